@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(npuscope VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/Project.cmake)
+include(cmake/Embed.cmake)
+include(cmake/CrossAgent.cmake)
+
+set(NPUSCOPE_DEPS ${PROJECT_SOURCE_DIR}/.deps CACHE PATH "Where packaging/setup.sh put Python tools and runtimes")
+if(NOT EXISTS ${NPUSCOPE_DEPS}/python/bin/vela)
+    message(FATAL_ERROR "${NPUSCOPE_DEPS} is not set up. Run ./run build, which does that.")
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Charts Network Test Widgets)
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libssh REQUIRED IMPORTED_TARGET libssh>=0.10)
+add_compile_definitions(QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII)
+# The moc of Qt 6.4 cannot parse <concepts>; its include guard keeps moc out.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+
+add_subdirectory(core/events)
+add_subdirectory(core)
+add_subdirectory(resources)
+add_subdirectory(remote/agent)
+add_subdirectory(remote)
+add_subdirectory(ui)
+add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)

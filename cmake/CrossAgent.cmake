@@ -1,0 +1,17 @@
+# Builds the agent for 64-bit Arm boards, as NPUSCOPE_AARCH64_AGENT.
+include(ExternalProject)
+
+find_program(NPUSCOPE_AARCH64_CXX aarch64-linux-gnu-g++ REQUIRED)
+set(NPUSCOPE_AARCH64_AGENT ${PROJECT_BINARY_DIR}/agent-aarch64/npuscope-agent)
+
+ExternalProject_Add(npuscope-agent-aarch64
+    SOURCE_DIR ${PROJECT_SOURCE_DIR}/remote/agent
+    BINARY_DIR ${PROJECT_BINARY_DIR}/agent-aarch64
+    CMAKE_ARGS
+        -DCMAKE_SYSTEM_NAME=Linux
+        -DCMAKE_SYSTEM_PROCESSOR=aarch64
+        -DCMAKE_CXX_COMPILER=${NPUSCOPE_AARCH64_CXX}
+        -DCMAKE_COMPILE_WARNING_AS_ERROR=${CMAKE_COMPILE_WARNING_AS_ERROR}
+    BUILD_ALWAYS ON
+    BUILD_BYPRODUCTS ${NPUSCOPE_AARCH64_AGENT}
+    INSTALL_COMMAND "")

@@ -1,0 +1,14 @@
+# Compiles `file` into `target` as `std::string_view npuscope::embedded::<name>()`.
+function(npuscope_embed target name file)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.cpp)
+    file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [=[
+#include <string_view>
+asm(".pushsection .rodata\n.balign 16\n@name@Begin: .incbin \"@file@\"\n@name@End:\n.popsection");
+extern "C" __attribute__((visibility("hidden"))) const char @name@Begin[], @name@End[];
+namespace npuscope::embedded {
+std::string_view @name@() { return {@name@Begin, @name@End}; }
+}
+]=])
+    target_sources(${target} PRIVATE ${source})
+    set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${file} SKIP_PRECOMPILE_HEADERS ON)
+endfunction()

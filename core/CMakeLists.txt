@@ -1,0 +1,14 @@
+find_program(NPUSCOPE_FLATC flatc REQUIRED)
+add_custom_command(OUTPUT generated/tflite_generated.h
+    COMMAND ${NPUSCOPE_FLATC} --cpp -o generated ${CMAKE_CURRENT_SOURCE_DIR}/model/tflite.fbs
+    DEPENDS model/tflite.fbs)
+
+file(GLOB sources CONFIGURE_DEPENDS
+    analysis/*.cpp figures/*.cpp model/*.cpp readers/*.cpp run/*.cpp store/*.cpp text/*.cpp writers/*.cpp)
+add_library(npuscope_core STATIC ${sources} generated/tflite_generated.h)
+npuscope_layer(npuscope_core core)
+npuscope_embed(npuscope_core imx93Profile ${PROJECT_SOURCE_DIR}/resources/chips/imx93.json)
+target_include_directories(npuscope_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(npuscope_core PUBLIC npuscope_events fmt::fmt)
+target_precompile_headers(npuscope_core PRIVATE
+    <algorithm> <filesystem> <functional> <map> <memory> <optional> <set> <string> <variant> <vector> <fmt/format.h>)

@@ -1,0 +1,151 @@
+#include "core/analysis/latency.h"
+#include "core/analysis/layer_tree.h"
+#include "core/analysis/nodes.h"
+#include "core/analysis/run_findings.h"
+#include "core/model/command_stream.h"
+#include "core/model/pmu_events.h"
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+/// Operators that a delegate took over, as seen by the nodes pass or told by the delegate itself.
+int countDelegatedNodes(const Run& run)
+{
+    if (run.model && run.model->isCompiled())
+        return static_cast<int>(run.model->partitions.size());
+    int count = 0;
+    for (const auto& node : timeNodes(run).nodes)
+        count += node.layer.placement == Placement::Npu ? static_cast<int>(node.operators.size()) : 0;
+    if (count > 0 || run.passes.empty())
+        return count;
+    return readDelegateText(run.passes.front().log).delegation.value_or(Delegation{}).delegatedNodes;
+}
+
+/// Every metric of the report's contract is present from the start, with the reason why it may stay unavailable.
+void seedMetrics(Result& result, const Run& run, const std::string& commonReason)
+{
+    const auto seed = [&](std::string_view name, const std::string& reason) {
+        result.metrics.set(name, Value::unavailable(commonReason.empty() ? reason : commonReason));
+    };
+    const bool isBoard = run.source == RunSource::Board;
+    const std::string notGiven =
+        run.source == RunSource::Estimate ? "Vela does not estimate it" : "the file does not give it";
+    for (const auto* name : {"samples", "wall_time_mean", "wall_time_stddev", "wall_time_p50", "wall_time_p95",
+                             "wall_time_min", "wall_time_max", "load_time", "first_inference_time"})
+        seed(name, isBoard ? "the latency pass gave no result" : notGiven);
+
+    const bool onCpu = result.placement == Placement::Cpu;
+    const std::string noNpu = "the model did not run on an NPU";
+    seed("npu_total_cycles", onCpu ? noNpu : isBoard ? "the NPU's counters were not read" : notGiven);
+    for (const int event : {pmu::active, pmu::idle, pmu::axi0Read, pmu::axi1Read, pmu::axi0Write, pmu::axi1Write})
+        seed(pmu::metricName(event),
+             onCpu                                   ? noNpu
+                 : run.source == RunSource::Estimate ? notGiven
+                                                     : "event " + std::to_string(event) + " was not counted");
+    seed("mac_count", onCpu ? noNpu : "it takes the Vela-compiled model");
+    seed("layer_cycle_sum", onCpu ? noNpu : "the NPU's layers were not traced");
+    seed("total_cycles", "there is no Vela estimate");
+    result.metrics.set("npu_clock", onCpu ? Value::unavailable(noNpu) : run.board.npuClockHz);
+}
+
+void addModelMetrics(Metrics& metrics, const ModelInfo& model, int delegatedNodes)
+{
+    if (model.nodes.empty())
+        return;
+    metrics.set("model_size", static_cast<double>(model.bytes));
+    metrics.set("node_count", static_cast<double>(model.nodes.size()));
+    metrics.set("npu_node_count", delegatedNodes);
+    if (!model.isCompiled())
+        return;
+    // The partitions share these three areas, so the largest figure is the model's.
+    const auto largest = [&](std::int64_t NpuPartition::*size) {
+        return static_cast<double>(std::ranges::max(model.partitions, {}, size).*size);
+    };
+    metrics.set("model_weight_memory", largest(&NpuPartition::weightBytes));
+    metrics.set("arena_size", largest(&NpuPartition::arenaBytes));
+    metrics.set("sram_usage", largest(&NpuPartition::sramBytes));
+    try {
+        double macs = 0;
+        for (const auto& partition : model.partitions)
+            macs += static_cast<double>(decodeCommandStream(partition.payload).macs());
+        metrics.set("mac_count", macs);
+    } catch (const BadInput& failure) {
+        metrics.set("mac_count", Value::unavailable(failure.problem().cause));
+    }
+}
+
+RunStatus statusOf(const Result& result, const Run& run, bool isLive)
+{
+    if (isLive)
+        return RunStatus::Running;
+    const bool hasResult = result.headlineTime() || result.metrics["npu_total_cycles"] || !result.layers.empty();
+    if (std::ranges::count(result.findings, Severity::Error, &Finding::severity) > 0)
+        return hasResult ? RunStatus::Partial : RunStatus::Failed;
+    const bool endedAsPlanned =
+        run.ending == "finished" || (run.ending == "stopped" && run.settings.untilStopped && result.metrics["samples"]);
+    return endedAsPlanned ? RunStatus::Complete : RunStatus::Partial;
+}
+
+std::string collectLogs(const Run& run)
+{
+    std::string text;
+    for (const auto& pass : run.passes) {
+        if (!pass.log.empty())
+            text += "── " + pass.kind + " ──\n" + pass.log + (pass.log.ends_with('\n') ? "" : "\n");
+    }
+    return text;
+}
+
+} // namespace
+
+ResultPtr analyse(const Run& run, bool isLive)
+{
+    const int delegatedNodes = countDelegatedNodes(run);
+    const bool knowsPlacement = run.source == RunSource::Board || run.source == RunSource::Model;
+    Result result{.id = run.id,
+                  .name = run.name,
+                  .started = run.started,
+                  .target = run.target,
+                  .source = run.source,
+                  .hasBadInput = run.hasBadInput,
+                  .settings = run.settings,
+                  .board = run.board,
+                  .runtime = run.runtime,
+                  .model = run.model,
+                  .frame = run.frame,
+                  .placement = delegatedNodes > 0 || !knowsPlacement ? Placement::Npu : Placement::Cpu,
+                  .vendorLog = collectLogs(run)};
+    addFailures(result, run);
+
+    // Any of a board's timed inferences may have failed unseen once one has, so none of its times may be shown.
+    const auto health = checkNpuHealth(run);
+    const auto sickness = judgeNpuHealth(health, run.source);
+    const bool isVoid = sickness && sickness->severity == Severity::Error
+        && (run.source == RunSource::Board || health.zeroed == health.inferences);
+    if (sickness)
+        result.findings.push_back(*sickness);
+
+    seedMetrics(result, run, isVoid ? "the NPU failed" : "");
+    if (run.model)
+        addModelMetrics(result.metrics, *run.model, delegatedNodes);
+    for (const auto& metric : run.given)
+        result.metrics.set(metric);
+    if (!isVoid) {
+        addLatency(result, run);
+        addCounts(result, run);
+    }
+    addDerivedMetrics(result);
+    if (!isVoid)
+        addLayers(result, run);
+
+    result.status = statusOf(result, run, isLive);
+    addCaveats(result, run, health);
+    if (!result.finding("counters-inconsistent"))
+        result.limit = judgeLimit(result.metrics);
+    std::ranges::stable_sort(result.findings, std::greater(), &Finding::severity);
+    return std::make_shared<const Result>(std::move(result));
+}
+
+} // namespace npuscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/analysis/result.h"
+
+namespace npuscope {
+
+/// NXP's delegate reports success whatever the NPU did. A failed inference shows only in its counts: zeros on older
+/// kernels, the previous inference's on newer ones.
+struct NpuHealth {
+    std::size_t inferences = 0;
+    std::size_t zeroed = 0;
+    /// Inferences that repeat the two before them. One repeat happens by chance on a healthy board.
+    std::size_t stale = 0;
+};
+
+NpuHealth checkNpuHealth(const Run& run);
+
+/// Adds the cycle counter and each counted event, as means per inference over all `ethos-u` operators.
+void addCounts(Result& result, const Run& run);
+
+/// Adds what follows from the counts and times already in `result`, whatever their source.
+void addDerivedMetrics(Result& result);
+
+/// Active and idle cycles are parts of the cycle counter, so together they cannot exceed it.
+std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool countsAreLabelled);
+
+/// What limits the model on the NPU, from utilisation and bandwidth; empty when they are not known.
+std::string judgeLimit(const Metrics& metrics);
+
+} // namespace npuscope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/run/run.h"
+
+namespace npuscope {
+
+/// Why a pass failed, from the agent's report and the vendor's own words; nothing if it did not.
+std::optional<Problem> diagnose(const Pass& pass);
+
+/// Why a compiled model cannot run on an i.MX 93's NPU, as far as the file shows.
+std::optional<Problem> findIncompatibility(const ModelInfo& model);
+
+} // namespace npuscope

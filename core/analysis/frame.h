@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/analysis/result.h"
+
+namespace npuscope {
+
+struct StageTime {
+    std::string name;
+    /// The run behind a model's stage; null for other work, and for a model without a result.
+    ResultPtr result;
+    bool isModel = false;
+    /// Per frame: `calls`, `time`, `share`, and for a model on an NPU `npu_total_cycles`, `npu_time`, `host_overhead`.
+    Metrics metrics;
+};
+
+/// Where one frame's time goes. Stages and `unattributed_time` add up to `frame_time`.
+struct FrameTime {
+    FrameDescription description;
+    Metrics metrics;
+    std::vector<StageTime> stages;
+    std::vector<Finding> findings;
+
+    /// "16.7 FPS, camera"; empty without an observed rate.
+    std::string describeRate() const;
+};
+
+/// A stage takes the last usable result that bears its model's name, or failing that its file name.
+FrameTime analyseFrame(const FrameDescription& description, const Results& results);
+
+/// The frame that came with the results, or else one call of each model that has a time.
+FrameDescription defaultFrame(const Results& results);
+
+} // namespace npuscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/analysis/result.h"
+
+namespace npuscope {
+
+/// Fills `result.layers`, with each part's share of the model.
+void addLayers(Result& result, const Run& run);
+
+/// The parts that together make up the model without overlap, down to but not including single operations, and
+/// without remainders.
+std::vector<std::size_t> leafLayers(const std::vector<Layer>& layers);
+
+} // namespace npuscope

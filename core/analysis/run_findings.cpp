@@ -1,0 +1,122 @@
+#include "core/analysis/run_findings.h"
+
+#include "core/analysis/diagnosis.h"
+#include "core/run/metric_definitions.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+namespace npuscope {
+namespace {
+
+void addPlacementCaveats(Result& result, const Run& run, const NpuHealth& health)
+{
+    if (run.source != RunSource::Board || !result.headlineTime())
+        return;
+    if (result.placement == Placement::Npu) {
+        if (health.inferences == 0 && run.board.hasEthosU && result.status != RunStatus::Running) {
+            result.findings.push_back(
+                {"npu-unchecked", Severity::Warning,
+                 "No NPU counts arrived, so it could not be confirmed that the NPU did the work: the delegate reports "
+                 "success even when it fails. Run the model again to the end."});
+        }
+    } else if (run.runtime.delegate.empty()) {
+        result.findings.push_back({"cpu-only", Severity::Info,
+                                   fmt::format("Measured on the CPU, not on an NPU, with {} and XNNPACK {}.",
+                                               formatCounted(run.settings.threads, "thread"),
+                                               run.settings.xnnpack && run.runtime.hasXnnpack ? "on" : "off")});
+    } else if (result.status != RunStatus::Running) {
+        result.findings.push_back({"nothing-offloaded", Severity::Warning,
+                                   "The delegate was not seen to take any operator, so these are CPU times. Quantise "
+                                   "the model to int8 and convert it for this accelerator."});
+    }
+}
+
+void addNodeCaveats(Result& result, const Run& run)
+{
+    if (run.settings.wants("nodes") && !run.runtime.version.empty() && !run.runtime.hasNodeTiming)
+        result.findings.push_back(
+            {"no-node-timing", Severity::Info,
+             run.runtime.describe() + " cannot time single nodes; that takes TFLite 2.12 or later."});
+
+    const auto& withNodes = result.metrics["node_pass_time"];
+    const auto ratio = withNodes / result.metrics["wall_time_mean"];
+    if (ratio && *ratio > 1.2 && result.placement == Placement::Cpu && run.settings.xnnpack && run.runtime.hasXnnpack) {
+        result.findings.push_back(
+            {"nodes-without-xnnpack", Severity::Info,
+             fmt::format("Nodes are timed with XNNPACK off, because it merges them. That way the model takes {} ms, "
+                         "not {} ms: read the nodes' shares, not their times.",
+                         formatBrief(*withNodes), formatBrief(*result.metrics["wall_time_mean"]))});
+    }
+}
+
+} // namespace
+
+void addFailures(Result& result, const Run& run)
+{
+    for (const auto& problem : run.problems)
+        result.findings.push_back(findingOf(problem, Severity::Error));
+    for (const auto& pass : run.passes) {
+        if (const auto problem = diagnose(pass); problem && !result.finding(problem->code))
+            result.findings.push_back(findingOf(*problem, Severity::Error));
+    }
+}
+
+std::optional<Finding> judgeNpuHealth(const NpuHealth& health, RunSource source)
+{
+    const auto share = [&](std::size_t count) {
+        return fmt::format("{} of {}", count, formatCounted(health.inferences, "inference"));
+    };
+    constexpr auto remedy = "Check dmesg, and compile the model with the board's own Vela.";
+    if (health.zeroed > 0)
+        return Finding{"npu-error", Severity::Error,
+                       fmt::format("The NPU failed although the delegate reported success: {} counted no cycles. {}",
+                                   share(health.zeroed), remedy)};
+    if (health.stale == 0)
+        return std::nullopt;
+    if (source == RunSource::Board)
+        return Finding{
+            "npu-error", Severity::Error,
+            fmt::format("The NPU failed although the delegate reported success: {} only repeated earlier counts. {}",
+                        share(health.stale), remedy)};
+    return Finding{"counts-repeat", Severity::Warning,
+                   "Successive inferences have exactly the same counts. A real NPU varies a little; newer kernels "
+                   "repeat the last counts when it fails."};
+}
+
+void addCaveats(Result& result, const Run& run, const NpuHealth& health)
+{
+    const auto& metrics = result.metrics;
+    auto& findings = result.findings;
+    if (auto finding = checkCounterConsistency(metrics, run.countsAreLabelled))
+        findings.push_back(std::move(*finding));
+    if (const auto& overhead = metrics["host_overhead"]; overhead && *overhead < 0) {
+        findings.push_back({"negative-overhead", Severity::Warning,
+                            fmt::format("NPU time exceeds wall time by {} ms, which cannot be. The NPU's clock is "
+                                        "probably faster than the {} used, or it changed between passes.",
+                                        formatBrief(-*overhead), formatFrequency(metrics["npu_clock"].orZero()))});
+    }
+    if (metrics["npu_time"] && metrics["npu_time"].restsOnAssumedClock()) {
+        findings.push_back(
+            {"clock-assumed", Severity::Info,
+             fmt::format(
+                 "The NPU's clock is assumed to be {}; at 800 MHz instead of 1 GHz, NPU times are 25 % longer. {}",
+                 formatFrequency(metrics["npu_clock"].orZero()),
+                 run.source == RunSource::Board ? "Mount debugfs and log in as root to have it read."
+                                                : "State it with --clock-hz.")});
+    }
+    for (const auto& note : run.notes)
+        findings.push_back(findingOf(note, note.remedy.empty() ? Severity::Info : Severity::Warning));
+    addPlacementCaveats(result, run, health);
+    addNodeCaveats(result, run);
+    if (!run.companions.empty() && result.headlineTime())
+        findings.push_back({"interleaved", Severity::Info,
+                            "Timed in one process, in turn with " + joined(run.companions, ", ") + "."});
+    if (result.status == RunStatus::Partial && run.ending != "finished")
+        findings.push_back({"run-incomplete", Severity::Warning,
+                            run.ending.empty() ? "The run was cut short. What had arrived is shown."
+                                               : "The run was stopped early. What had arrived is shown."});
+}
+
+} // namespace npuscope

@@ -1,0 +1,148 @@
+#include "core/figures/captions.h"
+
+#include "core/run/metric_definitions.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+std::string describeClock(const Value& hertz)
+{
+    return hertz ? "NPU " + formatFrequency(*hertz) + (hertz.restsOnAssumedClock() ? " (*assumed)" : "") : "";
+}
+
+std::string describeSource(const Result& result)
+{
+    const auto& board = result.board;
+    const bool namesSoc = !board.soc.empty() && !contains(result.target, board.soc) && board.hasEthosU;
+    return joined({result.target, namesSoc ? board.soc : "", board.bsp.empty() ? "" : "BSP " + board.bsp,
+                   result.runtime.describe(),
+                   result.placement == Placement::Cpu ? "CPU only" : describeClock(result.metrics["npu_clock"])},
+                  " · ");
+}
+
+void addOnce(std::vector<std::string>& list, std::string text)
+{
+    if (std::ranges::count(list, text) == 0)
+        list.push_back(std::move(text));
+}
+
+} // namespace
+
+std::string describeBoard(const BoardInfo& board, const RuntimeInfo& runtime)
+{
+    return joined({board.soc, board.bsp.empty() ? "" : "BSP " + board.bsp, runtime.describe(),
+                   board.hasEthosU ? describeClock(board.npuClockHz) : "CPU only",
+                   board.temperatureCelsius ? formatNumber(*board.temperatureCelsius) + " °C" : ""},
+                  " · ");
+}
+
+std::string footerFor(const Results& results)
+{
+    struct Group {
+        std::string source;
+        std::vector<std::string> origins;
+        std::vector<double> runCounts;
+    };
+    std::vector<Group> groups;
+    for (const auto& result : results) {
+        const auto source = describeSource(*result);
+        auto group = std::ranges::find(groups, source, &Group::source);
+        if (group == groups.end())
+            group = groups.insert(group, {.source = source});
+        addOnce(group->origins, std::string(originName(result->origin())));
+        if (const auto& samples = result->metrics["samples"])
+            group->runCounts.push_back(*samples);
+    }
+    std::vector<std::string> parts;
+    for (const auto& [source, origins, runCounts] : groups) {
+        std::string runs;
+        if (!runCounts.empty()) {
+            const auto [fewest, most] = std::ranges::minmax(runCounts);
+            runs = (fewest == most ? "" : formatNumber(fewest) + "–")
+                + formatCounted(static_cast<std::size_t>(most), "run");
+        }
+        parts.push_back(joined({source, runs, joined(origins, ", ")}, " · "));
+    }
+    return joined(parts, "   |   ");
+}
+
+std::string counterWarning(const Results& results)
+{
+    const bool any = std::ranges::any_of(
+        results, [](const ResultPtr& result) { return result->finding("counters-inconsistent") != nullptr; });
+    return any ? "Counters inconsistent: active + idle exceeds the cycle counter, so these counts are not what their "
+                 "labels say and may not be memory traffic."
+               : "";
+}
+
+std::string rowLabel(const Result& result, const Results& among)
+{
+    const bool mixed =
+        std::ranges::any_of(among, [&](const ResultPtr& other) { return other->target != result.target; });
+    const bool ended = result.status == RunStatus::Complete || result.status == RunStatus::Running;
+    return result.name + (ended ? "" : fmt::format(" ({})", statusName(result.status)))
+        + (mixed ? "\n" + result.target : "");
+}
+
+std::string describeMetric(const Metric& metric)
+{
+    const auto label = definitionOf(metric.name).label;
+    if (!metric.value)
+        return label + ": unavailable; " + metric.value.reason();
+    return fmt::format("{}: {} ({}{})", label, formatWithUnit(metric), originName(metric.value.origin()),
+                       metric.value.restsOnAssumedClock() ? ", clock assumed" : "");
+}
+
+std::string briefTime(const Value& milliseconds)
+{
+    return milliseconds ? formatBrief(*milliseconds) + (milliseconds.restsOnAssumedClock() ? " ms*" : " ms") : "—";
+}
+
+BarSegment segmentOf(const Metrics& metrics, std::string_view name, Meaning meaning, std::string label)
+{
+    const auto& value = metrics[name];
+    const auto* metric = metrics.find(name);
+    return {value.orZero(), meaning, value.origin() != Origin::Measured, std::move(label),
+            metric ? describeMetric(*metric) : ""};
+}
+
+std::vector<BarSegment> timeSegments(const Metrics& metrics, std::string_view totalName, Placement placement)
+{
+    const auto& total = metrics[totalName];
+    const auto& npu = metrics["npu_time"];
+    const auto& host = metrics["host_overhead"];
+    if (host && *host >= 0)
+        return {segmentOf(metrics, "npu_time", Meaning::Npu, briefTime(npu)),
+                segmentOf(metrics, "host_overhead", Meaning::Cpu, briefTime(host))};
+    if (!total)
+        return {};
+    const bool isNpuAlone = npu && *npu == *total;
+    return {segmentOf(metrics, totalName,
+                      placement == Placement::Cpu ? Meaning::Cpu
+                          : isNpuAlone            ? Meaning::Npu
+                                                  : Meaning::Whole,
+                      "")};
+}
+
+std::vector<LegendEntry> legendFor(const std::vector<BarRow>& rows, const std::map<Meaning, std::string>& labels)
+{
+    const auto anySegment = [&](auto test) {
+        return std::ranges::any_of(rows, [&](const BarRow& row) { return std::ranges::any_of(row.segments, test); });
+    };
+    std::vector<LegendEntry> legend;
+    for (const auto& entry : labels) {
+        if (anySegment([&](const BarSegment& segment) { return segment.meaning == entry.first; }))
+            legend.push_back({entry.second, entry.first});
+    }
+    if (anySegment([](const BarSegment& segment) { return segment.hatched; }))
+        legend.push_back({"not measured", Meaning::Remainder, true});
+    return legend;
+}
+
+} // namespace npuscope

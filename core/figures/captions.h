@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/figures/figure.h"
+
+/// Wording that figures and tables share.
+namespace npuscope {
+
+/// "i.MX 93 · BSP 6.6.36 · TFLite 2.16.2 · NPU 1 GHz"
+std::string describeBoard(const BoardInfo& board, const RuntimeInfo& runtime);
+
+/// Board, runtime, run count and origin of the results, said once where they agree.
+std::string footerFor(const Results& results);
+
+/// The warning that every view of these results' counts must carry, or nothing.
+std::string counterWarning(const Results& results);
+
+/// The model's name, with its target where the results come from more than one, and its status unless complete.
+std::string rowLabel(const Result& result, const Results& among);
+
+/// "NPU time: 1.325 ms (measured, clock assumed)"
+std::string describeMetric(const Metric& metric);
+
+/// "1.71 ms"; a "*" marks an assumed clock.
+std::string briefTime(const Value& milliseconds);
+
+BarSegment segmentOf(const Metrics& metrics, std::string_view name, Meaning meaning, std::string label);
+
+/// A model's time as NPU and host where both are known, and otherwise in one piece.
+std::vector<BarSegment> timeSegments(const Metrics& metrics, std::string_view totalName, Placement placement);
+
+/// An entry for each meaning in the rows, and one for hatching if there is any.
+std::vector<LegendEntry> legendFor(const std::vector<BarRow>& rows, const std::map<Meaning, std::string>& labels);
+
+} // namespace npuscope

@@ -1,0 +1,120 @@
+#pragma once
+
+#include "core/analysis/result.h"
+
+#include <variant>
+
+namespace npuscope {
+
+/// What a colour stands for. The theme gives each meaning one colour, the same in every chart.
+enum class Meaning { Npu, Cpu, Axi0, Axi1, Stage, Remainder, Whole };
+
+struct LegendEntry {
+    std::string label;
+    Meaning meaning = Meaning::Whole;
+    bool hatched = false;
+
+    bool operator==(const LegendEntry&) const = default;
+};
+
+/// A labelled line across a chart at one value.
+struct Marker {
+    double value = 0;
+    std::string label;
+};
+
+struct BarSegment {
+    double value = 0;
+    Meaning meaning = Meaning::Whole;
+    /// For any origin but measured.
+    bool hatched = false;
+    /// Written on the segment where it fits, or after it when segments lie side by side.
+    std::string label;
+    std::string tooltip;
+};
+
+struct BarRow {
+    std::string label;
+    /// The id of the run that a click selects, if any.
+    std::string key;
+    std::vector<BarSegment> segments;
+    /// Written after the bar; the reason, for a row without one.
+    std::string endLabel;
+    /// Where the bar starts.
+    double offset = 0;
+    bool isTotal = false;
+};
+
+/// Horizontal bars, so that long names stay level.
+struct BarChart {
+    std::vector<BarRow> rows;
+    std::string axisTitle;
+    bool sideBySide = false;
+    std::optional<Marker> marker;
+};
+
+struct LineChart {
+    std::vector<Point> points;
+    Meaning meaning = Meaning::Whole;
+    std::string xTitle;
+    std::string yTitle;
+    /// Values on the y axis.
+    std::vector<Marker> markers;
+};
+
+struct Histogram {
+    double start = 0;
+    double binWidth = 0;
+    std::vector<double> bins;
+    Meaning meaning = Meaning::Whole;
+    std::string xTitle;
+    std::string yTitle;
+    /// Values on the x axis.
+    std::vector<Marker> markers;
+};
+
+/// What a span shows. Several spans can share one item.
+struct FlameItem {
+    std::string label;
+    std::string type;
+    std::string tooltip;
+    Meaning meaning = Meaning::Whole;
+    bool hatched = false;
+};
+
+struct FlameSpan {
+    double start = 0;
+    double end = 0;
+    std::uint32_t item = 0;
+};
+
+struct FlameChart {
+    /// One row for each depth, sorted by start and without overlap.
+    std::vector<std::vector<FlameSpan>> rows;
+    std::vector<FlameItem> items;
+    std::string unit;
+
+    double extent() const { return rows.empty() || rows[0].empty() ? 0 : rows[0].back().end; }
+};
+
+/// Stands in for a chart that has no data, and says what to do next.
+struct NoChart {
+    std::string advice;
+};
+
+/// A chart, described without Qt. The window and every export draw the same Figure. All texts are plain text.
+struct Figure {
+    std::string title;
+    std::string subtitle;
+    std::vector<LegendEntry> legend;
+    /// A flame chart may hold millions of spans, so it is shared.
+    std::variant<NoChart, BarChart, LineChart, Histogram, std::shared_ptr<const FlameChart>> chart;
+    /// Printed prominently: the chart may mislead without it.
+    std::string warning;
+    /// Board, runtime, run count and origin.
+    std::string footer;
+
+    bool isEmpty() const { return std::holds_alternative<NoChart>(chart); }
+};
+
+} // namespace npuscope

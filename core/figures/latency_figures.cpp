@@ -1,0 +1,91 @@
+#include "core/figures/latency_figures.h"
+
+#include "core/figures/captions.h"
+#include "core/text/numbers.h"
+
+#include <fmt/format.h>
+
+namespace npuscope {
+namespace {
+
+std::optional<Figure> withoutSamples(const ResultPtr& result, const std::string& title)
+{
+    if (result && !result->latency.series.empty())
+        return std::nullopt;
+    std::string advice = "Click a model to measure it.";
+    if (result && result->status == RunStatus::Running)
+        advice = "Waiting for the first sample…";
+    else if (result && result->source != RunSource::Board)
+        advice = "This result has no single samples. Measure the model on a board to see them.";
+    else if (result)
+        advice = "There are no samples: " + result->metrics["samples"].reason() + ".";
+    return Figure{.title = title, .chart = NoChart{advice}};
+}
+
+std::vector<Marker> percentileMarkers(const Result& result)
+{
+    return {{*result.metrics["wall_time_p50"], "p50"}, {*result.metrics["wall_time_p95"], "p95"}};
+}
+
+Meaning meaningOf(const Result& result)
+{
+    return result.placement == Placement::Npu ? Meaning::Npu : Meaning::Cpu;
+}
+
+} // namespace
+
+Figure modelsFigure(const Results& results)
+{
+    BarChart chart{.axisTitle = "ms per inference"};
+    ResultPtr slowest;
+    for (const auto& result : results) {
+        const auto& time = result->headlineTime();
+        const bool hasWall = static_cast<bool>(result->metrics["wall_time_mean"]);
+        chart.rows.push_back(
+            {.label = rowLabel(*result, results),
+             .key = result->id,
+             .segments = timeSegments(result->metrics, hasWall ? "wall_time_mean" : "npu_time", result->placement),
+             .endLabel = time ? briefTime(time) : time.reason()});
+        if (time && (!slowest || *time > *slowest->headlineTime()))
+            slowest = result;
+    }
+    if (!slowest)
+        return {.title = "Time per inference", .chart = NoChart{"No model has a time yet. Tick some and press Run."}};
+    auto legend =
+        legendFor(chart.rows, {{Meaning::Npu, "NPU"}, {Meaning::Cpu, "Host CPU"}, {Meaning::Whole, "NPU and host"}});
+    return {.title = fmt::format(fmt::runtime(results.size() == 1 ? "{} takes {}" : "{} is the slowest, at {}"),
+                                 slowest->name, briefTime(slowest->headlineTime())),
+            .subtitle = "Mean time per inference",
+            .legend = std::move(legend),
+            .chart = std::move(chart),
+            .footer = footerFor(results)};
+}
+
+Figure samplesFigure(const ResultPtr& result)
+{
+    if (auto empty = withoutSamples(result, "Samples"))
+        return std::move(*empty);
+    const auto count = static_cast<std::size_t>(*result->metrics["samples"]);
+    const bool isReduced = result->latency.series.size() < count;
+    return {.title = fmt::format("{}: median {}", result->name, briefTime(result->metrics["wall_time_p50"])),
+            .subtitle =
+                formatCounted(count, "run") + (isReduced ? ", fastest and slowest of each stretch" : " in order"),
+            .chart = LineChart{result->latency.series, meaningOf(*result), "run", "ms", percentileMarkers(*result)},
+            .footer = footerFor({result})};
+}
+
+Figure histogramFigure(const ResultPtr& result)
+{
+    if (auto empty = withoutSamples(result, "Distribution"))
+        return std::move(*empty);
+    const auto& shape = result->latency;
+    const auto slowest = briefTime(result->metrics["wall_time_max"]);
+    return {.title = fmt::format("95 % of runs within {}", briefTime(result->metrics["wall_time_p95"])),
+            .subtitle = result->name
+                + (shape.outliers == 0 ? "" : fmt::format("; {} off the scale, up to {}", shape.outliers, slowest)),
+            .chart = Histogram{shape.histogramStart, shape.binWidth, shape.bins, meaningOf(*result), "ms", "runs",
+                               percentileMarkers(*result)},
+            .footer = footerFor({result})};
+}
+
+} // namespace npuscope

@@ -1,0 +1,161 @@
+#include "core/figures/layers_figure.h"
+
+#include "core/analysis/layer_tree.h"
+#include "core/figures/captions.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+using Level = Layer::Level;
+
+Meaning meaningOf(const Layer& layer)
+{
+    if (layer.level == Level::Model)
+        return Meaning::Whole;
+    if (layer.level == Level::Remainder)
+        return Meaning::Remainder;
+    return layer.placement == Placement::Npu ? Meaning::Npu : Meaning::Cpu;
+}
+
+FlameItem itemOf(const Layer& layer)
+{
+    std::vector<std::string> lines{layer.name, joined({layer.type, layer.detail}, "  ")};
+    for (const auto& metric : layer.metrics) {
+        if (metric.value)
+            lines.push_back(describeMetric(metric));
+    }
+    return {layer.name, layer.type, joined(lines, "\n"), meaningOf(layer),
+            layer.metrics["time"].origin() > Origin::Sampled};
+}
+
+/// Lays a tree of layers out as spans.
+class Layout {
+public:
+    Layout(const std::vector<Layer>& layers, FlameOrder order, FlameChart& chart)
+        : m_layers(layers)
+        , m_order(order)
+        , m_chart(chart)
+        , m_children(layers.size())
+    {
+        for (std::uint32_t index = 1; index < layers.size(); ++index)
+            m_children[layers[index].parent].push_back(index);
+        place(0, 0, 0);
+    }
+
+private:
+    /// A negative remainder is flagged elsewhere; it has no width.
+    double widthOf(std::uint32_t index) const { return std::max(0.0, m_layers[index].metrics["time"].orZero()); }
+
+    void addSpan(std::size_t depth, FlameSpan span)
+    {
+        m_chart.rows.resize(std::max(m_chart.rows.size(), depth + 1));
+        if (span.end > span.start)
+            m_chart.rows[depth].push_back(span);
+    }
+
+    /// Returns where the part ends. A part is never drawn narrower than its children.
+    double place(std::uint32_t index, std::size_t depth, double start)
+    {
+        auto children = m_children[index];
+        if (m_order == FlameOrder::HeaviestFirst)
+            std::ranges::stable_sort(children, std::greater(), [&](std::uint32_t child) {
+                return m_layers[child].level == Level::Remainder ? -1 : widthOf(child);
+            });
+        double position = start;
+        if (m_order == FlameOrder::Time)
+            position = placeOperations(children, depth + 1, position);
+        for (const auto child : children)
+            position = place(child, depth + 1, position);
+        const double end = std::max(position, start + widthOf(index));
+        addSpan(depth, {start, end, index});
+        return end;
+    }
+
+    /// In time order the operations of cascaded layers alternate, so a layer gets a span for each unbroken run of
+    /// its own. Removes the layers that it has placed from `siblings`.
+    double placeOperations(std::vector<std::uint32_t>& siblings, std::size_t depth, double position)
+    {
+        std::vector<std::uint32_t> operations;
+        std::erase_if(siblings, [&](std::uint32_t sibling) {
+            const auto& own = m_children[sibling];
+            const bool hasOperations = !own.empty() && m_layers[own.front()].level == Level::Operation;
+            if (hasOperations)
+                operations.insert(operations.end(), own.begin(), own.end());
+            return hasOperations;
+        });
+        std::ranges::stable_sort(operations, {}, [&](std::uint32_t operation) { return m_layers[operation].sequence; });
+        double runStart = position;
+        for (std::size_t i = 0; i < operations.size(); ++i) {
+            const int layer = m_layers[operations[i]].parent;
+            position = place(operations[i], depth + 1, position);
+            if (i + 1 == operations.size() || m_layers[operations[i + 1]].parent != layer)
+                addSpan(depth, {std::exchange(runStart, position), position, static_cast<std::uint32_t>(layer)});
+        }
+        return position;
+    }
+
+    const std::vector<Layer>& m_layers;
+    FlameOrder m_order;
+    FlameChart& m_chart;
+    std::vector<std::vector<std::uint32_t>> m_children;
+};
+
+NoChart adviceFor(const ResultPtr& result)
+{
+    if (!result)
+        return {"Click a model to see where its time goes."};
+    if (result->status == RunStatus::Running)
+        return {"The layers follow once the latency pass has ended."};
+    if (const auto* finding = result->finding("no-node-timing"))
+        return {finding->message};
+    return {"This result has no times for single nodes or layers. Measure the model with the nodes pass to get them."};
+}
+
+std::string titleFor(const Result& result)
+{
+    const auto leaves = leafLayers(result.layers);
+    if (leaves.empty())
+        return result.name;
+    const auto& heaviest = result.layers[std::ranges::max(
+        leaves, {}, [&](std::size_t index) { return result.layers[index].metrics["time"].orZero(); })];
+    return fmt::format("{} % of {} goes to {}", formatNumber(heaviest.metrics["share"].orZero(), 1), result.name,
+                       heaviest.name);
+}
+
+} // namespace
+
+Figure layersFigure(const ResultPtr& result, const FlameOptions& options)
+{
+    if (!result || result->layers.empty())
+        return {.title = "Layers", .chart = adviceFor(result)};
+
+    auto chart = std::make_shared<FlameChart>();
+    chart->unit = "ms";
+    for (const auto& layer : result->layers)
+        chart->items.push_back(itemOf(layer));
+    Layout(result->layers, options.order, *chart);
+
+    std::vector<LegendEntry> legend;
+    for (const auto& entry : std::vector<LegendEntry>{
+             {"NPU", Meaning::Npu}, {"CPU", Meaning::Cpu}, {"Not attributed", Meaning::Remainder}}) {
+        if (std::ranges::count(chart->items, entry.meaning, &FlameItem::meaning) > 0)
+            legend.push_back(entry);
+    }
+    const bool withoutXnnpack = result->finding("nodes-without-xnnpack") != nullptr;
+    return {.title = titleFor(*result),
+            .subtitle = joined(
+                {options.order == FlameOrder::Time ? "Mean inference in time order" : "Mean inference, heaviest first",
+                 withoutXnnpack ? "timed with XNNPACK off, so slower than the headline" : ""},
+                "; "),
+            .legend = std::move(legend),
+            .chart = std::move(chart),
+            .footer = footerFor({result})};
+}
+
+} // namespace npuscope

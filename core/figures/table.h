@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/run/metrics.h"
+
+namespace npuscope {
+
+struct Cell {
+    std::string text;
+    /// What it sorts by, when it is a number.
+    std::optional<double> number;
+    Origin origin = Origin::Measured;
+    /// The origin, or why there is no value.
+    std::string tooltip;
+
+    bool operator==(const Cell&) const = default;
+};
+
+struct Column {
+    std::string title;
+    std::string unit;
+    std::string tooltip;
+    bool isNumeric = false;
+
+    bool operator==(const Column&) const = default;
+};
+
+struct Row {
+    /// What selecting the row selects.
+    std::string key;
+    std::vector<Cell> cells;
+    bool isTotal = false;
+
+    bool operator==(const Row&) const = default;
+};
+
+/// A table as the window shows it and the text report prints it. All texts are plain text.
+struct Table {
+    std::vector<Column> columns;
+    std::vector<Row> rows;
+
+    bool operator==(const Table&) const = default;
+};
+
+Column metricColumn(std::string_view name);
+Cell metricCell(const Metrics& metrics, std::string_view name);
+Cell textCell(std::string text);
+
+} // namespace npuscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/analysis/frame.h"
+#include "core/figures/table.h"
+
+namespace npuscope {
+
+/// Sets of columns for the per-model table, which is too wide to be read whole.
+enum class ColumnSet { Summary, Latency, Npu, Memory, Model, All };
+
+/// One row for each result, keyed by its id.
+Table modelsTable(const Results& results, ColumnSet columns);
+
+/// The model's leaf layers and remainders, heaviest first, keyed by their index in `result.layers`.
+Table layersTable(const Result& result);
+
+/// Stages, totals and the rest, per frame. A model's row is keyed by its run's id.
+Table frameTable(const FrameTime& frame);
+
+/// Each operator of the file, and where it runs.
+Table nodesTable(const ModelInfo& model);
+
+} // namespace npuscope

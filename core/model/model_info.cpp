@@ -1,0 +1,117 @@
+#include "core/model/model_info.h"
+
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+Json toJson(const std::vector<TensorInfo>& tensors)
+{
+    Json::Array items;
+    for (const auto& tensor : tensors)
+        items.emplace_back(
+            Json::Object{{"name", tensor.name}, {"type", tensor.type}, {"shape", Json::arrayOf(tensor.shape)}});
+    return items;
+}
+
+std::vector<TensorInfo> tensorsFromJson(const Json& json)
+{
+    std::vector<TensorInfo> tensors;
+    for (const auto& item : json.items())
+        tensors.push_back({item["name"].text(), item["type"].text(), item["shape"].smallIntegers()});
+    return tensors;
+}
+
+} // namespace
+
+bool ModelInfo::runsOnNpu(int node) const
+{
+    return std::ranges::find(partitions, node, &NpuPartition::node) != partitions.end();
+}
+
+std::string describeTensors(const std::vector<TensorInfo>& tensors)
+{
+    std::vector<std::string> parts;
+    parts.reserve(tensors.size());
+    for (const auto& tensor : tensors)
+        parts.push_back(joined({fmt::format("[{}]", fmt::join(tensor.shape, ", ")), tensor.type}, " "));
+    return joined(parts, " + ");
+}
+
+std::string describeShape(const std::vector<int>& shape)
+{
+    const bool hasBatch = shape.size() > 1 && shape.front() == 1;
+    return fmt::format("{}", fmt::join(shape.begin() + (hasBatch ? 1 : 0), shape.end(), "×"));
+}
+
+std::optional<double> inputPixels(const ModelInfo& model)
+{
+    constexpr int mostChannels = 4;
+    for (const auto& input : model.inputs) {
+        const auto& shape = input.shape;
+        if (shape.size() != 4)
+            continue;
+        const bool channelsFirst = shape[1] <= mostChannels && shape[3] > mostChannels;
+        return static_cast<double>(shape[2]) * shape[channelsFirst ? 3 : 1];
+    }
+    return std::nullopt;
+}
+
+Event toEvent(const ModelInfo& model)
+{
+    Json::Array nodes;
+    for (const auto& node : model.nodes) {
+        nodes.emplace_back(Json::Object{{"type", node.type},
+                                        {"name", node.name},
+                                        {"shape", Json::arrayOf(node.outputShape)},
+                                        {"after", Json::arrayOf(node.producers)}});
+    }
+    Json::Array partitions;
+    std::string payloads;
+    for (const auto& partition : model.partitions) {
+        partitions.emplace_back(Json::Object{{"node", partition.node},
+                                             {"payload_bytes", partition.payload.size()},
+                                             {"weight_bytes", partition.weightBytes},
+                                             {"arena_bytes", partition.arenaBytes},
+                                             {"sram_bytes", partition.sramBytes}});
+        payloads += partition.payload;
+    }
+    return Event("model",
+                 {{"file", model.fileName},
+                  {"sha256", model.hash},
+                  {"size", model.bytes},
+                  {"vela_version", model.velaVersion},
+                  {"inputs", toJson(model.inputs)},
+                  {"outputs", toJson(model.outputs)},
+                  {"nodes", std::move(nodes)},
+                  {"partitions", std::move(partitions)}},
+                 std::move(payloads));
+}
+
+ModelInfo modelFromEvent(const Event& event)
+{
+    ModelInfo model{.fileName = event["file"].text(),
+                    .hash = event["sha256"].text(),
+                    .bytes = event["size"].integer(),
+                    .velaVersion = event["vela_version"].text(),
+                    .inputs = tensorsFromJson(event["inputs"]),
+                    .outputs = tensorsFromJson(event["outputs"])};
+    for (const auto& node : event["nodes"].items())
+        model.nodes.push_back(
+            {node["type"].text(), node["name"].text(), node["shape"].smallIntegers(), node["after"].smallIntegers()});
+    std::string_view payloads = event.payload;
+    for (const auto& partition : event["partitions"].items()) {
+        const auto payload = payloads.substr(0, static_cast<std::size_t>(partition["payload_bytes"].integer()));
+        payloads.remove_prefix(payload.size());
+        model.partitions.push_back({partition["node"].smallInteger(), std::string(payload),
+                                    partition["weight_bytes"].integer(), partition["arena_bytes"].integer(),
+                                    partition["sram_bytes"].integer()});
+    }
+    return model;
+}
+
+} // namespace npuscope

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/events/event.h"
+
+namespace npuscope {
+
+struct TensorInfo {
+    std::string name;
+    std::string type;
+    std::vector<int> shape;
+};
+
+/// An operator of the model's main subgraph.
+struct NodeInfo {
+    std::string type;
+    /// The name of its first output.
+    std::string name;
+    std::vector<int> outputShape;
+    /// The nodes whose outputs it reads.
+    std::vector<int> producers;
+};
+
+/// One `ethos-u` operator of a Vela-compiled model.
+struct NpuPartition {
+    int node = 0;
+    /// Driver header and command stream.
+    std::string payload;
+    std::int64_t weightBytes = 0;
+    std::int64_t arenaBytes = 0;
+    std::int64_t sramBytes = 0;
+};
+
+/// All that a run needs to know about a model, so that the run opens without the file.
+struct ModelInfo {
+    std::string fileName;
+    std::string hash;
+    std::int64_t bytes = 0;
+    /// Empty when the file does not say.
+    std::string velaVersion;
+    std::vector<TensorInfo> inputs;
+    std::vector<TensorInfo> outputs;
+    std::vector<NodeInfo> nodes;
+    std::vector<NpuPartition> partitions;
+
+    bool isCompiled() const { return !partitions.empty(); }
+    bool runsOnNpu(int node) const;
+};
+
+/// "[1, 128, 128, 3] float32", joined by " + ".
+std::string describeTensors(const std::vector<TensorInfo>& tensors);
+/// "64×64×24", without a leading batch of one.
+std::string describeShape(const std::vector<int>& shape);
+/// Height times width of the first image-shaped input.
+std::optional<double> inputPixels(const ModelInfo& model);
+
+Event toEvent(const ModelInfo& model);
+ModelInfo modelFromEvent(const Event& event);
+
+} // namespace npuscope

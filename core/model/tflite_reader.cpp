@@ -1,0 +1,170 @@
+#include "core/model/tflite_reader.h"
+
+#include "core/events/failure.h"
+#include "core/events/limits.h"
+#include "core/events/sha256.h"
+#include "core/model/tflite_names.h"
+
+#include <tflite_generated.h>
+
+#include <algorithm>
+#include <map>
+
+namespace npuscope {
+namespace {
+
+constexpr int customOperatorCode = 32;
+
+/// Positions among the inputs of an `ethos-u` operator. The two Vela cores name them differently.
+enum EthosInput { commandStreamInput, weightsInput, arenaInput, sramInput };
+
+std::string textOf(const flatbuffers::String* text)
+{
+    return text ? text->str() : std::string();
+}
+
+std::vector<int> integersOf(const flatbuffers::Vector<std::int32_t>* values)
+{
+    return values ? std::vector<int>(values->begin(), values->end()) : std::vector<int>();
+}
+
+BadInput damaged(const std::string& fileName)
+{
+    return {"damaged-model", fileName + " is a damaged or cut-off TFLite model.",
+            "Copy it again from its source, in binary mode."};
+}
+
+/// The verifier checks offsets but not indexes, so every index passes through at().
+class Reader {
+public:
+    Reader(const tflite::Model& model, const std::string& fileName)
+        : m_model(model)
+        , m_fileName(fileName)
+        , m_graph(at(model.subgraphs(), 0))
+    {
+    }
+
+    void describe(ModelInfo& info) const
+    {
+        for (const int index : integersOf(m_graph.inputs()))
+            info.inputs.push_back(tensor(index));
+        for (const int index : integersOf(m_graph.outputs()))
+            info.outputs.push_back(tensor(index));
+        info.velaVersion = velaVersion();
+        if (!m_graph.operators())
+            return;
+
+        std::map<int, int> producerOfTensor;
+        for (const auto* op : *m_graph.operators()) {
+            const auto index = static_cast<int>(info.nodes.size());
+            const auto inputs = integersOf(op->inputs());
+            const auto outputs = integersOf(op->outputs());
+            NodeInfo node{.type = typeOf(*op)};
+            if (!outputs.empty() && outputs.front() >= 0) {
+                auto output = tensor(outputs.front());
+                node.name = std::move(output.name);
+                node.outputShape = std::move(output.shape);
+            }
+            for (const int input : inputs) {
+                if (const auto producer = producerOfTensor.find(input); producer != producerOfTensor.end())
+                    node.producers.push_back(producer->second);
+            }
+            for (const int output : outputs)
+                producerOfTensor[output] = index;
+            if (node.type == "ethos-u")
+                info.partitions.push_back(partition(index, inputs));
+            info.nodes.push_back(std::move(node));
+        }
+    }
+
+private:
+    template <typename Table>
+    const Table& at(const flatbuffers::Vector<flatbuffers::Offset<Table>>* tables, std::int64_t index) const
+    {
+        if (!tables || index < 0 || index >= tables->size())
+            throw damaged(m_fileName);
+        return *tables->Get(static_cast<flatbuffers::uoffset_t>(index));
+    }
+
+    TensorInfo tensor(int index) const
+    {
+        const auto& tensor = at(m_graph.tensors(), index);
+        return {textOf(tensor.name()), tensorTypeName(tensor.type()), integersOf(tensor.shape())};
+    }
+
+    std::string_view buffer(std::uint32_t index) const
+    {
+        const auto* data = at(m_model.buffers(), index).data();
+        return data ? std::string_view(reinterpret_cast<const char*>(data->data()), data->size()) : "";
+    }
+
+    std::string typeOf(const tflite::Operator& op) const
+    {
+        const auto& code = at(m_model.operator_codes(), op.code_index());
+        const int builtin = std::max<int>(code.short_code(), code.code());
+        return builtin == customOperatorCode ? textOf(code.custom_code()) : builtinOperatorName(builtin);
+    }
+
+    NpuPartition partition(int node, const std::vector<int>& inputs) const
+    {
+        if (inputs.size() <= sramInput)
+            throw damaged(m_fileName);
+        const auto lengthOf = [&](EthosInput input) {
+            const auto shape = tensor(inputs[input]).shape;
+            return shape.empty() ? 0 : shape.front();
+        };
+        return {.node = node,
+                .payload = std::string(buffer(at(m_graph.tensors(), inputs[commandStreamInput]).buffer())),
+                .weightBytes = lengthOf(weightsInput),
+                .arenaBytes = lengthOf(arenaInput),
+                .sramBytes = lengthOf(sramInput)};
+    }
+
+    std::string velaVersion() const
+    {
+        if (m_model.metadata()) {
+            for (const auto* entry : *m_model.metadata()) {
+                if (textOf(entry->name()) == "vela_version")
+                    return std::string(buffer(entry->buffer()));
+            }
+        }
+        // Older files have it only here, as in "Vela 3.8.0 Optimised".
+        const auto description = textOf(m_model.description());
+        const std::string prefix = "Vela ";
+        const auto end = description.find(" Optimised");
+        const bool hasVersion = description.starts_with(prefix) && end != std::string::npos && end > prefix.size();
+        return hasVersion ? description.substr(prefix.size(), end - prefix.size()) : "";
+    }
+
+    const tflite::Model& m_model;
+    const std::string& m_fileName;
+    const tflite::SubGraph& m_graph;
+};
+
+} // namespace
+
+bool looksLikeTfLite(std::string_view bytes)
+{
+    return bytes.size() >= 8 && tflite::ModelBufferHasIdentifier(bytes.data());
+}
+
+ModelInfo readTfLite(std::string_view bytes, const std::string& fileName)
+{
+    if (bytes.starts_with("version https://git-lfs"))
+        throw BadInput("not-a-model", fileName + " is a Git LFS pointer, not the model itself.",
+                       "Run git lfs pull where it came from.");
+    if (!looksLikeTfLite(bytes))
+        throw BadInput("not-a-model", fileName + (bytes.empty() ? " is empty." : " is not a TFLite model."),
+                       "Choose a .tflite file made by the TensorFlow Lite converter or by Vela.");
+    if (bytes.size() >= FLATBUFFERS_MAX_BUFFER_SIZE)
+        throw BadInput("too-large", fileName + " is larger than the limit of 2 GiB for a model.", "");
+    flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), limits::nesting);
+    if (!tflite::VerifyModelBuffer(verifier))
+        throw damaged(fileName);
+
+    ModelInfo info{.fileName = fileName, .hash = sha256(bytes), .bytes = static_cast<std::int64_t>(bytes.size())};
+    Reader(*tflite::GetModel(bytes.data()), fileName).describe(info);
+    return info;
+}
+
+} // namespace npuscope

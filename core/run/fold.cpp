@@ -1,0 +1,158 @@
+#include "core/run/run.h"
+
+#include "core/events/limits.h"
+#include "core/readers/board_facts.h"
+
+#include <algorithm>
+#include <array>
+
+namespace npuscope {
+namespace {
+
+constexpr std::array<std::string_view, 5> sourceNames{"board", "estimate", "log", "report", "model"};
+
+void foldHeader(Run& run, const Event& event)
+{
+    if (const auto format = event["format"].integer(); format > runFormat) {
+        throw BadInput("newer-format",
+                       "The run has format " + std::to_string(format) + "; this npuscope reads up to format "
+                           + std::to_string(runFormat) + ".",
+                       "Open it with a newer npuscope.");
+    }
+    run.id = event["id"].text();
+    run.name = event["name"].text();
+    run.started = event["started"].text();
+    const auto* source = std::ranges::find(sourceNames, event["source"].text());
+    run.source = source == sourceNames.end() ? RunSource::Report : static_cast<RunSource>(source - sourceNames.begin());
+    run.target = event["target"].text();
+    run.settings = settingsFromJson(event["settings"]);
+    run.companions = event["companions"].texts();
+    run.countsAreLabelled = event["counts_are_labelled"].flag();
+}
+
+void foldSamples(Run& run, const Event& event)
+{
+    auto& pass = run.passes.back();
+    auto total = event["ns"].items().size();
+    for (const auto& other : run.passes)
+        total += other.kind == pass.kind ? other.nanoseconds.size() : 0;
+    if (total > limits::samples)
+        throw BadInput("too-many-samples", "The run has more than the limit of 10 million samples.", "");
+    for (const auto& sample : event["ns"].items()) {
+        if (const auto nanoseconds = sample.integer(-1); nanoseconds >= 0)
+            pass.nanoseconds.push_back(nanoseconds);
+    }
+}
+
+void foldNodes(Pass& pass, const Event& event)
+{
+    const auto indexes = event["index"].smallIntegers();
+    const auto& times = event["ns"].items();
+    if (pass.nodeInferences == 0) {
+        auto names = event["names"].texts();
+        names.resize(indexes.size());
+        for (std::size_t i = 0; i < indexes.size(); ++i)
+            pass.nodes.push_back({indexes[i], std::move(names[i])});
+    }
+    // The main subgraph runs the same nodes in the same order every time; anything else cannot be summed.
+    if (times.size() != indexes.size() || !std::ranges::equal(indexes, pass.nodes, {}, {}, &NodeTotal::index))
+        return;
+    for (std::size_t i = 0; i < times.size(); ++i)
+        pass.nodes[i].nanoseconds += times[i].number().value_or(0);
+    pass.nodeWallNanoseconds += event["wall_ns"].number().value_or(0);
+    ++pass.nodeInferences;
+}
+
+void foldText(Pass& pass, const Event& event)
+{
+    if (event.fields.has("operators")) {
+        // An imported log has no marks between inferences, only a known number of readings in each.
+        const auto size = static_cast<std::size_t>(std::max(1, event["operators"].smallInteger()));
+        auto readings = readDelegateText(event.payload).readings;
+        for (std::size_t first = 0; first + size <= readings.size(); first += size) {
+            const auto start = std::make_move_iterator(readings.begin() + static_cast<std::ptrdiff_t>(first));
+            pass.inferences.emplace_back(start, start + static_cast<std::ptrdiff_t>(size));
+        }
+    } else if (event.fields.has("invocation") && event["stream"].text() == "stdout") {
+        if (auto readings = readDelegateText(event.payload).readings; !readings.empty())
+            pass.inferences.push_back(std::move(readings));
+        return;
+    }
+    // The start says how the runtime was set up and the end why it failed; the middle of a flood says nothing.
+    pass.log += event.payload;
+    if (constexpr auto kept = limits::mebibyte / 8; pass.log.size() > 3 * kept)
+        pass.log.replace(kept, pass.log.size() - 2 * kept, "\n[…]\n");
+}
+
+void foldIntoPass(Run& run, const Event& event)
+{
+    auto& pass = run.passes.back();
+    if (event.type == "samples") {
+        foldSamples(run, event);
+    } else if (event.type == "nodes") {
+        foldNodes(pass, event);
+    } else if (event.type == "text") {
+        foldText(pass, event);
+    } else if (event.type == "loaded") {
+        pass.loadNanoseconds = event["load_ns"].number();
+        pass.firstNanoseconds = event["first_ns"].number();
+    } else if (event.type == "error") {
+        pass.error = event.fields;
+    } else if (event.type == "done") {
+        pass.done = event.fields;
+    }
+}
+
+Problem problemOf(const Event& event)
+{
+    return {event["code"].text(), event["cause"].text(), event["remedy"].text()};
+}
+
+} // namespace
+
+std::string_view sourceName(RunSource source)
+{
+    return sourceNames.at(static_cast<std::size_t>(source));
+}
+
+void fold(Run& run, const Event& event)
+{
+    const auto& type = event.type;
+    if (type == "npuscope-run") {
+        foldHeader(run, event);
+    } else if (type == "board") {
+        run.board = readBoardFacts(event.fields);
+    } else if (type == "runtime") {
+        run.runtime = readRuntimeFacts(event.fields);
+    } else if (type == "model") {
+        run.model = std::make_shared<const ModelInfo>(modelFromEvent(event));
+    } else if (type == "pass") {
+        run.passes.push_back({.kind = event["kind"].text()});
+        if (event.fields.has("events"))
+            run.passes.back().events = event["events"].smallIntegers();
+    } else if (type == "given") {
+        for (const auto& metric : metricsFromJson(event["metrics"]))
+            run.given.set(metric);
+    } else if (type == "frame") {
+        run.frame = frameFromJson(event["frame"]);
+    } else if (type == "problem") {
+        run.problems.push_back(problemOf(event));
+        run.hasBadInput |= event["bad_input"].flag();
+    } else if (type == "note") {
+        run.notes.push_back(problemOf(event));
+    } else if (type == "end") {
+        run.ending = event["ending"].text("finished");
+    } else if (!run.passes.empty()) {
+        foldIntoPass(run, event);
+    }
+}
+
+Run fold(const std::vector<Event>& events)
+{
+    Run run;
+    for (const auto& event : events)
+        fold(run, event);
+    return run;
+}
+
+} // namespace npuscope

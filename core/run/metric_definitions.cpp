@@ -1,0 +1,142 @@
+#include "core/run/metric_definitions.h"
+
+#include "core/model/pmu_events.h"
+#include "core/text/numbers.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+
+namespace npuscope {
+namespace {
+
+std::vector<MetricDefinition> ownDefinitions()
+{
+    return {
+        {"samples", "count", 0, "Runs", "Timed inferences of the latency pass, without warm-up."},
+        {"wall_time_mean", "ms", 3, "Mean",
+         "Mean time of one inference call, with no counters or tracing switched on."},
+        {"wall_time_p50", "ms", 3, "p50", "Median time of one inference."},
+        {"wall_time_p95", "ms", 3, "p95", "95 % of inferences took this long or less."},
+        {"wall_time_min", "ms", 3, "Min", "The fastest inference."},
+        {"wall_time_max", "ms", 3, "Max", "The slowest inference."},
+        {"wall_time_stddev", "ms", 3, "Std dev", "Sample standard deviation of the inference time."},
+        {"inferences_per_second", "inferences/s", 1, "FPS ceiling",
+         "1000 / mean time: the rate if nothing but this model ran. It is not an application's frame rate."},
+        {"load_time", "ms", 1, "Load", "From opening the model to allocated tensors; the median over the processes."},
+        {"first_inference_time", "ms", 3, "First run",
+         "The first inference after loading; the median over the processes."},
+        {"npu_clock", "Hz", 0, "NPU clock", "The clock that turns cycles into time."},
+        {"npu_total_cycles", "cycles", 0, "NPU cycles",
+         "The NPU's cycle counter per inference, firmware set-up included."},
+        {"npu_time", "ms", 3, "NPU time", "NPU cycles / NPU clock."},
+        {"host_overhead", "ms", 3, "Host",
+         "Mean time less NPU time: CPU nodes, copies, driver and messaging. The two come from different passes."},
+        {"host_overhead_share", "%", 1, "Host share", "Host overhead / mean time."},
+        {"npu_busy_share", "%", 2, "NPU busy",
+         "Active / (active + idle). It says that the NPU had a job, not that it was efficient: stalls count as "
+         "active."},
+        {"mac_count", "count", 0, "MACs", "Multiply-accumulates per inference."},
+        {"mac_utilization", "%", 1, "MAC use",
+         "MACs / (MACs per cycle × cycles): how much of the NPU's arithmetic did useful work."},
+        {"cycles_per_input_pixel", "cycles", 0, "Cycles/pixel", "NPU cycles / (input height × width)."},
+        {"axi_read_ratio", "ratio", 2, "AXI0/AXI1",
+         "SRAM read beats / DDR read beats. It says where data came from, not what limits the model."},
+        {"axi0_read_bytes", "bytes", 0, "SRAM read", "AXI0 read beats × 16; an upper bound on useful bytes."},
+        {"axi1_read_bytes", "bytes", 0, "DDR read", "AXI1 read beats × 16; an upper bound on useful bytes."},
+        {"axi0_write_bytes", "bytes", 0, "SRAM written", "AXI0 write beats × 16."},
+        {"axi1_write_bytes", "bytes", 0, "DDR written", "AXI1 write beats × 16."},
+        {"sram_bandwidth", "GB/s", 2, "SRAM rate", "SRAM bytes read and written / NPU time."},
+        {"ddr_bandwidth", "GB/s", 2, "DDR rate", "DDR bytes read and written / NPU time."},
+        {"sram_utilization", "%", 1, "SRAM use", "SRAM traffic against the peak of 16 bytes a cycle."},
+        {"ddr_utilization", "%", 1, "DDR use", "DDR traffic against the 3.75 bytes a cycle that NXP assumes."},
+        {"model_size", "bytes", 0, "File size", "Size of the model file that ran."},
+        {"node_count", "count", 0, "Nodes", "Operators in the model's main subgraph."},
+        {"npu_node_count", "count", 0, "NPU nodes",
+         "Operators that run on the NPU. One ethos-u operator holds many layers."},
+        {"model_weight_memory", "bytes", 0, "Weights",
+         "Encoded weights and constants. They live in DDR and are fetched on every inference."},
+        {"arena_size", "bytes", 0, "Arena", "Working memory in DDR."},
+        {"sram_usage", "bytes", 0, "SRAM", "Working memory in the NPU's SRAM cache."},
+        {"layer_cycle_sum", "cycles", 0, "Layer cycles", "The cycles of all NPU layers, added up."},
+        {"total_cycles", "cycles", 0, "Vela cycles", "Vela's estimate of the NPU cycles of one inference."},
+        {"node_pass_time", "ms", 3, "Time with node timing",
+         "Mean time of one inference in the nodes pass, which the nodes' times are parts of."},
+        {"time", "ms", 3, "Time", "Mean time per inference, or per frame for a stage."},
+        {"share", "%", 1, "Share", "Part of the whole model, or of the frame for a stage."},
+        {"op_cycles", "cycles", 0, "Cycles", "NPU cycles per inference."},
+        {"calls", "count", 1, "Calls", "Calls per frame, averaged over skipped frames."},
+        {"frame_time", "ms", 3, "Frame", "1000 / observed frame rate."},
+        {"model_time", "ms", 3, "Models", "All model calls of one frame."},
+        {"model_share", "%", 1, "Model share", "Model time / frame time."},
+        {"stage_time", "ms", 3, "Other stages", "The stages that were entered by hand."},
+        {"unattributed_time", "ms", 3, "Not attributed", "The whole less its known parts."},
+        {"unattributed_share", "%", 1, "Share not attributed", "Time not attributed / frame time."},
+        {"frame_budget", "ms", 2, "Budget", "1000 / target frame rate."},
+        {"fps", "frames/s", 1, "Observed FPS", "The application's frame rate as it was entered."},
+    };
+}
+
+std::string eventLabel(int index)
+{
+    static const std::map<int, std::string> labels{{pmu::active, "Active"},          {pmu::idle, "Idle"},
+                                                   {pmu::axi0Read, "AXI0 read"},     {pmu::axi1Read, "AXI1 read"},
+                                                   {pmu::axi0Write, "AXI0 written"}, {pmu::axi1Write, "AXI1 written"}};
+    const auto found = labels.find(index);
+    return found == labels.end() ? std::string(pmu::name(index)) : found->second;
+}
+
+std::map<std::string, MetricDefinition, std::less<>> allDefinitions()
+{
+    std::map<std::string, MetricDefinition, std::less<>> definitions;
+    for (const auto& definition : ownDefinitions())
+        definitions[definition.name] = definition;
+    for (int index = 1; index < pmu::eventCount; ++index) {
+        const auto name = pmu::metricName(index);
+        const auto port = pmu::name(index).starts_with("AXI0") ? " AXI0 is the SRAM."
+            : pmu::name(index).starts_with("AXI1")             ? " AXI1 is the DDR."
+                                                               : "";
+        definitions[name] = {name, std::string(pmu::unit(index)), 0, eventLabel(index),
+                             fmt::format("PMU event {}, {}, per inference.{}", index, pmu::name(index), port)};
+    }
+    return definitions;
+}
+
+std::string formatNumberOf(const Metric& metric)
+{
+    const double number = *metric.value;
+    if (metric.unit == "bytes")
+        return formatBytes(number);
+    if (metric.unit == "Hz")
+        return formatFrequency(number);
+    const auto definition = definitionOf(metric.name);
+    if (definition.unit.empty())
+        return number == std::round(number) ? formatNumber(number) : formatBrief(number);
+    return formatNumber(number, definition.decimals);
+}
+
+} // namespace
+
+MetricDefinition definitionOf(std::string_view name)
+{
+    static const auto definitions = allDefinitions();
+    const auto found = definitions.find(name);
+    return found == definitions.end() ? MetricDefinition{.name = std::string(name), .label = std::string(name)}
+                                      : found->second;
+}
+
+std::string formatValue(const Metric& metric)
+{
+    return metric.value ? formatNumberOf(metric) + (metric.value.restsOnAssumedClock() ? "*" : "") : "—";
+}
+
+std::string formatWithUnit(const Metric& metric)
+{
+    const auto& unit = metric.unit;
+    if (!metric.value || unit.empty() || unit == "bytes" || unit == "Hz" || unit == "count" || unit == "ratio")
+        return formatValue(metric);
+    return formatNumberOf(metric) + " " + unit + (metric.value.restsOnAssumedClock() ? "*" : "");
+}
+
+} // namespace npuscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/run/metrics.h"
+
+namespace npuscope {
+
+struct MetricDefinition {
+    std::string name;
+    std::string unit;
+    /// Digits after the point.
+    int decimals = 0;
+    std::string label;
+    std::string meaning;
+};
+
+/// A name that npuscope does not define, such as one from another tool's file, is its own label.
+MetricDefinition definitionOf(std::string_view name);
+
+/// "1,324,925", "181 kB" or "—": the number as a table shows it under a heading that holds the unit.
+/// A trailing "*" marks a number that rests on an assumed clock.
+std::string formatValue(const Metric& metric);
+/// Likewise with the unit: "1.710 ms".
+std::string formatWithUnit(const Metric& metric);
+
+} // namespace npuscope

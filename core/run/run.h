@@ -1,0 +1,96 @@
+#pragma once
+
+#include "core/model/model_info.h"
+#include "core/readers/delegate_text.h"
+#include "core/run/board_info.h"
+#include "core/run/frame_description.h"
+#include "core/run/metrics.h"
+#include "core/run/settings.h"
+
+#include <map>
+#include <memory>
+
+namespace npuscope {
+
+/// The version of the run file format that this program writes, and the newest that it reads.
+constexpr int runFormat = 1;
+
+/// A node as the runtime reported it, summed over the inferences of a pass.
+struct NodeTotal {
+    int index = 0;
+    std::string name;
+    double nanoseconds = 0;
+};
+
+/// One process's worth of measuring.
+struct Pass {
+    /// "latency", "nodes", "counters", "layers", or "log" for imported text.
+    std::string kind;
+    /// The events behind the four printed counts; unknown for some logs.
+    std::optional<std::vector<int>> events;
+    std::vector<std::int64_t> nanoseconds;
+    std::optional<double> loadNanoseconds;
+    std::optional<double> firstNanoseconds;
+
+    std::vector<NodeTotal> nodes;
+    double nodeWallNanoseconds = 0;
+    std::size_t nodeInferences = 0;
+
+    /// For each timed inference, one reading per `ethos-u` operator.
+    std::vector<std::vector<NpuReading>> inferences;
+    /// Vendor text that belongs to no timed inference.
+    std::string log;
+
+    /// The agent's `error` event and the `done` that ended the pass; null if there was none.
+    Json error;
+    Json done;
+};
+
+/// `Model` is a model file that has only been looked at.
+enum class RunSource { Board, Estimate, Log, Report, Model };
+std::string_view sourceName(RunSource source);
+
+/// Everything that a run's events say, without interpretation.
+struct Run {
+    std::string id;
+    std::string name;
+    /// ISO 8601, UTC.
+    std::string started;
+    RunSource source = RunSource::Board;
+    /// The board's name as the user knows it.
+    std::string target;
+    RunSettings settings;
+    /// The other models of an interleaved run.
+    std::vector<std::string> companions;
+
+    BoardInfo board;
+    RuntimeInfo runtime;
+    std::shared_ptr<const ModelInfo> model;
+    std::vector<Pass> passes;
+    /// Figures that came ready-made: from a report, or from another tool.
+    Metrics given;
+    /// The given counts are named by a report's labels, with no event numbers behind them.
+    bool countsAreLabelled = false;
+    std::optional<FrameDescription> frame;
+
+    /// What the host itself saw go wrong, and what it wants the reader to know.
+    std::vector<Problem> problems;
+    std::vector<Problem> notes;
+    /// A problem lies with the user's file, not with the board.
+    bool hasBadInput = false;
+    /// "finished" or "stopped"; empty while it runs, and after a crash.
+    std::string ending;
+};
+
+/// The first event of every run. `fields` add to, or replace, a fresh id and the time.
+Event runHeader(const std::string& name, RunSource source, const std::string& target, const Json::Object& fields = {});
+Event problemEvent(const Failure& failure);
+Event noteEvent(const Problem& note);
+Event givenEvent(const Metrics& metrics);
+Event endEvent(bool stopped = false);
+
+/// Adds one event. Unknown types are passed over. Throws BadInput for a newer format or past a limit.
+void fold(Run& run, const Event& event);
+Run fold(const std::vector<Event>& events);
+
+} // namespace npuscope

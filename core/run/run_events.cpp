@@ -1,0 +1,70 @@
+#include "core/run/run.h"
+
+#include <fmt/chrono.h>
+
+#include <random>
+
+namespace npuscope {
+namespace {
+
+/// A version 4 UUID.
+std::string freshId()
+{
+    std::random_device random;
+    const auto half = [&] { return random() & 0xFFFFU; };
+    return fmt::format("{:08x}-{:04x}-4{:03x}-{:04x}-{:04x}{:08x}", random(), half(), half() & 0xFFFU,
+                       (half() & 0x3FFFU) | 0x8000U, half(), random());
+}
+
+std::string timestampNow()
+{
+    using namespace std::chrono;
+    const auto now = system_clock::now();
+    const auto fraction = duration_cast<milliseconds>(now.time_since_epoch()).count() % 1000;
+    return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", fmt::gmtime(system_clock::to_time_t(now)), fraction);
+}
+
+Json::Object fieldsOf(const Problem& problem)
+{
+    return {{"code", problem.code}, {"cause", problem.cause}, {"remedy", problem.remedy}};
+}
+
+} // namespace
+
+Event runHeader(const std::string& name, RunSource source, const std::string& target, const Json::Object& fields)
+{
+    Event header("npuscope-run",
+                 {{"format", runFormat},
+                  {"id", freshId()},
+                  {"name", name},
+                  {"started", timestampNow()},
+                  {"source", sourceName(source)},
+                  {"target", target}});
+    for (const auto& [key, value] : fields)
+        header.fields.set(key, value);
+    return header;
+}
+
+Event problemEvent(const Failure& failure)
+{
+    Event event("problem", fieldsOf(failure.problem()));
+    event.fields.set("bad_input", dynamic_cast<const BadInput*>(&failure) != nullptr);
+    return event;
+}
+
+Event noteEvent(const Problem& note)
+{
+    return Event("note", fieldsOf(note));
+}
+
+Event givenEvent(const Metrics& metrics)
+{
+    return Event("given", {{"metrics", toJson(metrics)}});
+}
+
+Event endEvent(bool stopped)
+{
+    return Event("end", {{"ending", stopped ? "stopped" : "finished"}});
+}
+
+} // namespace npuscope

@@ -1,0 +1,66 @@
+#include "core/run/settings.h"
+
+#include "core/events/failure.h"
+#include "core/model/pmu_events.h"
+#include "core/text/strings.h"
+
+#include <algorithm>
+
+namespace npuscope {
+
+bool RunSettings::wants(std::string_view pass) const
+{
+    return std::ranges::find(passes, pass) != passes.end();
+}
+
+std::vector<std::string> parsePasses(std::string_view list)
+{
+    const RunSettings everything;
+    std::vector<std::string> passes;
+    for (const auto item : split(list, ',')) {
+        passes.emplace_back(trimmed(item));
+        if (!everything.wants(passes.back()))
+            throw BadInput("unknown-pass", "There is no pass called \"" + passes.back() + "\".",
+                           "Choose from " + joined(everything.passes, ", ") + ".");
+    }
+    return passes;
+}
+
+Json toJson(const RunSettings& settings)
+{
+    return Json::Object{{"runs", settings.runs},
+                        {"seconds", settings.seconds},
+                        {"until_stopped", settings.untilStopped},
+                        {"rate", settings.rate},
+                        {"warmup", settings.warmup},
+                        {"interleaved", settings.interleaved},
+                        {"passes", Json::arrayOf(settings.passes)},
+                        {"events", Json::arrayOf(settings.events)},
+                        {"threads", settings.threads},
+                        {"xnnpack", settings.xnnpack},
+                        {"use_npu", settings.useNpu},
+                        {"timeout", settings.timeoutSeconds}};
+}
+
+RunSettings settingsFromJson(const Json& json)
+{
+    RunSettings settings;
+    settings.runs = std::max(1, json["runs"].smallInteger(settings.runs));
+    settings.seconds = json["seconds"].number().value_or(0);
+    settings.untilStopped = json["until_stopped"].flag();
+    settings.rate = json["rate"].number().value_or(0);
+    settings.warmup = json["warmup"].smallInteger(settings.warmup);
+    settings.interleaved = json["interleaved"].flag();
+    if (json.has("passes"))
+        settings.passes = json["passes"].texts();
+    if (json.has("events"))
+        settings.events = json["events"].smallIntegers();
+    std::erase_if(settings.events, [](int event) { return event < 0 || event >= pmu::eventCount; });
+    settings.threads = json["threads"].smallInteger(settings.threads);
+    settings.xnnpack = json["xnnpack"].flag(settings.xnnpack);
+    settings.useNpu = json["use_npu"].flag(settings.useNpu);
+    settings.timeoutSeconds = json["timeout"].number().value_or(0);
+    return settings;
+}
+
+} // namespace npuscope

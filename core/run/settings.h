@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/events/json.h"
+
+namespace npuscope {
+
+/// How to measure.
+struct RunSettings {
+    /// Timed inferences in all. Ignored when `seconds` or `untilStopped` is set.
+    int runs = 200;
+    double seconds = 0;
+    bool untilStopped = false;
+    /// Rounds a second; 0 runs back to back.
+    double rate = 0;
+    int warmup = 5;
+    /// Runs the models of one request in turn in one process, as an application would.
+    bool interleaved = false;
+    std::vector<std::string> passes{"latency", "nodes", "counters"};
+    /// PMU event indexes; any number of them.
+    std::vector<int> events{40, 62, 5, 2, 45, 67};
+    int threads = 1;
+    bool xnnpack = true;
+    /// Off measures on the CPU even where there is an NPU.
+    bool useNpu = true;
+    /// The watchdog's limit for a load or an inference; 0 for the defaults.
+    double timeoutSeconds = 0;
+
+    bool wants(std::string_view pass) const;
+    bool operator==(const RunSettings&) const = default;
+};
+
+/// Reads "latency,nodes". Throws BadInput.
+std::vector<std::string> parsePasses(std::string_view list);
+
+Json toJson(const RunSettings& settings);
+RunSettings settingsFromJson(const Json& json);
+
+} // namespace npuscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/events/json.h"
+
+namespace npuscope {
+
+/// How to reach a board and what to load there. It never holds a secret.
+struct BoardConfig {
+    /// What the user calls it; defaults to the address.
+    std::string name;
+    /// "local", "user@host[:port]" or an ssh_config alias.
+    std::string address;
+    std::string identityFile;
+    /// NAME=VALUE, set for the agent.
+    std::vector<std::string> environment;
+    // Paths on the board; empty to find them there.
+    std::string runtimeLibrary;
+    std::string delegate;
+
+    bool isLocal() const { return address == "local"; }
+    std::string displayName() const;
+    bool operator==(const BoardConfig&) const = default;
+};
+
+/// Throws BadInput unless `assignment` is NAME=VALUE with a name that a shell accepts.
+void checkEnvironmentEntry(const std::string& assignment);
+
+Json toJson(const BoardConfig& board);
+BoardConfig boardFromJson(const Json& json);
+
+} // namespace npuscope

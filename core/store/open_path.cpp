@@ -1,0 +1,139 @@
+#include "core/store/open_path.h"
+
+#include "core/model/tflite_reader.h"
+#include "core/store/run_file.h"
+#include "core/text/strings.h"
+
+#include <set>
+
+namespace npuscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The other half of a log whose two streams were saved as NAME.stdout and NAME.stderr, or .out and .err.
+std::optional<Path> otherStream(Path path)
+{
+    static const std::map<Path, Path> partners{
+        {".stdout", ".stderr"}, {".stderr", ".stdout"}, {".out", ".err"}, {".err", ".out"}};
+    const auto partner = partners.find(path.extension());
+    std::error_code error;
+    if (partner == partners.end() || !fs::is_regular_file(path.replace_extension(partner->second), error))
+        return std::nullopt;
+    return path;
+}
+
+class Opener {
+public:
+    explicit Opener(const ImportOptions& options)
+        : m_options(options)
+    {
+    }
+
+    Opened opened;
+
+    void open(const Path& path)
+    {
+        std::error_code error;
+        if (!fs::is_directory(path, error)) {
+            if (!tryFile(path))
+                opened.problems.push_back(
+                    {"unknown-file", path.string() + " is not a kind of file that npuscope reads.",
+                     "Give a run file (.npus), a .tflite model, an Ethos-U delegate log or a PMU summary."});
+            return;
+        }
+        bool found = false;
+        for (const auto& file : filesUnder(path))
+            found |= mayHoldResults(file) && tryFile(file);
+        if (!found)
+            opened.problems.push_back(
+                {"empty-folder", path.string() + " holds no runs, models or logs.", "Check the folder."});
+    }
+
+private:
+    /// Reading every video and archive in a dropped folder would take minutes, and its manuals quote logs.
+    static bool mayHoldResults(const Path& file)
+    {
+        static const std::set<std::string> extensions{".npus",   ".tflite", ".txt", ".log", ".stdout",
+                                                      ".stderr", ".out",    ".err", ".json"};
+        return extensions.contains(lowered(file.extension().string()));
+    }
+
+    /// False when the file is of no known kind.
+    bool tryFile(const Path& path)
+    {
+        if (!m_seen.insert(fs::absolute(path).lexically_normal()).second)
+            return true;
+        try {
+            return readKnown(path, readFile(path));
+        } catch (const Failure& failure) {
+            auto problem = failure.problem();
+            if (!contains(problem.cause, path.stem().string()))
+                problem.cause = path.string() + ": " + problem.cause;
+            opened.problems.push_back(std::move(problem));
+            return true;
+        }
+    }
+
+    bool readKnown(const Path& path, const std::string& bytes)
+    {
+        if (looksLikeRunFile(bytes)) {
+            opened.runs.push_back({path, readRun(bytes), {}});
+            return true;
+        }
+        if (looksLikeTfLite(bytes) || lowered(path.extension().string()) == ".tflite") {
+            opened.models.push_back(path);
+            return true;
+        }
+        const auto text = plainText(bytes);
+        if (looksLikePmuSummary(text)) {
+            for (auto& events : importPmuSummary(text, m_options))
+                add(path, std::move(events));
+            return true;
+        }
+        if (looksLikeDelegateText(text)) {
+            readDelegateLog(path, text);
+            return true;
+        }
+        return false;
+    }
+
+    void readDelegateLog(const Path& path, std::string text)
+    {
+        std::string companion;
+        if (const auto other = otherStream(path)) {
+            m_seen.insert(fs::absolute(*other).lexically_normal());
+            companion = plainText(readFile(*other));
+            if (other->string().ends_with("out"))
+                std::swap(text, companion);
+        }
+        add(path, importDelegateLog(path.stem().string(), text, companion, m_options));
+    }
+
+    void add(const Path& path, RunEvents events)
+    {
+        auto run = fold(events);
+        opened.runs.push_back({path, std::move(run), std::move(events)});
+    }
+
+    const ImportOptions& m_options;
+    std::set<Path> m_seen;
+};
+
+} // namespace
+
+Run describeModelFile(const Path& path)
+{
+    return fold({runHeader(path.stem(), RunSource::Model, "Model file"),
+                 toEvent(readTfLite(readFile(path), path.filename())), endEvent()});
+}
+
+Opened openPaths(const std::vector<Path>& paths, const ImportOptions& options)
+{
+    Opener opener(options);
+    for (const auto& path : paths)
+        opener.open(path);
+    return std::move(opener.opened);
+}
+
+} // namespace npuscope

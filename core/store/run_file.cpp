@@ -1,0 +1,71 @@
+#include "core/store/run_file.h"
+
+#include "core/text/strings.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace npuscope {
+
+RunFileWriter::RunFileWriter(const Path& folder, const Event& header)
+{
+    makeFolder(folder);
+    auto time = header["started"].text();
+    std::erase_if(time, [](char character) { return contains("-:.Z", {&character, 1}); });
+    const auto stem = safeFileName(time) + "-" + safeFileName(header["name"].text());
+    for (int attempt = 1; !m_file; ++attempt) {
+        m_path = folder / (stem + (attempt == 1 ? "" : "-" + std::to_string(attempt)) + ".npus");
+        m_file = Descriptor(open(m_path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+        if (!m_file && errno != EEXIST)
+            throw cannotWrite(m_path, lastSystemError());
+    }
+    append(header);
+}
+
+void RunFileWriter::append(const Event& event)
+{
+    if (!m_file.writeAll(encode(event)) || (event.type == "end" && fsync(m_file.get()) != 0))
+        throw cannotWrite(m_path, lastSystemError());
+}
+
+Path writeRunFile(const Path& folder, const std::vector<Event>& events)
+{
+    RunFileWriter writer(folder, events.at(0));
+    for (std::size_t i = 1; i < events.size(); ++i)
+        writer.append(events[i]);
+    return writer.path();
+}
+
+bool looksLikeRunFile(std::string_view bytes)
+{
+    return bytes.starts_with('{') && contains(bytes.substr(0, 64), "\"npuscope-run\"");
+}
+
+Run readRun(std::string_view bytes)
+{
+    constexpr std::size_t blockBytes = 1U << 20U;
+    Run run;
+    EventDecoder decoder;
+    std::size_t count = 0;
+    try {
+        for (std::size_t offset = 0; offset < bytes.size(); offset += blockBytes) {
+            decoder.feed(bytes.substr(offset, blockBytes));
+            for (auto event = decoder.next(); event; event = decoder.next()) {
+                fold(run, *event);
+                ++count;
+            }
+        }
+    } catch (const BadInput& failure) {
+        if (count == 0)
+            throw;
+        run.problems.push_back(
+            {"damaged-run",
+             "The run file is damaged after event " + std::to_string(count) + ". " + failure.problem().cause,
+             "What came before is shown."});
+    }
+    if (count == 0)
+        throw BadInput("damaged-run", "The run file ends within its first line.", "Measure the model again.");
+    return run;
+}
+
+} // namespace npuscope

@@ -1,0 +1,91 @@
+#include "core/store/workspace.h"
+
+#include "core/text/strings.h"
+
+namespace npuscope {
+namespace {
+
+constexpr int workspaceFormat = 1;
+constexpr const char* workspaceFile = "workspace.json";
+
+/// Models inside the workspace are stored by relative path, so that a copy of the folder works anywhere.
+std::string portablePath(const ModelSource& source, const Path& folder)
+{
+    const auto relative = Path(source.path).lexically_relative(folder);
+    return source.onBoard || relative.empty() || *relative.begin() == ".." ? source.text() : "./" + relative.string();
+}
+
+ModelSource resolvedPath(const std::string& text, const Path& folder)
+{
+    auto source = ModelSource::parse(text);
+    if (!source.onBoard)
+        source.path = (folder / source.path).lexically_normal();
+    return source;
+}
+
+void readInto(Workspace& workspace, const Json& json)
+{
+    if (json["format"].integer() > workspaceFormat)
+        throw BadInput("newer-format", "It was saved by a newer npuscope.", "");
+    for (const auto& board : json["boards"].items())
+        workspace.boards.push_back(boardFromJson(board));
+    for (const auto& model : json["models"].items()) {
+        const auto source = resolvedPath(model["path"].text(), workspace.folder);
+        workspace.models.push_back({model["name"].text(source.name()), source, model["ticked"].flag(true)});
+    }
+    if (json.has("frame"))
+        workspace.frame = frameFromJson(json["frame"]);
+    workspace.settings = settingsFromJson(json["settings"]);
+    workspace.thorough = json["thorough"].flag();
+    workspace.currentBoard = json["current_board"].text();
+    workspace.selectedModel = json["selected_model"].text();
+    workspace.currentView = json["current_view"].text();
+}
+
+} // namespace
+
+bool isWorkspace(const Path& folder)
+{
+    std::error_code error;
+    return std::filesystem::is_regular_file(folder / workspaceFile, error);
+}
+
+Workspace loadWorkspace(const Path& folder)
+{
+    Workspace workspace{.folder = std::filesystem::absolute(folder).lexically_normal()};
+    if (!isWorkspace(folder))
+        return workspace;
+    try {
+        readInto(workspace, Json::parse(plainText(readFile(folder / workspaceFile))));
+    } catch (const BadInput& failure) {
+        throw BadInput(failure.problem().code,
+                       (folder / workspaceFile).string() + " cannot be opened. " + failure.problem().cause,
+                       "It has been left as it is. Repair it, or move it away to start afresh with the same runs.");
+    }
+    return workspace;
+}
+
+void saveWorkspace(const Workspace& workspace)
+{
+    Json::Array boards;
+    for (const auto& board : workspace.boards)
+        boards.push_back(toJson(board));
+    Json::Array models;
+    for (const auto& model : workspace.models)
+        models.emplace_back(Json::Object{
+            {"name", model.name}, {"path", portablePath(model.source, workspace.folder)}, {"ticked", model.ticked}});
+    Json json = Json::Object{{"format", workspaceFormat},
+                             {"boards", std::move(boards)},
+                             {"models", std::move(models)},
+                             {"settings", toJson(workspace.settings)},
+                             {"thorough", workspace.thorough},
+                             {"current_board", workspace.currentBoard},
+                             {"selected_model", workspace.selectedModel},
+                             {"current_view", workspace.currentView}};
+    if (workspace.frame)
+        json.set("frame", toJson(*workspace.frame));
+    makeFolder(workspace.folder);
+    writeFile(workspace.folder / workspaceFile, json.dump(2) + "\n");
+}
+
+} // namespace npuscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/run/frame_description.h"
+#include "core/run/settings.h"
+#include "core/store/board_config.h"
+#include "core/store/files.h"
+#include "core/store/model_source.h"
+
+namespace npuscope {
+
+struct WorkspaceModel {
+    /// Unique in the workspace: the file's name, with a number where two files share one.
+    std::string name;
+    ModelSource source;
+    bool ticked = true;
+};
+
+/// All of a workspace but its runs, which are files of their own in runsFolder().
+struct Workspace {
+    Path folder;
+    std::vector<BoardConfig> boards;
+    std::vector<WorkspaceModel> models;
+    /// Unset until the user describes a frame; one call of each model is assumed until then.
+    std::optional<FrameDescription> frame;
+    RunSettings settings;
+    /// More runs and every counter preset.
+    bool thorough = false;
+    std::string currentBoard;
+    std::string selectedModel;
+    std::string currentView;
+
+    Path runsFolder() const { return folder / "runs"; }
+    Path modelsFolder() const { return folder / "models"; }
+};
+
+bool isWorkspace(const Path& folder);
+/// A folder without a workspace file gives an empty workspace. Throws BadInput for a damaged or newer one.
+Workspace loadWorkspace(const Path& folder);
+/// Throws Failure.
+void saveWorkspace(const Workspace& workspace);
+
+} // namespace npuscope

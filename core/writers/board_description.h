@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/run/board_info.h"
+
+namespace npuscope {
+
+/// What is known about a board, as labels and values for people.
+std::vector<std::pair<std::string, std::string>> boardFields(const BoardInfo& board, const RuntimeInfo& runtime);
+
+Json toJson(const BoardInfo& board, const RuntimeInfo& runtime);
+
+} // namespace npuscope

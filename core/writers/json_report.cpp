@@ -1,0 +1,103 @@
+#include "core/writers/report.h"
+
+#include "core/analysis/layer_tree.h"
+#include "core/writers/board_description.h"
+
+namespace npuscope {
+namespace {
+
+Json toJson(const std::vector<Finding>& findings)
+{
+    Json::Array items;
+    for (const auto& finding : findings)
+        items.emplace_back(Json::Object{
+            {"id", finding.id}, {"severity", severityName(finding.severity)}, {"message", finding.message}});
+    return items;
+}
+
+Json toJson(const Layer& layer)
+{
+    return Json::Object{{"name", layer.name},
+                        {"type", layer.type},
+                        {"placement", placementName(layer.placement)},
+                        {"shape", layer.detail},
+                        {"metrics", toJson(layer.metrics)}};
+}
+
+Json layersAt(const std::vector<Layer>& layers, Layer::Level level)
+{
+    Json::Array items;
+    for (const auto& layer : layers) {
+        if (layer.level == level)
+            items.push_back(toJson(layer));
+    }
+    return items;
+}
+
+Json leavesOf(const std::vector<Layer>& layers)
+{
+    Json::Array items;
+    for (const auto index : leafLayers(layers)) {
+        Json::Array operations;
+        for (auto child = index + 1; child < layers.size() && layers[child].level == Layer::Level::Operation; ++child)
+            operations.push_back(toJson(layers[child]));
+        items.push_back(toJson(layers[index]));
+        if (!operations.empty())
+            items.back().set("operations", std::move(operations));
+    }
+    return items;
+}
+
+Json toJson(const Result& result)
+{
+    Json json =
+        Json::Object{{"model", result.name},
+                     {"status", statusName(result.status == RunStatus::Running ? RunStatus::Partial : result.status)},
+                     {"id", result.id},
+                     {"started", result.started},
+                     {"source", sourceName(result.source)},
+                     {"target", result.target},
+                     {"placement", placementName(result.placement)}};
+    if (result.model) {
+        const auto model = toEvent(*result.model);
+        for (const auto* key : {"file", "sha256", "inputs", "outputs"})
+            json.set(key, model[key]);
+    }
+    if (result.source == RunSource::Board)
+        json.set("board", toJson(result.board, result.runtime)).set("settings", toJson(result.settings));
+    if (!result.limit.empty())
+        json.set("limit", result.limit);
+    return json.set("metrics", toJson(result.metrics))
+        .set("layers", leavesOf(result.layers))
+        .set("nodes", layersAt(result.layers, Layer::Level::Node))
+        .set("not_attributed", layersAt(result.layers, Layer::Level::Remainder))
+        .set("elements", Json::Array{})
+        .set("findings", toJson(result.findings));
+}
+
+Json toJson(const FrameTime& frame)
+{
+    Json::Array stages;
+    for (const auto& stage : frame.stages)
+        stages.emplace_back(Json::Object{{"name", stage.name}, {"metrics", toJson(stage.metrics)}});
+    const auto& source = frame.description.source;
+    return Json::Object{{"source", source.empty() ? "unknown" : source},
+                        {"metrics", toJson(frame.metrics)},
+                        {"stages", std::move(stages)},
+                        {"findings", toJson(frame.findings)}};
+}
+
+} // namespace
+
+std::string writeJson(const Report& report)
+{
+    Json::Array runs;
+    for (const auto& result : report.results)
+        runs.push_back(toJson(*result));
+    Json json = Json::Object{{"schema", 1}, {"runs", std::move(runs)}};
+    if (report.frame)
+        json.set("frame", toJson(*report.frame));
+    return json.dump(2) + "\n";
+}
+
+} // namespace npuscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/analysis/frame.h"
+#include "core/figures/table.h"
+
+namespace npuscope {
+
+struct Report {
+    Results results;
+    std::optional<FrameTime> frame;
+};
+
+std::string writeText(const Report& report);
+/// Schema 1; see docs/command-line.md.
+std::string writeJson(const Report& report);
+/// One row for each number, with its unit and origin, and one for each finding.
+std::string writeCsv(const Report& report);
+
+/// Columns lined up for a terminal, each line indented by two spaces.
+std::string alignedText(const Table& table);
+/// Tab-separated, for pasting into a spreadsheet.
+std::string clipboardText(const Table& table);
+
+} // namespace npuscope

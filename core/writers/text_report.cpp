@@ -1,0 +1,161 @@
+#include "core/writers/report.h"
+
+#include "core/figures/captions.h"
+#include "core/figures/tables.h"
+#include "core/run/metric_definitions.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+constexpr std::size_t pageWidth = 110;
+constexpr std::size_t widestCell = 44;
+constexpr std::size_t mostLayers = 12;
+
+bool startsCharacter(char byte)
+{
+    return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+}
+
+std::size_t widthOf(std::string_view text)
+{
+    return static_cast<std::size_t>(std::ranges::count_if(text, startsCharacter));
+}
+
+/// Layer names differ at their ends, so the start gives way.
+std::string shortened(std::string text)
+{
+    if (widthOf(text) <= widestCell)
+        return text;
+    auto start = text.size() - (widestCell - 1);
+    while (!startsCharacter(text[start]))
+        ++start;
+    return "…" + text.substr(start);
+}
+
+std::string wrapped(const std::string& text, std::size_t indent)
+{
+    std::string result;
+    std::size_t column = indent;
+    const auto line = printable(text);
+    for (const auto word : words(line)) {
+        const bool fits = column + 1 + widthOf(word) <= pageWidth;
+        if (!result.empty())
+            result += fits ? " " : "\n" + std::string(indent, ' ');
+        column = (fits ? column + 1 : indent) + widthOf(word);
+        result += word;
+    }
+    return result;
+}
+
+std::string heading(const std::string& title)
+{
+    return printable(title) + "\n" + std::string(std::min(widthOf(title), pageWidth), '=') + "\n";
+}
+
+std::string describeFindings(const std::vector<Finding>& findings)
+{
+    std::string text;
+    for (const auto& finding : findings)
+        text += fmt::format("  {:<8} {}\n", severityName(finding.severity),
+                            wrapped(finding.message + " [" + finding.id + "]", 11));
+    return text.empty() ? "" : "\n" + text;
+}
+
+std::string describeMetrics(const Result& result)
+{
+    Table table{.columns = {{"Metric"}, {"Value", "", "", true}, {"Unit"}, {"Origin"}}};
+    for (const auto& metric : result.metrics) {
+        if (!metric.value)
+            continue;
+        const auto origin = std::string(originName(metric.value.origin()))
+            + (metric.value.restsOnAssumedClock() ? ", clock assumed" : "");
+        const auto column = metricColumn(metric.name);
+        table.rows.push_back(
+            {.cells = {textCell(column.title), textCell(formatValue(metric)),
+                       textCell(column.tooltip.empty() ? metric.unit : column.unit), textCell(origin)}});
+    }
+    if (!result.limit.empty())
+        table.rows.push_back({.cells = {textCell("Limit"), textCell(result.limit), {}, {}}});
+    return table.rows.empty() ? "" : "\n" + alignedText(table);
+}
+
+std::string describeLayers(const Result& result)
+{
+    auto table = layersTable(result);
+    const auto count = table.rows.size();
+    if (count == 0)
+        return {};
+    table.rows.resize(std::min(count, mostLayers));
+    return "\n" + alignedText(table)
+        + (count > mostLayers ? fmt::format("  … and {} lighter; json and csv list them all.\n", count - mostLayers)
+                              : "");
+}
+
+std::string describeRun(const ResultPtr& shared)
+{
+    const auto& result = *shared;
+    auto text = heading(fmt::format("{} ({})", result.name, statusName(result.status))) + "  "
+        + printable(footerFor({shared})) + "\n";
+    if (result.model && !result.model->fileName.empty()) {
+        text += fmt::format("  File     {}\n  Inputs   {}\n  Outputs  {}\n", printable(result.model->fileName),
+                            describeTensors(result.model->inputs), describeTensors(result.model->outputs));
+    }
+    return text + describeMetrics(result) + describeLayers(result) + describeFindings(result.findings);
+}
+
+} // namespace
+
+std::string alignedText(const Table& table)
+{
+    std::vector<std::vector<std::string>> lines(1);
+    for (const auto& column : table.columns)
+        lines[0].push_back(joined({column.title, column.unit}, " "));
+    for (const auto& row : table.rows) {
+        auto& line = lines.emplace_back();
+        for (const auto& cell : row.cells)
+            line.push_back(shortened(printable(cell.text)));
+    }
+    std::vector<std::size_t> widths(table.columns.size());
+    for (const auto& line : lines) {
+        for (std::size_t i = 0; i < line.size(); ++i)
+            widths[i] = std::max(widths[i], widthOf(line[i]));
+    }
+    auto& rule = *lines.emplace(lines.begin() + 1);
+    for (const auto width : widths)
+        rule.emplace_back(width, '-');
+
+    std::string text;
+    for (const auto& line : lines) {
+        for (std::size_t i = 0; i < line.size(); ++i) {
+            const std::string padding(widths[i] - widthOf(line[i]), ' ');
+            text += "  " + (table.columns[i].isNumeric ? padding + line[i] : line[i] + padding);
+        }
+        text.erase(text.find_last_not_of(' ') + 1);
+        text += '\n';
+    }
+    return text;
+}
+
+std::string writeText(const Report& report)
+{
+    std::vector<std::string> sections;
+    if (report.results.size() > 1) {
+        const auto warning = counterWarning(report.results);
+        sections.push_back(heading("Models") + alignedText(modelsTable(report.results, ColumnSet::Summary))
+                           + (warning.empty() ? "" : "\n  " + wrapped(warning, 2) + "\n"));
+    }
+    for (const auto& result : report.results)
+        sections.push_back(describeRun(result));
+    if (report.frame)
+        sections.push_back(heading("Per frame") + alignedText(frameTable(*report.frame))
+                           + describeFindings(report.frame->findings));
+    return joined(sections, "\n");
+}
+
+} // namespace npuscope

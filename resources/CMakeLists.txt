@@ -1,0 +1,31 @@
+set(NPUSCOPE_SAMPLES ${CMAKE_CURRENT_BINARY_DIR}/samples CACHE INTERNAL "The generated sample models")
+set(samples face_detector face_landmarks iris_landmarks)
+list(TRANSFORM samples PREPEND ${NPUSCOPE_SAMPLES}/)
+list(TRANSFORM samples APPEND .tflite)
+
+add_custom_command(OUTPUT ${samples}
+    COMMAND ${NPUSCOPE_DEPS}/python/bin/python -B ${CMAKE_CURRENT_SOURCE_DIR}/samples/generate.py ${NPUSCOPE_SAMPLES}
+    DEPENDS samples/generate.py samples/graph.py samples/tflite_writer.py
+    COMMENT "Generating the sample models")
+
+# The self-test must not depend on any Vela at run time. The Python core is the one that NXP's images ship.
+set(compiled ${NPUSCOPE_SAMPLES}/compiled/face_detector_vela.tflite)
+add_custom_command(OUTPUT ${compiled}
+    COMMAND ${NPUSCOPE_DEPS}/python/bin/vela ${NPUSCOPE_SAMPLES}/face_detector.tflite
+        --accelerator-config ethos-u65-256 --config Arm/vela.ini --system-config Ethos_U65_High_End
+        --memory-mode Dedicated_Sram --arena-cache-size 393216 --debug-force-legacy-core
+        --output-dir ${NPUSCOPE_SAMPLES}/compiled > ${NPUSCOPE_SAMPLES}/vela.log
+    DEPENDS ${NPUSCOPE_SAMPLES}/face_detector.tflite
+    COMMENT "Compiling the self-test's model")
+
+add_library(npuscope_resources STATIC resources.cpp)
+npuscope_layer(npuscope_resources resources)
+npuscope_embed(npuscope_resources faceDetector ${NPUSCOPE_SAMPLES}/face_detector.tflite)
+npuscope_embed(npuscope_resources faceLandmarks ${NPUSCOPE_SAMPLES}/face_landmarks.tflite)
+npuscope_embed(npuscope_resources irisLandmarks ${NPUSCOPE_SAMPLES}/iris_landmarks.tflite)
+npuscope_embed(npuscope_resources faceDetectorCompiled ${compiled})
+set(example ${CMAKE_CURRENT_SOURCE_DIR}/examples/driver-monitor)
+npuscope_embed(npuscope_resources exampleWorkspace ${example}/workspace.json)
+npuscope_embed(npuscope_resources exampleDetector ${example}/runs/blazeface.npus)
+npuscope_embed(npuscope_resources exampleLandmark ${example}/runs/face-landmark.npus)
+npuscope_embed(npuscope_resources exampleIris ${example}/runs/iris-landmark.npus)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+/// Files that are compiled into the programs.
+namespace npuscope::resources {
+
+struct File {
+    /// Relative to the folder that it belongs in.
+    std::string_view name;
+    std::string_view bytes;
+};
+
+std::vector<File> sampleModels();
+/// The first sample, compiled for the i.MX 93.
+File compiledSample();
+std::vector<File> exampleWorkspace();
+
+} // namespace npuscope::resources
