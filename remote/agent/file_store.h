@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/events/sha256.h"
+#include "remote/agent/host_channel.h"
+
+namespace npuscope::agent {
+
+/// Models in the agent's cache folder, each named by its SHA-256. A name appears only once its content is whole.
+class FileStore {
+public:
+    explicit FileStore(std::string cacheFolder);
+
+    /// Answers `has`: the file's `path` if it is there.
+    Json::Object find(const Event& request) const;
+    /// Takes one `chunk`. Errors are kept for `commit`, because chunks are not answered.
+    void append(const Event& chunk);
+    /// Answers `commit`: checks the hash and gives the upload its name.
+    Json::Object commit(const Event& request);
+    void discardUpload();
+
+private:
+    /// A temporary file, removed unless it was renamed.
+    struct Upload {
+        explicit Upload(const std::string& folder);
+        Upload(const Upload&) = delete;
+        Upload& operator=(const Upload&) = delete;
+        ~Upload();
+
+        std::string path;
+        Descriptor file;
+        Sha256 hash;
+        std::string error;
+    };
+
+    std::string pathFor(const Event& request) const;
+
+    std::string m_folder;
+    std::optional<Upload> m_upload;
+};
+
+/// Answers `get` by sending any file of the board's as `chunk` events.
+Json::Object sendFile(HostChannel& host, const Event& request);
+
+} // namespace npuscope::agent

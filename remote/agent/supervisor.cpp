@@ -1,0 +1,84 @@
+#include "remote/agent/supervisor.h"
+
+#include "core/events/failure.h"
+#include "remote/agent/facts.h"
+#include "remote/agent/pass.h"
+#include "remote/agent/runtime.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+namespace npuscope::agent {
+
+Supervisor::Supervisor(HostChannel& host, std::string cacheFolder)
+    : m_host(host)
+    , m_cacheFolder(std::move(cacheFolder))
+    , m_store(m_cacheFolder)
+{
+}
+
+void Supervisor::serve()
+{
+    m_host.greet();
+    for (;;) {
+        const auto request = m_host.receive(std::chrono::milliseconds(500));
+        if (!request)
+            continue;
+        if (request->type == "chunk") {
+            m_store.append(*request);
+        } else if (request->type == "stop") {
+            m_store.discardUpload();
+        } else {
+            try {
+                m_host.send(Event("done", answer(*request)));
+            } catch (const Failure& failure) {
+                const auto& problem = failure.problem();
+                m_host.send(Event("done",
+                                  {{"outcome", "refused"},
+                                   {"code", problem.code},
+                                   {"cause", problem.cause},
+                                   {"remedy", problem.remedy}}));
+            }
+        }
+    }
+}
+
+Json::Object Supervisor::answer(const Event& request)
+{
+    const auto& type = request.type;
+    if (type == "facts")
+        return gatherFacts(request);
+    if (type == "find_models")
+        return findModels(m_host, request, m_cacheFolder);
+    if (type == "has")
+        return m_store.find(request);
+    if (type == "commit")
+        return m_store.commit(request);
+    if (type == "get")
+        return sendFile(m_host, request);
+    if (type == "lock")
+        return lock();
+    if (type == "unlock") {
+        m_lock.close();
+        return {};
+    }
+    if (type == "runtime") {
+        return superviseWorker(m_host, request, [&](const Worker& worker) {
+            worker.send(Event("runtime", openTfLiteRuntime(request["runtime"])->describe()));
+        });
+    }
+    if (type == "pass")
+        return superviseWorker(m_host, request, [&](const Worker& worker) { runPass(worker, request); });
+    throw Failure("agent", "The agent does not know the request \"" + type + "\".", "");
+}
+
+/// Two measurements at once would spoil each other. The kernel frees the lock however the agent ends.
+Json::Object Supervisor::lock()
+{
+    if (!m_lock)
+        m_lock = Descriptor(open((m_cacheFolder + "/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    const bool busy = m_lock && flock(m_lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    return {{"busy", busy}};
+}
+
+} // namespace npuscope::agent

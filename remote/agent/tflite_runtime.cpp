@@ -1,0 +1,158 @@
+#include "remote/agent/runtime.h"
+
+#include "core/events/failure.h"
+#include "remote/agent/node_timer.h"
+
+#include <cstdio>
+#include <cstring>
+#include <random>
+
+namespace npuscope::agent {
+namespace {
+
+using Handle = std::unique_ptr<void, void (*)(void*)>;
+
+// Values of TfLiteType.
+constexpr int float32Type = 1;
+constexpr int uint8Type = 3;
+constexpr int int8Type = 9;
+
+/// Noise for what may be an image, the same on every run; zeros for other types, which are often indexes.
+std::string makeInput(int type, std::size_t size)
+{
+    std::string bytes(size, '\0');
+    std::minstd_rand noise;
+    if (type == float32Type) {
+        for (std::size_t offset = 0; offset + sizeof(float) <= size; offset += sizeof(float)) {
+            const auto value = static_cast<float>(noise() % 256) / 255;
+            std::memcpy(&bytes[offset], &value, sizeof value);
+        }
+    } else if (type == uint8Type || type == int8Type) {
+        for (auto& byte : bytes)
+            byte = static_cast<char>(noise() % 256);
+    }
+    return bytes;
+}
+
+Handle createDelegate(const TfLiteApi& api, const Json& options)
+{
+    std::vector<std::string> texts;
+    for (const auto& [key, value] : options.members()) {
+        texts.push_back(key);
+        texts.push_back(value.text());
+    }
+    std::vector<char*> keys;
+    std::vector<char*> values;
+    for (std::size_t i = 0; i < texts.size(); i += 2) {
+        keys.push_back(texts[i].data());
+        values.push_back(texts[i + 1].data());
+    }
+    const auto report = [](const char* message) { static_cast<void>(std::fprintf(stderr, "ERROR: %s\n", message)); };
+    Handle delegate(api.delegateCreate(keys.data(), values.data(), keys.size(), report), api.delegateDestroy);
+    if (!delegate)
+        throw Failure("delegate-create", api.delegatePath, "");
+    return delegate;
+}
+
+class TfLiteModel final : public LoadedModel {
+public:
+    TfLiteModel(const TfLiteApi& api, const Json& settings, const Json& model, bool timeNodes)
+        : m_api(api)
+        , m_model(api.modelCreateFromFile(model["path"].text().c_str()), api.modelDelete)
+    {
+        if (!m_model)
+            throw Failure("model-load", "TfLiteModelCreateFromFile failed", "");
+
+        const Handle options(api.optionsCreate(), api.optionsDelete);
+        const int threads = settings["threads"].smallInteger(1);
+        api.optionsSetNumThreads(options.get(), threads);
+        // One delegate for each interpreter: older Ethos-U delegates keep one set of buffers per object.
+        if (api.delegateCreate) {
+            m_delegate = createDelegate(api, model["delegate_options"]);
+            api.optionsAddDelegate(options.get(), m_delegate.get());
+        }
+        // After the accelerator's delegate, so that XNNPACK gets only what is left, as in Python.
+        if (settings["xnnpack"].flag() && api.hasXnnpack()) {
+            m_xnnpack = Handle(api.createXnnpack(threads), api.xnnpackDelete);
+            if (m_xnnpack)
+                api.optionsAddDelegate(options.get(), m_xnnpack.get());
+        }
+        if (timeNodes && api.optionsSetProfiler) {
+            m_nodeTimer = std::make_unique<NodeTimer>();
+            api.optionsSetProfiler(options.get(), m_nodeTimer->profiler());
+        }
+
+        m_interpreter = Handle(api.interpreterCreate(m_model.get(), options.get()), api.interpreterDelete);
+        if (!m_interpreter)
+            throw Failure("model-load", "TfLiteInterpreterCreate failed", "");
+        if (api.allocateTensors(m_interpreter.get()) != 0)
+            throw Failure("model-load", "TfLiteInterpreterAllocateTensors failed", "");
+    }
+
+    /// Every time, because TFLite and the newer Ethos-U delegates reuse an input's memory during an inference.
+    void fillInputs() override
+    {
+        m_inputs.resize(static_cast<std::size_t>(m_api.inputCount(m_interpreter.get())));
+        for (std::size_t i = 0; i < m_inputs.size(); ++i) {
+            const void* tensor = m_api.inputTensor(m_interpreter.get(), static_cast<std::int32_t>(i));
+            void* data = tensor ? m_api.tensorData(tensor) : nullptr;
+            if (!data)
+                continue;
+            if (const auto size = m_api.tensorByteSize(tensor); size != m_inputs[i].size())
+                m_inputs[i] = makeInput(m_api.tensorType(tensor), size);
+            std::memcpy(data, m_inputs[i].data(), m_inputs[i].size());
+        }
+        if (m_nodeTimer)
+            m_nodeTimer->reset();
+    }
+
+    bool invoke() override { return m_api.invoke(m_interpreter.get()) == 0; }
+    Json::Object nodeTimes() override { return m_nodeTimer ? m_nodeTimer->times() : Json::Object{}; }
+
+private:
+    const TfLiteApi& m_api;
+    // The interpreter comes last: it refers to all the others until it is destroyed.
+    Handle m_model;
+    Handle m_delegate{nullptr, nullptr};
+    Handle m_xnnpack{nullptr, nullptr};
+    std::unique_ptr<NodeTimer> m_nodeTimer;
+    Handle m_interpreter{nullptr, nullptr};
+    std::vector<std::string> m_inputs;
+};
+
+class TfLiteRuntime final : public Runtime {
+public:
+    explicit TfLiteRuntime(const Json& settings)
+        : m_settings(settings)
+        , m_api(settings)
+    {
+    }
+
+    Json::Object describe() const override
+    {
+        return {{"name", "TFLite"},
+                {"version", m_api.version()},
+                {"library", m_api.libraryPath},
+                {"delegate", m_api.delegatePath},
+                {"has_xnnpack", m_api.hasXnnpack()},
+                {"has_node_timing", m_api.optionsSetProfiler != nullptr}};
+    }
+
+    std::unique_ptr<LoadedModel> load(const Json& model, bool timeNodes) override
+    {
+        return std::make_unique<TfLiteModel>(m_api, m_settings, model, timeNodes);
+    }
+
+private:
+    Json m_settings;
+    TfLiteApi m_api;
+};
+
+} // namespace
+
+std::unique_ptr<Runtime> openTfLiteRuntime(const Json& settings)
+{
+    return std::make_unique<TfLiteRuntime>(settings);
+}
+
+} // namespace npuscope::agent

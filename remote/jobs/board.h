@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/store/board_config.h"
+#include "remote/jobs/agent_client.h"
+#include "remote/link/ssh_link.h"
+
+namespace npuscope {
+
+struct FoundModel {
+    std::string path;
+    std::int64_t bytes = 0;
+};
+
+/// What a board is and offers.
+struct Probe {
+    BoardInfo board;
+    /// Empty when none could be loaded.
+    RuntimeInfo runtime;
+    /// What stands in the way of measuring, or of measuring on the NPU.
+    std::vector<Problem> obstacles;
+};
+
+/// A connected board with its agent running. It belongs to one thread.
+class Board {
+public:
+    /// `ssh.identityFile` is taken from `config`. Throws Failure.
+    Board(BoardConfig config, SshOptions ssh, const JobContext& context);
+
+    const BoardConfig& config() const { return m_config; }
+    AgentClient& agent() { return m_agent; }
+
+    /// The fields of a run's `board` event, read afresh. It takes a few milliseconds.
+    Json readFacts();
+    /// Also loads the runtime and the delegate in a worker, but does not touch the NPU.
+    Probe probe(const JobContext& context);
+    /// Searches the usual places. This computer's own folders are left alone.
+    std::vector<FoundModel> findModels();
+
+    /// The delegate that the user named, or else the board's own Ethos-U delegate; empty if there is neither.
+    std::string delegatePath(const BoardInfo& info) const;
+    /// The `runtime` object of a request.
+    Json runtimeRequest(const BoardInfo& info, const std::string& delegate) const;
+
+private:
+    BoardConfig m_config;
+    std::unique_ptr<Link> m_link;
+    AgentClient m_agent;
+};
+
+/// Why the Ethos-U cannot be used with `delegate`, if it cannot.
+std::optional<Problem> findEthosObstacle(const BoardInfo& info, const std::string& delegate);
+
+} // namespace npuscope

@@ -1,0 +1,10 @@
+#include "remote/jobs/local_tools.h"
+
+namespace npuscope {
+
+std::string localTfLiteLibrary()
+{
+    return NPUSCOPE_DEPS "/tflite/" NPUSCOPE_HOST_MACHINE "/liblitert-lm.so";
+}
+
+} // namespace npuscope

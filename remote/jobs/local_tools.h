@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+/// What packaging/setup.sh installed on this computer.
+namespace npuscope {
+
+std::string localTfLiteLibrary();
+
+} // namespace npuscope

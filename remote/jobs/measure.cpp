@@ -1,0 +1,237 @@
+#include "remote/jobs/measure.h"
+
+#include "core/text/numbers.h"
+#include "remote/jobs/subject.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <list>
+#include <set>
+
+namespace npuscope {
+namespace {
+
+using namespace std::chrono_literals;
+using Subjects = std::vector<Subject*>;
+
+constexpr double defaultInferenceSeconds = 70; // just past the Ethos-U delegate's own limit, whose message says more
+constexpr double defaultLoadSeconds = 300;     // some delegates compile the model
+
+/// A board may add measurements to a run, but may not rewrite what the host recorded.
+bool isPassEvent(const Event& event)
+{
+    static const std::set<std::string> types{"runtime", "loaded", "samples", "nodes", "text", "error"};
+    return types.contains(event.type);
+}
+
+/// Measures models that share their latency passes: one model, or all of an interleaved request.
+class Measurement {
+public:
+    Measurement(Board& board, const MeasureRequest& request, const JobContext& context)
+        : m_board(board)
+        , m_request(request)
+        , m_settings(request.settings)
+        , m_context(context)
+    {
+    }
+
+    Results run(const std::vector<NamedModel>& models)
+    {
+        try {
+            for (const auto& model : models)
+                add(model, models);
+            runPlan();
+        } catch (const Failure& failure) {
+            for (auto& subject : m_subjects)
+                subject.recorder.abort(failure);
+            throw;
+        }
+        Results results;
+        for (auto& subject : m_subjects)
+            results.push_back(subject.recorder.finish(m_context.stop.stop_requested()));
+        return results;
+    }
+
+private:
+    void add(const NamedModel& model, const std::vector<NamedModel>& all)
+    {
+        if (m_context.stop.stop_requested())
+            return;
+        Json::Array companions;
+        for (const auto& other : all) {
+            if (&other != &model)
+                companions.emplace_back(other.name);
+        }
+        const auto target = m_request.target.empty() ? m_board.config().displayName() : m_request.target;
+        const auto header = runHeader(model.name, RunSource::Board, target,
+                                      {{"settings", toJson(m_settings)}, {"companions", std::move(companions)}});
+        auto& subject = m_subjects.emplace_back(Subject{model.name, Recorder(m_request.folder, header, m_context)});
+        try {
+            prepare(subject, model.source, m_board, m_context);
+        } catch (const ConnectionLost&) {
+            throw;
+        } catch (const Cancelled&) {
+            subject.isAbandoned = true;
+        } catch (const Failure& failure) {
+            subject.recorder.record(problemEvent(failure));
+            subject.isAbandoned = true;
+        }
+    }
+
+    Subjects liveSubjects()
+    {
+        Subjects live;
+        for (auto& subject : m_subjects) {
+            if (!subject.isAbandoned && !m_context.stop.stop_requested())
+                live.push_back(&subject);
+        }
+        return live;
+    }
+
+    void runPlan()
+    {
+        const auto live = liveSubjects();
+        if (live.empty())
+            return;
+        const auto lead = *std::ranges::max_element(live, {}, &Subject::accelerator);
+        m_delegate = lead->delegate;
+        m_plan = planPasses(m_settings, lead->accelerator);
+        for (auto* subject : m_plan.empty() ? live : Subjects{})
+            subject->recorder.record(problemEvent(BadInput(
+                "nothing-to-measure", "The passes that were asked for need an Ethos-U, and the model runs on the CPU.",
+                "Add the latency or nodes pass.")));
+        for (m_step = 0; m_step < m_plan.size(); ++m_step) {
+            if (m_plan[m_step].kind == "latency") {
+                // When one model cannot even load, the others have lost their process and get another.
+                for (auto subjects = liveSubjects(); !subjects.empty() && runPass(subjects);
+                     subjects = liveSubjects()) { }
+                continue;
+            }
+            for (auto* subject : liveSubjects())
+                runPass({subject});
+        }
+    }
+
+    Event passRequest(const PlannedPass& pass, const Subjects& subjects) const
+    {
+        const bool isLatency = pass.kind == "latency";
+        Json::Array models;
+        for (const auto* subject : subjects)
+            models.emplace_back(
+                Json::Object{{"path", subject->path}, {"delegate_options", ethosDelegateOptions(pass)}});
+        // XNNPACK would merge the CPU's nodes into one.
+        auto runtime = m_board.runtimeRequest(subjects[0]->recorder.run().board, m_delegate);
+        runtime.set("threads", m_settings.threads).set("xnnpack", m_settings.xnnpack && pass.kind != "nodes");
+        const double timeout = m_settings.timeoutSeconds;
+        return Event("pass",
+                     {{"kind", pass.kind},
+                      {"runtime", std::move(runtime)},
+                      {"models", std::move(models)},
+                      {"warmup", isLatency ? m_settings.warmup : std::min(m_settings.warmup, 1)},
+                      {"runs", pass.runs},
+                      {"seconds", pass.seconds ? Json(*pass.seconds) : Json()},
+                      {"rate", isLatency ? m_settings.rate : 0},
+                      {"tag_text", pass.kind == "counters"},
+                      {"timeout", timeout > 0 ? timeout : defaultInferenceSeconds},
+                      {"load_timeout", timeout > 0 ? timeout : defaultLoadSeconds}});
+    }
+
+    void reportProgress(const PlannedPass& pass, const Subjects& subjects) const
+    {
+        const auto& run = subjects[0]->recorder.run();
+        const auto done = static_cast<double>(run.passes.back().nanoseconds.size());
+        double ofKind = 0;
+        for (const auto& earlier : run.passes)
+            ofKind += earlier.kind == pass.kind ? static_cast<double>(earlier.nanoseconds.size()) : 0;
+        const bool isCounted = pass.kind == "latency" && !m_settings.untilStopped && m_settings.seconds == 0;
+        const auto name = subjects.size() == 1 ? subjects[0]->name : formatCounted(subjects.size(), "model");
+        Progress progress{name + ": " + pass.kind,
+                          fmt::format("pass {} of {}, run {}{}", m_step + 1, m_plan.size(), formatNumber(ofKind),
+                                      isCounted ? " of " + formatNumber(m_settings.runs) : "")};
+        if (!m_settings.untilStopped)
+            progress.fraction = (static_cast<double>(m_step) + done / static_cast<double>(pass.runs))
+                / static_cast<double>(m_plan.size());
+        m_context.onProgress(progress);
+    }
+
+    /// Returns true when a model was abandoned while loading, before anything was timed.
+    bool runPass(const Subjects& subjects)
+    {
+        const auto& pass = m_plan[m_step];
+        for (auto* subject : subjects)
+            subject->recorder.record(Event("pass", {{"kind", pass.kind}, {"events", Json::arrayOf(pass.events)}}));
+        reportProgress(pass, subjects);
+
+        const auto subjectOf = [&](const Json& fields) {
+            return subjects[std::clamp<std::int64_t>(fields["model"].integer(), 0, std::ssize(subjects) - 1)];
+        };
+        const auto done = m_board.agent().call(passRequest(pass, subjects), m_context.stop, [&](const Event& event) {
+            if (isPassEvent(event))
+                subjectOf(event.fields)->recorder.record(event);
+            if (event.type == "samples")
+                reportProgress(pass, subjects);
+        });
+
+        auto* culprit = subjectOf(done);
+        const auto outcome = done["outcome"].text();
+        const bool failed = outcome != "ok" && outcome != "stopped";
+        for (auto* subject : subjects) {
+            subject->recorder.record(
+                Event("done", subject == culprit || !failed ? done.members() : Json::Object{{"outcome", "stopped"}}));
+            if (failed && subject != culprit && !done["loading"].flag())
+                subject->recorder.record(problemEvent(
+                    {"companion-failed", culprit->name + " failed and cut short a process that this model shared.",
+                     "Measure them apart."}));
+        }
+        culprit->isAbandoned = failed && isHopeless(culprit->recorder.run());
+        return culprit->isAbandoned && done["loading"].flag();
+    }
+
+    /// After a failure, a model is given up if it has never got through its first inference or has failed twice
+    /// running.
+    static bool isHopeless(const Run& run)
+    {
+        const auto& passes = run.passes;
+        const bool hasLoaded =
+            std::ranges::any_of(passes, [](const Pass& pass) { return pass.loadNanoseconds.has_value(); });
+        return !hasLoaded || (passes.size() > 1 && passes[passes.size() - 2].done["outcome"].text() != "ok");
+    }
+
+    Board& m_board;
+    const MeasureRequest& m_request;
+    const RunSettings& m_settings;
+    const JobContext& m_context;
+    std::list<Subject> m_subjects;
+    std::string m_delegate;
+    std::vector<PlannedPass> m_plan;
+    std::size_t m_step = 0;
+};
+
+void waitForLock(Board& board, const JobContext& context)
+{
+    while (board.agent().call(Event("lock"))["busy"].flag() && !context.stop.stop_requested()) {
+        context.onProgress({"Waiting: someone else is measuring on " + board.config().displayName()});
+        board.agent().idle(100ms);
+    }
+}
+
+} // namespace
+
+Results measure(Board& board, const MeasureRequest& request, const JobContext& context)
+{
+    // A run that lasts until Stop would never reach a second model, so the models take turns instead.
+    const bool together = request.settings.interleaved || request.settings.untilStopped;
+    waitForLock(board, context);
+    Results results;
+    if (together) {
+        results = Measurement(board, request, context).run(request.models);
+    } else {
+        for (const auto& model : request.models)
+            std::ranges::move(Measurement(board, request, context).run({model}), std::back_inserter(results));
+    }
+    board.agent().call(Event("unlock"));
+    return results;
+}
+
+} // namespace npuscope

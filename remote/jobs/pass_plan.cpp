@@ -1,0 +1,68 @@
+#include "remote/jobs/pass_plan.h"
+
+#include "core/events/limits.h"
+#include "core/model/pmu_events.h"
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+/// Medians differ more between processes than within one, so one process would understate the spread.
+constexpr int latencyProcesses = 5;
+/// Enough to tell stale counts from a chance repeat.
+constexpr int fewestObservations = 4;
+constexpr int mostObservations = 30;
+/// A slow model's node times settle in few runs; nobody should wait minutes for them.
+constexpr double longestNodePassSeconds = 3;
+
+std::vector<PlannedPass> planLatency(const RunSettings& settings)
+{
+    constexpr auto limit = static_cast<std::int64_t>(limits::samples);
+    if (settings.untilStopped)
+        return {{"latency", limit}};
+    if (settings.seconds > 0)
+        return std::vector<PlannedPass>(latencyProcesses,
+                                        {"latency", limit / latencyProcesses, settings.seconds / latencyProcesses});
+    const int processes = std::min(settings.runs, latencyProcesses);
+    std::vector<PlannedPass> passes;
+    passes.reserve(processes);
+    for (int process = 0; process < processes; ++process)
+        passes.push_back({"latency", settings.runs / processes + (process < settings.runs % processes ? 1 : 0)});
+    return passes;
+}
+
+} // namespace
+
+std::vector<PlannedPass> planPasses(const RunSettings& settings, Accelerator accelerator)
+{
+    const int observations = std::clamp(settings.runs / latencyProcesses, fewestObservations, mostObservations);
+    std::vector<PlannedPass> passes;
+    if (accelerator == Accelerator::EthosU) {
+        for (auto& events :
+             settings.wants("counters") ? pmu::schedule(settings.events) : std::vector<std::vector<int>>{})
+            passes.push_back({"counters", observations, std::nullopt, std::move(events)});
+        if (passes.empty())
+            passes.push_back({"counters", fewestObservations});
+    }
+    if (settings.wants("nodes") || accelerator == Accelerator::Other)
+        passes.push_back({"nodes", observations, longestNodePassSeconds});
+    if (settings.wants("latency")) {
+        const auto latency = planLatency(settings);
+        passes.insert(settings.untilStopped ? passes.end() : passes.begin(), latency.begin(), latency.end());
+    }
+    return passes;
+}
+
+Json ethosDelegateOptions(const PlannedPass& pass)
+{
+    // The delegate takes decimal indexes and lower-case booleans; anything else it misreads or refuses.
+    Json options = Json::Object{};
+    if (pass.kind == "counters")
+        options.set("enable_cycle_counter", "true");
+    for (std::size_t slot = 0; slot < pass.events.size(); ++slot)
+        options.set("pmu_event" + std::to_string(slot), std::to_string(pass.events[slot]));
+    return options;
+}
+
+} // namespace npuscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/store/run_file.h"
+#include "remote/jobs/job_context.h"
+
+#include <chrono>
+
+namespace npuscope {
+
+/// One run in the making: each event goes to its file first, then into the run, and snapshots go to the context.
+class Recorder {
+public:
+    Recorder(const Path& folder, const Event& header, const JobContext& context);
+
+    void record(const Event& event);
+    /// Ends the run and publishes its final result.
+    ResultPtr finish(bool wasStopped);
+    /// Ends the run with a problem. It does not throw, for the problem may be that nothing can be written.
+    void abort(const Failure& failure);
+
+    const Run& run() const { return m_run; }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    const JobContext& m_context;
+    RunFileWriter m_file;
+    Run m_run;
+    Clock::time_point m_nextSnapshot;
+};
+
+} // namespace npuscope

@@ -1,0 +1,252 @@
+#include "remote/link/ssh_steps.h"
+
+#include "core/text/strings.h"
+
+#include <QDir>
+
+#include <array>
+
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace npuscope {
+
+std::string ssh::option(ssh_session session, ssh_options_e which)
+{
+    char* text = nullptr;
+    if (ssh_options_get(session, which, &text) != SSH_OK)
+        return {};
+    std::string value = text;
+    ssh_string_free_char(text);
+    return value;
+}
+
+std::string ssh::withPercentEscaped(const std::string& path)
+{
+    return QString::fromStdString(path).replace(u'%', QStringLiteral("%%")).toStdString();
+}
+
+namespace {
+
+using namespace std::chrono_literals;
+
+void waitForSocket(ssh_session session, std::chrono::milliseconds timeout)
+{
+    const bool wantsToWrite = (ssh_get_poll_flags(session) & SSH_WRITE_PENDING) != 0;
+    pollfd socket{ssh_get_fd(session), static_cast<short>(POLLIN | (wantsToWrite ? POLLOUT : 0)), 0};
+    poll(&socket, 1, static_cast<int>(timeout.count()));
+}
+
+/// Drives a non-blocking call of libssh to its result. Throws when the server does not answer.
+int repeatUntilAnswered(ssh_session session, const std::stop_token& stop, const std::function<int()>& call)
+{
+    ssh_set_blocking(session, 0);
+    const auto deadline = std::chrono::steady_clock::now() + ssh::timeout;
+    int result = call();
+    for (; result == SSH_AGAIN; result = call()) {
+        throwIfStopped(stop);
+        if (std::chrono::steady_clock::now() > deadline)
+            throw Failure("unreachable", ssh::option(session, SSH_OPTIONS_HOST) + " gave no answer in 10 s.",
+                          "Check that the board is up, and that its SSH server listens on that port.");
+        waitForSocket(session, 20ms);
+    }
+    return result;
+}
+
+class SshProcess final : public Process {
+public:
+    SshProcess(ssh_session session, const std::string& command)
+        : m_session(session)
+    {
+        // Dropbear closes a channel that has no command yet when it reaps the child of an earlier one.
+        constexpr int attempts = 4;
+        for (int attempt = 0; attempt < attempts; ++attempt) {
+            if (start(command))
+                return;
+        }
+        throw Failure("no-shell", joined({"The board does not run commands over SSH.", ssh_get_error(session)}, " "),
+                      "Check that the account has a shell and may use it.");
+    }
+
+    std::size_t write(std::string_view bytes) override
+    {
+        // Within the server's window, libssh neither blocks nor buffers without bound.
+        const auto room =
+            static_cast<std::uint32_t>(std::min<std::size_t>(bytes.size(), ssh_channel_window_size(m_channel.get())));
+        if (room == 0 || ssh_channel_is_open(m_channel.get()) == 0)
+            return 0;
+        return static_cast<std::size_t>(std::max(0, ssh_channel_write(m_channel.get(), bytes.data(), room)));
+    }
+
+    void closeInput() override { ssh_channel_send_eof(m_channel.get()); }
+
+    std::string read(std::chrono::milliseconds timeout) override
+    {
+        const auto window = ssh_channel_window_size(m_channel.get());
+        auto bytes = drain();
+        if (!bytes.empty() || hasEnded() || ssh_channel_window_size(m_channel.get()) != window)
+            return bytes;
+        waitForSocket(m_session, timeout);
+        return drain();
+    }
+
+    bool hasEnded() override
+    {
+        const bool isClosed = ssh_channel_is_eof(m_channel.get()) != 0 || ssh_channel_is_closed(m_channel.get()) != 0;
+        return m_isBroken || (m_isDrained && (isClosed || ssh_is_connected(m_session) == 0));
+    }
+
+private:
+    /// No terminal is requested, as it would merge and alter the streams.
+    bool start(const std::string& command)
+    {
+        m_channel.reset(ssh_channel_new(m_session));
+        auto* channel = m_channel.get();
+        return channel
+            && repeatUntilAnswered(m_session, {}, [&] { return ssh_channel_open_session(channel); }) == SSH_OK
+            && repeatUntilAnswered(m_session, {},
+                                   [&] {
+                                       const int result = ssh_channel_request_exec(channel, command.c_str());
+                                       return result == SSH_AGAIN && ssh_channel_is_closed(channel) != 0 ? SSH_ERROR
+                                                                                                         : result;
+                                   })
+            == SSH_OK;
+    }
+
+    /// Standard error goes first: reading it may pull standard output into libssh's buffer, where no wait sees it.
+    std::string drain()
+    {
+        addErrors(drainStream(1));
+        auto bytes = drainStream(0);
+        m_isDrained = bytes.empty();
+        return bytes;
+    }
+
+    /// libssh's versions disagree on what "nothing yet" and "the end" return, so only SSH_ERROR is relied on.
+    std::string drainStream(int isError)
+    {
+        constexpr std::size_t mostAtOnce = 1U << 20U;
+        std::string bytes;
+        while (bytes.size() < mostAtOnce) {
+            const int count = ssh_channel_read_nonblocking(m_channel.get(), m_block.data(),
+                                                           static_cast<std::uint32_t>(m_block.size()), isError);
+            m_isBroken |= count == SSH_ERROR && isError == 0;
+            if (count <= 0)
+                break;
+            bytes.append(m_block.data(), static_cast<std::size_t>(count));
+        }
+        return bytes;
+    }
+
+    ssh_session m_session;
+    std::unique_ptr<ssh_channel_struct, decltype(&ssh_channel_free)> m_channel{nullptr, ssh_channel_free};
+    std::array<char, 65536> m_block{};
+    bool m_isBroken = false;
+    bool m_isDrained = false;
+};
+
+/// A socket lent to libssh. Some versions close it and some do not, so it is closed here only if it is still open.
+class LentSocket {
+public:
+    LentSocket() = default;
+    LentSocket(const LentSocket&) = delete;
+    LentSocket& operator=(const LentSocket&) = delete;
+    ~LentSocket()
+    {
+        if (m_number >= 0 && inodeOf(m_number) == m_inode)
+            close(m_number);
+    }
+
+    void lend(Descriptor socket, ssh_session session)
+    {
+        m_number = socket.release();
+        m_inode = inodeOf(m_number);
+        ssh_options_set(session, SSH_OPTIONS_FD, &m_number);
+    }
+
+private:
+    static ino_t inodeOf(int number)
+    {
+        struct stat status { };
+        return fstat(number, &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;
+    }
+
+    int m_number = -1;
+    ino_t m_inode = 0;
+};
+
+class SshLink final : public Link {
+public:
+    SshLink(const SshAddress& address, const SshOptions& options, const std::stop_token& stop)
+    {
+        configure(address);
+        const auto knownHosts = ssh::useKnownHosts(m_session.get(), options);
+        connect(stop);
+        ssh::verifyHostKey(m_session.get(), knownHosts, options.prompts);
+        throwIfStopped(stop);
+        ssh::logIn(m_session.get(), options);
+    }
+
+    ~SshLink() override
+    {
+        ssh_set_blocking(m_session.get(), 0);
+        ssh_disconnect(m_session.get());
+    }
+
+    /// The login shell may be any shell, so it is only asked to start a POSIX one.
+    std::unique_ptr<Process> start(const std::string& script) override
+    {
+        return std::make_unique<SshProcess>(m_session.get(), "exec sh -c " + shellQuoted(script));
+    }
+
+private:
+    /// The configuration is parsed between the host, which selects from it, and what must override it.
+    void configure(const SshAddress& address)
+    {
+        auto* session = m_session.get();
+        const auto folder = ssh::withPercentEscaped(QDir::homePath().toStdString()) + "/.ssh";
+        ssh_options_set(session, SSH_OPTIONS_SSH_DIR, folder.c_str());
+        if (ssh_options_set(session, SSH_OPTIONS_HOST, address.host.c_str()) != SSH_OK)
+            throw BadInput("bad-address", "\"" + address.host + "\" is not a host name.", "Check its spelling.");
+        if (!address.user.empty())
+            ssh_options_set(session, SSH_OPTIONS_USER, address.user.c_str());
+        if (ssh_options_parse_config(session, nullptr) != SSH_OK)
+            throw Failure("ssh-config", std::string("The SSH configuration cannot be read: ") + ssh_get_error(session),
+                          "Check ~/.ssh/config.");
+        if (address.port != 0)
+            ssh_options_set(session, SSH_OPTIONS_PORT, &address.port);
+        const long seconds = ssh::timeout.count();
+        ssh_options_set(session, SSH_OPTIONS_TIMEOUT, &seconds);
+    }
+
+    void connect(const std::stop_token& stop)
+    {
+        auto* session = m_session.get();
+        const auto host = ssh::option(session, SSH_OPTIONS_HOST);
+        unsigned port = 0;
+        ssh_options_get_port(session, &port);
+        if (ssh::option(session, SSH_OPTIONS_PROXYCOMMAND).empty())
+            m_socket.lend(ssh::connectSocket(host, static_cast<int>(port), stop), session);
+
+        if (repeatUntilAnswered(session, stop, [&] { return ssh_connect(session); }) != SSH_OK) {
+            throw Failure("unreachable",
+                          host + " port " + std::to_string(port) + " gave no SSH session: " + ssh_get_error(session)
+                              + ".",
+                          "Check that the board's SSH server listens on that port.");
+        }
+        ssh_set_blocking(session, 1);
+    }
+
+    LentSocket m_socket;
+    std::unique_ptr<ssh_session_struct, decltype(&ssh_free)> m_session{ssh_new(), ssh_free};
+};
+
+} // namespace
+
+std::unique_ptr<Link> openSshLink(const SshAddress& address, const SshOptions& options, const std::stop_token& stop)
+{
+    return std::make_unique<SshLink>(address, options, stop);
+}
+
+} // namespace npuscope
