@@ -1,0 +1,95 @@
+#include "app/cli/arguments.h"
+
+#include "core/text/strings.h"
+
+#include <QCoreApplication>
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace npuscope::cli {
+
+Arguments::Arguments(const QStringList& words, const char* summary, const char* operands,
+                     const std::vector<std::vector<Option>>& optionGroups)
+    : m_command(words.at(0).toStdString())
+{
+    m_parser.setApplicationDescription(QString::fromUtf8(summary));
+    m_parser.addOption({{QStringLiteral("h"), QStringLiteral("help")}, QStringLiteral("Show this help.")});
+    for (const auto& group : optionGroups) {
+        for (const auto& option : group)
+            m_parser.addOption({QString::fromUtf8(option.names).split(u','), QString::fromUtf8(option.description),
+                                QString::fromUtf8(option.valueName)});
+    }
+    if (!m_parser.parse(words))
+        throw usageError(m_parser.errorText().toStdString());
+    if (has("help")) {
+        const auto help = m_parser.helpText().toStdString();
+        fmt::print("Usage: npuscope-cli {} [options] {}\n{}", m_command, operands, after(help, "\n").value_or(""));
+        std::exit(done);
+    }
+    for (const auto& operand : m_parser.positionalArguments())
+        m_operands.push_back(operand.toStdString());
+    if (m_operands.empty() != (*operands == '\0'))
+        throw usageError(m_operands.empty() ? fmt::format("{} needs {}", m_command, operands)
+                                            : fmt::format("{} does not take \"{}\".", m_command, m_operands[0]));
+}
+
+BadInput Arguments::usageError(const std::string& cause) const
+{
+    return {"usage", cause, fmt::format("See npuscope-cli {} --help.", m_command)};
+}
+
+bool Arguments::has(const char* name) const
+{
+    return m_parser.isSet(QString::fromUtf8(name));
+}
+
+std::string Arguments::text(const char* name, const std::string& fallback) const
+{
+    return has(name) ? m_parser.value(QString::fromUtf8(name)).toStdString() : fallback;
+}
+
+std::string Arguments::required(const char* name) const
+{
+    if (text(name).empty())
+        throw usageError(fmt::format("{} needs --{}.", m_command, name));
+    return text(name);
+}
+
+std::vector<std::string> Arguments::texts(const char* name) const
+{
+    std::vector<std::string> values;
+    for (const auto& value : m_parser.values(QString::fromUtf8(name)))
+        values.push_back(value.toStdString());
+    return values;
+}
+
+std::string Arguments::choice(const char* name, const std::vector<std::string>& choices) const
+{
+    auto value = text(name, choices.front());
+    if (std::ranges::count(choices, value) == 0)
+        throw usageError(fmt::format("--{} must be one of {}, not \"{}\".", name, joined(choices, ", "), value));
+    return value;
+}
+
+std::optional<double> Arguments::number(const char* name, double least, double most) const
+{
+    if (!has(name))
+        return std::nullopt;
+    const auto value = parseNumber(text(name));
+    if (!value || *value < least || *value > most)
+        throw usageError(
+            fmt::format("--{} must be a number from {} to {}, not \"{}\".", name, least, most, text(name)));
+    return value;
+}
+
+int Arguments::wholeNumber(const char* name, int least, int most, int fallback) const
+{
+    const double value = number(name, least, most).value_or(fallback);
+    if (value != std::floor(value))
+        throw usageError(fmt::format("--{} must be a whole number, not \"{}\".", name, text(name)));
+    return static_cast<int>(value);
+}
+
+} // namespace npuscope::cli

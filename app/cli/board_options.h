@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/cli/arguments.h"
+#include "remote/jobs/board.h"
+
+namespace npuscope::cli {
+
+const std::vector<Option>& boardOptions();
+Board connectToBoard(const Arguments& arguments, const JobContext& context);
+
+} // namespace npuscope::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/cli/arguments.h"
+
+/// Each takes its own name and the words after it, and returns the exit status. They throw Failure.
+namespace npuscope::cli {
+
+int probeCommand(const QStringList& words);
+int runCommand(const QStringList& words);
+int reportCommand(const QStringList& words);
+int chartCommand(const QStringList& words);
+
+} // namespace npuscope::cli

@@ -1,0 +1,74 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+
+#include <QApplication>
+#include <QLoggingCategory>
+
+#include <csignal>
+#include <iostream>
+#include <map>
+
+namespace {
+
+constexpr const char* usage = R"(Usage: npuscope-cli COMMAND [options]
+
+  probe   --board B                       what a board is, and what stands in the way
+  run     --board B MODEL... --out DIR    measure models
+  report  PATH... --format F              results as text, json or csv
+  chart   PATH... --kind K -o FILE.png    a chart for a slide
+
+B is local, user@host[:port] or an alias from ~/.ssh/config.
+npuscope-cli COMMAND --help lists a command's options.
+)";
+
+/// Only charts need fonts and widgets, and they must not need a display.
+std::unique_ptr<QCoreApplication> makeApplication(const std::string& command, int& argc, char** argv)
+{
+    if (command != "chart")
+        return std::make_unique<QCoreApplication>(argc, argv);
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME");
+    // Qt warns about a missing desktop session, which is no concern here.
+    QLoggingCategory::setFilterRules(QStringLiteral("default.warning=false"));
+    return std::make_unique<QApplication>(argc, argv);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    using namespace npuscope;
+    using namespace npuscope::cli;
+    const std::map<std::string, int (*)(const QStringList&)> commands{
+        {"probe", probeCommand}, {"run", runCommand}, {"report", reportCommand}, {"chart", chartCommand}};
+
+    const std::string name = argc > 1 ? argv[1] : "";
+    if (name == "--version" || name == "--help" || name == "-h" || name == "help") {
+        std::cout << (name == "--version" ? "npuscope " NPUSCOPE_VERSION "\n" : usage);
+        return done;
+    }
+    const auto command = commands.find(name);
+    if (command == commands.end()) {
+        std::cerr << (name.empty() ? "" : "npuscope: There is no command \"" + name + "\".\n\n") << usage;
+        return badInput;
+    }
+
+    // Qt is shown no arguments, so that it takes none of ours for its own.
+    QStringList words;
+    for (int index = 1; index < argc; ++index)
+        words.append(QString::fromUtf8(argv[index]));
+    int programNameOnly = 1;
+    // The output is the same in every locale; this also spares a warning where the user's own is not UTF-8.
+    qputenv("LC_ALL", "C.UTF-8");
+    const auto application = makeApplication(name, programNameOnly, argv);
+    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    try {
+        return command->second(words);
+    } catch (const BadInput& failure) {
+        complain(failure.what());
+        return badInput;
+    } catch (const std::exception& failure) {
+        complain(failure.what());
+        return failed;
+    }
+}

@@ -1,0 +1,66 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/board_options.h"
+#include "app/cli/run_outcome.h"
+#include "app/cli/terminal.h"
+#include "core/events/limits.h"
+#include "core/model/pmu_events.h"
+
+namespace npuscope::cli {
+namespace {
+
+RunSettings settingsFrom(const Arguments& arguments)
+{
+    constexpr double aWeek = 7 * 24 * 3600;
+    if (int{arguments.has("runs")} + int{arguments.has("seconds")} + int{arguments.has("until-stopped")} > 1)
+        throw arguments.usageError("Give only one of --runs, --seconds and --until-stopped.");
+    RunSettings settings;
+    settings.runs = arguments.wholeNumber("runs", 1, limits::samples, settings.runs);
+    settings.seconds = arguments.number("seconds", 0.001, aWeek).value_or(0);
+    settings.untilStopped = arguments.has("until-stopped");
+    settings.rate = arguments.number("rate", 0.001, 1e6).value_or(0);
+    settings.warmup = arguments.wholeNumber("warmup", 0, 1'000'000, settings.warmup);
+    settings.interleaved = arguments.has("interleave");
+    if (arguments.has("passes"))
+        settings.passes = parsePasses(arguments.text("passes"));
+    if (arguments.has("events"))
+        settings.events = pmu::parseEvents(arguments.text("events"));
+    settings.threads = arguments.wholeNumber("threads", 1, 256, settings.threads);
+    settings.xnnpack = arguments.choice("xnnpack", {"on", "off"}) == "on";
+    settings.useNpu = !arguments.has("cpu");
+    settings.timeoutSeconds = arguments.number("timeout", 0.001, aWeek).value_or(0);
+    return settings;
+}
+
+} // namespace
+
+int runCommand(const QStringList& words)
+{
+    const Arguments arguments(
+        words,
+        "Measures models: files or folders on this computer, or board:PATH. Ctrl+C stops and keeps what arrived.",
+        "MODEL...",
+        {boardOptions(),
+         {{"out", "folder", "Where the run files go."},
+          {"runs", "n", "Timed inferences in all (200)."},
+          {"seconds", "n", "Time inferences for this long instead."},
+          {"until-stopped", nullptr, "Time inferences until Ctrl+C."},
+          {"rate", "fps", "Pace the inferences, as a camera would."},
+          {"warmup", "n", "Untimed inferences in each process (5)."},
+          {"interleave", nullptr, "Run the models in turn in one process."},
+          {"passes", "list", "Any of latency,nodes,counters (all)."},
+          {"events", "list", "PMU events by index or name, or basic, bus, mac, stalls, all (bus)."},
+          {"threads", "n", "CPU threads (1)."},
+          {"xnnpack", "on|off", "Use XNNPACK where the library has it (on)."},
+          {"cpu", nullptr, "Leave the NPU out."},
+          {"timeout", "seconds", "Give up on a load or an inference after this long."}}});
+    const MeasureRequest request{.models = modelsNamedBy(arguments.operands()),
+                                 .settings = settingsFrom(arguments),
+                                 .folder = arguments.required("out")};
+    makeFolder(request.folder);
+    const TerminalJob job;
+    auto board = connectToBoard(arguments, job.context);
+    return conclude(measure(board, request, job.context), request);
+}
+
+} // namespace npuscope::cli

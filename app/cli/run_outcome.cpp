@@ -1,0 +1,54 @@
+#include "app/cli/run_outcome.h"
+
+#include "app/cli/arguments.h"
+#include "app/cli/terminal.h"
+#include "core/figures/captions.h"
+#include "core/figures/tables.h"
+#include "core/text/strings.h"
+#include "core/writers/report.h"
+
+namespace npuscope::cli {
+
+std::vector<NamedModel> modelsNamedBy(const std::vector<std::string>& operands)
+{
+    std::vector<NamedModel> models;
+    std::vector<std::string> names;
+    const auto add = [&](const ModelSource& source) {
+        names.push_back(uniqueName(source.name(), names));
+        models.push_back({names.back(), source});
+    };
+    for (const auto& operand : operands) {
+        const auto source = ModelSource::parse(operand);
+        if (std::error_code error; source.onBoard || !std::filesystem::is_directory(source.path, error)) {
+            add(source);
+            continue;
+        }
+        const auto before = models.size();
+        for (const auto& file : filesUnder(source.path)) {
+            if (lowered(file.extension().string()) == ".tflite")
+                add({file});
+        }
+        if (models.size() == before)
+            throw BadInput("empty-folder", operand + " holds no .tflite files.", "Check the folder.");
+    }
+    return models;
+}
+
+int conclude(const Results& results, const MeasureRequest& request)
+{
+    if (!results.empty())
+        deliver(alignedText(modelsTable(results, ColumnSet::Summary)) + "\n  " + printable(footerFor(results)) + "\n");
+    bool anyFailed = results.size() < request.models.size();
+    bool anyBadInput = false;
+    for (const auto& result : results) {
+        for (const auto& finding : result->findings) {
+            if (finding.severity != Severity::Info)
+                complain(result->name + ": " + finding.message);
+        }
+        if (result->status != RunStatus::Complete)
+            (result->hasBadInput ? anyBadInput : anyFailed) = true;
+    }
+    return anyFailed ? failed : anyBadInput ? badInput : done;
+}
+
+} // namespace npuscope::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "remote/jobs/measure.h"
+
+namespace npuscope::cli {
+
+/// A folder stands for the `.tflite` files in it. Throws BadInput for one that has none.
+std::vector<NamedModel> modelsNamedBy(const std::vector<std::string>& operands);
+
+/// Prints the results' table and what went wrong, and returns the exit status.
+int conclude(const Results& results, const MeasureRequest& request);
+
+} // namespace npuscope::cli

@@ -1,0 +1,117 @@
+#include "ui/main_window.h"
+#include "ui/preferences.h"
+#include "ui/screenshots.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+#include <csignal>
+#include <iostream>
+
+namespace {
+
+using namespace npuscope;
+
+struct Request {
+    Path workspace;
+    std::vector<Path> paths;
+    std::vector<Screenshot> screenshots;
+    ThemeChoice theme = ThemeChoice::System;
+};
+
+Request parseArguments()
+{
+    const QCommandLineOption workspace(QStringLiteral("workspace"), QStringLiteral("Open or create this workspace."),
+                                       QStringLiteral("folder"));
+    const QCommandLineOption example(QStringLiteral("example"), QStringLiteral("Open the example workspace."));
+    const QCommandLineOption theme(QStringLiteral("theme"), QStringLiteral("light or dark."), QStringLiteral("theme"));
+    const QCommandLineOption screenshot(
+        QStringLiteral("screenshot"),
+        QStringLiteral("Wait for pending work, save the window showing that view, and exit. Repeatable."),
+        QStringLiteral("view=file.png"));
+    QCommandLineParser parser;
+    parser.setApplicationDescription(QStringLiteral("Shows where the time of an edge-AI board's frame goes."));
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addOptions({workspace, example, theme, screenshot});
+    parser.addPositionalArgument(QStringLiteral("path"),
+                                 QStringLiteral("Models, runs, logs, folders of them, or a workspace."),
+                                 QStringLiteral("[path...]"));
+    const auto refuse = [](const QString& cause) {
+        return BadInput("usage", cause.toStdString(), "See npuscope --help.");
+    };
+    if (!parser.parse(QApplication::arguments()))
+        throw refuse(parser.errorText());
+    parser.process(QApplication::arguments());
+
+    Request request{.workspace = parser.isSet(example) ? preferences::exampleWorkspace()
+                                                       : Path(parser.value(workspace).toStdString()),
+                    .theme = preferences::theme()};
+    for (const auto& argument : parser.positionalArguments()) {
+        if (request.workspace.empty() && isWorkspace(argument.toStdString()))
+            request.workspace = argument.toStdString();
+        else
+            request.paths.emplace_back(argument.toStdString());
+    }
+    if (request.workspace.empty())
+        request.workspace = preferences::workspace();
+    for (const auto& value : parser.values(screenshot)) {
+        if (!value.contains(u'='))
+            throw refuse(QStringLiteral("--screenshot takes VIEW=FILE.png."));
+        request.screenshots.push_back({value.section(u'=', 0, 0), value.section(u'=', 1).toStdString()});
+    }
+    if (parser.isSet(theme) && parser.value(theme) != u"light" && parser.value(theme) != u"dark")
+        throw refuse(QStringLiteral("--theme must be light or dark."));
+    if (parser.isSet(theme))
+        request.theme = parser.value(theme) == u"dark" ? ThemeChoice::Dark : ThemeChoice::Light;
+    return request;
+}
+
+/// Without a display Qt would abort. A screenshot and the help need none.
+bool choosePlatform(int argc, char** argv)
+{
+    if (!qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM") || !qEnvironmentVariableIsEmpty("DISPLAY")
+        || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
+        return true;
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    return std::any_of(argv, argv + argc, [](std::string_view word) {
+        return word.starts_with("--screenshot") || word == "--help" || word == "-h" || word == "--version";
+    });
+}
+
+int runWindow(const Request& request)
+{
+    applyTheme(request.theme);
+    const bool isNew = !isWorkspace(request.workspace) && filesUnder(request.workspace / "runs").empty();
+    MainWindow window(request.workspace);
+    if (!request.paths.empty())
+        window.openPaths(request.paths);
+    else if (isNew)
+        window.measureSamples();
+    window.show();
+    if (request.screenshots.empty())
+        return QApplication::exec();
+    takeScreenshots(window, request.screenshots);
+    return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    if (!choosePlatform(argc, argv)) {
+        std::cerr
+            << "npuscope: There is no display to open the window on. npuscope-cli, in the same folder, needs none.\n";
+        return 1;
+    }
+    const QApplication application(argc, argv);
+    QApplication::setApplicationName(QStringLiteral("npuscope"));
+    QApplication::setApplicationVersion(QStringLiteral(NPUSCOPE_VERSION));
+    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    try {
+        return runWindow(parseArguments());
+    } catch (const Failure& failure) {
+        std::cerr << "npuscope: " << failure.what() << '\n';
+        return dynamic_cast<const BadInput*>(&failure) ? 2 : 1;
+    }
+}

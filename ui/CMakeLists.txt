@@ -1,0 +1,14 @@
+add_subdirectory(charts)
+
+file(GLOB sources CONFIGURE_DEPENDS
+    *.cpp *.h dialogs/*.cpp dialogs/*.h panels/*.cpp panels/*.h state/*.cpp state/*.h views/*.cpp views/*.h
+    widgets/*.cpp widgets/*.h)
+add_library(npuscope_ui STATIC ${sources})
+npuscope_layer(npuscope_ui ui)
+set_target_properties(npuscope_ui PROPERTIES AUTOMOC ON AUTORCC ON)
+target_sources(npuscope_ui PRIVATE ${PROJECT_SOURCE_DIR}/resources/ui_resources.qrc)
+target_link_libraries(npuscope_ui PUBLIC npuscope_charts npuscope_remote)
+target_precompile_headers(npuscope_ui PRIVATE
+    <filesystem> <functional> <map> <set> <stop_token> <variant>
+    <QApplication> <QBoxLayout> <QDialog> <QLabel> <QLineEdit> <QMenu> <QPainter> <QPushButton> <QTableView> <QThreadPool>
+    <QTimer>)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/charts/canvas.h"
+#include "ui/charts/flame_geometry.h"
+
+namespace npuscope {
+
+/// Paints background, title, legend, warning and footer, and returns the room left for the chart.
+QRectF paintCaptions(Canvas& canvas, const QRectF& rect, const Figure& figure);
+
+/// Paints a whole figure. `flameView` is the part of a flame chart to show; all of it by default.
+void paintFigure(Canvas& canvas, const QRectF& rect, const Figure& figure, std::optional<Interval> flameView = {});
+
+} // namespace npuscope

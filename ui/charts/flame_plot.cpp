@@ -1,0 +1,154 @@
+#include "ui/charts/flame_plot.h"
+
+#include "core/text/numbers.h"
+
+#include <cmath>
+
+namespace npuscope {
+namespace {
+
+constexpr double rulerEms = 1.8;
+
+void paintRuler(Canvas& canvas, const QRectF& rows, Interval view, const std::string& unit)
+{
+    const double em = canvas.style.em;
+    const double step = tickStep(view.length(), rows.width() / (8 * em));
+    const int decimals = std::max(0, static_cast<int>(-std::floor(std::log10(step) + 1e-9)));
+    const auto font = canvas.font(0.92);
+    for (auto tick = std::llround(std::ceil(view.start / step)); static_cast<double>(tick) * step <= view.end; ++tick) {
+        const double value = static_cast<double>(tick) * step;
+        const double x = rows.left() + (value - view.start) / view.length() * rows.width();
+        canvas.painter.fillRect(QRectF(std::round(x), rows.top() - 1.5 * em, 1, rows.height() + 1.5 * em),
+                                canvas.style.theme.line);
+        const auto label = toQt(formatNumber(value, decimals) + " " + unit);
+        if (const double width = canvas.width(label, font); x + 0.4 * em + width <= rows.right())
+            canvas.text({x + 0.4 * em, rows.top() - 1.6 * em, width, 1.3 * em}, label, font, canvas.style.theme.muted);
+    }
+}
+
+class BlockPainter {
+public:
+    BlockPainter(Canvas& canvas, const FlameChart& chart, const std::vector<bool>& matches)
+        : m_canvas(canvas)
+        , m_chart(chart)
+        , m_matches(matches)
+        , m_nameFont(canvas.font(0.95, QFont::Medium))
+        , m_timeFont(canvas.font(0.85))
+    {
+    }
+
+    void paint(const std::vector<FlameSpan>& row, const FlameBlock& block, QRectF rect)
+    {
+        const auto& theme = m_canvas.style.theme;
+        const auto& span = row[block.first];
+        const auto& item = m_chart.items[span.item];
+        const bool isFolded = block.count > 1;
+        const auto fill = theme.tint(theme.colourOf(item.meaning), isFaded(row, block) ? 0.2 : isFolded ? 0.7 : 1);
+        rect.setWidth(std::max(1.0, rect.width() - (isFolded || rect.width() < 3 ? 0 : 1)));
+        m_canvas.painter.fillRect(rect, fill);
+        if (isFolded)
+            return;
+        if (item.hatched && rect.width() > 4) {
+            m_canvas.painter.setRenderHint(QPainter::Antialiasing, true);
+            m_canvas.hatch(rect);
+            m_canvas.painter.setRenderHint(QPainter::Antialiasing, false);
+        }
+        const double em = m_canvas.style.em;
+        const bool isTall = rect.height() >= 4 * em && rect.height() > rect.width();
+        if (isTall && rect.width() >= 1.1 * em
+            && rect.width() < m_canvas.width(toQt(item.label), m_nameFont) + 0.6 * em)
+            paintUprightLabel(item, rect, fill);
+        else if (rect.width() >= 3.6 * em)
+            paintLabel(item, span, rect, fill);
+    }
+
+private:
+    /// A folded block is searched only so far, to keep the frame time flat.
+    bool isFaded(const std::vector<FlameSpan>& row, const FlameBlock& block) const
+    {
+        constexpr std::size_t mostSearched = 64;
+        for (std::size_t offset = 0; offset < std::min(block.count, mostSearched) && !m_matches.empty(); ++offset) {
+            if (m_matches[row[block.first + offset].item])
+                return false;
+        }
+        return !m_matches.empty();
+    }
+
+    void paintUprightLabel(const FlameItem& item, const QRectF& rect, const QColor& fill)
+    {
+        const double margin = 0.3 * m_canvas.style.em;
+        m_canvas.painter.save();
+        m_canvas.painter.translate(rect.bottomLeft());
+        m_canvas.painter.rotate(-90);
+        m_canvas.text({margin, 0, rect.height() - 2 * margin, rect.width()}, toQt(item.label), m_timeFont, inkOn(fill));
+        m_canvas.painter.restore();
+    }
+
+    void paintLabel(const FlameItem& item, const FlameSpan& span, const QRectF& rect, const QColor& fill)
+    {
+        const double em = m_canvas.style.em;
+        const auto inner = rect.adjusted(0.35 * em, 0, -0.25 * em, 0);
+        const auto time = toQt(formatBrief(span.end - span.start) + " " + m_chart.unit);
+        const bool showsTime = rect.height() >= 2.6 * em && m_canvas.width(time, m_timeFont) <= inner.width();
+        const double shift = showsTime ? 0.58 * em : 0;
+        m_canvas.text(inner.translated(0, -shift), toQt(item.label), m_nameFont, inkOn(fill));
+        if (showsTime)
+            m_canvas.text(inner.translated(0, shift), time, m_timeFont, inkOn(fill));
+    }
+
+    Canvas& m_canvas;
+    const FlameChart& m_chart;
+    const std::vector<bool>& m_matches;
+    QFont m_nameFont;
+    QFont m_timeFont;
+};
+
+} // namespace
+
+FlameLayout::FlameLayout(const QRectF& rect, std::size_t depths, const ChartStyle& style)
+    : rows(rect.adjusted(0, rulerEms * style.em, 0, 0).toRect())
+    , rowHeight(std::floor(std::clamp(rows.height() / static_cast<double>(std::max<std::size_t>(depths, 1)), 2.0,
+                                      (style.isSlide ? 12 : 8) * style.em)))
+{
+    rows.setHeight(rowHeight * static_cast<double>(depths));
+}
+
+QRectF FlameLayout::rectOf(std::size_t depth, double left, double right) const
+{
+    return {rows.left() + std::round(left), rows.top() + rowHeight * static_cast<double>(depth),
+            std::round(right) - std::round(left), rowHeight - 1};
+}
+
+void paintFlame(Canvas& canvas, const FlameLayout& layout, const FlameChart& chart, Interval view,
+                const std::vector<bool>& matches)
+{
+    if (view.length() <= 0)
+        return;
+    canvas.painter.save();
+    // Blocks lie on whole pixels, where filling without antialiasing is sharper and several times as fast.
+    canvas.painter.setRenderHint(QPainter::Antialiasing, false);
+    paintRuler(canvas, layout.rows, view, chart.unit);
+    BlockPainter blocks(canvas, chart, matches);
+    for (std::size_t depth = 0; depth < chart.rows.size(); ++depth) {
+        for (const auto& block : flameBlocks(chart.rows[depth], view, layout.rows.width()))
+            blocks.paint(chart.rows[depth], block, layout.rectOf(depth, block.left, block.right));
+    }
+    canvas.painter.restore();
+}
+
+void paintFlameMap(Canvas& canvas, const QRectF& rect, const FlameChart& chart)
+{
+    const auto& theme = canvas.style.theme;
+    const double height = rect.height() / static_cast<double>(chart.rows.size());
+    for (std::size_t depth = 0; depth < chart.rows.size(); ++depth) {
+        const auto& row = chart.rows[depth];
+        for (const auto& block : flameBlocks(row, {0, chart.extent()}, rect.width())) {
+            const QRectF part(rect.left() + block.left, rect.top() + height * static_cast<double>(depth),
+                              std::max(1.0, block.right - block.left - 1), height);
+            canvas.painter.fillRect(part.toRect(),
+                                    theme.tint(theme.colourOf(chart.items[row[block.first].item].meaning), 0.55));
+        }
+    }
+}
+
+} // namespace npuscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/charts/canvas.h"
+
+/// Each kind of chart, painted into the room that the captions leave.
+namespace npuscope {
+
+void paintPlot(Canvas& canvas, const QRectF& rect, const BarChart& chart);
+void paintPlot(Canvas& canvas, const QRectF& rect, const LineChart& chart);
+void paintPlot(Canvas& canvas, const QRectF& rect, const Histogram& chart);
+
+} // namespace npuscope

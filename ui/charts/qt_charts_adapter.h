@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/charts/canvas.h"
+
+/// The only code that knows Qt Charts, which is GPL-3.0 and deprecated from Qt 6.10. It draws axes, grids and
+/// series; labels, markers and hatching are painted over it by way of the Plot that it returns.
+namespace npuscope {
+
+struct Axis {
+    double minimum = 0;
+    double maximum = 1;
+    std::string title;
+    bool isWhole = false;
+};
+
+/// Where a chart's data ended up.
+struct Plot {
+    QRectF area;
+    Axis x;
+    Axis y;
+
+    double xOf(double value) const
+    {
+        return area.left() + area.width() * (value - x.minimum) / (x.maximum - x.minimum);
+    }
+    double yOf(double value) const
+    {
+        return area.bottom() - area.height() * (value - y.minimum) / (y.maximum - y.minimum);
+    }
+};
+
+/// The rows share the height equally, the first on top. A row's bars take `thickness` of its band.
+Plot drawBars(Canvas& canvas, const QRectF& rect, const BarChart& chart, const Axis& x, double thickness);
+Plot drawLine(Canvas& canvas, const QRectF& rect, const LineChart& chart, const Axis& x, const Axis& y);
+Plot drawColumns(Canvas& canvas, const QRectF& rect, const Histogram& chart, const Axis& x, const Axis& y);
+
+} // namespace npuscope

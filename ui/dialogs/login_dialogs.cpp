@@ -1,0 +1,56 @@
+#include "ui/dialogs/login_dialogs.h"
+
+#include "ui/charts/theme.h"
+#include "ui/dialogs/simple_dialogs.h"
+
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace npuscope {
+namespace {
+
+void askAboutHostKey(QWidget* window, const HostKey& key, const std::function<void(bool)>& answer)
+{
+    auto* dialog = new FormDialog(window, key.hasChanged ? "The host key has changed" : "Trust this board?");
+    if (key.hasChanged)
+        dialog->addParagraph(key.host
+                                 + " has a different key from the one on record. That is normal after reflashing a "
+                                   "board. If you did not expect it, another machine may be answering at this address.",
+                             "warning");
+    else
+        dialog->addParagraph("This is the first connection to " + key.host
+                             + ". Check that the fingerprint is your board's.");
+    dialog->addParagraph(key.type + "\n" + key.fingerprint, "info");
+    QObject::connect(dialog, &QDialog::finished, window, [answer](int result) { answer(result == QDialog::Accepted); });
+    dialog->openWith(key.hasChanged ? "Replace the Key" : "Trust and Connect", [] {});
+    // Enter must not replace a key by accident.
+    if (key.hasChanged)
+        dialog->findChild<QPushButton*>(QStringLiteral("Cancel"))->setDefault(true);
+}
+
+void askForSecret(QWidget* window, const std::string& question, bool mayEcho,
+                  const std::function<void(std::optional<std::string>)>& answer)
+{
+    auto* dialog = new FormDialog(window, "Log in");
+    dialog->addParagraph(question);
+    auto* field = new QLineEdit;
+    field->setAccessibleName(toQt(question));
+    field->setEchoMode(mayEcho ? QLineEdit::Normal : QLineEdit::Password);
+    dialog->form().addRow(field);
+    dialog->addParagraph("It is used for this connection only, and never stored.", "muted");
+    QObject::connect(dialog, &QDialog::finished, window, [answer, field](int result) {
+        answer(result == QDialog::Accepted ? std::optional(field->text().toStdString()) : std::nullopt);
+    });
+    dialog->openWith("Log In", [] {});
+    field->setFocus();
+}
+
+} // namespace
+
+UserPrompts dialogPrompts(QWidget* window)
+{
+    return {std::bind_front(askAboutHostKey, window), std::bind_front(askForSecret, window)};
+}
+
+} // namespace npuscope

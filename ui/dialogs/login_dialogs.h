@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/state/board_connection.h"
+
+class QWidget;
+
+namespace npuscope {
+
+/// Asks about host keys and for passwords in dialogs over `window`.
+UserPrompts dialogPrompts(QWidget* window);
+
+} // namespace npuscope

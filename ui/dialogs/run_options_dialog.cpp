@@ -1,0 +1,145 @@
+#include "ui/dialogs/run_options_dialog.h"
+
+#include "core/events/limits.h"
+#include "core/model/pmu_events.h"
+#include "core/text/strings.h"
+#include "ui/dialogs/simple_dialogs.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/number_box.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QHBoxLayout>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+
+namespace npuscope {
+namespace {
+
+enum Length { countOfRuns, lengthOfTime, untilStop };
+
+QWidget* sideBySide(const std::vector<QWidget*>& widgets)
+{
+    auto* row = new QWidget;
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    for (auto* widget : widgets)
+        layout->addWidget(widget);
+    return row;
+}
+
+QCheckBox* checkBox(const std::string& label, bool isChecked)
+{
+    auto* box = new QCheckBox(toQt(label));
+    box->setObjectName(box->text());
+    box->setChecked(isChecked);
+    return box;
+}
+
+NumberBox* numberBox(const char* name, double value, double least, double most, int decimals, const char* suffix,
+                     const char* leastMeans = "")
+{
+    auto* box = new NumberBox(name, least, most, decimals, suffix);
+    box->setSpecialValueText(toQt(leastMeans));
+    box->setValue(value);
+    return box;
+}
+
+QPushButton* eventMenu(QLineEdit* field)
+{
+    auto* button = menuButton("Add");
+    const auto offer = [field](QMenu* menu, const std::string& label, std::string_view word) {
+        menu->addAction(toQt(label), field, [field, word] {
+            field->setText(toQt(joined({field->text().trimmed().toStdString(), std::string(word)}, ",")));
+        });
+    };
+    for (const auto& preset : pmu::presets())
+        offer(button->menu(), std::string(preset.description), preset.name);
+    auto* single = button->menu()->addMenu(QStringLiteral("One event"));
+    for (int index = 1; index < pmu::eventCount; ++index)
+        offer(single, std::to_string(index) + "  " + std::string(pmu::name(index)), pmu::name(index));
+    return button;
+}
+
+std::string listOf(const std::vector<int>& events)
+{
+    std::vector<std::string> words;
+    for (const auto& pass : pmu::schedule(events)) {
+        for (const int event : pass)
+            words.push_back(std::to_string(event));
+    }
+    return joined(words, ",");
+}
+
+} // namespace
+
+void editRunOptions(QWidget* parent, Library& library)
+{
+    const auto old = library.workspace().settings;
+    auto* dialog = new FormDialog(parent, "Run options");
+
+    auto* length = new QComboBox;
+    length->setObjectName(QStringLiteral("Length"));
+    length->addItems(
+        {QStringLiteral("A number of runs"), QStringLiteral("A length of time"), QStringLiteral("Until Stop")});
+    auto* runs = numberBox("Runs", old.runs, 1, limits::samples, 0, " runs");
+    auto* seconds = numberBox("Seconds", old.seconds > 0 ? old.seconds : 10, 0.1, 86400, 1, " s");
+    dialog->addField("Measure for", sideBySide({length, runs, seconds}));
+    const auto showLength = [runs, seconds](int index) {
+        runs->setVisible(index == countOfRuns);
+        seconds->setVisible(index == lengthOfTime);
+    };
+    QObject::connect(length, &QComboBox::currentIndexChanged, dialog, showLength);
+    length->setCurrentIndex(old.untilStopped ? untilStop : old.seconds > 0 ? lengthOfTime : countOfRuns);
+    showLength(length->currentIndex());
+
+    auto* rate = dialog->addField("Pace", numberBox("Pace", old.rate, 0, 10000, 2, " per second", "back to back"));
+    auto* warmup = dialog->addField("Warm-up", numberBox("Warm-up", old.warmup, 0, 100000, 0, " runs"));
+    auto* interleaved =
+        dialog->addField("Models", checkBox("Take turns in one process, as in an application", old.interleaved));
+    std::vector<QWidget*> passes;
+    for (const auto& pass : RunSettings{}.passes)
+        passes.push_back(checkBox(pass, old.wants(pass)));
+    dialog->addField("Passes", sideBySide(passes));
+    auto* events = new QLineEdit(toQt(listOf(old.events)));
+    events->setObjectName(QStringLiteral("Events"));
+    dialog->addField("PMU events", sideBySide({events, eventMenu(events)}));
+    auto* threads = numberBox("Threads", old.threads, 1, 256, 0, "");
+    auto* xnnpack = checkBox("XNNPACK", old.xnnpack);
+    auto* cpuOnly = checkBox("Leave the NPU out", !old.useNpu);
+    dialog->addField("CPU threads", sideBySide({threads, xnnpack, cpuOnly}));
+    auto* timeout = dialog->addField(
+        "Give up after",
+        numberBox("Timeout", old.timeoutSeconds, 0, 86400, 1, " s", "70 s for a run, 300 s for a load"));
+
+    dialog->openWith("Save", [=, &library] {
+        auto settings = old;
+        settings.runs = static_cast<int>(runs->value());
+        settings.seconds = length->currentIndex() == lengthOfTime ? seconds->value() : 0;
+        settings.untilStopped = length->currentIndex() == untilStop;
+        settings.rate = rate->value();
+        settings.warmup = static_cast<int>(warmup->value());
+        settings.interleaved = interleaved->isChecked();
+        settings.passes.clear();
+        for (const auto* box : passes) {
+            if (static_cast<const QCheckBox*>(box)->isChecked())
+                settings.passes.push_back(box->objectName().toStdString());
+        }
+        if (settings.passes.empty())
+            throw BadInput("no-passes", "No pass is ticked.", "Tick at least one.");
+        settings.events =
+            events->text().trimmed().isEmpty() ? std::vector<int>{} : pmu::parseEvents(events->text().toStdString());
+        settings.threads = static_cast<int>(threads->value());
+        settings.xnnpack = xnnpack->isChecked();
+        settings.useNpu = !cpuOnly->isChecked();
+        settings.timeoutSeconds = timeout->value();
+        library.edit([&](Workspace& workspace) {
+            // Quick would cap the number that the user has just typed.
+            workspace.thorough |= settings.runs != old.runs;
+            workspace.settings = settings;
+        });
+    });
+}
+
+} // namespace npuscope

@@ -1,0 +1,216 @@
+#include "ui/main_window.h"
+
+#include "core/text/strings.h"
+#include "ui/dialogs/board_dialogs.h"
+#include "ui/dialogs/run_options_dialog.h"
+#include "ui/dialogs/simple_dialogs.h"
+#include "ui/preferences.h"
+
+#include <QActionGroup>
+#include <QDropEvent>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QStatusBar>
+
+namespace npuscope {
+
+MainWindow::MainWindow(const Path& workspaceFolder)
+    : m_status(plainLabel({}, "muted"))
+    , m_progress(new QProgressBar)
+{
+    setAcceptDrops(true);
+    if (!restoreGeometry(preferences::windowGeometry()))
+        resize(1280, 720);
+    makeFileMenu();
+    makeBoardMenu();
+    makeViewMenu();
+    makeStatusBar();
+    openWorkspace(workspaceFolder);
+}
+
+void MainWindow::openWorkspace(const Path& folder)
+{
+    auto workspace = loadWorkspace(folder);
+    if (m_workbench && m_workbench->library().workspace().folder == workspace.folder)
+        return;
+    qDeleteAll(findChildren<FormDialog*>(Qt::FindDirectChildrenOnly));
+    delete std::exchange(m_workbench, nullptr);
+    setWindowTitle(toQt((workspace.folder / "").parent_path().filename().string() + " — npuscope"));
+    m_workbench = new Workbench(std::move(workspace), m_addActions);
+    setCentralWidget(m_workbench);
+
+    auto& bench = m_workbench->bench();
+    connect(&bench, &Bench::progressed, this, &MainWindow::showProgress);
+    connect(&bench, &Bench::changed, this, [this, &bench] {
+        if (!bench.isBusy() && !m_progress->isHidden())
+            showProgress({});
+    });
+    connect(m_workbench, &Workbench::announced, m_status, &QLabel::setText);
+    showProgress({});
+}
+
+void MainWindow::switchWorkspace(const std::function<Path()>& prepare)
+{
+    try {
+        openWorkspace(prepare());
+        preferences::setWorkspace(m_workbench->library().workspace().folder);
+    } catch (const Failure& failure) {
+        m_workbench->showProblem(failure.problem());
+    }
+}
+
+void MainWindow::openPaths(const std::vector<Path>& paths)
+{
+    m_workbench->library().addPaths(paths, [this](const std::vector<std::string>& names) {
+        for (const auto& name : names)
+            m_workbench->bench().measureIfNew(name);
+    });
+}
+
+void MainWindow::measureSamples()
+{
+    m_workbench->bench().measure(m_workbench->library().addSamples());
+}
+
+void MainWindow::makeFileMenu()
+{
+    auto* menu = menuBar()->addMenu(QStringLiteral("&File"));
+    const auto add = [this](const std::vector<Path>& paths) { m_workbench->library().addPaths(paths); };
+    m_addActions = {
+        menu->addAction(QStringLiteral("Add &Files…"), QKeySequence::Open, this,
+                        [this, add] { askForFiles(this, add); }),
+        menu->addAction(
+            QStringLiteral("Add a F&older…"), this,
+            [this, add] { askForFolder(this, "Add a Folder", [add](const Path& folder) { add({folder}); }); }),
+        menu->addAction(QStringLiteral("Add from the &Board…"), Qt::CTRL | Qt::Key_B, this,
+                        [this] { pickBoardModels(this, m_workbench->library(), m_workbench->bench()); }),
+        menu->addAction(QStringLiteral("Add the &Samples"), this, [this] { m_workbench->library().addSamples(); }),
+    };
+    menu->addSeparator();
+    menu->addAction(QStringLiteral("Open or Create a &Workspace…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
+        askForFolder(this, "Choose a Workspace or an Empty Folder",
+                     [this](const Path& folder) { switchWorkspace([&] { return folder; }); });
+    });
+    menu->addAction(QStringLiteral("Open the &Default Workspace"), this,
+                    [this] { switchWorkspace(preferences::defaultWorkspace); });
+    menu->addAction(QStringLiteral("Open the &Example Workspace"), this,
+                    [this] { switchWorkspace(preferences::exampleWorkspace); });
+    menu->addSeparator();
+    auto* exports = menu->addMenu(QStringLiteral("E&xport"));
+    connect(exports, &QMenu::aboutToShow, this, [this, exports] { m_workbench->fillExportMenu(*exports); });
+    menu->addSeparator();
+    menu->addAction(QStringLiteral("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::makeBoardMenu()
+{
+    const auto bench = [this]() -> Bench& { return m_workbench->bench(); };
+    auto* menu = menuBar()->addMenu(QStringLiteral("&Board"));
+    menu->addAction(QStringLiteral("&Add…"), this, [=, this] { editBoard(this, bench(), std::nullopt); });
+    auto* edit = menu->addAction(QStringLiteral("&Edit…"), this,
+                                 [=, this] { editBoard(this, bench(), bench().current().config()); });
+    auto* remove = menu->addAction(QStringLiteral("&Remove"), this,
+                                   [=] { bench().removeBoard(bench().current().config().displayName()); });
+    menu->addSeparator();
+    auto* connectBoard = menu->addAction(QStringLiteral("&Connect"), this, [=] { bench().connectCurrent(); });
+    auto* disconnectBoard = menu->addAction(QStringLiteral("&Disconnect"), this, [=] { bench().disconnectCurrent(); });
+    auto* details = menu->addAction(QStringLiteral("De&tails…"), this, [=, this] { showBoardDetails(this, bench()); });
+    menu->addAction(QStringLiteral("&Self-Test"), this, [=, this] { startSelfTest(this, bench()); });
+    connect(menu, &QMenu::aboutToShow, this, [=, this] {
+        const auto& connection = bench().current();
+        const bool isSaved = std::ranges::count(m_workbench->library().workspace().boards, connection.config()) > 0;
+        const bool isConnected = connection.state() == BoardConnection::State::Connected;
+        edit->setEnabled(isSaved);
+        remove->setEnabled(isSaved);
+        connectBoard->setEnabled(!isConnected);
+        disconnectBoard->setEnabled(isConnected);
+        details->setEnabled(isConnected);
+    });
+
+    auto* run = menuBar()->addMenu(QStringLiteral("&Run"));
+    run->addAction(QStringLiteral("&Run the Ticked Models"), Qt::Key_F5, this, [=] { bench().measureTicked(); });
+    run->addAction(QStringLiteral("&Stop"), Qt::SHIFT | Qt::Key_F5, this, [=] { bench().stop(); });
+    run->addAction(QStringLiteral("&Options…"), this, [this] { editRunOptions(this, m_workbench->library()); });
+}
+
+void MainWindow::makeViewMenu()
+{
+    auto* menu = menuBar()->addMenu(QStringLiteral("&View"));
+    auto* group = new QActionGroup(menu);
+    for (const auto& entry : {std::pair{"&System Theme", ThemeChoice::System},
+                              {"&Light", ThemeChoice::Light},
+                              {"&Dark", ThemeChoice::Dark}}) {
+        auto* action = group->addAction(menu->addAction(toQt(entry.first), this, [this, choice = entry.second] {
+            preferences::setTheme(choice);
+            applyTheme(choice);
+            emit m_workbench->library().changed();
+        }));
+        action->setCheckable(true);
+        action->setChecked(entry.second == preferences::theme());
+    }
+}
+
+void MainWindow::makeStatusBar()
+{
+    m_status->setObjectName(QStringLiteral("Status"));
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_status->setIndent(8);
+    m_progress->setFixedWidth(180);
+    m_progress->setTextVisible(false);
+    auto* log = styledButton("Board log", "flat", "What the runtime printed during the selected run");
+    connect(log, &QPushButton::clicked, this, &MainWindow::showBoardLog);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addPermanentWidget(m_status, 1);
+    statusBar()->addPermanentWidget(m_progress);
+    statusBar()->addPermanentWidget(log);
+}
+
+void MainWindow::showProgress(const Progress& progress)
+{
+    constexpr int steps = 1000;
+    m_status->setText(progress.step.empty() ? QStringLiteral("Ready")
+                                            : toQt(joined({progress.step, progress.detail}, ", ")));
+    m_progress->setVisible(!progress.step.empty());
+    m_progress->setMaximum(progress.fraction ? steps : 0);
+    m_progress->setValue(static_cast<int>(progress.fraction.value_or(0) * steps));
+}
+
+void MainWindow::showBoardLog()
+{
+    const auto result = m_workbench->library().selectedResult();
+    showText(this, "Board log",
+             !result                         ? "Select a model that has been measured."
+                 : result->vendorLog.empty() ? "The runtime printed nothing during this run."
+                                             : result->vendorLog);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile))
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    std::vector<Path> paths;
+    for (const auto& url : event->mimeData()->urls()) {
+        if (url.isLocalFile())
+            paths.emplace_back(url.toLocalFile().toStdString());
+    }
+    if (paths.size() == 1 && isWorkspace(paths[0]))
+        switchWorkspace([&] { return paths[0]; });
+    else
+        m_workbench->library().addPaths(paths);
+    event->acceptProposedAction();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    preferences::setWindowGeometry(saveGeometry());
+    QMainWindow::closeEvent(event);
+}
+
+} // namespace npuscope

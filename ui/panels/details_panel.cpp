@@ -1,0 +1,125 @@
+#include "ui/panels/details_panel.h"
+
+#include "core/figures/tables.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/table_view.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+
+namespace npuscope {
+namespace {
+
+/// Long names have no spaces to break at, and must not widen the panel.
+QLabel* wrappedLabel(const std::string& text, const char* role)
+{
+    auto breakable = toQt(text);
+    for (const auto mark : {u'/', u'_', u';'})
+        breakable.replace(mark, QString(mark) + QChar(0x200B));
+    auto* label = plainLabel(breakable, role);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    return label;
+}
+
+std::string tensorLines(const std::vector<TensorInfo>& tensors)
+{
+    std::vector<std::string> lines;
+    lines.reserve(tensors.size());
+    for (const auto& tensor : tensors)
+        lines.push_back(describeTensors({tensor}));
+    return joined(lines, "\n");
+}
+
+std::string describePlacement(const ModelInfo& model)
+{
+    if (!model.isCompiled())
+        return formatCounted(model.nodes.size(), "node") + ", all on the CPU until Vela compiles the model";
+    return std::to_string(model.partitions.size()) + " on the NPU, "
+        + std::to_string(model.nodes.size() - model.partitions.size()) + " on the CPU";
+}
+
+} // namespace
+
+DetailsPanel::DetailsPanel(Library& library)
+    : m_library(library)
+{
+    setObjectName(QStringLiteral("Details"));
+    setWidgetResizable(true);
+    setFrameShape(NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    connect(&library, &Library::changed, this, &DetailsPanel::refresh);
+    refresh();
+}
+
+DetailsPanel::Content DetailsPanel::gather() const
+{
+    const auto entry = m_library.model(m_library.workspace().selectedModel);
+    if (!entry)
+        return {};
+    Content content{.name = entry->name};
+    const auto result = m_library.selectedResult();
+    if (entry->problem && !(result && result->finding(entry->problem->code)))
+        content.findings.emplace_back(Severity::Error, entry->problem->message());
+    for (const auto& finding : result ? result->findings : std::vector<Finding>{})
+        content.findings.emplace_back(finding.severity, finding.message);
+
+    if (const auto model = result && result->model ? result->model : entry->info) {
+        const auto size = model->bytes > 0 ? formatBytes(static_cast<double>(model->bytes)) : "";
+        content.facts = {
+            {"File",
+             joined({model->fileName,
+                     joined({size, model->velaVersion.empty() ? "" : "Vela " + model->velaVersion}, " · ")},
+                    "\n")},
+            {"Inputs", tensorLines(model->inputs)},
+            {"Outputs", tensorLines(model->outputs)},
+            {"Nodes", model->nodes.empty() ? "" : describePlacement(*model)}};
+        content.nodes = nodesTable(*model);
+    } else if (entry->source) {
+        content.facts = {{"File", entry->source->text()}};
+    }
+    std::erase_if(content.facts, [](const auto& fact) { return fact.second.empty(); });
+    return content;
+}
+
+void DetailsPanel::refresh()
+{
+    auto content = gather();
+    if (content == m_shown)
+        return;
+    auto* page = surface();
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(10, 9, 10, 8);
+    layout->setSpacing(5);
+    layout->addWidget(content.name.empty() ? wrappedLabel(
+                          "Select a model to see what it is made of, and what to know about its figures.", "muted")
+                                           : wrappedLabel(content.name, "title"));
+    const auto addHeading = [&](const std::string& title) {
+        layout->addSpacing(6);
+        layout->addWidget(plainLabel(toQt(title).toUpper(), "heading"));
+    };
+    if (!content.findings.empty())
+        addHeading("Findings");
+    for (const auto& [severity, message] : content.findings)
+        layout->addWidget(wrappedLabel(message, std::string(severityName(severity)).c_str()));
+    for (const auto& [label, value] : content.facts) {
+        addHeading(label);
+        layout->addWidget(wrappedLabel(value, nullptr));
+    }
+    if (!content.nodes.rows.empty()) {
+        auto* nodes = new TableView("Nodes table");
+        nodes->setSelectionMode(QAbstractItemView::NoSelection);
+        nodes->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        nodes->setTable(content.nodes);
+        nodes->limitHeight(210);
+        layout->addWidget(nodes);
+    }
+    layout->addStretch();
+    setWidget(page);
+    m_shown = std::move(content);
+}
+
+} // namespace npuscope

@@ -1,0 +1,125 @@
+#include "ui/panels/top_bar.h"
+
+#include "core/figures/captions.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/segmented_control.h"
+
+#include <QComboBox>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+namespace npuscope {
+
+using State = BoardConnection::State;
+
+TopBar::TopBar(Library& library, Bench& bench)
+    : m_library(library)
+    , m_bench(bench)
+    , m_boards(new QComboBox)
+    , m_light(new QLabel)
+    , m_state(plainLabel({}, "muted"))
+    , m_connect(styledButton("Connect", "flat"))
+    , m_depth(new SegmentedControl({{"Quick", "Up to 50 runs, with the bus counters"},
+                                    {"Full", "All the runs set under Options, and the MAC and stall counters too"}}))
+    , m_run(styledButton("▶  Run", "primary", "Measure the ticked models (F5)"))
+    , m_stop(styledButton("■  Stop", nullptr, "Stop, and keep what has arrived (Shift+F5)"))
+    , m_export(menuButton("Export"))
+{
+    setObjectName(QStringLiteral("topBar"));
+    m_boards->setObjectName(QStringLiteral("Board"));
+    m_boards->setAccessibleName(m_boards->objectName());
+    m_boards->setFixedWidth(212);
+    m_light->setFixedSize(10, 10);
+    m_state->setObjectName(QStringLiteral("Board state"));
+    m_state->setMinimumWidth(1);
+    m_run->setObjectName(QStringLiteral("Run"));
+    m_stop->setObjectName(QStringLiteral("Stop"));
+    auto* options = styledButton("Options…", "flat", "How long, how fast and with what to measure");
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(8, 7, 8, 7);
+    layout->addWidget(m_boards);
+    layout->addSpacing(6);
+    layout->addWidget(m_light);
+    layout->addWidget(m_state);
+    layout->addWidget(m_connect);
+    layout->addStretch(1);
+    for (auto* widget : std::initializer_list<QWidget*>{m_depth, options, m_run, m_stop})
+        layout->addWidget(widget);
+    layout->addSpacing(10);
+    layout->addWidget(m_export);
+
+    connect(m_boards, &QComboBox::activated, this, [this](int index) {
+        if (index < m_boards->count() - 1) {
+            m_bench.chooseBoard(m_boards->itemText(index).toStdString());
+            return;
+        }
+        refreshBoardList();
+        emit addBoardRequested();
+    });
+    connect(m_connect, &QPushButton::clicked, this, [this] {
+        if (m_bench.current().state() == State::Connected)
+            emit boardDetailsRequested();
+        else
+            m_bench.connectCurrent();
+    });
+    connect(m_depth, &SegmentedControl::chosen, this,
+            [this](int index) { m_library.edit([&](Workspace& workspace) { workspace.thorough = index == 1; }); });
+    connect(options, &QPushButton::clicked, this, &TopBar::runOptionsRequested);
+    connect(m_run, &QPushButton::clicked, &bench, &Bench::measureTicked);
+    connect(m_stop, &QPushButton::clicked, &bench, &Bench::stop);
+    connect(&bench, &Bench::changed, this, &TopBar::refresh);
+    connect(&library, &Library::changed, this, &TopBar::refresh);
+    refresh();
+}
+
+QMenu* TopBar::exportMenu() const
+{
+    return m_export->menu();
+}
+
+void TopBar::refreshBoardList()
+{
+    QStringList names;
+    for (const auto& board : m_bench.boards())
+        names.append(toQt(board.displayName()));
+    names.append(QStringLiteral("Add a board…"));
+    if (m_boards->property("names").toStringList() != names) {
+        m_boards->setProperty("names", names);
+        m_boards->clear();
+        m_boards->addItems(names);
+        m_boards->insertSeparator(m_boards->count() - 1);
+    }
+    m_boards->setCurrentText(toQt(m_library.workspace().currentBoard));
+}
+
+void TopBar::refresh()
+{
+    refreshBoardList();
+    const auto& theme = currentTheme();
+    const auto& connection = m_bench.current();
+    const auto& probe = connection.probe();
+    const auto state = connection.state();
+    const bool isConnected = state == State::Connected;
+    const bool isHindered = isConnected && !probe.obstacles.empty();
+
+    const auto colour = isHindered || state == State::Connecting ? theme.warning
+        : isConnected                                            ? theme.good
+                                                                 : theme.tint(theme.muted, 0.5);
+    if (const auto sheet = QStringLiteral("background: %1; border-radius: 5px").arg(colour.name());
+        sheet != m_light->styleSheet())
+        m_light->setStyleSheet(sheet);
+    m_state->setText(toQt(isConnected                      ? describeBoard(probe.board, probe.runtime)
+                              : state == State::Connecting ? "Connecting…"
+                                                           : "Not connected"));
+    m_connect->setText(isHindered        ? QStringLiteral("Needs attention…")
+                           : isConnected ? QStringLiteral("Details…")
+                                         : QStringLiteral("Connect"));
+    m_connect->setVisible(state != State::Connecting);
+    m_depth->setCurrent(m_library.workspace().thorough ? 1 : 0);
+    m_run->setEnabled(!connection.isBusy());
+    m_stop->setEnabled(m_bench.isBusy());
+}
+
+} // namespace npuscope

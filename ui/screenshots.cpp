@@ -1,0 +1,40 @@
+#include "ui/screenshots.h"
+
+#include "ui/charts/image_export.h"
+
+#include <QEventLoop>
+
+namespace npuscope {
+namespace {
+
+/// Longer than the library takes to announce a change.
+void letEventsSettle()
+{
+    QEventLoop loop;
+    QTimer::singleShot(100, &loop, &QEventLoop::quit);
+    loop.exec();
+}
+
+} // namespace
+
+void takeScreenshots(MainWindow& window, const std::vector<Screenshot>& screenshots)
+{
+    auto& workbench = window.workbench();
+    const auto views = workbench.viewNames();
+    for (const auto& screenshot : screenshots) {
+        if (!views.contains(screenshot.view))
+            throw BadInput("usage", "There is no view called \"" + screenshot.view.toStdString() + "\".",
+                           "Choose from " + views.join(u", ").toStdString() + ".");
+    }
+    while (workbench.isBusy())
+        letEventsSettle();
+    const auto usualView = toQt(workbench.library().workspace().currentView);
+    for (const auto& screenshot : screenshots) {
+        workbench.showView(screenshot.view);
+        letEventsSettle();
+        savePng(window.grab().toImage(), screenshot.file);
+    }
+    workbench.showView(usualView);
+}
+
+} // namespace npuscope

@@ -1,0 +1,188 @@
+#include "ui/state/bench.h"
+
+#include "core/model/pmu_events.h"
+#include "core/text/strings.h"
+#include "remote/jobs/measure.h"
+
+namespace npuscope {
+
+RunSettings effectiveSettings(const Workspace& workspace)
+{
+    auto settings = workspace.settings;
+    if (!workspace.thorough) {
+        constexpr int quickRuns = 50;
+        settings.runs = std::min(settings.runs, quickRuns);
+        return settings;
+    }
+    const auto presets = pmu::parseEvents("bus,mac,stalls");
+    settings.events.insert(settings.events.end(), presets.begin(), presets.end());
+    return settings;
+}
+
+Bench::Bench(Library& library, UserPrompts prompts)
+    : m_library(library)
+    , m_prompts(std::move(prompts))
+{
+    const auto known = boards();
+    if (std::ranges::count(known, library.workspace().currentBoard, &BoardConfig::displayName) == 0)
+        library.edit([&](Workspace& workspace) { workspace.currentBoard = known.front().displayName(); });
+    // Another machine is never contacted unasked.
+    if (current().config().isLocal())
+        current().connectNow();
+}
+
+std::vector<BoardConfig> Bench::boards() const
+{
+    auto list = m_library.workspace().boards;
+    list.insert(list.begin(), {.address = "local"});
+    return list;
+}
+
+BoardConnection& Bench::current()
+{
+    const auto& name = m_library.workspace().currentBoard;
+    auto& connection = m_connections[name];
+    if (!connection) {
+        const auto known = boards();
+        const auto config = std::ranges::find(known, name, &BoardConfig::displayName);
+        connection = std::make_unique<BoardConnection>(config == known.end() ? known.front() : *config, m_prompts);
+        connect(connection.get(), &BoardConnection::changed, this, &Bench::onConnectionChanged);
+        connect(connection.get(), &BoardConnection::progressed, this, &Bench::progressed);
+        connect(connection.get(), &BoardConnection::problemArose, this, &Bench::problemArose);
+        connect(connection.get(), &BoardConnection::resultArrived, this, [this](const ResultPtr& result) {
+            m_waiting.erase(result->name);
+            m_library.publish(result);
+        });
+    }
+    return *connection;
+}
+
+void Bench::onConnectionChanged()
+{
+    if (!isBusy())
+        m_waiting.clear();
+    emit changed();
+}
+
+void Bench::chooseBoard(const std::string& name)
+{
+    m_library.edit([&](Workspace& workspace) { workspace.currentBoard = name; });
+    m_library.forgetPickedRun();
+    connectCurrent();
+}
+
+void Bench::connectCurrent()
+{
+    emit workRequested();
+    current().connectNow();
+}
+
+void Bench::saveBoard(BoardConfig config, const std::string& oldName)
+{
+    std::vector<std::string> taken;
+    for (const auto& board : boards()) {
+        if (board.displayName() != oldName)
+            taken.push_back(board.displayName());
+    }
+    config.name = uniqueName(config.displayName(), taken);
+    close(oldName);
+    m_library.edit([&](Workspace& workspace) {
+        const auto old = std::ranges::find(workspace.boards, oldName, &BoardConfig::displayName);
+        (old == workspace.boards.end() ? workspace.boards.emplace_back() : *old) = config;
+    });
+    chooseBoard(config.name);
+}
+
+void Bench::removeBoard(const std::string& name)
+{
+    close(name);
+    m_library.edit([&](Workspace& workspace) {
+        std::erase_if(workspace.boards, [&](const BoardConfig& board) { return board.displayName() == name; });
+    });
+    chooseBoard(boards().front().displayName());
+}
+
+void Bench::disconnectCurrent()
+{
+    close(m_library.workspace().currentBoard);
+    onConnectionChanged();
+}
+
+/// A busy connection is kept until it has stopped, so that its last result arrives and the window does not wait.
+void Bench::close(const std::string& name)
+{
+    auto node = m_connections.extract(name);
+    if (!node || !node.mapped()->isBusy())
+        return;
+    auto* connection = node.mapped().release();
+    connection->setParent(this);
+    connection->stop();
+    connect(connection, &BoardConnection::changed, this, [connection] {
+        if (!connection->isBusy())
+            connection->deleteLater();
+    });
+}
+
+void Bench::measure(const std::vector<std::string>& names)
+{
+    MeasureRequest request{.settings = effectiveSettings(m_library.workspace()),
+                           .folder = m_library.workspace().runsFolder()};
+    for (const auto& name : names) {
+        if (const auto entry = m_library.model(name); entry && entry->source) {
+            request.models.push_back({name, *entry->source});
+            m_waiting.insert(name);
+        }
+    }
+    if (request.models.empty()) {
+        emit problemArose({"no-models", "There is no model to measure.",
+                           "Drop .tflite files on the window, or pick some from the board, and tick them."});
+        return;
+    }
+    current().enqueue([request](Board& board, const JobContext& context) {
+        npuscope::measure(board, request, context);
+        return nullptr;
+    });
+}
+
+void Bench::measureTicked()
+{
+    std::vector<std::string> names;
+    for (const auto& model : m_library.workspace().models) {
+        if (model.ticked)
+            names.push_back(model.name);
+    }
+    emit workRequested();
+    measure(names.empty() ? std::vector{m_library.workspace().selectedModel} : names);
+}
+
+void Bench::measureIfNew(const std::string& name)
+{
+    const auto entry = m_library.model(name);
+    if (!entry || !entry->source || entry->problem || isWaiting(name))
+        return;
+    const auto result = m_library.resultFor(name);
+    const bool isConnected = current().state() == BoardConnection::State::Connected;
+    const bool canRun = !entry->info || !entry->info->isCompiled() || !isConnected || current().probe().board.hasEthosU;
+    if (!result || (isConnected && canRun && result->target != m_library.workspace().currentBoard))
+        measure({name});
+}
+
+void Bench::selfTest(const std::function<void(const SelfTest&)>& show)
+{
+    current().enqueue([show](Board& board, const JobContext& context) {
+        return [show, test = runSelfTest(board, context)] { show(test); };
+    });
+}
+
+void Bench::stop()
+{
+    for (const auto& entry : m_connections)
+        entry.second->stop();
+}
+
+bool Bench::isBusy() const
+{
+    return std::ranges::any_of(m_connections, [](const auto& entry) { return entry.second->isBusy(); });
+}
+
+} // namespace npuscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "remote/jobs/self_test_job.h"
+#include "ui/state/board_connection.h"
+#include "ui/state/library.h"
+
+#include <set>
+
+namespace npuscope {
+
+/// A workspace's boards at work: it turns what the user asks for into jobs, and their results into the library's.
+class Bench : public QObject {
+    Q_OBJECT
+
+public:
+    Bench(Library& library, UserPrompts prompts);
+
+    /// "This computer" and the saved boards.
+    std::vector<BoardConfig> boards() const;
+    BoardConnection& current();
+    /// Makes it the current board, and connects.
+    void chooseBoard(const std::string& name);
+    /// Adds a board, or replaces the one that was called `oldName`, and chooses it.
+    void saveBoard(BoardConfig config, const std::string& oldName = {});
+    void removeBoard(const std::string& name);
+    void connectCurrent();
+    void disconnectCurrent();
+
+    /// Measures on the current board, with the workspace's settings.
+    void measure(const std::vector<std::string>& names);
+    /// The ticked models, or the selected one if none is.
+    void measureTicked();
+    /// What a click does: measures the model unless it has a result to show, or one on its way.
+    void measureIfNew(const std::string& name);
+    void selfTest(const std::function<void(const SelfTest&)>& show);
+    void stop();
+
+    bool isBusy() const;
+    bool isWaiting(const std::string& name) const { return m_waiting.contains(name); }
+
+signals:
+    void changed();
+    /// The user has asked for something new, so earlier complaints are out of date.
+    void workRequested();
+    void progressed(const npuscope::Progress& progress);
+    void problemArose(const npuscope::Problem& problem);
+
+private:
+    void onConnectionChanged();
+    void close(const std::string& name);
+
+    Library& m_library;
+    UserPrompts m_prompts;
+    std::map<std::string, std::unique_ptr<BoardConnection>> m_connections;
+    /// Models that have been asked for and have not begun.
+    std::set<std::string> m_waiting;
+};
+
+/// What Quick and Full make of the user's own settings.
+RunSettings effectiveSettings(const Workspace& workspace);
+
+} // namespace npuscope

@@ -1,0 +1,306 @@
+#include "ui/state/library.h"
+
+#include "core/analysis/diagnosis.h"
+#include "core/model/tflite_reader.h"
+#include "core/store/run_file.h"
+#include "core/text/strings.h"
+#include "resources/resources.h"
+
+#include <algorithm>
+#include <set>
+
+namespace npuscope {
+namespace {
+
+struct Imported {
+    Results results;
+    std::vector<Path> models;
+    std::vector<Problem> problems;
+};
+
+/// Reads `paths`, and copies each run that is not `known` into `runsFolder` if one is given.
+Imported importPaths(const std::vector<Path>& paths, const std::set<std::string>& known,
+                     const std::optional<Path>& runsFolder)
+{
+    auto [runs, models, problems] = openPaths(paths);
+    Imported imported{.models = std::move(models), .problems = std::move(problems)};
+    for (const auto& [file, run, events] : runs) {
+        imported.results.push_back(analyse(run));
+        if (!runsFolder || known.contains(run.id))
+            continue;
+        try {
+            makeFolder(*runsFolder);
+            if (events.empty())
+                writeFile(*runsFolder / (safeFileName(run.name) + "-" + safeFileName(run.id) + ".npus"),
+                          readFile(file));
+            else
+                writeRunFile(*runsFolder, events);
+        } catch (const Failure& failure) {
+            imported.problems.push_back(failure.problem());
+        }
+    }
+    return imported;
+}
+
+} // namespace
+
+Library::Library(Workspace workspace)
+    : m_workspace(std::move(workspace))
+{
+    m_pool.setMaxThreadCount(1);
+    m_announcement.setSingleShot(true);
+    m_announcement.setInterval(40);
+    m_announcement.callOnTimeout(this, &Library::changed);
+    m_saving.setSingleShot(true);
+    m_saving.setInterval(300);
+    m_saving.callOnTimeout(this, &Library::save);
+
+    for (const auto& model : m_workspace.models)
+        inspect(model.source);
+    if (auto files = filesUnder(m_workspace.runsFolder()); !files.empty()) {
+        inBackground([this, files] {
+            return [this, imported = importPaths(files, {}, std::nullopt)] {
+                for (const auto& result : imported.results)
+                    publish(result);
+                for (const auto& problem : imported.problems)
+                    emit problemArose(problem);
+            };
+        });
+    }
+}
+
+Library::~Library()
+{
+    m_pool.waitForDone();
+    if (m_saving.isActive())
+        save();
+}
+
+void Library::inBackground(std::function<std::function<void()>()> work)
+{
+    ++m_pendingTasks;
+    m_pool.start([this, work = std::move(work)] {
+        QMetaObject::invokeMethod(this, [this, finish = work()] {
+            finish();
+            --m_pendingTasks;
+            announce();
+        });
+    });
+}
+
+void Library::announce()
+{
+    if (!m_announcement.isActive())
+        m_announcement.start();
+}
+
+void Library::save()
+{
+    try {
+        saveWorkspace(m_workspace);
+    } catch (const Failure& failure) {
+        emit problemArose(failure.problem());
+    }
+}
+
+void Library::edit(const std::function<void(Workspace&)>& change)
+{
+    change(m_workspace);
+    m_saving.start();
+    announce();
+}
+
+void Library::inspect(const ModelSource& source)
+{
+    if (source.onBoard)
+        return;
+    inBackground([this, source] {
+        Inspection inspection;
+        try {
+            inspection.info = std::make_shared<const ModelInfo>(readTfLite(readFile(source.path), source.fileName()));
+            inspection.problem = findIncompatibility(*inspection.info);
+        } catch (const Failure& failure) {
+            inspection.problem = failure.problem();
+        }
+        return [this, source, inspection] { m_inspections[source.path] = inspection; };
+    });
+}
+
+void Library::addPaths(const std::vector<Path>& paths, const std::function<void(const std::vector<std::string>&)>& then)
+{
+    std::set<std::string> known;
+    for (const auto& result : m_results)
+        known.insert(result->id);
+    inBackground([this, paths, known, then, folder = m_workspace.runsFolder()] {
+        return [this, then, imported = importPaths(paths, known, folder)] {
+            std::vector<std::string> names;
+            for (const auto& path : imported.models)
+                names.push_back(addModel({std::filesystem::absolute(path).lexically_normal()}));
+            for (const auto& result : imported.results) {
+                publish(result);
+                if (result->frame && !m_workspace.frame)
+                    edit([&](Workspace& workspace) { workspace.frame = result->frame; });
+            }
+            if (!imported.results.empty())
+                selectRun(imported.results.front()->id);
+            else if (!names.empty())
+                selectModel(names.front());
+            for (const auto& problem : imported.problems)
+                emit problemArose(problem);
+            if (then)
+                then(names);
+        };
+    });
+}
+
+std::string Library::addModel(const ModelSource& source)
+{
+    inspect(source);
+    std::vector<std::string> taken;
+    for (const auto& model : m_workspace.models) {
+        if (model.source == source)
+            return model.name;
+        taken.push_back(model.name);
+    }
+    auto name = uniqueName(source.name(), taken);
+    edit([&](Workspace& workspace) { workspace.models.push_back({name, source}); });
+    return name;
+}
+
+std::vector<std::string> Library::addSamples()
+{
+    std::vector<std::string> names;
+    try {
+        makeFolder(m_workspace.modelsFolder());
+        for (const auto& sample : resources::sampleModels()) {
+            const auto path = m_workspace.modelsFolder() / sample.name;
+            writeFile(path, sample.bytes);
+            names.push_back(addModel({path}));
+        }
+        selectModel(names.front());
+    } catch (const Failure& failure) {
+        emit problemArose(failure.problem());
+    }
+    return names;
+}
+
+void Library::removeModel(const std::string& name)
+{
+    edit([&](Workspace& workspace) {
+        std::erase_if(workspace.models, [&](const WorkspaceModel& model) { return model.name == name; });
+    });
+}
+
+void Library::publish(const ResultPtr& result)
+{
+    const auto earlier =
+        std::ranges::find_if(m_results, [&](const ResultPtr& other) { return other->id == result->id; });
+    if (earlier != m_results.end()) {
+        *earlier = result;
+    } else {
+        m_results.insert(std::ranges::upper_bound(m_results, result->started, {},
+                                                  [](const ResultPtr& other) { return other->started; }),
+                         result);
+        if (result->status == RunStatus::Running && result->name == m_workspace.selectedModel)
+            m_pickedRun.clear();
+    }
+    announce();
+}
+
+std::vector<ModelEntry> Library::models() const
+{
+    std::vector<ModelEntry> entries;
+    for (const auto& model : m_workspace.models) {
+        auto& entry = entries.emplace_back(ModelEntry{model.name, model.source, model.ticked});
+        if (const auto found = m_inspections.find(model.source.path);
+            found != m_inspections.end() && !model.source.onBoard) {
+            entry.info = found->second.info;
+            entry.problem = found->second.problem;
+        }
+    }
+    for (auto result = m_results.begin(); result != m_results.end(); ++result) {
+        auto entry = std::ranges::find(entries, (*result)->name, &ModelEntry::name);
+        if (entry == entries.end())
+            entry = entries.insert(entry, {.name = (*result)->name});
+        if (!entry->info)
+            entry->info = (*result)->model;
+    }
+    return entries;
+}
+
+std::optional<ModelEntry> Library::model(const std::string& name) const
+{
+    const auto entries = models();
+    const auto found = std::ranges::find(entries, name, &ModelEntry::name);
+    return found == entries.end() ? std::nullopt : std::optional(*found);
+}
+
+Results Library::history(const std::string& name) const
+{
+    Results results;
+    std::copy_if(m_results.rbegin(), m_results.rend(), std::back_inserter(results),
+                 [&](const ResultPtr& result) { return result->name == name; });
+    return results;
+}
+
+Results Library::shownResults() const
+{
+    Results shown;
+    for (const auto& entry : models()) {
+        std::map<std::string, ResultPtr> byTarget;
+        for (const auto& result : history(entry.name)) {
+            if (auto& slot = byTarget[result->target]; !slot || result->id == m_pickedRun)
+                slot = result;
+        }
+        for (const auto& item : byTarget)
+            shown.push_back(item.second);
+    }
+    return shown;
+}
+
+ResultPtr Library::resultFor(const std::string& name) const
+{
+    const auto results = history(name);
+    const auto rank = [&](const ResultPtr& result) {
+        return result->id == m_pickedRun ? 2 : result->target == m_workspace.currentBoard ? 1 : 0;
+    };
+    return results.empty() ? nullptr : *std::ranges::max_element(results, {}, rank);
+}
+
+Results Library::frameResults() const
+{
+    Results results;
+    for (const auto& entry : models()) {
+        if (auto result = resultFor(entry.name))
+            results.push_back(std::move(result));
+    }
+    return results;
+}
+
+FrameDescription Library::frameDescription() const
+{
+    return m_workspace.frame ? *m_workspace.frame : defaultFrame(frameResults());
+}
+
+FrameTime Library::frame() const
+{
+    return analyseFrame(frameDescription(), frameResults());
+}
+
+void Library::selectModel(const std::string& name)
+{
+    if (name != m_workspace.selectedModel)
+        m_pickedRun.clear();
+    edit([&](Workspace& workspace) { workspace.selectedModel = name; });
+}
+
+void Library::selectRun(const std::string& id)
+{
+    const auto found = std::ranges::find_if(m_results, [&](const ResultPtr& result) { return result->id == id; });
+    if (found == m_results.end())
+        return;
+    selectModel((*found)->name);
+    m_pickedRun = id;
+}
+
+} // namespace npuscope

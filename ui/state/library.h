@@ -1,0 +1,94 @@
+#pragma once
+
+#include "core/analysis/frame.h"
+#include "core/store/open_path.h"
+#include "core/store/workspace.h"
+
+#include <QObject>
+#include <QThreadPool>
+#include <QTimer>
+
+namespace npuscope {
+
+/// A line of the model list: a model file, or a name that only results have.
+struct ModelEntry {
+    std::string name;
+    std::optional<ModelSource> source;
+    bool ticked = false;
+    /// Null until the file has been read, here or in a run.
+    std::shared_ptr<const ModelInfo> info;
+    /// Why the file cannot be used.
+    std::optional<Problem> problem;
+};
+
+/// An open workspace: its models, results and selection. Files are read off the GUI thread, and every change is
+/// saved shortly after it is made.
+class Library : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Library(Workspace workspace);
+    ~Library() override;
+
+    const Workspace& workspace() const { return m_workspace; }
+    void edit(const std::function<void(Workspace&)>& change);
+    bool isLoading() const { return m_pendingTasks > 0; }
+
+    /// Adds model files, and copies results into the workspace. `then` gets the names of the models among them.
+    void addPaths(const std::vector<Path>& paths,
+                  const std::function<void(const std::vector<std::string>&)>& then = {});
+    /// Returns the model's name, whether or not it was there before.
+    std::string addModel(const ModelSource& source);
+    /// Writes the built-in samples into the workspace and adds them.
+    std::vector<std::string> addSamples();
+    /// Its runs stay on disk and in the list.
+    void removeModel(const std::string& name);
+    /// Adds a result, or replaces an earlier snapshot of the same run.
+    void publish(const ResultPtr& result);
+
+    std::vector<ModelEntry> models() const;
+    std::optional<ModelEntry> model(const std::string& name) const;
+    /// For each model and target, the latest run, or the one picked from the history.
+    Results shownResults() const;
+    /// A model's runs, newest first.
+    Results history(const std::string& name) const;
+    /// A model's shown result on the current target, or failing that its newest elsewhere.
+    ResultPtr resultFor(const std::string& name) const;
+    FrameDescription frameDescription() const;
+    FrameTime frame() const;
+
+    void selectModel(const std::string& name);
+    void selectRun(const std::string& id);
+    void forgetPickedRun() { m_pickedRun.clear(); }
+    ResultPtr selectedResult() const { return resultFor(m_workspace.selectedModel); }
+
+signals:
+    /// Emitted once for any number of changes, at most every 40 ms.
+    void changed();
+    void problemArose(const npuscope::Problem& problem);
+
+private:
+    struct Inspection {
+        std::shared_ptr<const ModelInfo> info;
+        std::optional<Problem> problem;
+    };
+
+    /// Runs `work` on another thread, and then on this one the function that it returns.
+    void inBackground(std::function<std::function<void()>()> work);
+    void inspect(const ModelSource& source);
+    void announce();
+    void save();
+    Results frameResults() const;
+
+    Workspace m_workspace;
+    /// Oldest first.
+    Results m_results;
+    std::map<std::string, Inspection> m_inspections;
+    std::string m_pickedRun;
+    int m_pendingTasks = 0;
+    QTimer m_announcement;
+    QTimer m_saving;
+    QThreadPool m_pool;
+};
+
+} // namespace npuscope

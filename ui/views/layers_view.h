@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/views/view.h"
+
+class QHBoxLayout;
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace npuscope {
+
+class FlameView;
+class SegmentedControl;
+class TableView;
+
+/// The selected model's flame chart and its table, with one selection between them.
+class LayersView : public View {
+public:
+    explicit LayersView(Library& library);
+
+private:
+    void refresh() override;
+    void redraw(bool keepsView);
+    void search();
+    void followChart();
+    void showTrail();
+    QWidget* makeToolbar();
+
+    ResultPtr m_result;
+    SegmentedControl* m_order;
+    QLineEdit* m_search;
+    QPushButton* m_regularExpression;
+    QLabel* m_matches;
+    QHBoxLayout* m_trail;
+    FlameView* m_flame;
+    TableView* m_table;
+    QWidget* m_toolbar;
+    QWidget* m_tableCard;
+};
+
+} // namespace npuscope

@@ -1,0 +1,43 @@
+#include "ui/views/memory_view.h"
+
+#include "core/figures/memory_figures.h"
+#include "ui/views/results_table.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/figure_view.h"
+
+#include <QBoxLayout>
+
+namespace npuscope {
+
+MemoryView::MemoryView(Library& library)
+    : View("Memory", library)
+    , m_traffic(new FigureView("Memory traffic"))
+    , m_ratio(new FigureView("AXI ratio"))
+    , m_table(new ResultsTable("Memory table", library))
+    , m_ratioCard(card(m_ratio))
+    , m_tableCard(card(m_table))
+{
+    auto* charts = new QHBoxLayout;
+    charts->addWidget(card(m_traffic), 6);
+    charts->addWidget(m_ratioCard, 5);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(8);
+    layout->addLayout(charts, 1);
+    layout->addWidget(m_tableCard);
+    for (auto* chart : {m_traffic, m_ratio})
+        connect(chart, &FigureView::keyPicked, &library, &Library::selectRun);
+}
+
+void MemoryView::refresh()
+{
+    const auto results = library().shownResults();
+    const auto counted = withMemoryReads(results);
+    m_traffic->setFigure(trafficFigure(results));
+    m_ratio->setFigure(axiRatioFigure(results));
+    m_table->showResults(counted, ColumnSet::Memory, std::max(120, window()->height() / 4));
+    m_ratioCard->setVisible(!counted.empty());
+    m_tableCard->setVisible(!counted.empty());
+}
+
+} // namespace npuscope

@@ -1,0 +1,66 @@
+#include "ui/views/overview_view.h"
+
+#include "core/figures/latency_figures.h"
+#include "ui/views/results_table.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/figure_view.h"
+#include "ui/widgets/segmented_control.h"
+
+#include <QGridLayout>
+
+namespace npuscope {
+namespace {
+
+/// The segments are the column sets in order, and then the chart.
+constexpr int chartSegment = static_cast<int>(ColumnSet::All) + 1;
+
+} // namespace
+
+OverviewView::OverviewView(Library& library)
+    : View("Overview", library)
+    , m_columns(
+          new SegmentedControl({{"Summary"}, {"Latency"}, {"NPU"}, {"Memory"}, {"Model"}, {"All columns"}, {"Chart"}}))
+    , m_table(new ResultsTable("Models table", library))
+    , m_models(new FigureView("Time per model"))
+    , m_samples(new FigureView("Samples"))
+    , m_histogram(new FigureView("Histogram"))
+{
+    auto* top = surface();
+    auto* topLayout = new QVBoxLayout(top);
+    topLayout->setContentsMargins(4, 4, 4, 0);
+    topLayout->setSpacing(0);
+    topLayout->addWidget(m_columns, 0, Qt::AlignLeft);
+    topLayout->addWidget(m_table);
+    topLayout->addWidget(m_models);
+
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(8);
+    layout->addWidget(card(top), 0, 0, 1, 2);
+    layout->addWidget(card(m_samples), 1, 0);
+    layout->addWidget(card(m_histogram), 1, 1);
+    layout->setRowStretch(1, 1);
+    layout->setColumnStretch(0, 4);
+    layout->setColumnStretch(1, 3);
+
+    connect(m_columns, &SegmentedControl::chosen, this, &OverviewView::refresh);
+    connect(m_models, &FigureView::keyPicked, &library, &Library::selectRun);
+}
+
+void OverviewView::refresh()
+{
+    const auto results = library().shownResults();
+    const bool showsChart = m_columns->current() == chartSegment || results.empty();
+    static_cast<QGridLayout*>(layout())->setRowStretch(0, showsChart ? 1 : 0);
+    m_table->setVisible(!showsChart);
+    m_models->setVisible(showsChart);
+    if (showsChart)
+        m_models->setFigure(modelsFigure(results));
+    else
+        m_table->showResults(results, static_cast<ColumnSet>(m_columns->current()),
+                             std::max(150, window()->height() * 2 / 5));
+    m_samples->setFigure(samplesFigure(library().selectedResult()));
+    m_histogram->setFigure(histogramFigure(library().selectedResult()));
+}
+
+} // namespace npuscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/views/view.h"
+
+namespace npuscope {
+
+class FigureView;
+class ResultsTable;
+class SegmentedControl;
+
+/// All models side by side, and the selected one's samples.
+class OverviewView : public View {
+public:
+    explicit OverviewView(Library& library);
+
+private:
+    void refresh() override;
+
+    SegmentedControl* m_columns;
+    ResultsTable* m_table;
+    FigureView* m_models;
+    FigureView* m_samples;
+    FigureView* m_histogram;
+};
+
+} // namespace npuscope

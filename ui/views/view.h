@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/state/library.h"
+
+#include <QWidget>
+
+namespace npuscope {
+
+/// A tab of the window. It redraws from the library when that changes, but only while it can be seen.
+class View : public QWidget {
+public:
+    /// `name` is the tab's title.
+    View(const char* name, Library& library);
+
+protected:
+    virtual void refresh() = 0;
+    void showEvent(QShowEvent* event) override;
+    Library& library() const { return m_library; }
+    /// Empty without a selected result.
+    std::string selectedRunId() const;
+
+private:
+    Library& m_library;
+};
+
+} // namespace npuscope

@@ -1,0 +1,142 @@
+#include "ui/widgets/appearance.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QFrame>
+#include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+#include <QStyleFactory>
+#include <QVBoxLayout>
+
+/// A static library's resources must be named by its code, outside any namespace, or the linker drops them.
+static void loadResources()
+{
+    Q_INIT_RESOURCE(ui_resources);
+}
+
+namespace npuscope {
+namespace {
+
+Theme activeTheme = Theme::light();
+
+QPalette paletteOf(const Theme& theme)
+{
+    QPalette palette(theme.panel, theme.window);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, theme.text);
+        palette.setColor(QPalette::Disabled, role, theme.tint(theme.muted, 0.6));
+    }
+    palette.setColor(QPalette::Base, theme.panel);
+    palette.setColor(QPalette::AlternateBase, theme.window);
+    palette.setColor(QPalette::ToolTipBase, theme.panel);
+    palette.setColor(QPalette::PlaceholderText, theme.muted);
+    palette.setColor(QPalette::Highlight, theme.tint(theme.accent, theme.isDark ? 0.26 : 0.15));
+    palette.setColor(QPalette::HighlightedText, theme.text);
+    palette.setColor(QPalette::Link, theme.accent);
+    return palette;
+}
+
+QString styleSheetOf(const Theme& theme)
+{
+    QFile file(QStringLiteral(":/window.qss"));
+    auto sheet = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+    const std::vector<std::pair<const char*, QColor>> colours{
+        {"$window", theme.window},
+        {"$panel", theme.panel},
+        {"$text", theme.text},
+        {"$muted", theme.muted},
+        {"$line", theme.line},
+        {"$edge", theme.tint(theme.muted, 0.42)},
+        {"$accent", theme.accent},
+        {"$onAccent", inkOn(theme.accent)},
+        {"$selected", paletteOf(theme).color(QPalette::Highlight)},
+        {"$hover", theme.tint(theme.muted, 0.12)},
+        {"$warningFill", theme.tint(theme.warning, 0.12)},
+        {"$warning", theme.warning},
+        {"$errorFill", theme.tint(theme.error, 0.12)},
+        {"$error", theme.error}};
+    for (const auto& [name, colour] : colours)
+        sheet.replace(QLatin1String(name), colour.name());
+    return sheet;
+}
+
+} // namespace
+
+void applyTheme(ThemeChoice choice)
+{
+    // Read once, before the palette is replaced by our own.
+    static const bool systemIsDark = [] {
+        const bool isDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+        loadResources();
+        QApplication::setStyle(QStyleFactory::create(QStringLiteral("Fusion")));
+        QApplication::setFont(themeFont(13));
+        QApplication::setWindowIcon(QIcon(QStringLiteral(":/icons/npuscope.svg")));
+        return isDark;
+    }();
+    activeTheme =
+        choice == ThemeChoice::Dark || (choice == ThemeChoice::System && systemIsDark) ? Theme::dark() : Theme::light();
+    QApplication::setPalette(paletteOf(activeTheme));
+    qApp->setStyleSheet(styleSheetOf(activeTheme));
+}
+
+const Theme& currentTheme()
+{
+    return activeTheme;
+}
+
+QLabel* plainLabel(const QString& text, const char* role)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("role", QString::fromUtf8(role));
+    return label;
+}
+
+QPushButton* styledButton(const char* label, const char* role, const char* tooltip)
+{
+    auto* button = new QPushButton(toQt(label));
+    button->setObjectName(button->text());
+    button->setProperty("role", QString::fromUtf8(role));
+    button->setToolTip(plainTooltip(tooltip));
+    button->setAutoDefault(false);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+QPushButton* menuButton(const char* label, const char* role)
+{
+    auto* button = styledButton(label, role);
+    button->setMenu(new QMenu(button));
+    button->setProperty("hasMenu", true);
+    return button;
+}
+
+QWidget* surface()
+{
+    auto* widget = new QFrame;
+    widget->setProperty("role", QStringLiteral("surface"));
+    return widget;
+}
+
+QString plainTooltip(std::string_view text)
+{
+    if (text.empty())
+        return {};
+    return QStringLiteral("<p style='white-space:%1'>%2</p>")
+        .arg(text.size() > 240 || text.find('\n') == std::string_view::npos ? u"pre-wrap" : u"pre",
+             toQt(text).toHtmlEscaped());
+}
+
+QWidget* card(QWidget* content)
+{
+    auto* frame = new QFrame;
+    frame->setProperty("role", QStringLiteral("card"));
+    auto* layout = new QVBoxLayout(frame);
+    layout->setContentsMargins(3, 3, 3, 3);
+    layout->addWidget(content);
+    return frame;
+}
+
+} // namespace npuscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/charts/theme.h"
+
+class QLabel;
+class QPushButton;
+class QWidget;
+
+/// The look of the window.
+namespace npuscope {
+
+enum class ThemeChoice { System, Light, Dark };
+
+void applyTheme(ThemeChoice choice);
+const Theme& currentTheme();
+
+/// A label whose text is never taken for markup. `role` selects a style: "heading", "muted" or none.
+QLabel* plainLabel(const QString& text = {}, const char* role = nullptr);
+/// `role` is "primary", "flat", "segment" or none. The label is also the button's object name.
+QPushButton* styledButton(const char* label, const char* role = nullptr, const char* tooltip = "");
+/// A button with an empty menu of its own.
+QPushButton* menuButton(const char* label, const char* role = nullptr);
+/// Tooltips guess at markup; this keeps any text plain, and wraps it.
+QString plainTooltip(std::string_view text);
+
+/// A plain widget in the colour of a card.
+QWidget* surface();
+/// A white (or dark) surface with rounded corners around `content`.
+QWidget* card(QWidget* content);
+
+} // namespace npuscope

@@ -1,0 +1,110 @@
+#include "ui/widgets/figure_view.h"
+
+#include "ui/charts/figure_painter.h"
+#include "ui/charts/image_export.h"
+#include "ui/dialogs/simple_dialogs.h"
+#include "ui/widgets/appearance.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHelpEvent>
+#include <QMenu>
+#include <QToolTip>
+
+namespace npuscope {
+
+FigureView::FigureView(const char* name)
+{
+    setObjectName(toQt(name));
+    setAccessibleName(toQt(name));
+    setMinimumSize(220, 170);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+}
+
+void FigureView::setFigure(Figure figure)
+{
+    m_figure = std::move(figure);
+    setAccessibleDescription(toQt(m_figure.title));
+    update();
+}
+
+ChartStyle FigureView::chartStyle()
+{
+    return {.theme = currentTheme()};
+}
+
+QImage FigureView::slide() const
+{
+    return renderSlide(m_figure, currentTheme());
+}
+
+void FigureView::copyImage()
+{
+    QGuiApplication::clipboard()->setImage(slide());
+    emit exported(QStringLiteral("Chart copied to the clipboard"));
+}
+
+void FigureView::saveImage()
+{
+    const auto suggestion = safeFileName(objectName().toLower().toStdString()) + ".png";
+    askWhereToSave(this, suggestion, "PNG image (*.png)", [this, image = slide()](const Path& path) {
+        savePng(image, path);
+        emit exported(QStringLiteral("Saved ") + toQt(path.string()));
+    });
+}
+
+void FigureView::showExportMenu(const QPoint& globalPosition)
+{
+    if (m_figure.isEmpty())
+        return;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(QStringLiteral("Copy Chart"), this, &FigureView::copyImage);
+    menu->addAction(QStringLiteral("Save Chart as PNG…"), this, &FigureView::saveImage);
+    menu->popup(globalPosition);
+}
+
+const HitArea* FigureView::hitAt(const QPointF& position) const
+{
+    const auto topmost =
+        std::find_if(m_hits.rbegin(), m_hits.rend(), [&](const HitArea& area) { return area.rect.contains(position); });
+    return topmost == m_hits.rend() ? nullptr : &*topmost;
+}
+
+std::string FigureView::tooltipAt(const QPointF& position) const
+{
+    const auto* hit = hitAt(position);
+    return hit ? hit->tooltip : "";
+}
+
+bool FigureView::event(QEvent* event)
+{
+    if (event->type() != QEvent::ToolTip)
+        return QWidget::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QToolTip::showText(help->globalPos(), plainTooltip(tooltipAt(help->pos())), this);
+    return true;
+}
+
+void FigureView::paintEvent(QPaintEvent*)
+{
+    QPainter painter(this);
+    const auto style = chartStyle();
+    Canvas canvas{painter, style};
+    paintFigure(canvas, rect(), m_figure);
+    m_hits = std::move(canvas.hits);
+}
+
+void FigureView::mousePressEvent(QMouseEvent* event)
+{
+    if (const auto* hit = hitAt(event->position()); hit && !hit->key.empty() && event->button() == Qt::LeftButton)
+        emit keyPicked(hit->key);
+}
+
+void FigureView::contextMenuEvent(QContextMenuEvent* event)
+{
+    showExportMenu(event->globalPos());
+}
+
+} // namespace npuscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/charts/canvas.h"
+
+#include <QWidget>
+
+namespace npuscope {
+
+/// Shows a Figure, and offers it to the clipboard or a file as a slide.
+class FigureView : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `name` is what the export menu calls the chart.
+    explicit FigureView(const char* name);
+
+    virtual void setFigure(Figure figure);
+    const Figure& figure() const { return m_figure; }
+
+    void copyImage();
+    /// Asks for a file name first.
+    void saveImage();
+
+signals:
+    /// A bar was clicked; `key` is the id of its run.
+    void keyPicked(const std::string& key);
+    void exported(const QString& message);
+
+protected:
+    static ChartStyle chartStyle();
+    virtual QImage slide() const;
+    virtual std::string tooltipAt(const QPointF& position) const;
+    void showExportMenu(const QPoint& globalPosition);
+
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    const HitArea* hitAt(const QPointF& position) const;
+
+    Figure m_figure;
+    std::vector<HitArea> m_hits;
+};
+
+} // namespace npuscope

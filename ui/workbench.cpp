@@ -1,0 +1,138 @@
+#include "ui/workbench.h"
+
+#include "core/writers/report.h"
+#include "ui/dialogs/board_dialogs.h"
+#include "ui/dialogs/login_dialogs.h"
+#include "ui/dialogs/run_options_dialog.h"
+#include "ui/dialogs/simple_dialogs.h"
+#include "ui/panels/details_panel.h"
+#include "ui/panels/model_panel.h"
+#include "ui/panels/notice_bar.h"
+#include "ui/panels/top_bar.h"
+#include "ui/views/frame_view.h"
+#include "ui/views/layers_view.h"
+#include "ui/views/memory_view.h"
+#include "ui/views/overview_view.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/figure_view.h"
+
+#include <QBoxLayout>
+#include <QMenu>
+#include <QShortcut>
+#include <QSplitter>
+#include <QTabWidget>
+
+namespace npuscope {
+
+Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
+    : m_library(std::move(workspace))
+    , m_bench(m_library, dialogPrompts(this))
+    , m_notices(new NoticeBar)
+    , m_tabs(new QTabWidget)
+{
+    auto* topBar = new TopBar(m_library, m_bench);
+    connect(topBar, &TopBar::addBoardRequested, this, [this] { editBoard(this, m_bench, std::nullopt); });
+    connect(topBar, &TopBar::boardDetailsRequested, this, [this] { showBoardDetails(this, m_bench); });
+    connect(topBar, &TopBar::runOptionsRequested, this, [this] { editRunOptions(this, m_library); });
+    connect(topBar->exportMenu(), &QMenu::aboutToShow, this, [this, topBar] { fillExportMenu(*topBar->exportMenu()); });
+
+    auto* splitter = new QSplitter;
+    splitter->setHandleWidth(8);
+    splitter->addWidget(card(new ModelPanel(m_library, m_bench, addActions)));
+    splitter->addWidget(makeViews());
+    splitter->addWidget(card(new DetailsPanel(m_library)));
+    splitter->setStretchFactor(1, 1);
+    splitter->setCollapsible(1, false);
+    splitter->setSizes({212, 800, 236});
+
+    auto* body = new QVBoxLayout;
+    body->setContentsMargins(8, 8, 8, 8);
+    body->setSpacing(8);
+    body->addWidget(m_notices);
+    body->addWidget(splitter, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(topBar);
+    layout->addLayout(body, 1);
+
+    connect(&m_library, &Library::problemArose, this, &Workbench::showProblem);
+    connect(&m_bench, &Bench::problemArose, this, &Workbench::showProblem);
+    connect(&m_bench, &Bench::workRequested, m_notices, &NoticeBar::dismiss);
+    for (const auto* chart : findChildren<FigureView*>())
+        connect(chart, &FigureView::exported, this, &Workbench::announced);
+}
+
+/// The panels refer to the library and the bench, which as members would go before any child.
+Workbench::~Workbench()
+{
+    m_library.disconnect(this);
+    m_tabs->disconnect(this);
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+QWidget* Workbench::makeViews()
+{
+    for (auto* view : std::initializer_list<View*>{new OverviewView(m_library), new LayersView(m_library),
+                                                   new MemoryView(m_library), new FrameView(m_library)}) {
+        const int index = m_tabs->addTab(view, view->objectName());
+        m_tabs->setTabToolTip(index, QStringLiteral("Ctrl+%1").arg(index + 1));
+        new QShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this, this,
+                      [this, index] { m_tabs->setCurrentIndex(index); });
+    }
+    showView(toQt(m_library.workspace().currentView));
+    connect(m_tabs, &QTabWidget::currentChanged, this, [this](int index) {
+        m_library.edit([&](Workspace& workspace) { workspace.currentView = viewNames().value(index).toStdString(); });
+    });
+    return m_tabs;
+}
+
+QStringList Workbench::viewNames() const
+{
+    QStringList names;
+    for (int index = 0; index < m_tabs->count(); ++index)
+        names.append(m_tabs->tabText(index).toLower());
+    return names;
+}
+
+void Workbench::showView(const QString& name)
+{
+    m_tabs->setCurrentIndex(static_cast<int>(std::max<qsizetype>(0, viewNames().indexOf(name))));
+}
+
+void Workbench::fillExportMenu(QMenu& menu)
+{
+    menu.clear();
+    for (auto* chart : m_tabs->currentWidget()->findChildren<FigureView*>()) {
+        if (!chart->isVisible() || chart->figure().isEmpty())
+            continue;
+        menu.addAction(QStringLiteral("Copy “%1”").arg(chart->objectName()), chart, &FigureView::copyImage);
+        menu.addAction(QStringLiteral("Save “%1” as PNG…").arg(chart->objectName()), chart, &FigureView::saveImage);
+        menu.addSeparator();
+    }
+    const auto offerReport = [&](const char* label, const char* suggestion, const char* filter,
+                                 std::string (*write)(const Report&)) {
+        menu.addAction(toQt(label), this, [=, this] { saveReport(suggestion, filter, write); })
+            ->setEnabled(!m_library.shownResults().empty());
+    };
+    offerReport("Save Report as Text…", "report.txt", "Text (*.txt)", writeText);
+    offerReport("Save Report as CSV…", "report.csv", "CSV (*.csv)", writeCsv);
+    offerReport("Save Report as JSON…", "report.json", "JSON (*.json)", writeJson);
+}
+
+void Workbench::saveReport(const char* suggestion, const char* filter, std::string (*write)(const Report&))
+{
+    askWhereToSave(this, suggestion, filter, [this, write](const Path& path) {
+        writeFile(path,
+                  write({m_library.shownResults(),
+                         m_library.workspace().frame ? std::optional(m_library.frame()) : std::nullopt}));
+        emit announced(QStringLiteral("Saved ") + toQt(path.string()));
+    });
+}
+
+void Workbench::showProblem(const Problem& problem)
+{
+    m_notices->add(problem);
+}
+
+} // namespace npuscope

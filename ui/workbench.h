@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/state/bench.h"
+
+#include <QWidget>
+
+class QMenu;
+class QTabWidget;
+
+namespace npuscope {
+
+class NoticeBar;
+struct Report;
+
+/// One open workspace on screen: the top bar, the model list, the views and the details.
+class Workbench : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `addActions` are the window's ways to add models.
+    Workbench(Workspace workspace, const QList<QAction*>& addActions);
+    ~Workbench() override;
+
+    Library& library() { return m_library; }
+    Bench& bench() { return m_bench; }
+    bool isBusy() const { return m_library.isLoading() || m_bench.isBusy(); }
+
+    /// The tabs' names in lower case.
+    QStringList viewNames() const;
+    void showView(const QString& name);
+    /// Copy and Save for each chart in view, and the report.
+    void fillExportMenu(QMenu& menu);
+    void showProblem(const Problem& problem);
+
+signals:
+    void announced(const QString& message);
+
+private:
+    QWidget* makeViews();
+    void saveReport(const char* suggestion, const char* filter, std::string (*write)(const Report&));
+
+    Library m_library;
+    Bench m_bench;
+    NoticeBar* m_notices;
+    QTabWidget* m_tabs;
+};
+
+} // namespace npuscope
