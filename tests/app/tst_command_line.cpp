@@ -1,0 +1,179 @@
+#include "tests/support/rig.h"
+
+#include <QImage>
+
+using namespace npuscope;
+using namespace npuscope::test;
+
+namespace {
+
+const Json& metric(const Json& owner, const std::string& name)
+{
+    static const Json missing;
+    const auto& items = owner["metrics"].items();
+    const auto found = std::ranges::find(items, name, [](const Json& item) { return item["name"].text(); });
+    return found == items.end() ? missing : *found;
+}
+
+} // namespace
+
+/// The two programs, as scripts use them.
+class TestCommandLine : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() { useFreshHome(); }
+
+    void probeRunReportAndChart()
+    {
+        const TestBoard board;
+        const Scratch files;
+        const auto runs = (files / "runs").string();
+        const auto probe = runCli(
+            {"probe", "--board", board.address(), "--accept-new-host-key", "--self-test", "--out", files.path()});
+        QVERIFY2(probe.status == 0, probe.errors.c_str());
+        for (const auto* fact : {"i.MX 93", "6.6.36", "1 GHz (read from the board)", "48.4 °C", "TFLite 2.23.0",
+                                 "passed   DDR reads cover the weights"})
+            CHECK_CONTAINS(probe.output, fact);
+        CHECK_CONTAINS(readFile(files / "npuscope-self-test.txt"), "Ethos-u cycle counter: ");
+
+        const auto run = runCli({"run", "--board", board.address(), compiledSample(), "--out", runs, "--runs", "12",
+                                 "--warmup", "1", "--passes", "latency,nodes,counters", "--events", "40,62,5,2"});
+        QVERIFY2(run.status == 0, run.errors.c_str());
+        CHECK_CONTAINS(run.errors, "face_detector_vela: counters");
+
+        const auto frame = files.write(
+            "frame.json",
+            "\xEF\xBB\xBF"
+            R"({"fps": 20, "source": "file", "stages": [{"model": "face_detector_vela", "calls": 2}, {"name": "drawing", "ms": 7.5}]})");
+        const auto json = Json::parse(runCli({"report", runs, "--format", "json", "--frame", frame}).output);
+        QCOMPARE(json["schema"].integer(), 1);
+        const auto& first = json["runs"].items().at(0);
+        CHECK_TEXT(first["model"].text() + " " + first["status"].text(), "face_detector_vela complete");
+        QCOMPARE(metric(first, "samples")["value"].integer(), 12);
+        for (const auto* name :
+             {"wall_time_mean", "wall_time_p50", "wall_time_p95", "wall_time_min", "wall_time_max", "wall_time_stddev",
+              "npu_time", "host_overhead", "npu_total_cycles", "npu_active_cycles", "npu_idle_cycles",
+              "npu_axi0_rd_data_beat_received", "npu_axi1_rd_data_beat_received", "axi_read_ratio", "npu_busy_share",
+              "mac_utilization", "mac_count"})
+            CHECK_TEXT(metric(first, name)["origin"].text(name), "measured");
+        CHECK_TEXT(metric(first, "total_cycles")["availability"].text(), "unavailable");
+        QCOMPARE(first["layers"].items().size(), 4U);
+        CHECK_TEXT(first["layers"].items()[1]["placement"].text(), "NPU");
+        CHECK_NEAR(metric(json["frame"], "unattributed_time")["value"].number().value_or(0),
+                   42.5 - 2 * metric(first, "wall_time_mean")["value"].number().value_or(0), 1e-9);
+
+        CHECK_CONTAINS(runCli({"report", runs, "--frame", frame}).output, "Frame (20 FPS, file)");
+        QCOMPARE(runCli({"report", runs, "--format", "csv", "-o", files / "r.csv"}).status, 0);
+        CHECK_CONTAINS(readFile(files / "r.csv"), ",samples,12,count,measured,");
+
+        std::set<std::string> pictures;
+        for (const auto* kind : {"models", "latency", "histogram", "layers", "axi", "traffic", "frame"}) {
+            const auto chart = runCli({"chart", runs, "--kind", kind, "-o", files / "chart.png"});
+            QVERIFY2(chart.status == 0 && chart.errors.empty(), chart.errors.c_str());
+            QCOMPARE(QImage((files / "chart.png").c_str()).size(), QSize(1920, 1080));
+            QVERIFY(pictures.insert(readFile(files / "chart.png")).second);
+        }
+    }
+
+    void aChangedKeyNeedsItsOwnFlag()
+    {
+        TestBoard board({Server::Dropbear, Login::Password});
+        const Scratch files;
+        const auto probe = [&](const char* flag) {
+            return runCli(
+                {"probe", "--board", board.address(), "--known-hosts", files / "hosts", "--password-stdin", flag},
+                std::string(TestBoard::password) + "\n");
+        };
+        CHECK_CONTAINS(probe("--format=json").errors, "is not known yet: ssh-ed25519 SHA256:");
+        QCOMPARE(probe("--accept-new-host-key").status, 0);
+        CHECK_TEXT(Json::parse(probe("--format=json").output)["board"]["soc"].text(), "i.MX 93");
+        board.reflash();
+        const auto refused = probe("--accept-new-host-key");
+        QCOMPARE(refused.status, 1);
+        CHECK_CONTAINS(refused.errors, "has changed");
+        QCOMPARE(probe("--replace-host-key").status, 0);
+    }
+
+    void oneBadModelDoesNotStopTheOthers()
+    {
+        const Scratch files;
+        files.write("models/a.tflite", "not a model");
+        files.write("models/b.tflite", readFile(sampleModel("face_detector")));
+        const auto run = runCli({"run", "--board", "local", files / "models", "--out", files / "runs", "--runs", "3"});
+        QCOMPARE(run.status, 2);
+        CHECK_CONTAINS(run.errors, "a.tflite is not a TFLite model.");
+        const auto report = runCli({"report", files / "runs"}).output;
+        CHECK_CONTAINS(report, "a (failed)");
+        CHECK_CONTAINS(report, "b (complete)");
+        QCOMPARE(runCli({"run", "--board", "local", compiledSample(), "--out", files / "runs"}).status, 1);
+        QCOMPARE(runCli({"chart", files / "runs", "--kind", "axi", "-o", files / "axi.png"}).status, 2);
+        QVERIFY(!std::filesystem::exists(files / "axi.png"));
+    }
+
+    void anInterruptKeepsTheRun()
+    {
+        const Scratch files;
+        QProcess process;
+        process.start(NPUSCOPE_PROGRAMS "/npuscope-cli",
+                      {"run", "--board", "local", sampleModel("face_detector").c_str(), "--out", files.path().c_str(),
+                       "--until-stopped"});
+        QTRY_VERIFY_WITH_TIMEOUT(!filesUnder(files.path()).empty()
+                                     && contains(readFile(filesUnder(files.path())[0]), "\"latency\",\"events\"")
+                                     && openResult(files.path())->metrics["samples"],
+                                 60'000);
+        process.terminate();
+        QVERIFY(process.waitForFinished());
+        QCOMPARE(process.exitCode(), 0);
+        QCOMPARE(openResult(files.path())->status, RunStatus::Complete);
+    }
+
+    void badUsageExitsWithTwo()
+    {
+        const Scratch files;
+        const auto model = sampleModel("face_detector").string();
+        const auto out = files.path().string();
+        const std::vector<std::vector<std::string>> commands{
+            {},
+            {"dance"},
+            {"probe"},
+            {"probe", "--board", "a b"},
+            {"probe", "--board", "local", "--env", "1=2"},
+            {"run", "--board", "local", model},
+            {"run", "--board", "local", model, "--out", out, "--runs", "0"},
+            {"run", "--board", "local", model, "--out", out, "--runs", "5", "--seconds", "1"},
+            {"run", "--board", "local", model, "--out", out, "--passes", "all"},
+            {"run", "--board", "local", model, "--out", out, "--events", "0x82"},
+            {"report"},
+            {"report", out},
+            {"report", out + "/absent"},
+            {"report", model, "--format", "doc"},
+            {"chart", model, "-o", out + "/x.gif"}};
+        for (const auto& command : commands) {
+            const auto outcome = runCli(command);
+            QVERIFY2(outcome.status == 2 && outcome.output.empty() && !outcome.errors.empty(),
+                     joined(command, " ").c_str());
+        }
+    }
+
+    void aNewWorkspaceOpensMeasuringTheSamples()
+    {
+        const Scratch files;
+        const auto outcome = runProgram({NPUSCOPE_PROGRAMS "/npuscope", "--workspace", files / "w", "--screenshot",
+                                         "overview=" + (files / "a.png").string(), "--screenshot",
+                                         "frame=" + (files / "b.png").string()});
+        QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+        QCOMPARE(QImage((files / "a.png").c_str()).size(), QSize(1280, 720));
+        QVERIFY(readFile(files / "a.png") != readFile(files / "b.png"));
+        const auto report = runCli({"report", files / "w"}).output;
+        for (const auto* name : {"face_detector", "face_landmarks", "iris_landmarks"})
+            CHECK_CONTAINS(report, std::string(name) + " (complete)");
+        QCOMPARE(
+            runProgram({NPUSCOPE_PROGRAMS "/npuscope", "--workspace", files / "w", "--screenshot", "nowhere=x.png"})
+                .status,
+            2);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCommandLine)
+#include "tst_command_line.moc"

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/model/command_stream.h"
+
+#include <random>
+
+/// The silicon that the stand-in delegate pretends to drive. Its figures are made up, but they depend on the command
+/// stream and the event, and are consistent with each other as a real NPU's are. Tests use it as the known truth.
+namespace npuscope::standin {
+
+/// Cycles before the first operation and after the last, which count as idle.
+constexpr std::uint64_t setUpCycles = 8600;
+constexpr std::uint64_t tearDownCycles = 700;
+/// The cycle counter starts before the event counters and stops after them.
+constexpr std::uint64_t counterLeadCycles = 681;
+
+/// Zero for a DMA, which runs beside the other operations.
+std::uint64_t cyclesOf(const NpuOperation& operation);
+std::uint64_t totalCycles(const CommandStream& stream);
+/// What event `index` counts in a run of `cycles`.
+std::uint64_t countOf(int index, const CommandStream& stream, std::uint64_t weightBytes, std::uint64_t cycles);
+
+struct Poll {
+    std::uint64_t cycles = 0;
+    std::uint32_t qread = 0;
+};
+
+struct Execution {
+    std::uint64_t cycles = 0;
+    /// Each poll that saw a change, without the last, as the firmware reports them.
+    std::vector<Poll> polls;
+};
+
+/// Runs the stream with a little jitter. The parser reads up to `runAhead` operations past the one that executes,
+/// and on to the next one's command word. Polls come unevenly and some are missed.
+Execution execute(const CommandStream& stream, int runAhead, std::mt19937& random);
+
+} // namespace npuscope::standin

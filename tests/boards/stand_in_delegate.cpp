@@ -1,0 +1,254 @@
+// Stands in for NXP's libethosu_delegate.so and the NPU behind it. The real TFLite loads it and hands it the
+// `ethos-u` operators; it takes as long as their cycles would and prints what the real delegate prints. It computes
+// nothing. Tests steer it through the environment:
+//   STAND_IN_FAULT        crash, crash-later, hang, timeout, zeros or stale
+//   STAND_IN_FAULT_WORDS  limits the fault to the model whose command stream has this many words
+//   STAND_IN_RUN_AHEAD    operations that QREAD runs ahead (1)
+//   STAND_IN_ACCUMULATES  traces pile up, as with the newer kernel interface
+//   STAND_IN_EXTRA_RECORDS  room in the trace buffer that is taken to be used up already
+//   STAND_IN_TAKES        a builtin operator code to take over as well, as another vendor's delegate would
+
+#include "tests/boards/npu_model.h"
+#include "tests/boards/tflite_opaque_api.h"
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <thread>
+#include <utility>
+
+#include <unistd.h>
+
+namespace {
+
+using namespace npuscope;
+
+constexpr int customCode = 32;
+constexpr int delegateCode = 51;
+constexpr std::int64_t allowDynamicTensors = 1;
+
+std::string setting(const char* name, const char* fallback = "")
+{
+    const char* value = std::getenv(name);
+    return value ? value : fallback;
+}
+
+struct Delegate {
+    /// In the order in which the real delegate logs them.
+    std::vector<std::pair<std::string, std::string>> options{{"device_name", "/dev/ethosu0"},
+                                                             {"cache_file_path", ""},
+                                                             {"timeout", "60000000000"},
+                                                             {"enable_cycle_counter", "0"},
+                                                             {"enable_profiling", "0"},
+                                                             {"profiling_buffer_size", "2048"},
+                                                             {"pmu_event0", "0"},
+                                                             {"pmu_event1", "0"},
+                                                             {"pmu_event2", "0"},
+                                                             {"pmu_event3", "0"}};
+    int partitions = 0;
+    std::vector<standin::Poll> trace;
+    std::mt19937 random{std::random_device()()};
+
+    long number(const std::string& key) const
+    {
+        return std::strtol(std::ranges::find(options, key, &std::pair<std::string, std::string>::first)->second.c_str(),
+                           nullptr, 10);
+    }
+};
+
+struct NpuOperator {
+    CommandStream stream;
+    std::uint64_t weightBytes = 0;
+    std::uint64_t lastCycles = 0;
+    int runs = 0;
+};
+
+struct Kernel {
+    Delegate* delegate;
+    std::vector<NpuOperator> operators;
+    std::vector<Tensor*> scratch;
+};
+
+bool isEthosOperator(const Operator* op)
+{
+    return TfLiteOperatorGetBuiltInCode(op) == customCode
+        && std::string_view(TfLiteOperatorGetCustomName(op)) == "ethos-u";
+}
+
+double clockHz()
+{
+    double hertz = 1e9;
+    std::ifstream(setting("NPUSCOPE_SYSROOT") + "/sys/kernel/debug/clk/ml_root/clk_rate") >> hertz;
+    return hertz;
+}
+
+void printCounts(const Delegate& delegate, const NpuOperator& op, std::uint64_t cycles)
+{
+    std::vector<std::uint64_t> counts;
+    for (int slot = 0; slot < 4; ++slot) {
+        if (const auto event = static_cast<int>(delegate.number("pmu_event" + std::to_string(slot))); event != 0)
+            counts.push_back(cycles == 0 ? 0 : standin::countOf(event, op.stream, op.weightBytes, cycles));
+    }
+    if (!counts.empty()) {
+        counts.resize(4);
+        std::cout << "Ethos_u PMUs : [ " << counts[0] << ' ' << counts[1] << ' ' << counts[2] << ' ' << counts[3]
+                  << " ]" << std::endl;
+    }
+    if (delegate.number("enable_cycle_counter") != 0 || delegate.number("enable_profiling") != 0)
+        std::cout << "Ethos-u cycle counter: " << cycles << std::endl;
+}
+
+void printTrace(Delegate& delegate, const std::vector<standin::Poll>& polls)
+{
+    auto& trace = delegate.trace;
+    if (setting("STAND_IN_ACCUMULATES").empty())
+        trace.clear();
+    trace.emplace_back();
+    trace.insert(trace.end(), polls.begin(), polls.end());
+    if (std::ssize(trace) + std::stol(setting("STAND_IN_EXTRA_RECORDS", "0"))
+        >= delegate.number("profiling_buffer_size")) {
+        std::cout << "Ethos_u profiling_buffer_size is too small, please set a larger number" << std::endl;
+        return;
+    }
+    std::cout << "Ethos_u qread profiling data." << std::endl;
+    for (std::size_t index = 0; index < trace.size(); ++index) {
+        std::cout << "index:" << index << ",qread:0x" << std::hex << trace[index].qread << ",status:0x"
+                  << (trace[index].cycles == 0 ? 0 : 1) << std::dec << ",cycle count:" << trace[index].cycles
+                  << std::endl;
+    }
+}
+
+bool runOperator(Context* context, Delegate& delegate, NpuOperator& op)
+{
+    static const double hertz = clockHz();
+    const auto start = std::chrono::steady_clock::now();
+    const auto only = setting("STAND_IN_FAULT_WORDS");
+    const auto fault = only.empty() || only == std::to_string(op.stream.words) ? setting("STAND_IN_FAULT") : "";
+    ++op.runs;
+    if (fault == "crash" || (fault == "crash-later" && op.runs > 12))
+        static_cast<void>(std::raise(SIGSEGV));
+    if (fault == "hang")
+        pause();
+    if (fault == "timeout") {
+        TfLiteOpaqueContextReportError(context, "Ethos_u inference failed\n");
+        return false;
+    }
+
+    const auto execution = standin::execute(op.stream, std::stoi(setting("STAND_IN_RUN_AHEAD", "1")), delegate.random);
+    if (fault != "stale" || op.runs == 1)
+        op.lastCycles = fault == "zeros" ? 0 : execution.cycles;
+    std::this_thread::sleep_until(
+        start + std::chrono::duration<double>(static_cast<double>(execution.cycles) / hertz + 100e-6));
+    printCounts(delegate, op, op.lastCycles);
+    if (delegate.number("enable_profiling") != 0)
+        printTrace(delegate, execution.polls);
+    return true;
+}
+
+void* initKernel(Context* context, const char* buffer, std::size_t)
+{
+    const auto* params = reinterpret_cast<const DelegateParams*>(buffer);
+    auto* kernel = new Kernel{static_cast<Delegate*>(params->data)};
+    ++kernel->delegate->partitions;
+    for (const int index : integersOf(params->nodes)) {
+        Node* node = nullptr;
+        Operator* op = nullptr;
+        TfLiteOpaqueContextGetNodeAndRegistration(context, index, &node, &op);
+        if (!isEthosOperator(op))
+            continue;
+        const auto input = [&](int position) { return TfLiteOpaqueNodeGetInput(context, node, position); };
+        const std::string_view payload(static_cast<const char*>(TfLiteOpaqueTensorData(input(0))),
+                                       TfLiteOpaqueTensorByteSize(input(0)));
+        kernel->operators.push_back({decodeCommandStream(payload), TfLiteOpaqueTensorByteSize(input(1))});
+        kernel->scratch.insert(kernel->scratch.end(), {input(2), input(3)});
+    }
+    return kernel;
+}
+
+/// TFLite refuses to invoke a node whose inputs lack memory.
+int prepareKernel(Context*, Node* node)
+{
+    for (auto* tensor : static_cast<Kernel*>(TfLiteOpaqueNodeGetUserData(node))->scratch) {
+        const auto bytes = TfLiteOpaqueTensorByteSize(tensor);
+        TfLiteOpaqueTensorSetAllocationTypeToDynamic(tensor);
+        TfLiteTensorRealloc(std::max<std::size_t>(bytes, 1), tensor);
+    }
+    return 0;
+}
+
+int invokeKernel(Context* context, Node* node)
+{
+    auto& kernel = *static_cast<Kernel*>(TfLiteOpaqueNodeGetUserData(node));
+    return std::ranges::all_of(kernel.operators,
+                               [&](NpuOperator& op) { return runOperator(context, *kernel.delegate, op); })
+        ? 0
+        : 2;
+}
+
+int takeOverNodes(Context* context, void* handle, void* data)
+{
+    if (setting("STAND_IN_TAKES").empty()
+        && access((setting("NPUSCOPE_SYSROOT") + "/dev/ethosu0").c_str(), R_OK | W_OK) != 0) {
+        TfLiteOpaqueContextReportError(context, "Failed to create ethos_u driver.\n");
+        return 2;
+    }
+    IntArray* plan = nullptr;
+    TfLiteOpaqueContextGetExecutionPlan(context, &plan);
+    const int nodeCount = plan->size;
+    std::vector<int> taken{0};
+    for (const int index : integersOf(plan)) {
+        Node* node = nullptr;
+        Operator* op = nullptr;
+        TfLiteOpaqueContextGetNodeAndRegistration(context, index, &node, &op);
+        if (isEthosOperator(op) || std::to_string(TfLiteOperatorGetBuiltInCode(op)) == setting("STAND_IN_TAKES"))
+            taken.push_back(index);
+    }
+    taken[0] = static_cast<int>(taken.size()) - 1;
+
+    auto* kernel = TfLiteOperatorCreate(delegateCode, "EthosuDelegate", 1, nullptr);
+    TfLiteOperatorSetInit(kernel, initKernel);
+    TfLiteOperatorSetFree(kernel, [](Context*, void* own) { delete static_cast<Kernel*>(own); });
+    TfLiteOperatorSetPrepare(kernel, prepareKernel);
+    TfLiteOperatorSetInvoke(kernel, invokeKernel);
+    const int status = TfLiteOpaqueContextReplaceNodeSubsetsWithDelegateKernels(
+        context, kernel, reinterpret_cast<const IntArray*>(taken.data()), handle);
+    if (setting("STAND_IN_TAKES").empty())
+        std::cerr << "INFO: EthosuDelegate: " << taken[0] << " nodes delegated out of " << nodeCount << " nodes with "
+                  << static_cast<Delegate*>(data)->partitions << " partitions.\n";
+    return status;
+}
+
+} // namespace
+
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" __attribute__((visibility("default"))) void*
+tflite_plugin_create_delegate(char** keys, char** values, std::size_t count, void (*)(const char*))
+{
+    static const std::map<std::string, std::string> booleans{{"true", "1"}, {"1", "1"}, {"false", "0"}, {"0", "0"}};
+    Delegate delegate;
+    for (std::size_t index = 0; index < count; ++index) {
+        for (auto& [key, value] : delegate.options) {
+            if (key != keys[index])
+                continue;
+            if (key.starts_with("enable_") && !booleans.contains(values[index]))
+                return nullptr;
+            value = key.starts_with("enable_") ? booleans.at(values[index]) : values[index];
+        }
+    }
+    if (static bool hasLogged = false; !std::exchange(hasLogged, true) && setting("STAND_IN_TAKES").empty()) {
+        for (const auto& [key, value] : delegate.options)
+            std::cerr << "INFO: Ethosu delegate: " << key << " set to " << value << ".\n";
+    }
+    const DelegateBuilder builder{
+        .data = new Delegate(std::move(delegate)), .prepare = takeOverNodes, .flags = allowDynamicTensors};
+    return TfLiteOpaqueDelegateCreate(&builder);
+}
+
+extern "C" __attribute__((visibility("default"))) void tflite_plugin_destroy_delegate(void* handle)
+{
+    delete static_cast<Delegate*>(TfLiteOpaqueDelegateGetData(handle));
+    TfLiteOpaqueDelegateDelete(handle);
+}
+// NOLINTEND(readability-identifier-naming)

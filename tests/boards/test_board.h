@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/store/board_config.h"
+#include "core/store/files.h"
+
+#include <QProcess>
+#include <QTemporaryDir>
+
+namespace npuscope::test {
+
+enum class Server { OpenSsh, Dropbear };
+enum class Login { None, Password, Key, Interactive };
+
+struct BoardSpec {
+    Server server = Server::Dropbear;
+    Login login = Login::None;
+    /// Runs the aarch64 agent, TFLite and delegate under QEMU.
+    bool isAarch64 = false;
+};
+
+/// An i.MX 93 as far as a test can have one: a real SSH server on loopback, without SFTP and with accounts of its
+/// own, the real TFLite, the stand-in delegate, and a folder that stands for /dev, /sys and /proc.
+class TestBoard {
+public:
+    static constexpr const char* password = "correct horse 'battery'";
+
+    explicit TestBoard(BoardSpec spec = {});
+    ~TestBoard();
+
+    int port() const { return m_port; }
+    std::string address() const { return "root@127.0.0.1:" + std::to_string(m_port); }
+    BoardConfig config() const { return {.address = address()}; }
+    /// Where a path of the board's is on this computer.
+    Path file(const std::string& path) const { return m_root / "sysroot" / path.substr(1); }
+    Path home() const { return m_root / "home"; }
+    /// The private key that Login::Key accepts.
+    Path keyFile() const { return m_root / "client key"; }
+
+    void write(const std::string& path, std::string_view content) const;
+    void remove(const std::string& path) const;
+    /// For every later login.
+    void setEnvironment(const std::string& name, const std::string& value) const;
+    /// Comes back on the same port with another host key.
+    void reflash();
+    /// The ids of the agent's processes, workers included.
+    std::vector<int> agentProcesses() const;
+
+private:
+    void layOutFiles() const;
+    void layOutEmulation() const;
+    void layOutAccounts() const;
+    QStringList serverCommand() const;
+    void start();
+    void stop();
+
+    BoardSpec m_spec;
+    QTemporaryDir m_folder;
+    Path m_root;
+    int m_port = 0;
+    QProcess m_server;
+};
+
+/// A loopback port on which nothing listens.
+int freePort();
+
+} // namespace npuscope::test

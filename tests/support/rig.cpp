@@ -1,0 +1,39 @@
+#include "tests/support/rig.h"
+
+#include "core/model/tflite_reader.h"
+
+namespace npuscope::test {
+
+Board Rig::connect() const
+{
+    return {config,
+            {.knownHostsFile = board.home() / "known hosts",
+             .prompts = {.trustHostKey = [](const HostKey&) { return true; }}},
+            context};
+}
+
+MeasureRequest Rig::request(const std::vector<Path>& models) const
+{
+    MeasureRequest request{.settings = settings, .folder = out.path()};
+    for (const auto& model : models)
+        request.models.push_back({model.stem(), ModelSource::parse(model.string())});
+    return request;
+}
+
+Results Rig::measure(const std::vector<Path>& models) const
+{
+    auto connection = connect();
+    return npuscope::measure(connection, request(models), context);
+}
+
+Path compiledSample()
+{
+    return sampleModel("compiled/face_detector_vela");
+}
+
+CommandStream streamOf(const Path& model, std::size_t partition)
+{
+    return decodeCommandStream(readTfLite(readFile(model), "").partitions.at(partition).payload);
+}
+
+} // namespace npuscope::test

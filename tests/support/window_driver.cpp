@@ -1,0 +1,152 @@
+#include "tests/support/window_driver.h"
+
+#include "ui/widgets/appearance.h"
+
+#include <QAbstractSpinBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLabel>
+#include <QListWidget>
+#include <QMenu>
+#include <QMimeData>
+#include <QTabBar>
+
+namespace npuscope::test {
+
+WindowDriver::WindowDriver(const Path& workspace)
+    : window((applyTheme(ThemeChoice::Light), workspace))
+{
+    window.resize(1280, 720);
+    window.show();
+    waitFor("the window", [&] { return window.isActiveWindow(); });
+}
+
+void WindowDriver::waitFor(const std::string& what, const std::function<bool()>& condition)
+{
+    if (!QTest::qWaitFor(condition, 60'000))
+        throw std::runtime_error("waited in vain for " + what + ". The window says:\n" + textIn(&window));
+}
+
+void WindowDriver::settle()
+{
+    waitFor("the work to end", [&] { return !window.workbench().isBusy(); });
+    bool hasRefreshed = false;
+    const QObject listener;
+    auto& library = window.workbench().library();
+    QObject::connect(&library, &Library::changed, &listener, [&] { hasRefreshed = true; });
+    library.edit([](Workspace&) {});
+    waitFor("the views", [&] { return hasRefreshed; });
+    QTest::qWait(10);
+}
+
+void WindowDriver::click(const QString& button)
+{
+    auto* found = find<QAbstractButton>(button);
+    waitFor(button.toStdString() + " to be enabled", [&] { return found->isEnabled(); });
+    QTest::mouseClick(found, Qt::LeftButton, {}, {8, found->height() / 2});
+}
+
+void WindowDriver::type(const QString& field, const QString& text)
+{
+    auto* widget = find<QWidget>(field);
+    widget->setFocus();
+    QTest::keyClick(widget, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(widget, text);
+}
+
+void WindowDriver::chooseFromMenu(const QString& button, const QString& item)
+{
+    auto* menu = find<QPushButton>(button)->menu();
+    menu->popup({});
+    const auto actions = menu->actions();
+    const auto action =
+        std::ranges::find_if(actions, [&](const QAction* candidate) { return candidate->text().remove('&') == item; });
+    if (action == actions.end())
+        throw std::runtime_error("no menu item called " + item.toStdString());
+    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
+}
+
+void WindowDriver::openTab(const QString& name)
+{
+    auto* tabs = find<QTabBar>();
+    QTest::mouseClick(tabs, Qt::LeftButton, {},
+                      tabs->tabRect(static_cast<int>(window.workbench().viewNames().indexOf(name))).center());
+    settle();
+}
+
+void WindowDriver::clickListItem(const QString& list, int row, bool onTickBox)
+{
+    auto* widget = find<QListWidget>(list);
+    waitFor("the list's row", [&] { return widget->count() > row; });
+    const auto rect = widget->visualItemRect(widget->item(row));
+    QTest::mouseClick(widget->viewport(), Qt::LeftButton, {},
+                      onTickBox ? QPoint(rect.left() + 13, rect.center().y()) : rect.center());
+}
+
+void WindowDriver::drop(const std::vector<Path>& paths)
+{
+    QList<QUrl> urls;
+    for (const auto& path : paths)
+        urls.append(QUrl::fromLocalFile(path.c_str()));
+    QMimeData data;
+    data.setUrls(urls);
+    QDragEnterEvent enter(window.rect().center(), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&window, &enter);
+    QDropEvent release(window.rect().center(), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&window, &release);
+    settle();
+}
+
+void WindowDriver::addBoard(const std::string& address, const QString& name)
+{
+    QTest::keyClick(find<QComboBox>("Board"), Qt::Key_End);
+    type("Address", address.c_str());
+    type("Name", name);
+    snapshot("add-board", find<QDialog>());
+    click("Add and Connect");
+}
+
+void WindowDriver::saveFileAs(const Path& path)
+{
+    type("fileNameEdit", path.c_str());
+    QTest::mouseClick(find<QFileDialog>()->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Save),
+                      Qt::LeftButton);
+    waitFor("the file", [&] { return std::filesystem::exists(path); });
+}
+
+std::string WindowDriver::textIn(const QWidget* widget)
+{
+    std::vector<std::string> texts;
+    for (const auto* label : widget->findChildren<QLabel*>())
+        texts.push_back(label->isVisible() ? label->text().remove(QChar(0x200B)).toStdString() : "");
+    return joined(texts, "\n");
+}
+
+Cell WindowDriver::cell(const QString& table, const std::string& row, const std::string& column)
+{
+    const auto& shown = find<TableView>(table)->table();
+    const auto columnIndex = std::ranges::find(shown.columns, column, &Column::title) - shown.columns.begin();
+    const auto rowIndex =
+        std::ranges::find_if(shown.rows, [&](const Row& candidate) { return candidate.cells[0].text.starts_with(row); })
+        - shown.rows.begin();
+    return shown.rows.at(rowIndex).cells.at(columnIndex);
+}
+
+void WindowDriver::snapshot(const std::string& name, QWidget* widget)
+{
+    const auto folder = qEnvironmentVariable("NPUSCOPE_SCREENSHOTS");
+    if (folder.isEmpty())
+        return;
+    for (const auto theme : {ThemeChoice::Dark, ThemeChoice::Light}) {
+        applyTheme(theme);
+        emit window.workbench().library().changed();
+        QTest::qWait(60);
+        (widget ? widget : &window)
+            ->grab()
+            .save(folder + "/" + name.c_str() + (theme == ThemeChoice::Dark ? "-dark.png" : ".png"));
+    }
+}
+
+} // namespace npuscope::test
