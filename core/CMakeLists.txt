@@ -8,7 +8,9 @@ file(GLOB sources CONFIGURE_DEPENDS
 add_library(npuscope_core STATIC ${sources} generated/tflite_generated.h)
 npuscope_layer(npuscope_core core)
 npuscope_embed(npuscope_core imx93Profile ${PROJECT_SOURCE_DIR}/resources/chips/imx93.json)
+npuscope_embed(npuscope_core imx93VelaConfiguration ${PROJECT_SOURCE_DIR}/resources/chips/imx93.ini)
 target_include_directories(npuscope_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(npuscope_core PUBLIC npuscope_events fmt::fmt)
+target_link_libraries(npuscope_core PUBLIC npuscope_events fmt::fmt PRIVATE pugixml::pugixml)
+target_compile_definitions(npuscope_core PUBLIC NPUSCOPE_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(npuscope_core PRIVATE
     <algorithm> <filesystem> <functional> <map> <memory> <optional> <set> <string> <variant> <vector> <fmt/format.h>)

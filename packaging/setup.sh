@@ -9,7 +9,7 @@ deps=$(dirname "$here")/.deps
 
 packages=(
     ca-certificates ccache cmake flatbuffers-compiler fonts-inter g++ libflatbuffers-dev libfmt-dev libgl-dev
-    libqt6opengl6-dev libqt6svg6 libssh-dev ninja-build nlohmann-json3-dev pkgconf python3 python3-venv qt6-base-dev
+    libpugixml-dev libqt6opengl6-dev libqt6svg6 libssh-dev ninja-build nlohmann-json3-dev pkgconf python3 python3-venv qt6-base-dev
     qt6-charts-dev qt6-qpa-plugins
 )
 [[ $(uname -m) == aarch64 ]] || packages+=(g++-aarch64-linux-gnu)
@@ -67,5 +67,6 @@ fetch_tflite() {
     install_python_tools build-tools.txt
     fetch_tflite "$(uname -m)"
     [[ $purpose == build ]] || fetch_tflite aarch64
+    [[ $purpose == build ]] || install_python_tools test-tools.txt
     [[ $purpose != lint ]] || install_python_tools lint-tools.txt
 } >&2

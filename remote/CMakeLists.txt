@@ -5,7 +5,6 @@ npuscope_embed(npuscope_remote hostAgent ${CMAKE_CURRENT_BINARY_DIR}/agent/npusc
 npuscope_embed(npuscope_remote aarch64Agent ${NPUSCOPE_AARCH64_AGENT})
 target_link_libraries(npuscope_remote PUBLIC npuscope_core npuscope_resources Qt6::Core PRIVATE Qt6::Network PkgConfig::libssh)
 target_compile_definitions(npuscope_remote
-    PUBLIC NPUSCOPE_VERSION="${PROJECT_VERSION}"
     PRIVATE NPUSCOPE_DEPS="${NPUSCOPE_DEPS}" NPUSCOPE_HOST_MACHINE="${CMAKE_SYSTEM_PROCESSOR}")
 target_precompile_headers(npuscope_remote PRIVATE
     <algorithm> <chrono> <filesystem> <functional> <map> <memory> <stop_token> <variant> <fmt/format.h> <QObject>)

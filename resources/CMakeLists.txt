@@ -12,10 +12,10 @@ add_custom_command(OUTPUT ${samples}
 set(compiled ${NPUSCOPE_SAMPLES}/compiled/face_detector_vela.tflite)
 add_custom_command(OUTPUT ${compiled}
     COMMAND ${NPUSCOPE_DEPS}/python/bin/vela ${NPUSCOPE_SAMPLES}/face_detector.tflite
-        --accelerator-config ethos-u65-256 --config Arm/vela.ini --system-config Ethos_U65_High_End
-        --memory-mode Dedicated_Sram --arena-cache-size 393216 --debug-force-legacy-core
-        --output-dir ${NPUSCOPE_SAMPLES}/compiled > ${NPUSCOPE_SAMPLES}/vela.log
-    DEPENDS ${NPUSCOPE_SAMPLES}/face_detector.tflite
+        --accelerator-config ethos-u65-256 --config ${CMAKE_CURRENT_SOURCE_DIR}/chips/imx93.ini
+        --system-config Ethos_U65_High_End --memory-mode Dedicated_Sram --arena-cache-size 393216
+        --debug-force-legacy-core --output-dir ${NPUSCOPE_SAMPLES}/compiled > ${NPUSCOPE_SAMPLES}/vela.log
+    DEPENDS ${NPUSCOPE_SAMPLES}/face_detector.tflite chips/imx93.ini
     COMMENT "Compiling the self-test's model")
 
 add_library(npuscope_resources STATIC resources.cpp)

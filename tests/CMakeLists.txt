@@ -33,3 +33,6 @@ foreach(source IN LISTS test_sources)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endforeach()
+
+add_executable(bench_flame benchmarks/bench_flame.cpp)
+target_link_libraries(bench_flame PRIVATE npuscope_ui)

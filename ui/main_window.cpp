@@ -72,7 +72,13 @@ void MainWindow::openPaths(const std::vector<Path>& paths)
 
 void MainWindow::measureSamples()
 {
-    m_workbench->bench().measure(m_workbench->library().addSamples());
+    // Vela waits its turn, so as not to disturb the timing on this computer.
+    auto& bench = m_workbench->bench();
+    const auto names = m_workbench->library().addSamples();
+    bench.measure(names);
+    bench.current().enqueue([&bench, names](Board&, const JobContext&) {
+        return [&bench, names] { bench.measure(names, estimateTarget().displayName()); };
+    });
 }
 
 void MainWindow::makeFileMenu()

@@ -9,10 +9,12 @@
 #include "ui/panels/model_panel.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/top_bar.h"
+#include "ui/views/efficiency_view.h"
 #include "ui/views/frame_view.h"
 #include "ui/views/layers_view.h"
 #include "ui/views/memory_view.h"
 #include "ui/views/overview_view.h"
+#include "ui/views/vela_view.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
 
@@ -73,8 +75,9 @@ Workbench::~Workbench()
 
 QWidget* Workbench::makeViews()
 {
-    for (auto* view : std::initializer_list<View*>{new OverviewView(m_library), new LayersView(m_library),
-                                                   new MemoryView(m_library), new FrameView(m_library)}) {
+    for (auto* view : std::initializer_list<View*>{new OverviewView(m_library), new LayersView(m_library, m_bench),
+                                                   new MemoryView(m_library), new FrameView(m_library),
+                                                   new EfficiencyView(m_library), new VelaView(m_library)}) {
         const int index = m_tabs->addTab(view, view->objectName());
         m_tabs->setTabToolTip(index, QStringLiteral("Ctrl+%1").arg(index + 1));
         new QShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this, this,
@@ -112,20 +115,28 @@ void Workbench::fillExportMenu(QMenu& menu)
     }
     const auto offerReport = [&](const char* label, const char* suggestion, const char* filter,
                                  std::string (*write)(const Report&)) {
-        menu.addAction(toQt(label), this, [=, this] { saveReport(suggestion, filter, write); })
+        menu.addAction(toQt(label), this,
+                       [=, this] {
+                           saveReport(
+                               suggestion, filter,
+                               write({m_library.shownResults(),
+                                      m_library.workspace().frame ? std::optional(m_library.frame()) : std::nullopt}));
+                       })
             ->setEnabled(!m_library.shownResults().empty());
     };
     offerReport("Save Report as Text…", "report.txt", "Text (*.txt)", writeText);
     offerReport("Save Report as CSV…", "report.csv", "CSV (*.csv)", writeCsv);
     offerReport("Save Report as JSON…", "report.json", "JSON (*.json)", writeJson);
+    const auto selected = m_library.selectedResult();
+    menu.addAction(QStringLiteral("Save the Selected Run for MLIA…"), this,
+                   [this, selected] { saveReport("mlia-output.json", "JSON (*.json)", writeMlia({{selected}})); })
+        ->setEnabled(selected != nullptr);
 }
 
-void Workbench::saveReport(const char* suggestion, const char* filter, std::string (*write)(const Report&))
+void Workbench::saveReport(const char* suggestion, const char* filter, const std::string& text)
 {
-    askWhereToSave(this, suggestion, filter, [this, write](const Path& path) {
-        writeFile(path,
-                  write({m_library.shownResults(),
-                         m_library.workspace().frame ? std::optional(m_library.frame()) : std::nullopt}));
+    askWhereToSave(this, suggestion, filter, [this, text](const Path& path) {
+        writeFile(path, text);
         emit announced(QStringLiteral("Saved ") + toQt(path.string()));
     });
 }

@@ -10,7 +10,6 @@ class QTabWidget;
 namespace npuscope {
 
 class NoticeBar;
-struct Report;
 
 /// One open workspace on screen: the top bar, the model list, the views and the details.
 class Workbench : public QWidget {
@@ -37,7 +36,7 @@ signals:
 
 private:
     QWidget* makeViews();
-    void saveReport(const char* suggestion, const char* filter, std::string (*write)(const Report&));
+    void saveReport(const char* suggestion, const char* filter, const std::string& text);
 
     Library m_library;
     Bench m_bench;

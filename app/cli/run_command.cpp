@@ -3,6 +3,7 @@
 #include "app/cli/board_options.h"
 #include "app/cli/run_outcome.h"
 #include "app/cli/terminal.h"
+#include "app/cli/vela_options.h"
 #include "core/events/limits.h"
 #include "core/model/pmu_events.h"
 
@@ -29,6 +30,7 @@ RunSettings settingsFrom(const Arguments& arguments)
     settings.xnnpack = arguments.choice("xnnpack", {"on", "off"}) == "on";
     settings.useNpu = !arguments.has("cpu");
     settings.timeoutSeconds = arguments.number("timeout", 0.001, aWeek).value_or(0);
+    settings.vela = velaSettingsFrom(arguments);
     return settings;
 }
 
@@ -48,12 +50,13 @@ int runCommand(const QStringList& words)
           {"rate", "fps", "Pace the inferences, as a camera would."},
           {"warmup", "n", "Untimed inferences in each process (5)."},
           {"interleave", nullptr, "Run the models in turn in one process."},
-          {"passes", "list", "Any of latency,nodes,counters (all)."},
+          {"passes", "list", "Any of latency,nodes,counters,layers (all)."},
           {"events", "list", "PMU events by index or name, or basic, bus, mac, stalls, all (bus)."},
           {"threads", "n", "CPU threads (1)."},
           {"xnnpack", "on|off", "Use XNNPACK where the library has it (on)."},
           {"cpu", nullptr, "Leave the NPU out."},
-          {"timeout", "seconds", "Give up on a load or an inference after this long."}}});
+          {"timeout", "seconds", "Give up on a load or an inference after this long."}},
+         velaOptions()});
     const MeasureRequest request{.models = modelsNamedBy(arguments.operands()),
                                  .settings = settingsFrom(arguments),
                                  .folder = arguments.required("out")};

@@ -1,9 +1,12 @@
+#include "core/analysis/estimate.h"
 #include "core/analysis/latency.h"
 #include "core/analysis/layer_tree.h"
 #include "core/analysis/nodes.h"
 #include "core/analysis/run_findings.h"
+#include "core/model/chip.h"
 #include "core/model/command_stream.h"
 #include "core/model/pmu_events.h"
+#include "core/text/strings.h"
 
 #include <algorithm>
 
@@ -59,10 +62,7 @@ void addModelMetrics(Metrics& metrics, const ModelInfo& model, int delegatedNode
     metrics.set("npu_node_count", delegatedNodes);
     if (!model.isCompiled())
         return;
-    // The partitions share these three areas, so the largest figure is the model's.
-    const auto largest = [&](std::int64_t NpuPartition::*size) {
-        return static_cast<double>(std::ranges::max(model.partitions, {}, size).*size);
-    };
+    const auto largest = [&](std::int64_t NpuPartition::*size) { return static_cast<double>(largestOf(model, size)); };
     metrics.set("model_weight_memory", largest(&NpuPartition::weightBytes));
     metrics.set("arena_size", largest(&NpuPartition::arenaBytes));
     metrics.set("sram_usage", largest(&NpuPartition::sramBytes));
@@ -74,6 +74,29 @@ void addModelMetrics(Metrics& metrics, const ModelInfo& model, int delegatedNode
     } catch (const BadInput& failure) {
         metrics.set("mac_count", Value::unavailable(failure.problem().cause));
     }
+}
+
+std::string acceleratorOf(const Run& run, Placement placement)
+{
+    const bool isEthosU = run.board.hasEthosU || run.source != RunSource::Board;
+    return placement == Placement::Cpu        ? ""
+        : run.accelerator.empty() && isEthosU ? imx93().accelerator
+                                              : run.accelerator;
+}
+
+/// Figures that came ready-made, and those that an estimate has from the compiled file, which is Vela's work too.
+void addGivenMetrics(Result& result, const Run& run)
+{
+    auto& metrics = result.metrics;
+    if (const auto macs = parseNumber(result.accelerator.substr(result.accelerator.rfind('-') + 1)))
+        metrics.set("macs_per_cycle", *macs);
+    if (run.source == RunSource::Estimate) {
+        for (const auto& metric : Metrics(metrics))
+            metrics.set({metric.name, metric.unit, metric.value * Value(1, Origin::Estimated)});
+    }
+    for (const auto& metric : run.given)
+        metrics.set(metric);
+    addEstimate(result, run);
 }
 
 RunStatus statusOf(const Result& result, const Run& run, bool isLive)
@@ -90,7 +113,7 @@ RunStatus statusOf(const Result& result, const Run& run, bool isLive)
 
 std::string collectLogs(const Run& run)
 {
-    std::string text;
+    std::string text = run.compilation.console.empty() ? "" : "── Vela ──\n" + run.compilation.console + "\n";
     for (const auto& pass : run.passes) {
         if (!pass.log.empty())
             text += "── " + pass.kind + " ──\n" + pass.log + (pass.log.ends_with('\n') ? "" : "\n");
@@ -117,6 +140,13 @@ ResultPtr analyse(const Run& run, bool isLive)
                   .frame = run.frame,
                   .placement = delegatedNodes > 0 || !knowsPlacement ? Placement::Npu : Placement::Cpu,
                   .vendorLog = collectLogs(run)};
+    result.status = isLive ? RunStatus::Running : RunStatus::Partial;
+    result.accelerator = acceleratorOf(run, result.placement);
+    result.estimator =
+        run.source == RunSource::Estimate && !run.compilation.summary ? run.runtime.name : run.compilation.describe();
+    if (run.source == RunSource::Estimate)
+        result.runtime = {.name = result.estimator};
+    result.cpuOperators = cpuOperatorsOf(run);
     addFailures(result, run);
 
     // Any of a board's timed inferences may have failed unseen once one has, so none of its times may be shown.
@@ -130,13 +160,12 @@ ResultPtr analyse(const Run& run, bool isLive)
     seedMetrics(result, run, isVoid ? "the NPU failed" : "");
     if (run.model)
         addModelMetrics(result.metrics, *run.model, delegatedNodes);
-    for (const auto& metric : run.given)
-        result.metrics.set(metric);
+    addGivenMetrics(result, run);
     if (!isVoid) {
         addLatency(result, run);
         addCounts(result, run);
     }
-    addDerivedMetrics(result);
+    addDerivedMetrics(result, run.isForOtherNpu);
     if (!isVoid)
         addLayers(result, run);
 

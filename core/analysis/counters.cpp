@@ -162,7 +162,7 @@ void addCounts(Result& result, const Run& run)
     }
 }
 
-void addDerivedMetrics(Result& result)
+void addDerivedMetrics(Result& result, bool isForOtherNpu)
 {
     auto& metrics = result.metrics;
     const auto& chip = imx93();
@@ -170,15 +170,22 @@ void addDerivedMetrics(Result& result)
     const auto wall = metrics["wall_time_mean"];
     if (!metrics["npu_time"])
         metrics.set("npu_time", cycles / metrics["npu_clock"].asConversionFactor() * 1000);
-    metrics.set("inferences_per_second", 1000 / (result.source == RunSource::Board ? wall : result.headlineTime()));
+    if (!metrics["inferences_per_second"])
+        metrics.set("inferences_per_second", 1000 / (result.source == RunSource::Board ? wall : result.headlineTime()));
     metrics.set("host_overhead", wall - metrics["npu_time"]);
     metrics.set("host_overhead_share", metrics["host_overhead"] / wall * 100);
     metrics.set("npu_busy_share", busyShare(metrics));
-    metrics.set("mac_utilization", 1 / cycles * metrics["mac_count"] / chip.macsPerCycle * 100);
+    metrics.set("mac_utilization", 1 / cycles * metrics["mac_count"] / metrics["macs_per_cycle"] * 100);
+    if (const auto& active = metrics[pmu::metricName(pmu::macActive)])
+        metrics.set("mac_active_share", active / cycles * 100);
+    if (result.source == RunSource::Board || result.source == RunSource::Log)
+        metrics.set("estimate_error", (metrics["total_cycles"] / cycles - 1) * 100);
     const auto pixels = result.model ? inputPixels(*result.model) : std::nullopt;
     metrics.set("cycles_per_input_pixel",
                 cycles / (pixels ? Value(*pixels) : Value::unavailable("no input is known to be an image")));
     metrics.set("axi_read_ratio", metrics[pmu::metricName(pmu::axi0Read)] / metrics[pmu::metricName(pmu::axi1Read)]);
+    if (isForOtherNpu)
+        return;
     addPortMetrics(metrics, "axi0", "sram", pmu::axi0Read, pmu::axi0Write, chip.sramBytesPerCycle);
     addPortMetrics(metrics, "axi1", "ddr", pmu::axi1Read, pmu::axi1Write, chip.ddrBytesPerCycle);
 }
@@ -211,7 +218,7 @@ std::string judgeLimit(const Metrics& metrics)
     constexpr double saturated = 50;
     if (const double most = std::max({ddr, sram, mac}); most >= saturated)
         return most == mac ? "compute-bound" : most == ddr ? "DDR-bound" : "SRAM-bound";
-    return metrics["ddr_utilization"] && metrics["sram_utilization"] && metrics["mac_utilization"] ? "under-used" : "";
+    return metrics["ddr_utilization"] && metrics["mac_utilization"] ? "under-used" : "";
 }
 
 } // namespace npuscope

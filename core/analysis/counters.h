@@ -19,7 +19,7 @@ NpuHealth checkNpuHealth(const Run& run);
 void addCounts(Result& result, const Run& run);
 
 /// Adds what follows from the counts and times already in `result`, whatever their source.
-void addDerivedMetrics(Result& result);
+void addDerivedMetrics(Result& result, bool isForOtherNpu);
 
 /// Active and idle cycles are parts of the cycle counter, so together they cannot exceed it.
 std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool countsAreLabelled);

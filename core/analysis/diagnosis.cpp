@@ -24,7 +24,7 @@ constexpr std::array knownMessages{
     KnownMessage{"Failed to create ethos_u driver", "no-device",
                  "The delegate could not open /dev/ethosu0: it is missing, or this user may not use it.",
                  "Log in as root or add a udev rule, and check that the device tree enables the NPU."},
-    KnownMessage{"required_bytes != bytes", "old-vela-model",
+    KnownMessage{"required_bytes ", "old-vela-model",
                  "TFLite refuses the model because a tensor's size does not match its data. Models that Vela compiled "
                  "in 2022 have this fault.",
                  "Measure the original model instead, or compile it again with the board's Vela."},
@@ -119,6 +119,20 @@ std::optional<Problem> diagnose(const Pass& pass)
                        "Raise the timeout if the model is that slow; otherwise reboot the board."};
     }
     return diagnoseReported(pass);
+}
+
+Problem nothingForTheNpu(const std::string& model, const std::vector<CpuOperator>& operators)
+{
+    const bool isFloat = std::ranges::any_of(operators, [](const CpuOperator& op) {
+        const auto reasons = lowered(joined(op.reasons, " "));
+        return contains(reasons, "float") || contains(reasons, "quantization parameters");
+    });
+    if (isFloat)
+        return {"float-model",
+                model + " is a float model, and the Ethos-U runs only integers, so Vela left all of it to the CPU.",
+                "Convert it with full int8 quantisation."};
+    return {"nothing-offloaded", "Vela left every operator of " + model + " to the CPU.",
+            "See its reasons, and replace those operators."};
 }
 
 std::optional<Problem> findIncompatibility(const ModelInfo& model)

@@ -10,4 +10,7 @@ std::optional<Problem> diagnose(const Pass& pass);
 /// Why a compiled model cannot run on an i.MX 93's NPU, as far as the file shows.
 std::optional<Problem> findIncompatibility(const ModelInfo& model);
 
+/// Why Vela gave the NPU no operator at all.
+Problem nothingForTheNpu(const std::string& model, const std::vector<CpuOperator>& operators);
+
 } // namespace npuscope

@@ -7,6 +7,9 @@ namespace npuscope {
 /// Fills `result.layers`, with each part's share of the model.
 void addLayers(Result& result, const Run& run);
 
+/// What the parts' sizes are in: `time`, or `op_cycles` where there is no clock to give times.
+const char* sizeMetric(const std::vector<Layer>& layers);
+
 /// The parts that together make up the model without overlap, down to but not including single operations, and
 /// without remainders.
 std::vector<std::size_t> leafLayers(const std::vector<Layer>& layers);

@@ -11,20 +11,9 @@ std::string_view statusName(RunStatus status)
     return names.at(static_cast<std::size_t>(status));
 }
 
-std::string_view severityName(Severity severity)
-{
-    constexpr std::array names{"info", "warning", "error"};
-    return names.at(static_cast<std::size_t>(severity));
-}
-
 std::string_view placementName(Placement placement)
 {
     return placement == Placement::Npu ? "NPU" : "CPU";
-}
-
-Finding findingOf(const Problem& problem, Severity severity)
-{
-    return {problem.code, severity, problem.message()};
 }
 
 const Value& Result::headlineTime() const
@@ -35,8 +24,8 @@ const Value& Result::headlineTime() const
 
 Origin Result::origin() const
 {
-    if (headlineTime())
-        return headlineTime().origin();
+    if (const auto& figure = headlineTime() ? headlineTime() : metrics["npu_total_cycles"])
+        return figure.origin();
     return source == RunSource::Estimate ? Origin::Estimated
         : source == RunSource::Report    ? Origin::Entered
                                          : Origin::Measured;

@@ -5,37 +5,9 @@
 namespace npuscope {
 
 enum class RunStatus { Running, Complete, Partial, Failed };
-enum class Severity { Info, Warning, Error };
-enum class Placement { Npu, Cpu };
 
 std::string_view statusName(RunStatus status);
-std::string_view severityName(Severity severity);
 std::string_view placementName(Placement placement);
-
-struct Finding {
-    std::string id;
-    Severity severity = Severity::Info;
-    std::string message;
-};
-
-Finding findingOf(const Problem& problem, Severity severity);
-
-/// A part of a model. The children of a part add up to it, the last of them being a Remainder where needed.
-struct Layer {
-    enum class Level { Model, Node, Layer, Operation, Remainder };
-
-    Level level = Level::Node;
-    /// Index of the enclosing part, which comes earlier in the list; -1 for the model.
-    int parent = -1;
-    std::string name;
-    std::string type;
-    /// Shape and kernel.
-    std::string detail;
-    Placement placement = Placement::Cpu;
-    Metrics metrics;
-    /// An operation's place in time among those of its node. Cascaded layers' operations interleave.
-    int sequence = 0;
-};
 
 struct Point {
     double x = 0;
@@ -69,11 +41,16 @@ struct Result {
     std::optional<FrameDescription> frame;
 
     Placement placement = Placement::Cpu;
+    /// Vela's name for the Ethos-U, such as "ethos-u65-256"; empty for anything else.
+    std::string accelerator;
+    /// The Vela behind the estimate, with its core; empty without one.
+    std::string estimator;
     Metrics metrics;
     /// What limits the model on the NPU; empty when that cannot be told.
     std::string limit;
     /// In preorder, starting with the model; empty when no pass looked inside.
     std::vector<Layer> layers;
+    std::vector<CpuOperator> cpuOperators;
     LatencyShape latency;
     /// Most severe first.
     std::vector<Finding> findings;

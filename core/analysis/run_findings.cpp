@@ -33,6 +33,24 @@ void addPlacementCaveats(Result& result, const Run& run, const NpuHealth& health
     }
 }
 
+void addEstimateCaveats(Result& result, const Run& run)
+{
+    const auto& metrics = result.metrics;
+    if (const auto& error = metrics["estimate_error"]) {
+        result.findings.push_back(
+            {"estimate-compared", Severity::Info,
+             fmt::format("{}{} estimates {} cycles, {} % {} the measurement.", result.estimator,
+                         run.compilation.ranOn.empty() ? "" : " on the board", formatNumber(*metrics["total_cycles"]),
+                         formatNumber(std::abs(*error)), *error < 0 ? "below" : "above")});
+    } else if (run.source == RunSource::Estimate && metrics["total_cycles"]) {
+        result.findings.push_back(
+            {"estimate-only", Severity::Info,
+             fmt::format("Estimated by {} for the NPU alone, without CPU operators and the driver. Against published "
+                         "board figures, such estimates have run 14 to 72 % high.",
+                         result.estimator)});
+    }
+}
+
 void addNodeCaveats(Result& result, const Run& run)
 {
     if (run.settings.wants("nodes") && !run.runtime.version.empty() && !run.runtime.hasNodeTiming)
@@ -57,6 +75,9 @@ void addFailures(Result& result, const Run& run)
 {
     for (const auto& problem : run.problems)
         result.findings.push_back(findingOf(problem, Severity::Error));
+    if (const auto& summary = run.compilation.summary; summary && run.source == RunSource::Estimate
+        && summary->metrics["total_cycles"].orZero() == 0 && run.problems.empty())
+        result.findings.push_back(findingOf(nothingForTheNpu(run.name, result.cpuOperators), Severity::Error));
     for (const auto& pass : run.passes) {
         if (const auto problem = diagnose(pass); problem && !result.finding(problem->code))
             result.findings.push_back(findingOf(*problem, Severity::Error));
@@ -97,7 +118,7 @@ void addCaveats(Result& result, const Run& run, const NpuHealth& health)
                                         "probably faster than the {} used, or it changed between passes.",
                                         formatBrief(-*overhead), formatFrequency(metrics["npu_clock"].orZero()))});
     }
-    if (metrics["npu_time"] && metrics["npu_time"].restsOnAssumedClock()) {
+    if (metrics["npu_time"] && metrics["npu_time"].restsOnAssumedClock() && run.source != RunSource::Estimate) {
         findings.push_back(
             {"clock-assumed", Severity::Info,
              fmt::format(
@@ -108,6 +129,8 @@ void addCaveats(Result& result, const Run& run, const NpuHealth& health)
     }
     for (const auto& note : run.notes)
         findings.push_back(findingOf(note, note.remedy.empty() ? Severity::Info : Severity::Warning));
+    findings.insert(findings.end(), run.advice.begin(), run.advice.end());
+    addEstimateCaveats(result, run);
     addPlacementCaveats(result, run, health);
     addNodeCaveats(result, run);
     if (!run.companions.empty() && result.headlineTime())

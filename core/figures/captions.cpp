@@ -108,7 +108,7 @@ BarSegment segmentOf(const Metrics& metrics, std::string_view name, Meaning mean
 {
     const auto& value = metrics[name];
     const auto* metric = metrics.find(name);
-    return {value.orZero(), meaning, value.origin() != Origin::Measured, std::move(label),
+    return {value.orZero(), meaning, value.origin() > Origin::Sampled, std::move(label),
             metric ? describeMetric(*metric) : ""};
 }
 

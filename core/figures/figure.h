@@ -7,7 +7,26 @@
 namespace npuscope {
 
 /// What a colour stands for. The theme gives each meaning one colour, the same in every chart.
-enum class Meaning { Npu, Cpu, Axi0, Axi1, Stage, Remainder, Whole };
+enum class Meaning {
+    Npu,
+    Cpu,
+    Axi0,
+    Axi1,
+    Stage,
+    Remainder,
+    Whole,
+    // Kinds of layer.
+    Convolution,
+    Depthwise,
+    Pooling,
+    Elementwise,
+    OtherKind,
+    // Bands of MAC use.
+    UseLowest,
+    UseLow,
+    UseFair,
+    UseHigh,
+};
 
 struct LegendEntry {
     std::string label;
@@ -26,7 +45,7 @@ struct Marker {
 struct BarSegment {
     double value = 0;
     Meaning meaning = Meaning::Whole;
-    /// For any origin but measured.
+    /// For a figure that was estimated, simulated or entered.
     bool hatched = false;
     /// Written on the segment where it fits, or after it when segments lie side by side.
     std::string label;
@@ -73,6 +92,26 @@ struct Histogram {
     std::vector<Marker> markers;
 };
 
+struct RooflinePoint {
+    /// MACs per DDR byte, and MACs per cycle.
+    Point position;
+    /// Only a model has a label and a key.
+    std::string label;
+    std::string key;
+    /// A layer's share of its model, from 0 to 1.
+    double weight = 0;
+    /// For an estimate.
+    bool hollow = false;
+    std::string tooltip;
+};
+
+struct Roofline {
+    /// MACs per cycle.
+    double peak = 0;
+    double bytesPerCycle = 0;
+    std::vector<RooflinePoint> points;
+};
+
 /// What a span shows. Several spans can share one item.
 struct FlameItem {
     std::string label;
@@ -108,7 +147,7 @@ struct Figure {
     std::string subtitle;
     std::vector<LegendEntry> legend;
     /// A flame chart may hold millions of spans, so it is shared.
-    std::variant<NoChart, BarChart, LineChart, Histogram, std::shared_ptr<const FlameChart>> chart;
+    std::variant<NoChart, BarChart, LineChart, Histogram, Roofline, std::shared_ptr<const FlameChart>> chart;
     /// Printed prominently: the chart may mislead without it.
     std::string warning;
     /// Board, runtime, run count and origin.

@@ -1,5 +1,6 @@
 #include "core/figures/layers_figure.h"
 
+#include "core/analysis/counters.h"
 #include "core/analysis/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
@@ -14,24 +15,17 @@ namespace {
 
 using Level = Layer::Level;
 
-Meaning meaningOf(const Layer& layer)
+FlameItem itemOf(const Layer& layer, FlameColour colour, const char* measure)
 {
-    if (layer.level == Level::Model)
-        return Meaning::Whole;
-    if (layer.level == Level::Remainder)
-        return Meaning::Remainder;
-    return layer.placement == Placement::Npu ? Meaning::Npu : Meaning::Cpu;
-}
-
-FlameItem itemOf(const Layer& layer)
-{
-    std::vector<std::string> lines{layer.name, joined({layer.type, layer.detail}, "  ")};
+    std::vector<std::string> lines{layer.name,
+                                   joined({layer.type == layer.name ? "" : layer.type, layer.detail}, "  ")};
     for (const auto& metric : layer.metrics) {
         if (metric.value)
             lines.push_back(describeMetric(metric));
     }
-    return {layer.name, layer.type, joined(lines, "\n"), meaningOf(layer),
-            layer.metrics["time"].origin() > Origin::Sampled};
+    lines.push_back(judgeLimit(layer.metrics));
+    return {layer.name, layer.type, joined(lines, "\n"), meaningOf(layer, colour),
+            layer.metrics[measure].origin() > Origin::Sampled};
 }
 
 /// Lays a tree of layers out as spans.
@@ -50,7 +44,10 @@ public:
 
 private:
     /// A negative remainder is flagged elsewhere; it has no width.
-    double widthOf(std::uint32_t index) const { return std::max(0.0, m_layers[index].metrics["time"].orZero()); }
+    double widthOf(std::uint32_t index) const
+    {
+        return std::max(0.0, m_layers[index].metrics[sizeMetric(m_layers)].orZero());
+    }
 
     void addSpan(std::size_t depth, FlameSpan span)
     {
@@ -112,9 +109,12 @@ NoChart adviceFor(const ResultPtr& result)
         return {"Click a model to see where its time goes."};
     if (result->status == RunStatus::Running)
         return {"The layers follow once the latency pass has ended."};
-    if (const auto* finding = result->finding("no-node-timing"))
-        return {finding->message};
-    return {"This result has no times for single nodes or layers. Measure the model with the nodes pass to get them."};
+    for (const auto* id : {"trace-overflow", "no-trace", "no-node-timing"}) {
+        if (const auto* finding = result->finding(id))
+            return {finding->message};
+    }
+    return {"This result has no times for single nodes or layers. Measure the model with the nodes and layers passes "
+            "to get them."};
 }
 
 std::string titleFor(const Result& result)
@@ -123,7 +123,7 @@ std::string titleFor(const Result& result)
     if (leaves.empty())
         return result.name;
     const auto& heaviest = result.layers[std::ranges::max(
-        leaves, {}, [&](std::size_t index) { return result.layers[index].metrics["time"].orZero(); })];
+        leaves, {}, [&](std::size_t index) { return result.layers[index].metrics["share"].orZero(); })];
     return fmt::format("{} % of {} goes to {}", formatNumber(heaviest.metrics["share"].orZero(), 1), result.name,
                        heaviest.name);
 }
@@ -136,26 +136,30 @@ Figure layersFigure(const ResultPtr& result, const FlameOptions& options)
         return {.title = "Layers", .chart = adviceFor(result)};
 
     auto chart = std::make_shared<FlameChart>();
-    chart->unit = "ms";
+    const auto* measure = sizeMetric(result->layers);
+    chart->unit = result->layers[0].metrics.find(measure)->unit;
     for (const auto& layer : result->layers)
-        chart->items.push_back(itemOf(layer));
+        chart->items.push_back(itemOf(layer, options.colour, measure));
     Layout(result->layers, options.order, *chart);
 
     std::vector<LegendEntry> legend;
-    for (const auto& entry : std::vector<LegendEntry>{
-             {"NPU", Meaning::Npu}, {"CPU", Meaning::Cpu}, {"Not attributed", Meaning::Remainder}}) {
+    for (const auto& entry : legendOf(options.colour)) {
         if (std::ranges::count(chart->items, entry.meaning, &FlameItem::meaning) > 0)
             legend.push_back(entry);
     }
+    if (std::ranges::any_of(chart->items, &FlameItem::hatched))
+        legend.push_back({"not measured", Meaning::Whole, true});
+    const auto& resolution = result->metrics["trace_resolution"];
     const bool withoutXnnpack = result->finding("nodes-without-xnnpack") != nullptr;
     return {.title = titleFor(*result),
             .subtitle = joined(
                 {options.order == FlameOrder::Time ? "Mean inference in time order" : "Mean inference, heaviest first",
+                 result->layers[0].detail, resolution ? "resolution " + formatNumber(*resolution) + " cycles" : "",
                  withoutXnnpack ? "timed with XNNPACK off, so slower than the headline" : ""},
                 "; "),
             .legend = std::move(legend),
             .chart = std::move(chart),
-            .footer = footerFor({result})};
+            .footer = footerFor({result}) + (resolution ? ", layers sampled" : "")};
 }
 
 } // namespace npuscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/figures/figure.h"
+#include "core/figures/layer_colours.h"
 
 namespace npuscope {
 
@@ -8,6 +8,7 @@ enum class FlameOrder { Time, HeaviestFirst };
 
 struct FlameOptions {
     FlameOrder order = FlameOrder::Time;
+    FlameColour colour = FlameColour::Kind;
 };
 
 /// The model's parts as a flame chart. Item i of the chart is `result->layers[i]`. `result` may be null.

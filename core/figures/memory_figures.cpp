@@ -16,7 +16,8 @@ NoChart adviceFor(const Results& results)
     const auto onNpu =
         std::ranges::find_if(results, [](const ResultPtr& result) { return result->placement == Placement::Npu; });
     if (onNpu == results.end())
-        return {"AXI0 and AXI1 are the Ethos-U's two memory ports. Measure a model on an i.MX 93 to see its traffic."};
+        return {"AXI0 and AXI1 are the Ethos-U's two memory ports. Measure a model on an i.MX 93, or have Vela "
+                "estimate it, to see its traffic."};
     return {"No result has SRAM and DDR reads, which are events 40 and 62. Measure a model on an i.MX 93 with the "
             "counters pass to get them."};
 }

@@ -1,5 +1,6 @@
 #include "core/figures/tables.h"
 
+#include "core/analysis/counters.h"
 #include "core/analysis/layer_tree.h"
 #include "core/text/numbers.h"
 
@@ -81,6 +82,8 @@ std::vector<std::string_view> namesIn(ColumnSet set)
                 "axi1_read_bytes",
                 "axi0_write_bytes",
                 "axi1_write_bytes"};
+    case ColumnSet::Efficiency:
+        return {"npu_busy_share", "mac_utilization", "ddr_bandwidth", "ddr_utilization", "sram_utilization", "limit"};
     case ColumnSet::Model:
         return {"file",      "model_size",          "inputs",     "outputs",   "delegated",
                 "mac_count", "model_weight_memory", "arena_size", "sram_usage"};
@@ -88,8 +91,13 @@ std::vector<std::string_view> namesIn(ColumnSet set)
         break;
     }
     std::vector<std::string_view> names;
-    for (const auto part : {ColumnSet::Latency, ColumnSet::Npu, ColumnSet::Memory, ColumnSet::Model})
-        std::ranges::copy(namesIn(part), std::back_inserter(names));
+    for (const auto part :
+         {ColumnSet::Latency, ColumnSet::Npu, ColumnSet::Memory, ColumnSet::Efficiency, ColumnSet::Model}) {
+        for (const auto name : namesIn(part)) {
+            if (std::ranges::count(names, name) == 0)
+                names.push_back(name);
+        }
+    }
     return names;
 }
 
@@ -115,6 +123,9 @@ Table modelsTable(const Results& results, ColumnSet columns)
     auto names = namesIn(columns);
     const bool mixed = std::ranges::any_of(
         results, [&](const ResultPtr& result) { return result->target != results.front()->target; });
+    // The summary must fit a small screen whole, so there the target takes the place of p95.
+    if (mixed && columns == ColumnSet::Summary)
+        std::erase(names, "wall_time_p95");
     if (mixed)
         names.insert(names.begin(), "target");
     names.insert(names.begin(), "model");
@@ -143,10 +154,10 @@ Table layersTable(const Result& result)
             indexes.push_back(index);
     }
     std::ranges::stable_sort(indexes, std::greater(),
-                             [&](std::size_t index) { return layers[index].metrics["time"].orZero(); });
+                             [&](std::size_t index) { return layers[index].metrics["share"].orZero(); });
 
     std::vector<const char*> names{"time", "share"};
-    for (const auto* name : {"op_cycles", "mac_count", "mac_utilization"}) {
+    for (const auto* name : {"op_cycles", "mac_utilization"}) {
         if (std::ranges::any_of(indexes,
                                 [&](std::size_t index) { return static_cast<bool>(layers[index].metrics[name]); }))
             names.push_back(name);
@@ -154,6 +165,10 @@ Table layersTable(const Result& result)
     Table table{.columns = {{"Layer"}, {"Type"}, {"On", "", "Where it runs."}}};
     for (const auto* name : names)
         table.columns.push_back(metricColumn(name));
+    const bool hasLimits =
+        std::ranges::any_of(indexes, [&](std::size_t index) { return !judgeLimit(layers[index].metrics).empty(); });
+    if (hasLimits)
+        table.columns.push_back(textColumns().at("limit").column);
     table.columns.push_back({"Shape", "", "Kernel, stride and output size."});
     table.columns.push_back({"Origin", "", "Where the time comes from."});
 
@@ -165,8 +180,10 @@ Table layersTable(const Result& result)
                  textCell(isRemainder ? "" : std::string(placementName(layer.placement)))}};
         for (const auto* name : names)
             row.cells.push_back(metricCell(layer.metrics, name));
+        if (hasLimits)
+            row.cells.push_back(textCell(judgeLimit(layer.metrics)));
         row.cells.push_back(textCell(layer.detail));
-        row.cells.push_back(originCell(layer.metrics["time"]));
+        row.cells.push_back(originCell(layer.metrics[sizeMetric(layers)]));
         table.rows.push_back(std::move(row));
     }
     return table;

@@ -6,7 +6,7 @@
 namespace npuscope {
 
 /// Sets of columns for the per-model table, which is too wide to be read whole.
-enum class ColumnSet { Summary, Latency, Npu, Memory, Model, All };
+enum class ColumnSet { Summary, Latency, Npu, Memory, Efficiency, Model, All };
 
 /// One row for each result, keyed by its id.
 Table modelsTable(const Results& results, ColumnSet columns);

@@ -15,7 +15,6 @@ struct Chip {
     std::string npu;
     /// Vela's name for the NPU.
     std::string accelerator;
-    double macsPerCycle = 0;
     std::int64_t sramBytes = 0;
     double beatBytes = 0;
     // Peak bandwidths as the vendor assumes them.
@@ -28,6 +27,8 @@ struct Chip {
     std::string device;
     std::string delegate;
     std::string firmware;
+    /// The text of a vela.ini.
+    std::string velaConfiguration;
 };
 
 const Chip& imx93();

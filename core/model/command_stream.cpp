@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstring>
+#include <map>
 
 namespace npuscope {
 namespace {
@@ -42,7 +43,12 @@ enum ShortCommand : std::uint32_t {
 };
 
 /// Codes of two-word commands.
-enum LongCommand : std::uint32_t { weightLength = 0x021, dmaLength = 0x032 };
+enum LongCommand : std::uint32_t {
+    weightBase = 0x020,
+    weightLength = 0x021,
+    dmaDestination = 0x031,
+    dmaLength = 0x032
+};
 
 constexpr std::array<std::string_view, 3> poolTypes{"MAX_POOL", "AVERAGE_POOL", "REDUCE_SUM"};
 constexpr std::array<std::string_view, 10> elementwiseTypes{"MUL",        "ADD", "SUB", "MIN",         "MAX",
@@ -105,9 +111,11 @@ public:
     void setShort(std::uint32_t code, std::uint32_t value) { m_short[code] = value; }
     void setLong(std::uint32_t code, std::uint32_t value) { m_long[code] = value; }
 
-    NpuOperation dma() const
+    NpuOperation dma()
     {
         const std::int64_t bytes = m_long[dmaLength];
+        if (m_short[dmaDestinationRegion] == sramRegion)
+            m_unusedPrefetches[m_long[dmaDestination]] = inDdr(dmaSourceRegion, bytes);
         return {.kind = OperationKind::Dma,
                 .type = "DMA",
                 .bytes = bytes,
@@ -127,7 +135,7 @@ public:
         return operation;
     }
 
-    NpuOperation windowed(OperationKind kind, std::string_view type) const
+    NpuOperation windowed(OperationKind kind, std::string_view type)
     {
         auto operation = withOutput(kind, type);
         const auto stride = m_short[kernelStride];
@@ -145,11 +153,22 @@ public:
                                      * (kind == OperationKind::Convolution ? operation.inputDepth : 1));
             operation.bytes = m_long[weightLength];
             operation.ddrBytes += inDdr(weightRegion, operation.bytes);
+            operation.prefetchedBytes = m_short[weightRegion] == sramRegion ? takePrefetch(m_long[weightBase]) : 0;
         }
         return operation;
     }
 
 private:
+    static constexpr std::uint32_t sramRegion = 2;
+
+    std::int64_t takePrefetch(std::uint32_t address)
+    {
+        const auto next = m_unusedPrefetches.upper_bound(address);
+        if (next == m_unusedPrefetches.begin() || address - std::prev(next)->first >= std::prev(next)->second)
+            return 0;
+        return m_unusedPrefetches.extract(std::prev(next)).mapped();
+    }
+
     /// Keeps the sums over a damaged stream within 64 bits.
     static std::int64_t bounded(double count) { return static_cast<std::int64_t>(std::min(count, 1e11)); }
 
@@ -161,7 +180,10 @@ private:
     std::int64_t inputElementBytes() const { return std::int64_t{1} << bits(m_short[inputPrecision], 2, 2); }
 
     /// Regions 0 (weights) and 1 (arena) are in DDR; 2 is the SRAM cache, and higher ones are inside the NPU.
-    std::int64_t inDdr(ShortCommand region, std::int64_t bytes) const { return m_short[region] < 2 ? bytes : 0; }
+    std::int64_t inDdr(ShortCommand region, std::int64_t bytes) const
+    {
+        return m_short[region] < sramRegion ? bytes : 0;
+    }
 
     NpuOperation withOutput(OperationKind kind, std::string_view type) const
     {
@@ -178,6 +200,8 @@ private:
 
     std::array<std::uint32_t, 1024> m_short{};
     std::array<std::uint32_t, 1024> m_long{};
+    /// Bytes by their address in SRAM.
+    std::map<std::uint32_t, std::int64_t> m_unusedPrefetches;
 };
 
 } // namespace
@@ -205,6 +229,13 @@ std::int64_t CommandStream::macs() const
     for (const auto& operation : operations)
         total += operation.macs;
     return total;
+}
+
+std::vector<NpuOperation> CommandStream::kernels() const
+{
+    auto list = operations;
+    std::erase_if(list, [](const NpuOperation& operation) { return operation.kind == OperationKind::Dma; });
+    return list;
 }
 
 NpuConfig readNpuConfig(std::string_view payload)

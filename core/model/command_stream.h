@@ -41,6 +41,8 @@ struct NpuOperation {
     std::int64_t bytes = 0;
     /// Weights and feature maps that lie in DDR, each counted once: a lower bound on DDR traffic.
     std::int64_t ddrBytes = 0;
+    /// What DMAs brought from DDR for it, unless an earlier operation has used that already.
+    std::int64_t prefetchedBytes = 0;
 
     /// "3×3 /2 → 64×64×24"
     std::string describe() const;
@@ -60,6 +62,8 @@ struct CommandStream {
     std::vector<NpuWait> waits;
 
     std::int64_t macs() const;
+    /// The operations other than DMAs.
+    std::vector<NpuOperation> kernels() const;
 };
 
 /// Reads the header of an `ethos-u` operator's first input. Throws BadInput.

@@ -61,6 +61,17 @@ std::optional<double> inputPixels(const ModelInfo& model)
     return std::nullopt;
 }
 
+std::int64_t largestOf(const ModelInfo& model, std::int64_t NpuPartition::*size)
+{
+    return *std::ranges::max_element(model.partitions, {}, size).*size;
+}
+
+bool haveSameStreams(const ModelInfo& first, const ModelInfo& second)
+{
+    return first.isCompiled()
+        && std::ranges::equal(first.partitions, second.partitions, {}, &NpuPartition::payload, &NpuPartition::payload);
+}
+
 Event toEvent(const ModelInfo& model)
 {
     Json::Array nodes;

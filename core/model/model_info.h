@@ -53,6 +53,12 @@ std::string describeShape(const std::vector<int>& shape);
 /// Height times width of the first image-shaped input.
 std::optional<double> inputPixels(const ModelInfo& model);
 
+/// The partitions share their weights, arena and SRAM, so the largest figure is the model's. It must be compiled.
+std::int64_t largestOf(const ModelInfo& model, std::int64_t NpuPartition::*size);
+
+/// Both are compiled, to the very same commands.
+bool haveSameStreams(const ModelInfo& first, const ModelInfo& second);
+
 Event toEvent(const ModelInfo& model);
 ModelInfo modelFromEvent(const Event& event);
 

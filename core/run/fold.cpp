@@ -1,7 +1,9 @@
 #include "core/run/run.h"
 
 #include "core/events/limits.h"
+#include "core/model/chip.h"
 #include "core/readers/board_facts.h"
+#include "core/readers/mlia.h"
 
 #include <algorithm>
 #include <array>
@@ -103,6 +105,22 @@ void foldIntoPass(Run& run, const Event& event)
     }
 }
 
+void foldVelaFile(Run& run, const Event& event)
+{
+    auto& compilation = run.compilation;
+    const auto kind = event["kind"].text();
+    if (kind == "summary") {
+        compilation.summary = readVelaSummary(event.payload);
+        noteAccelerator(run, compilation.summary->accelerator);
+    } else if (kind == "per_layer") {
+        compilation.estimates = readVelaRows(event.payload);
+    } else if (kind == "debug_database") {
+        compilation.database = readDebugDatabase(event.payload);
+    } else if (kind == "console") {
+        compilation.console = event.payload;
+    }
+}
+
 Problem problemOf(const Event& event)
 {
     return {event["code"].text(), event["cause"].text(), event["remedy"].text()};
@@ -113,6 +131,12 @@ Problem problemOf(const Event& event)
 std::string_view sourceName(RunSource source)
 {
     return sourceNames.at(static_cast<std::size_t>(source));
+}
+
+void noteAccelerator(Run& run, const std::string& accelerator)
+{
+    run.accelerator = accelerator;
+    run.isForOtherNpu = accelerator != imx93().accelerator;
 }
 
 void fold(Run& run, const Event& event)
@@ -126,6 +150,14 @@ void fold(Run& run, const Event& event)
         run.runtime = readRuntimeFacts(event.fields);
     } else if (type == "model") {
         run.model = std::make_shared<const ModelInfo>(modelFromEvent(event));
+    } else if (type == "vela") {
+        run.compilation = {.version = event["version"].text(), .ranOn = event["ran_on"].text()};
+    } else if (type == "vela_file") {
+        foldVelaFile(run, event);
+    } else if (type == "original_model") {
+        run.compilation.original = modelFromEvent(event);
+    } else if (type == "mlia") {
+        foldMlia(run, event);
     } else if (type == "pass") {
         run.passes.push_back({.kind = event["kind"].text()});
         if (event.fields.has("events"))

@@ -3,6 +3,8 @@
 #include "core/model/model_info.h"
 #include "core/readers/delegate_text.h"
 #include "core/run/board_info.h"
+#include "core/run/compilation.h"
+#include "core/run/finding.h"
 #include "core/run/frame_description.h"
 #include "core/run/metrics.h"
 #include "core/run/settings.h"
@@ -66,9 +68,17 @@ struct Run {
     BoardInfo board;
     RuntimeInfo runtime;
     std::shared_ptr<const ModelInfo> model;
+    Compilation compilation;
     std::vector<Pass> passes;
     /// Figures that came ready-made: from a report, or from another tool.
     Metrics given;
+    std::vector<Layer> givenLayers;
+    std::vector<CpuOperator> cpuOperators;
+    std::vector<Finding> advice;
+    /// The Ethos-U that given figures are for, where their source names one.
+    std::string accelerator;
+    /// It is not the i.MX 93's, so that chip's bus widths and peaks do not apply.
+    bool isForOtherNpu = false;
     /// The given counts are named by a report's labels, with no event numbers behind them.
     bool countsAreLabelled = false;
     std::optional<FrameDescription> frame;
@@ -88,6 +98,8 @@ Event problemEvent(const Failure& failure);
 Event noteEvent(const Problem& note);
 Event givenEvent(const Metrics& metrics);
 Event endEvent(bool stopped = false);
+
+void noteAccelerator(Run& run, const std::string& accelerator);
 
 /// Adds one event. Unknown types are passed over. Throws BadInput for a newer format or past a limit.
 void fold(Run& run, const Event& event);

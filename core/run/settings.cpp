@@ -39,7 +39,12 @@ Json toJson(const RunSettings& settings)
                         {"threads", settings.threads},
                         {"xnnpack", settings.xnnpack},
                         {"use_npu", settings.useNpu},
-                        {"timeout", settings.timeoutSeconds}};
+                        {"timeout", settings.timeoutSeconds},
+                        {"vela",
+                         Json::Object{{"program", settings.vela.program},
+                                      {"core", settings.vela.usesRegor ? "regor" : "python"},
+                                      {"optimise", settings.vela.optimisesForSize ? "size" : "performance"},
+                                      {"cache_bytes", settings.vela.cacheBytes}}}};
 }
 
 RunSettings settingsFromJson(const Json& json)
@@ -60,6 +65,9 @@ RunSettings settingsFromJson(const Json& json)
     settings.xnnpack = json["xnnpack"].flag(settings.xnnpack);
     settings.useNpu = json["use_npu"].flag(settings.useNpu);
     settings.timeoutSeconds = json["timeout"].number().value_or(0);
+    const auto& vela = json["vela"];
+    settings.vela = {vela["program"].text(settings.vela.program), vela["core"].text() == "regor",
+                     vela["optimise"].text() == "size", vela["cache_bytes"].smallInteger()};
     return settings;
 }
 

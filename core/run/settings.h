@@ -4,6 +4,20 @@
 
 namespace npuscope {
 
+/// How to compile a model for the Ethos-U.
+struct VelaSettings {
+    /// "auto" takes the board's Vela if it has one, since that matches its firmware, and otherwise "bundled".
+    /// "board" insists on the board's. Anything else is the path of a Vela on this computer.
+    std::string program = "auto";
+    /// Regor instead of the Python core, which is the one that NXP's images have.
+    bool usesRegor = false;
+    bool optimisesForSize = false;
+    /// 0 for all the SRAM that the chip gives its NPU.
+    int cacheBytes = 0;
+
+    bool operator==(const VelaSettings&) const = default;
+};
+
 /// How to measure.
 struct RunSettings {
     /// Timed inferences in all. Ignored when `seconds` or `untilStopped` is set.
@@ -15,7 +29,7 @@ struct RunSettings {
     int warmup = 5;
     /// Runs the models of one request in turn in one process, as an application would.
     bool interleaved = false;
-    std::vector<std::string> passes{"latency", "nodes", "counters"};
+    std::vector<std::string> passes{"latency", "nodes", "counters", "layers"};
     /// PMU event indexes; any number of them.
     std::vector<int> events{40, 62, 5, 2, 45, 67};
     int threads = 1;
@@ -24,6 +38,7 @@ struct RunSettings {
     bool useNpu = true;
     /// The watchdog's limit for a load or an inference; 0 for the defaults.
     double timeoutSeconds = 0;
+    VelaSettings vela;
 
     bool wants(std::string_view pass) const;
     bool operator==(const RunSettings&) const = default;

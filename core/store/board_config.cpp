@@ -11,6 +11,11 @@ std::string BoardConfig::displayName() const
     return isLocal() ? "This computer" : address;
 }
 
+BoardConfig estimateTarget()
+{
+    return {.name = "i.MX 93 (Vela estimate)", .address = "estimate:imx93"};
+}
+
 void checkEnvironmentEntry(const std::string& assignment)
 {
     const auto end = assignment.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");

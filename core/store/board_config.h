@@ -17,10 +17,14 @@ struct BoardConfig {
     std::string runtimeLibrary;
     std::string delegate;
 
-    bool isLocal() const { return address == "local"; }
+    /// The target that stands for Vela's estimates, which are made on this computer.
+    bool isEstimate() const { return address == "estimate:imx93"; }
+    bool isLocal() const { return address == "local" || isEstimate(); }
     std::string displayName() const;
     bool operator==(const BoardConfig&) const = default;
 };
+
+BoardConfig estimateTarget();
 
 /// Throws BadInput unless `assignment` is NAME=VALUE with a name that a shell accepts.
 void checkEnvironmentEntry(const std::string& assignment);

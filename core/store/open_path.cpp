@@ -1,6 +1,8 @@
 #include "core/store/open_path.h"
 
 #include "core/model/tflite_reader.h"
+#include "core/readers/mlia.h"
+#include "core/store/layer_info.h"
 #include "core/store/run_file.h"
 #include "core/text/strings.h"
 
@@ -37,9 +39,10 @@ public:
         std::error_code error;
         if (!fs::is_directory(path, error)) {
             if (!tryFile(path))
-                opened.problems.push_back(
-                    {"unknown-file", path.string() + " is not a kind of file that npuscope reads.",
-                     "Give a run file (.npus), a .tflite model, an Ethos-U delegate log or a PMU summary."});
+                opened.problems.push_back({"unknown-file",
+                                           path.string() + " is not a kind of file that npuscope reads.",
+                                           "Give a run file (.npus), a .tflite model, an Ethos-U delegate log, a PMU "
+                                           "summary, MLIA's JSON, or Vela's summary CSV."});
             return;
         }
         bool found = false;
@@ -54,8 +57,8 @@ private:
     /// Reading every video and archive in a dropped folder would take minutes, and its manuals quote logs.
     static bool mayHoldResults(const Path& file)
     {
-        static const std::set<std::string> extensions{".npus",   ".tflite", ".txt", ".log", ".stdout",
-                                                      ".stderr", ".out",    ".err", ".json"};
+        static const std::set<std::string> extensions{".npus",   ".tflite", ".txt", ".log",  ".stdout",
+                                                      ".stderr", ".out",    ".err", ".json", ".csv"};
         return extensions.contains(lowered(file.extension().string()));
     }
 
@@ -86,6 +89,15 @@ private:
             return true;
         }
         const auto text = plainText(bytes);
+        if (looksLikeMlia(text)) {
+            for (auto& events : importMlia(path.filename(), text))
+                add(path, std::move(events));
+            return true;
+        }
+        if (looksLikeVelaSummary(text)) {
+            add(path, importVelaOutput(path));
+            return true;
+        }
         if (looksLikePmuSummary(text)) {
             for (auto& events : importPmuSummary(text, m_options))
                 add(path, std::move(events));

@@ -36,6 +36,19 @@ Path writeRunFile(const Path& folder, const std::vector<Event>& events)
     return writer.path();
 }
 
+void appendToRunFile(const Path& path, const std::vector<Event>& events)
+{
+    // Written afresh from its whole events, because a run that was cut short may end in half of one.
+    EventDecoder decoder;
+    decoder.feed(readFile(path));
+    std::string bytes;
+    for (auto event = decoder.next(); event; event = decoder.next())
+        bytes += encode(*event);
+    for (const auto& event : events)
+        bytes += encode(event);
+    writeFile(path, bytes);
+}
+
 bool looksLikeRunFile(std::string_view bytes)
 {
     return bytes.starts_with('{') && contains(bytes.substr(0, 64), "\"npuscope-run\"");

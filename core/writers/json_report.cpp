@@ -67,7 +67,14 @@ Json toJson(const Result& result)
         json.set("board", toJson(result.board, result.runtime)).set("settings", toJson(result.settings));
     if (!result.limit.empty())
         json.set("limit", result.limit);
+    if (!result.estimator.empty())
+        json.set("estimator", result.estimator);
+    Json::Array cpuOperators;
+    for (const auto& op : result.cpuOperators)
+        cpuOperators.emplace_back(
+            Json::Object{{"name", op.name}, {"type", op.type}, {"reasons", Json::arrayOf(op.reasons)}});
     return json.set("metrics", toJson(result.metrics))
+        .set("cpu_operators", std::move(cpuOperators))
         .set("layers", leavesOf(result.layers))
         .set("nodes", layersAt(result.layers, Layer::Level::Node))
         .set("not_attributed", layersAt(result.layers, Layer::Level::Remainder))

@@ -15,6 +15,8 @@ std::string writeText(const Report& report);
 std::string writeJson(const Report& report);
 /// One row for each number, with its unit and origin, and one for each finding.
 std::string writeCsv(const Report& report);
+/// MLIA's standardized output, version 1.3.0. Throws BadInput for results of more than one model.
+std::string writeMlia(const Report& report);
 
 /// Columns lined up for a terminal, each line indented by two spaces.
 std::string alignedText(const Table& table);

@@ -1,6 +1,7 @@
 #include "core/writers/report.h"
 
 #include "core/figures/captions.h"
+#include "core/figures/npu_tables.h"
 #include "core/figures/tables.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
@@ -15,7 +16,7 @@ namespace {
 
 constexpr std::size_t pageWidth = 110;
 constexpr std::size_t widestCell = 44;
-constexpr std::size_t mostLayers = 12;
+constexpr std::size_t mostRows = 12;
 
 bool startsCharacter(char byte)
 {
@@ -85,16 +86,23 @@ std::string describeMetrics(const Result& result)
     return table.rows.empty() ? "" : "\n" + alignedText(table);
 }
 
-std::string describeLayers(const Result& result)
+std::string topRows(Table table)
 {
-    auto table = layersTable(result);
     const auto count = table.rows.size();
     if (count == 0)
         return {};
-    table.rows.resize(std::min(count, mostLayers));
+    table.rows.resize(std::min(count, mostRows));
     return "\n" + alignedText(table)
-        + (count > mostLayers ? fmt::format("  … and {} lighter; json and csv list them all.\n", count - mostLayers)
-                              : "");
+        + (count > mostRows ? fmt::format("  … and {} more; json lists them all.\n", count - mostRows) : "");
+}
+
+std::string describeCpuOperators(const Result& result)
+{
+    std::string text;
+    for (const auto& op : result.cpuOperators)
+        text += fmt::format("    {}\n",
+                            wrapped(joined({op.type + " " + shortened(op.name), joined(op.reasons, ". ")}, ": "), 6));
+    return text.empty() ? "" : "\n  Left to the CPU\n" + text;
 }
 
 std::string describeRun(const ResultPtr& shared)
@@ -106,7 +114,8 @@ std::string describeRun(const ResultPtr& shared)
         text += fmt::format("  File     {}\n  Inputs   {}\n  Outputs  {}\n", printable(result.model->fileName),
                             describeTensors(result.model->inputs), describeTensors(result.model->outputs));
     }
-    return text + describeMetrics(result) + describeLayers(result) + describeFindings(result.findings);
+    return text + describeMetrics(result) + topRows(layersTable(result)) + topRows(disagreementsTable(result))
+        + describeCpuOperators(result) + describeFindings(result.findings);
 }
 
 } // namespace

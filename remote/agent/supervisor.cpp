@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 namespace npuscope::agent {
 
@@ -69,6 +70,12 @@ Json::Object Supervisor::answer(const Event& request)
     }
     if (type == "pass")
         return superviseWorker(m_host, request, [&](const Worker& worker) { runPass(worker, request); });
+    if (type == "shell") {
+        return superviseWorker(m_host, request, [&](const Worker&) {
+            execl("/bin/sh", "sh", "-c", request["script"].text().c_str(), nullptr);
+            throw Failure("no-shell", lastSystemError(), "");
+        });
+    }
     throw Failure("agent", "The agent does not know the request \"" + type + "\".", "");
 }
 

@@ -67,7 +67,7 @@ public:
         const int threads = settings["threads"].smallInteger(1);
         api.optionsSetNumThreads(options.get(), threads);
         // One delegate for each interpreter: older Ethos-U delegates keep one set of buffers per object.
-        if (api.delegateCreate) {
+        if (api.delegateCreate && model["uses_delegate"].flag()) {
             m_delegate = createDelegate(api, model["delegate_options"]);
             api.optionsAddDelegate(options.get(), m_delegate.get());
         }

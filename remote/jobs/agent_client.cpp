@@ -37,6 +37,8 @@ void AgentClient::send(const Event& event)
 
 void AgentClient::exchange(std::chrono::milliseconds wait)
 {
+    if (whileWaiting)
+        whileWaiting();
     if (m_unsent.empty() && Clock::now() - m_lastSent >= protocol::heartbeatPeriod)
         send(Event("heartbeat"));
     const auto written = m_unsent.empty() ? 0 : m_process->write(m_unsent);

@@ -35,6 +35,9 @@ public:
 
     const std::string& cacheFolder() const { return m_cacheFolder; }
 
+    /// Called often during any wait, so that another connection of this thread can be kept alive.
+    std::function<void()> whileWaiting;
+
 private:
     using Clock = std::chrono::steady_clock;
 

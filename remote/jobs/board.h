@@ -41,6 +41,9 @@ public:
     /// The `runtime` object of a request.
     Json runtimeRequest(const BoardInfo& info, const std::string& delegate) const;
 
+    /// The version of each Vela that has been asked during this connection; a board's takes seconds to say.
+    std::map<std::string, std::string> velaVersions;
+
 private:
     BoardConfig m_config;
     std::unique_ptr<Link> m_link;

@@ -7,4 +7,9 @@ std::string localTfLiteLibrary()
     return NPUSCOPE_DEPS "/tflite/" NPUSCOPE_HOST_MACHINE "/liblitert-lm.so";
 }
 
+std::string localVela()
+{
+    return NPUSCOPE_DEPS "/python/bin/vela";
+}
+
 } // namespace npuscope

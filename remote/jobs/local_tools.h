@@ -6,5 +6,6 @@
 namespace npuscope {
 
 std::string localTfLiteLibrary();
+std::string localVela();
 
 } // namespace npuscope

@@ -109,7 +109,24 @@ private:
                 continue;
             }
             for (auto* subject : liveSubjects())
-                runPass({subject});
+                observe(*subject);
+        }
+    }
+
+    /// A pass that looks inside one model. A trace that fills its buffer is taken again with a larger one.
+    void observe(Subject& subject)
+    {
+        constexpr int attempts = 3;
+        if (subject.accelerator == Accelerator::None && m_plan[m_step].kind != "nodes")
+            return;
+        for (int attempt = 0; attempt < attempts && !m_context.stop.stop_requested(); ++attempt) {
+            runPass({&subject});
+            const auto& inferences = subject.recorder.run().passes.back().inferences;
+            if (std::ranges::none_of(inferences, [](const auto& readings) {
+                    return std::ranges::any_of(readings, &NpuReading::traceOverflowed);
+                }))
+                return;
+            subject.traceRecords *= 4;
         }
     }
 
@@ -118,8 +135,9 @@ private:
         const bool isLatency = pass.kind == "latency";
         Json::Array models;
         for (const auto* subject : subjects)
-            models.emplace_back(
-                Json::Object{{"path", subject->path}, {"delegate_options", ethosDelegateOptions(pass)}});
+            models.emplace_back(Json::Object{{"path", subject->path},
+                                             {"uses_delegate", subject->accelerator != Accelerator::None},
+                                             {"delegate_options", ethosDelegateOptions(pass, subject->traceRecords)}});
         // XNNPACK would merge the CPU's nodes into one.
         auto runtime = m_board.runtimeRequest(subjects[0]->recorder.run().board, m_delegate);
         runtime.set("threads", m_settings.threads).set("xnnpack", m_settings.xnnpack && pass.kind != "nodes");
@@ -128,11 +146,13 @@ private:
                      {{"kind", pass.kind},
                       {"runtime", std::move(runtime)},
                       {"models", std::move(models)},
-                      {"warmup", isLatency ? m_settings.warmup : std::min(m_settings.warmup, 1)},
+                      {"warmup", isLatency ? m_settings.warmup : 0},
                       {"runs", pass.runs},
                       {"seconds", pass.seconds ? Json(*pass.seconds) : Json()},
                       {"rate", isLatency ? m_settings.rate : 0},
-                      {"tag_text", pass.kind == "counters"},
+                      {"tag_text", pass.kind == "counters" || pass.kind == "layers"},
+                      // The newer kernel interface piles traces up for as long as an interpreter lives.
+                      {"reload", pass.kind == "layers"},
                       {"timeout", timeout > 0 ? timeout : defaultInferenceSeconds},
                       {"load_timeout", timeout > 0 ? timeout : defaultLoadSeconds}});
     }

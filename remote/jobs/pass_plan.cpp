@@ -13,6 +13,8 @@ constexpr int latencyProcesses = 5;
 /// Enough to tell stale counts from a chance repeat.
 constexpr int fewestObservations = 4;
 constexpr int mostObservations = 30;
+/// Each trace is thousands of lines of text.
+constexpr int mostTraces = 10;
 /// A slow model's node times settle in few runs; nobody should wait minutes for them.
 constexpr double longestNodePassSeconds = 3;
 
@@ -47,6 +49,8 @@ std::vector<PlannedPass> planPasses(const RunSettings& settings, Accelerator acc
     }
     if (settings.wants("nodes") || accelerator == Accelerator::Other)
         passes.push_back({"nodes", observations, longestNodePassSeconds});
+    if (settings.wants("layers") && accelerator == Accelerator::EthosU)
+        passes.push_back({"layers", std::min(observations, mostTraces)});
     if (settings.wants("latency")) {
         const auto latency = planLatency(settings);
         passes.insert(settings.untilStopped ? passes.end() : passes.begin(), latency.begin(), latency.end());
@@ -54,12 +58,14 @@ std::vector<PlannedPass> planPasses(const RunSettings& settings, Accelerator acc
     return passes;
 }
 
-Json ethosDelegateOptions(const PlannedPass& pass)
+Json ethosDelegateOptions(const PlannedPass& pass, std::size_t traceRecords)
 {
     // The delegate takes decimal indexes and lower-case booleans; anything else it misreads or refuses.
     Json options = Json::Object{};
-    if (pass.kind == "counters")
+    if (pass.kind == "counters" || pass.kind == "layers")
         options.set("enable_cycle_counter", "true");
+    if (pass.kind == "layers")
+        options.set("enable_profiling", "true").set("profiling_buffer_size", std::to_string(traceRecords));
     for (std::size_t slot = 0; slot < pass.events.size(); ++slot)
         options.set("pmu_event" + std::to_string(slot), std::to_string(pass.events[slot]));
     return options;

@@ -20,7 +20,7 @@ struct PlannedPass {
 /// always a pass that shows whether the accelerator really did the work, even if none was asked for.
 std::vector<PlannedPass> planPasses(const RunSettings& settings, Accelerator accelerator);
 
-/// The options of NXP's delegate for a pass.
-Json ethosDelegateOptions(const PlannedPass& pass);
+/// The options of NXP's delegate for a pass. `traceRecords` is the size of the trace buffer.
+Json ethosDelegateOptions(const PlannedPass& pass, std::size_t traceRecords);
 
 } // namespace npuscope

@@ -76,6 +76,40 @@ private slots:
         }
     }
 
+    void estimateAndNameLayers()
+    {
+        const TestBoard board;
+        const Scratch files;
+        const auto estimate = runCli({"estimate", sampleModel("face_detector"), "--target", "imx93", "--out",
+                                      files / "estimate", "--vela-core", "regor"});
+        QVERIFY2(estimate.status == 0, estimate.errors.c_str());
+        CHECK_CONTAINS(estimate.output, "Vela 5.2.0 (Regor core)");
+        const auto run =
+            Json::parse(runCli({"report", files / "estimate", "--format", "json"}).output)["runs"].items().at(0);
+        double cycles = 0;
+        for (const auto& layer : run["layers"].items())
+            cycles += metric(layer, "op_cycles")["value"].number().value_or(0);
+        QCOMPARE(metric(run, "total_cycles")["value"].number(), cycles);
+        QCOMPARE(run["cpu_operators"].items().size(), 3U);
+        CHECK_TEXT(
+            Json::parse(runCli({"report", files / "estimate", "--format", "mlia"}).output)["schema_version"].text(),
+            "1.3.0");
+
+        QCOMPARE(runCli({"run", "--board", board.address(), "--accept-new-host-key", compiledSample(), "--out",
+                         files / "runs", "--runs", "5", "--events", "bus,AO_STALLED_BY_OB"})
+                     .status,
+                 0);
+        CHECK_CONTAINS(runCli({"report", files / "runs", "--layer-info", sampleModel("face_detector")}).output,
+                       "block1/depthwise");
+        const auto refused = runCli({"report", files / "runs", "--layer-info", sampleModel("face_landmarks")});
+        QVERIFY(refused.status == 2 && refused.output.empty());
+        for (const auto* kind : {"stalls", "roofline", "estimate"})
+            QCOMPARE(runCli({"chart", files / "runs", "--layer-info", sampleModel("face_detector"), "--kind", kind,
+                             "-o", files / "chart.png"})
+                         .status,
+                     0);
+    }
+
     void aChangedKeyNeedsItsOwnFlag()
     {
         TestBoard board({Server::Dropbear, Login::Password});
@@ -167,7 +201,8 @@ private slots:
         QVERIFY(readFile(files / "a.png") != readFile(files / "b.png"));
         const auto report = runCli({"report", files / "w"}).output;
         for (const auto* name : {"face_detector", "face_landmarks", "iris_landmarks"})
-            CHECK_CONTAINS(report, std::string(name) + " (complete)");
+            QCOMPARE(QByteArray::fromStdString(report).count(name + QByteArray(" (complete)")), 2);
+        CHECK_CONTAINS(report, "i.MX 93 (Vela estimate)");
         QCOMPARE(
             runProgram({NPUSCOPE_PROGRAMS "/npuscope", "--workspace", files / "w", "--screenshot", "nowhere=x.png"})
                 .status,

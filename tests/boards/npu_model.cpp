@@ -11,7 +11,7 @@ std::uint64_t outputBytes(const NpuOperation& operation)
 }
 
 /// Where the parser stands from each moment on.
-std::vector<Poll> followParser(const CommandStream& stream, int runAhead, std::mt19937& random, std::uint64_t& end)
+std::vector<Poll> followParser(const CommandStream& stream, Pipeline pipeline, std::mt19937& random, std::uint64_t& end)
 {
     constexpr std::uint64_t commandCycles = 30;
     std::normal_distribution<double> jitter(1, 0.004);
@@ -32,7 +32,7 @@ std::vector<Poll> followParser(const CommandStream& stream, int runAhead, std::m
         passWaitsBefore(operation.offset);
         if (operation.kind == OperationKind::Dma)
             continue;
-        standUntilOnly(runAhead, operation.offset);
+        standUntilOnly(pipeline.operationsInFlight - 1, operation.offset + (pipeline.readsWordFirst ? 4 : 0));
         const auto cycles = static_cast<std::uint64_t>(static_cast<double>(cyclesOf(operation)) * jitter(random));
         ends.push_back(std::max(now, ends.empty() ? 0 : ends.back()) + cycles);
     }
@@ -96,10 +96,10 @@ std::uint64_t countOf(int index, const CommandStream& stream, std::uint64_t weig
     }
 }
 
-Execution execute(const CommandStream& stream, int runAhead, std::mt19937& random)
+Execution execute(const CommandStream& stream, Pipeline pipeline, std::mt19937& random)
 {
     std::uint64_t end = 0;
-    const auto positions = followParser(stream, runAhead, random, end);
+    const auto positions = followParser(stream, pipeline, random, end);
     Execution execution{.cycles = end + tearDownCycles + counterLeadCycles};
 
     std::uniform_int_distribution<std::uint64_t> period(1100, 1500);

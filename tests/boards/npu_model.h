@@ -31,8 +31,15 @@ struct Execution {
     std::vector<Poll> polls;
 };
 
-/// Runs the stream with a little jitter. The parser reads up to `runAhead` operations past the one that executes,
-/// and on to the next one's command word. Polls come unevenly and some are missed.
-Execution execute(const CommandStream& stream, int runAhead, std::mt19937& random);
+/// How far the parser gets ahead of execution.
+struct Pipeline {
+    /// The hardware is documented to allow two.
+    int operationsInFlight = 2;
+    /// While it waits to issue an operation, QREAD is past that command word and not at it.
+    bool readsWordFirst = false;
+};
+
+/// Runs the stream with a little jitter. Polls come unevenly and some are missed.
+Execution execute(const CommandStream& stream, Pipeline pipeline, std::mt19937& random);
 
 } // namespace npuscope::standin

@@ -1,12 +1,13 @@
 // Stands in for NXP's libethosu_delegate.so and the NPU behind it. The real TFLite loads it and hands it the
 // `ethos-u` operators; it takes as long as their cycles would and prints what the real delegate prints. It computes
 // nothing. Tests steer it through the environment:
-//   STAND_IN_FAULT        crash, crash-later, hang, timeout, zeros or stale
-//   STAND_IN_FAULT_WORDS  limits the fault to the model whose command stream has this many words
-//   STAND_IN_RUN_AHEAD    operations that QREAD runs ahead (1)
-//   STAND_IN_ACCUMULATES  traces pile up, as with the newer kernel interface
+//   STAND_IN_FAULT          crash, crash-later, hang, timeout, zeros or stale
+//   STAND_IN_FAULT_WORDS    limits the fault to the model whose command stream has this many words
+//   STAND_IN_IN_FLIGHT      operations in flight (2)
+//   STAND_IN_READS_WORD     QREAD is past the word of an operation that waits to be issued
+//   STAND_IN_ACCUMULATES    traces pile up, as with the newer kernel interface
 //   STAND_IN_EXTRA_RECORDS  room in the trace buffer that is taken to be used up already
-//   STAND_IN_TAKES        a builtin operator code to take over as well, as another vendor's delegate would
+//   STAND_IN_TAKES          a builtin operator code to take over as well, as another vendor's delegate would
 
 #include "tests/boards/npu_model.h"
 #include "tests/boards/tflite_opaque_api.h"
@@ -136,7 +137,9 @@ bool runOperator(Context* context, Delegate& delegate, NpuOperator& op)
         return false;
     }
 
-    const auto execution = standin::execute(op.stream, std::stoi(setting("STAND_IN_RUN_AHEAD", "1")), delegate.random);
+    const auto execution = standin::execute(
+        op.stream, {std::stoi(setting("STAND_IN_IN_FLIGHT", "2")), !setting("STAND_IN_READS_WORD").empty()},
+        delegate.random);
     if (fault != "stale" || op.runs == 1)
         op.lastCycles = fault == "zeros" ? 0 : execution.cycles;
     std::this_thread::sleep_until(

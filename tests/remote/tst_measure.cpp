@@ -63,7 +63,7 @@ private slots:
         Rig rig(spec);
         rig.settings.runs = 22;
         const auto result = rig.measureOne(compiledSample());
-        CHECK_TEXT(findingIds(*result), "");
+        CHECK_TEXT(findingIds(*result), "layers-sampled layers-unnamed");
         QCOMPARE(result->status, RunStatus::Complete);
         CHECK_TEXT(result->board.machine, spec.isAarch64 ? "aarch64" : NPUSCOPE_HOST_MACHINE);
         QCOMPARE(latencySizes(onlyRun(rig)), (std::vector<std::size_t>{5, 5, 4, 4, 4}));
@@ -85,6 +85,7 @@ private slots:
         QVERIFY(numberOf(metrics, "host_overhead") > 0);
         QVERIFY(numberOf(metrics, "load_time") > 0 && numberOf(metrics, "first_inference_time") > 0);
 
+        CHECK_NEAR(numberOf(metrics, "layer_cycle_sum") / static_cast<double>(cycles - standin::setUpCycles), 1, 0.01);
         CHECK_TEXT(typesOfNodes(*result), "QUANTIZE:CPU ethos-u:NPU DEQUANTIZE:CPU DEQUANTIZE:CPU");
         double shares = 0;
         for (const auto& layer : result->layers)

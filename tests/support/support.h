@@ -69,10 +69,18 @@ std::string failureCode(const std::function<void()>& action);
     } while (false)
 
 #define CHECK_NEAR(actual, expected, tolerance)                                                                        \
-    QVERIFY2(std::abs((actual) - (expected)) <= (tolerance),                                                           \
-             (std::to_string(actual) + " is not near " + std::to_string(expected)).c_str())
+    do {                                                                                                               \
+        const double checkedValue = (actual);                                                                          \
+        const double expectedValue = (expected);                                                                       \
+        QVERIFY2(std::abs(checkedValue - expectedValue) <= (tolerance),                                                \
+                 (std::to_string(checkedValue) + " is not near " + std::to_string(expectedValue)).c_str());            \
+    } while (false)
 
 #define CHECK_TEXT(actual, expected)                                                                                   \
     QCOMPARE(QString::fromStdString(std::string(actual)), QString::fromStdString(std::string(expected)))
 
-#define CHECK_CONTAINS(text, part) QVERIFY2(npuscope::contains((text), (part)), std::string(text).c_str())
+#define CHECK_CONTAINS(text, part)                                                                                     \
+    do {                                                                                                               \
+        const std::string checkedText(text);                                                                           \
+        QVERIFY2(npuscope::contains(checkedText, (part)), checkedText.c_str());                                        \
+    } while (false)

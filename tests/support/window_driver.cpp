@@ -4,7 +4,6 @@
 
 #include <QAbstractSpinBox>
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QLabel>
@@ -108,12 +107,14 @@ void WindowDriver::addBoard(const std::string& address, const QString& name)
     click("Add and Connect");
 }
 
-void WindowDriver::saveFileAs(const Path& path)
+void WindowDriver::chooseFile(const Path& path)
 {
-    type("fileNameEdit", path.c_str());
-    QTest::mouseClick(find<QFileDialog>()->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Save),
-                      Qt::LeftButton);
-    waitFor("the file", [&] { return std::filesystem::exists(path); });
+    // Set at once: typed key by key, a path would be completed on the way.
+    auto* name = find<QLineEdit>("fileNameEdit");
+    name->setText(path.c_str());
+    QTest::keyClick(name, Qt::Key_Return);
+    waitFor("the file dialog to close",
+            [&] { return std::ranges::none_of(window.findChildren<QFileDialog*>(), &QWidget::isVisible); });
 }
 
 std::string WindowDriver::textIn(const QWidget* widget)

@@ -38,7 +38,8 @@ public:
     void drop(const std::vector<Path>& paths);
     /// Adds a board through the board list and its dialog, up to the first question.
     void addBoard(const std::string& address, const QString& name);
-    void saveFileAs(const Path& path);
+    /// Answers the file dialog that is open.
+    void chooseFile(const Path& path);
 
     void waitFor(const std::string& what, const std::function<bool()>& condition);
     /// Until all work has ended and the window shows it.

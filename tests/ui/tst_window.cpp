@@ -179,7 +179,7 @@ private slots:
         user.chooseFromMenu("Export", "Copy “Frame time”");
         QCOMPARE(QApplication::clipboard()->image().size(), QSize(1920, 1080));
         user.chooseFromMenu("Export", "Save “Frame time” as PNG…");
-        user.saveFileAs(files / "frame.png");
+        user.chooseFile(files / "frame.png");
         QCOMPARE(QImage((files / "frame.png").c_str()), QApplication::clipboard()->image());
 
         const auto before = user.find<TableView>("Frame table")->table();
@@ -259,7 +259,7 @@ private slots:
         user.click("Run Self-Test");
         user.snapshot("self-test", user.find<QDialog>("Self-test passed"));
         user.click("Save for a Bug Report…");
-        user.saveFileAs(files / "self-test.txt");
+        user.chooseFile(files / "self-test.txt");
         for (const auto& file : filesUnder(files.path()))
             QVERIFY(!contains(readFile(file), "horse"));
     }
@@ -304,6 +304,76 @@ private slots:
         user.snapshot("summary-memory");
         user.openTab("frame");
         CHECK_CONTAINS(user.find<FigureView>("Frame time")->figure().title, "9.39 ms of a 59.9 ms frame (15.7 %)");
+    }
+
+    void anUncompiledModelIsEstimatedThenMeasuredAndOpened()
+    {
+        REQUIRE_SHARED_DATA();
+        const TestBoard board;
+        const Scratch files;
+        WindowDriver user(files.path());
+        QTest::keyClick(user.find<QComboBox>("Board"), Qt::Key_Down);
+        user.drop({sampleModel("face_detector"), sampleModel("face_landmarks"), sampleModel("iris_landmarks")});
+        user.click("Run");
+        user.settle();
+        CHECK_TEXT(user.cell("Models table", "face_detector", "Origin").text, "estimated");
+        QCOMPARE(user.cell("Models table", "face_detector", "AXI0/AXI1").origin, Origin::Estimated);
+        user.snapshot("estimate-overview");
+        for (const auto& [tab, chart] : {std::pair{"layers", "Flame chart"},
+                                         {"memory", "AXI ratio"},
+                                         {"frame", "Frame time"},
+                                         {"efficiency", "Roofline"}}) {
+            user.openTab(tab);
+            CHECK_CONTAINS(user.find<FigureView>(chart)->figure().footer, "Vela 5.2.0 (Python core)");
+            CHECK_CONTAINS(user.find<FigureView>(chart)->figure().footer, "estimated");
+            user.snapshot(std::string("estimate-") + tab);
+        }
+
+        connectTo(user, board);
+        user.settle();
+        user.click("Full");
+        user.click("Run");
+        user.settle();
+        QVERIFY(!user.find<FigureView>("Stalls")->figure().isEmpty());
+        user.snapshot("efficiency");
+        user.click("Counters");
+        QVERIFY(user.cell("Counters table", "MAC_STALLED_BY_IB", "Per inference").number > 0);
+        user.snapshot("counters");
+        user.openTab("vela");
+        CHECK_CONTAINS(user.cell("Vela table", "QUANTIZE", "Vela's reason").text, "quantization parameters");
+        user.snapshot("vela");
+        user.click("Estimate by layer");
+        QCOMPARE(user.cell("Vela table", "stem", "Vela cycles").origin, Origin::Estimated);
+        user.openTab("layers");
+        QCOMPARE(user.find<FlameView>()->navigator().chart().rows.size(), 4U);
+        CHECK_TEXT(user.cell("Layers table", "block1/depthwise", "Origin").text, "sampled");
+        user.snapshot("named-layers");
+        QTest::keyClick(user.find<QComboBox>("Colour"), Qt::Key_End);
+        CHECK_TEXT(user.find<FlameView>()->figure().legend.at(0).label, "MAC use under 5 %");
+        for (int step = 0; step < 3; ++step)
+            QTest::keyClick(user.find<FlameView>(), Qt::Key_W);
+        user.snapshot("zoomed-layers");
+        user.openTab("overview");
+        user.snapshot("mixed-overview");
+    }
+
+    void pointingAtTheOriginalNamesTheLayersForGood()
+    {
+        const TestBoard board;
+        const Scratch files;
+        WindowDriver user(files.path());
+        connectTo(user, board);
+        user.drop({compiledSample()});
+        user.click("Run");
+        user.openTab("layers");
+        user.click("Name the layers…");
+        user.chooseFile(sampleModel("iris_landmarks"));
+        CHECK_CONTAINS(user.find<QLabel>("Notice")->text().toStdString(), "does not give the command stream that ran");
+        user.click("Name the layers…");
+        user.chooseFile(sampleModel("face_detector"));
+        user.settle();
+        CHECK_TEXT(user.cell("Layers table", "stem", "Type").text, "CONV_2D");
+        QVERIFY(openResult(files / "runs")->finding("streams-match"));
     }
 
     void theExampleWorkspaceOpensOnItsFrame()

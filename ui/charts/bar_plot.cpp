@@ -32,7 +32,7 @@ public:
         // Names that would be cut short beside the bars go above them, where there is the height for that.
         const double widest = 0.3 * m_rect.width();
         m_hasLabelsAbove = labelWidth > widest && m_band >= (m_chart.sideBySide ? 4.2 : 3) * m_em;
-        m_labelWidth = m_hasLabelsAbove ? 0 : std::min(labelWidth, widest);
+        m_labelWidth = m_hasLabelsAbove ? 0 : std::min(labelWidth, 1.6 * widest);
         const auto area =
             m_rect.adjusted(m_hasLabelsAbove ? 0 : m_labelWidth + 0.3 * m_em, m_hasLabelsAbove ? 0.6 * m_em : 0, 0, 0);
         m_plot =

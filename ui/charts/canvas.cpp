@@ -43,6 +43,11 @@ void Canvas::dashedLine(const QLineF& line) const
     painter.drawLine(line);
 }
 
+int decimalsFor(double step)
+{
+    return std::max(0, static_cast<int>(-std::floor(std::log10(step) + 1e-9)));
+}
+
 double tickStep(double range, double count)
 {
     const double rough = std::max(range, 1e-12) / std::max(count, 1.0);

@@ -10,7 +10,7 @@ struct ChartStyle {
     Theme theme;
     /// The size of ordinary text in pixels. Every other length is a multiple of it.
     double em = 12;
-    /// A slide has a large title and room for a footer of several lines.
+    /// A slide has a large title and wide margins.
     bool isSlide = false;
 };
 
@@ -42,5 +42,7 @@ struct Canvas {
 
 /// A round step that cuts `range` into about `count` parts.
 double tickStep(double range, double count);
+/// Digits after the point that tell such steps apart.
+int decimalsFor(double step);
 
 } // namespace npuscope

@@ -64,7 +64,7 @@ public:
     {
         if (text.empty())
             return;
-        const auto rect = takeBottom(heightOf(text, 0.85, room.width(), m_canvas.style.isSlide ? 3 : 2));
+        const auto rect = takeBottom(heightOf(text, 0.85, room.width(), 3));
         paragraph(rect, text, 0.85, m_theme.muted);
         m_canvas.hits.push_back({rect, {}, text});
         takeBottom(0.4 * m_em);
@@ -135,7 +135,7 @@ void paintFigure(Canvas& canvas, const QRectF& rect, const Figure& figure, std::
     std::visit(
         [&]<typename Chart>(const Chart& chart) {
             if constexpr (std::is_same_v<Chart, std::shared_ptr<const FlameChart>>)
-                paintFlame(canvas, FlameLayout(room, chart->rows.size(), canvas.style), *chart,
+                paintFlame(canvas, FlameLayout(room, *chart, canvas.style), *chart,
                            flameView.value_or(Interval{0, chart->extent()}));
             else
                 paintPlot(canvas, room, chart);

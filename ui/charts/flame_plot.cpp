@@ -13,7 +13,7 @@ void paintRuler(Canvas& canvas, const QRectF& rows, Interval view, const std::st
 {
     const double em = canvas.style.em;
     const double step = tickStep(view.length(), rows.width() / (8 * em));
-    const int decimals = std::max(0, static_cast<int>(-std::floor(std::log10(step) + 1e-9)));
+    const int decimals = decimalsFor(step);
     const auto font = canvas.font(0.92);
     for (auto tick = std::llround(std::ceil(view.start / step)); static_cast<double>(tick) * step <= view.end; ++tick) {
         const double value = static_cast<double>(tick) * step;
@@ -54,11 +54,11 @@ public:
             m_canvas.painter.setRenderHint(QPainter::Antialiasing, false);
         }
         const double em = m_canvas.style.em;
-        const bool isTall = rect.height() >= 4 * em && rect.height() > rect.width();
+        const bool isTall = rect.height() >= 4.5 * em && rect.height() > rect.width();
         if (isTall && rect.width() >= 1.1 * em
             && rect.width() < m_canvas.width(toQt(item.label), m_nameFont) + 0.6 * em)
             paintUprightLabel(item, rect, fill);
-        else if (rect.width() >= 3.6 * em)
+        else if (rect.width() >= 4.5 * em)
             paintLabel(item, span, rect, fill);
     }
 
@@ -91,7 +91,11 @@ private:
         const auto time = toQt(formatBrief(span.end - span.start) + " " + m_chart.unit);
         const bool showsTime = rect.height() >= 2.6 * em && m_canvas.width(time, m_timeFont) <= inner.width();
         const double shift = showsTime ? 0.58 * em : 0;
-        m_canvas.text(inner.translated(0, -shift), toQt(item.label), m_nameFont, inkOn(fill));
+        const auto name = toQt(item.label);
+        const auto oneLine = name + QStringLiteral("  ·  ") + time;
+        m_canvas.text(inner.translated(0, -shift),
+                      !showsTime && m_canvas.width(oneLine, m_nameFont) <= inner.width() ? oneLine : name, m_nameFont,
+                      inkOn(fill));
         if (showsTime)
             m_canvas.text(inner.translated(0, shift), time, m_timeFont, inkOn(fill));
     }
@@ -105,18 +109,36 @@ private:
 
 } // namespace
 
-FlameLayout::FlameLayout(const QRectF& rect, std::size_t depths, const ChartStyle& style)
+FlameLayout::FlameLayout(const QRectF& rect, const FlameChart& chart, const ChartStyle& style)
     : rows(rect.adjusted(0, rulerEms * style.em, 0, 0).toRect())
-    , rowHeight(std::floor(std::clamp(rows.height() / static_cast<double>(std::max<std::size_t>(depths, 1)), 2.0,
-                                      (style.isSlide ? 12 : 8) * style.em)))
 {
-    rows.setHeight(rowHeight * static_cast<double>(depths));
+    // Of the height beyond one line each, the first crowded row gets three parts and every later one gets one.
+    constexpr std::size_t fewSpans = 12;
+    std::vector<double> parts;
+    double allParts = 0;
+    for (const auto& row : chart.rows)
+        allParts += parts.emplace_back(row.size() <= fewSpans ? 0 : allParts == 0 ? 3 : 1);
+    const auto depths = static_cast<double>(chart.rows.size());
+    const double line = std::min((allParts > 0 ? 1.8 : 5) * style.em, rows.height() / depths);
+    const double part =
+        std::min((rows.height() - line * depths) / std::max(allParts, 1.0), (style.isSlide ? 6 : 4) * style.em);
+    edges.push_back(rows.top());
+    for (const double share : parts)
+        edges.push_back(edges.back() + std::max(2.0, std::floor(line + share * part)));
+    rows.setBottom(edges.back());
 }
 
 QRectF FlameLayout::rectOf(std::size_t depth, double left, double right) const
 {
-    return {rows.left() + std::round(left), rows.top() + rowHeight * static_cast<double>(depth),
-            std::round(right) - std::round(left), rowHeight - 1};
+    if (depth + 1 >= edges.size())
+        return {};
+    return {rows.left() + std::round(left), edges[depth], std::round(right) - std::round(left),
+            edges[depth + 1] - edges[depth] - 1};
+}
+
+std::size_t FlameLayout::depthAt(double y) const
+{
+    return static_cast<std::size_t>(std::ranges::upper_bound(edges, y) - edges.begin() - 1);
 }
 
 void paintFlame(Canvas& canvas, const FlameLayout& layout, const FlameChart& chart, Interval view,

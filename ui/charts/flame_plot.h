@@ -5,15 +5,19 @@
 
 namespace npuscope {
 
-/// Where the rows of a flame chart lie in a rectangle, below its ruler.
+/// Where the rows of a flame chart lie in a rectangle, below its ruler. A row of a few wide spans gets one line, and
+/// the height goes to the crowded rows, whose labels stand upright.
 struct FlameLayout {
     FlameLayout() = default;
-    FlameLayout(const QRectF& rect, std::size_t depths, const ChartStyle& style);
+    FlameLayout(const QRectF& rect, const FlameChart& chart, const ChartStyle& style);
 
     QRectF rows;
-    double rowHeight = 1;
+    /// The top of each row, and the bottom of the last.
+    std::vector<double> edges;
 
     QRectF rectOf(std::size_t depth, double left, double right) const;
+    /// `y` must lie within `rows`.
+    std::size_t depthAt(double y) const;
 };
 
 /// `matches` has a flag for each item while a search is on, and is otherwise empty. The other items fade.

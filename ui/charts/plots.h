@@ -8,5 +8,6 @@ namespace npuscope {
 void paintPlot(Canvas& canvas, const QRectF& rect, const BarChart& chart);
 void paintPlot(Canvas& canvas, const QRectF& rect, const LineChart& chart);
 void paintPlot(Canvas& canvas, const QRectF& rect, const Histogram& chart);
+void paintPlot(Canvas& canvas, const QRectF& rect, const Roofline& chart);
 
 } // namespace npuscope

@@ -9,6 +9,7 @@
 #include <QHorizontalBarSeries>
 #include <QHorizontalStackedBarSeries>
 #include <QLineSeries>
+#include <QLogValueAxis>
 #include <QValueAxis>
 
 #include <cmath>
@@ -16,6 +17,24 @@
 
 namespace npuscope {
 namespace {
+
+QAbstractAxis* linearAxis(const Axis& axis, double ticks)
+{
+    const double step = std::max(tickStep(axis.maximum - axis.minimum, ticks), axis.isWhole ? 1.0 : 0.0);
+    auto* values = new QValueAxis;
+    values->setTickType(QValueAxis::TicksDynamic);
+    values->setTickAnchor(0);
+    values->setTickInterval(step);
+    values->setLabelFormat(QStringLiteral("%.") + QString::number(decimalsFor(step)) + u'f');
+    return values;
+}
+
+QAbstractAxis* logarithmicAxis()
+{
+    auto* values = new QLogValueAxis;
+    values->setLabelFormat(QStringLiteral("%g"));
+    return values;
+}
 
 /// A chart that lives for one painting.
 class Scene {
@@ -48,14 +67,7 @@ public:
         const bool isHorizontal = edge == Qt::AlignBottom;
         const double ticks =
             isHorizontal ? m_rect.width() / (6 * m_canvas.style.em) : m_rect.height() / (3.5 * m_canvas.style.em);
-        const double step = std::max(tickStep(axis.maximum - axis.minimum, ticks), axis.isWhole ? 1.0 : 0.0);
-        auto* values = attach(axis, edge);
-        values->setTickType(QValueAxis::TicksDynamic);
-        values->setTickAnchor(0);
-        values->setTickInterval(step);
-        values->setLabelFormat(QStringLiteral("%.")
-                               + QString::number(std::max(0, static_cast<int>(-std::floor(std::log10(step) + 1e-9))))
-                               + u'f');
+        auto* values = attach(axis.isLogarithmic ? logarithmicAxis() : linearAxis(axis, ticks), axis, edge);
         values->setLabelsFont(m_canvas.font(0.92));
         values->setLabelsColor(theme.muted);
         values->setTruncateLabels(false);
@@ -68,7 +80,7 @@ public:
         values->setLineVisible(isHorizontal);
     }
 
-    void addHiddenAxis(const Axis& axis, Qt::Alignment edge) { attach(axis, edge)->hide(); }
+    void addHiddenAxis(const Axis& axis, Qt::Alignment edge) { attach(new QValueAxis, axis, edge)->hide(); }
 
     Plot paint(const Axis& x, const Axis& y)
     {
@@ -84,9 +96,8 @@ public:
     }
 
 private:
-    QValueAxis* attach(const Axis& axis, Qt::Alignment edge)
+    QAbstractAxis* attach(QAbstractAxis* values, const Axis& axis, Qt::Alignment edge)
     {
-        auto* values = new QValueAxis;
         m_chart->addAxis(values, edge);
         for (auto* series : m_chart->series())
             series->attachAxis(values);
@@ -110,6 +121,12 @@ void addBarSet(QAbstractBarSeries& series, const QList<double>& values, const QC
 }
 
 } // namespace
+
+double Axis::fractionOf(double value) const
+{
+    return isLogarithmic ? std::log(value / minimum) / std::log(maximum / minimum)
+                         : (value - minimum) / (maximum - minimum);
+}
 
 Plot drawBars(Canvas& canvas, const QRectF& rect, const BarChart& chart, const Axis& x, double thickness)
 {
@@ -140,7 +157,8 @@ Plot drawBars(Canvas& canvas, const QRectF& rect, const BarChart& chart, const A
     return scene.paint(x, rows);
 }
 
-Plot drawLine(Canvas& canvas, const QRectF& rect, const LineChart& chart, const Axis& x, const Axis& y)
+Plot drawLine(Canvas& canvas, const QRectF& rect, const LineChart& chart, const Axis& x, const Axis& y,
+              bool marksPoints)
 {
     QList<QPointF> points;
     for (const auto& point : chart.points)
@@ -151,8 +169,8 @@ Plot drawLine(Canvas& canvas, const QRectF& rect, const LineChart& chart, const 
     series->replace(points);
     series->setPen(QPen(canvas.style.theme.colourOf(chart.meaning), canvas.style.isSlide ? 2 : 1));
     series->setMarkerSize(0.2 * canvas.style.em);
-    series->setPointsVisible(points.size() <= 60);
-    scene.addAxis(x, Qt::AlignBottom, false);
+    series->setPointsVisible(marksPoints);
+    scene.addAxis(x, Qt::AlignBottom, x.isLogarithmic);
     scene.addAxis(y, Qt::AlignLeft, true);
     return scene.paint(x, y);
 }

@@ -11,6 +11,10 @@ struct Axis {
     double maximum = 1;
     std::string title;
     bool isWhole = false;
+    bool isLogarithmic = false;
+
+    /// From 0 at the minimum to 1 at the maximum.
+    double fractionOf(double value) const;
 };
 
 /// Where a chart's data ended up.
@@ -19,19 +23,14 @@ struct Plot {
     Axis x;
     Axis y;
 
-    double xOf(double value) const
-    {
-        return area.left() + area.width() * (value - x.minimum) / (x.maximum - x.minimum);
-    }
-    double yOf(double value) const
-    {
-        return area.bottom() - area.height() * (value - y.minimum) / (y.maximum - y.minimum);
-    }
+    double xOf(double value) const { return area.left() + area.width() * x.fractionOf(value); }
+    double yOf(double value) const { return area.bottom() - area.height() * y.fractionOf(value); }
 };
 
 /// The rows share the height equally, the first on top. A row's bars take `thickness` of its band.
 Plot drawBars(Canvas& canvas, const QRectF& rect, const BarChart& chart, const Axis& x, double thickness);
-Plot drawLine(Canvas& canvas, const QRectF& rect, const LineChart& chart, const Axis& x, const Axis& y);
+Plot drawLine(Canvas& canvas, const QRectF& rect, const LineChart& chart, const Axis& x, const Axis& y,
+              bool marksPoints);
 Plot drawColumns(Canvas& canvas, const QRectF& rect, const Histogram& chart, const Axis& x, const Axis& y);
 
 } // namespace npuscope

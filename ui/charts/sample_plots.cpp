@@ -13,7 +13,7 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const LineChart& chart)
     const double margin = std::max(0.08 * (highest.y - lowest.y), 0.001 * highest.y + 1e-6);
     const auto plot =
         drawLine(canvas, rect.adjusted(0, 0, -1.6 * em, 0), chart, {0, chart.points.back().x + 1, chart.xTitle, true},
-                 {std::max(0.0, lowest.y - margin), highest.y + margin, chart.yTitle});
+                 {std::max(0.0, lowest.y - margin), highest.y + margin, chart.yTitle}, chart.points.size() <= 60);
 
     // The markers ascend; a label that would touch the one before moves up.
     double lowestFree = plot.area.bottom() - 0.5 * em;

@@ -47,6 +47,24 @@ QColor Theme::colourOf(Meaning meaning) const
         return 0x8FD0F5;
     case Meaning::Remainder:
         return isDark ? 0x515A68 : 0xC2C8D1;
+    case Meaning::Convolution:
+        return 0x56B4E9;
+    case Meaning::Depthwise:
+        return 0x44AA99;
+    case Meaning::Pooling:
+        return 0xDDCC77;
+    case Meaning::Elementwise:
+        return 0xCC6677;
+    case Meaning::OtherKind:
+        return 0x9C92C4;
+    case Meaning::UseLowest:
+        return 0xD55E00;
+    case Meaning::UseLow:
+        return 0xF4BD94;
+    case Meaning::UseFair:
+        return 0x9CCBE8;
+    case Meaning::UseHigh:
+        return 0x1B6CA8;
     case Meaning::Whole:
         break;
     }

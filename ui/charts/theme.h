@@ -23,7 +23,7 @@ struct Theme {
     static Theme light();
     static Theme dark();
 
-    /// From the Okabe-Ito set, which colour-blind viewers can tell apart.
+    /// Mostly from the sets of Okabe and Ito and of Paul Tol, which colour-blind viewers can tell apart.
     QColor colourOf(Meaning meaning) const;
     QColor colourOf(Severity severity) const;
     /// `colour` thinned with the panel's colour; `strength` runs from 0 to 1.

@@ -1,6 +1,7 @@
 #include "ui/dialogs/run_options_dialog.h"
 
 #include "core/events/limits.h"
+#include "core/model/chip.h"
 #include "core/model/pmu_events.h"
 #include "core/text/strings.h"
 #include "ui/dialogs/simple_dialogs.h"
@@ -72,6 +73,49 @@ std::string listOf(const std::vector<int>& events)
     return joined(words, ",");
 }
 
+QComboBox* comboBox(const char* name, const QStringList& items, int current)
+{
+    auto* box = new QComboBox;
+    box->setObjectName(toQt(name));
+    box->setAccessibleName(toQt(name));
+    box->addItems(items);
+    box->setCurrentIndex(current);
+    return box;
+}
+
+/// Adds Vela's rows, and returns what reads them.
+std::function<VelaSettings()> addVelaFields(FormDialog& dialog, const VelaSettings& old)
+{
+    static const std::vector<std::string> keywords{"auto", "board", "bundled"};
+    const auto chosen = static_cast<int>(std::ranges::find(keywords, old.program) - keywords.begin());
+    auto* program = comboBox("Vela",
+                             {QStringLiteral("The board's if it has one"), QStringLiteral("Always the board's"),
+                              QStringLiteral("The bundled one"), QStringLiteral("My own")},
+                             chosen);
+    const auto isOwn = [program] { return std::cmp_equal(program->currentIndex(), keywords.size()); };
+    auto* path = new QLineEdit(isOwn() ? toQt(old.program) : QString());
+    path->setPlaceholderText(QStringLiteral("/path/to/vela"));
+    dialog.addField("Vela", sideBySide({program, path}));
+    path->setVisible(isOwn());
+    QObject::connect(program, &QComboBox::currentIndexChanged, path, [path, isOwn] { path->setVisible(isOwn()); });
+
+    auto* core = comboBox("Core", {QStringLiteral("Python core"), QStringLiteral("Regor core")}, old.usesRegor ? 1 : 0);
+    core->setToolTip(plainTooltip(
+        "NXP's images compile with the Python core. Whether their firmware runs Regor's files is not known."));
+    auto* goal = comboBox("Optimise", {QStringLiteral("For performance"), QStringLiteral("For size")},
+                          old.optimisesForSize ? 1 : 0);
+    auto* cache = numberBox("SRAM cache", old.cacheBytes / 1024.0, 0, static_cast<double>(imx93().sramBytes) / 1024, 0,
+                            " KiB SRAM", "all the SRAM");
+    dialog.addField("Compile with", sideBySide({core, goal, cache}));
+    return [=] {
+        if (isOwn() && path->text().trimmed().isEmpty())
+            throw BadInput("no-vela", "Your own Vela has no path.", "Type it, or choose another.");
+        return VelaSettings{isOwn() ? path->text().trimmed().toStdString() : keywords[program->currentIndex()],
+                            core->currentIndex() == 1, goal->currentIndex() == 1,
+                            static_cast<int>(cache->value() * 1024)};
+    };
+}
+
 } // namespace
 
 void editRunOptions(QWidget* parent, Library& library)
@@ -79,10 +123,10 @@ void editRunOptions(QWidget* parent, Library& library)
     const auto old = library.workspace().settings;
     auto* dialog = new FormDialog(parent, "Run options");
 
-    auto* length = new QComboBox;
-    length->setObjectName(QStringLiteral("Length"));
-    length->addItems(
-        {QStringLiteral("A number of runs"), QStringLiteral("A length of time"), QStringLiteral("Until Stop")});
+    auto* length =
+        comboBox("Length",
+                 {QStringLiteral("A number of runs"), QStringLiteral("A length of time"), QStringLiteral("Until Stop")},
+                 countOfRuns);
     auto* runs = numberBox("Runs", old.runs, 1, limits::samples, 0, " runs");
     auto* seconds = numberBox("Seconds", old.seconds > 0 ? old.seconds : 10, 0.1, 86400, 1, " s");
     dialog->addField("Measure for", sideBySide({length, runs, seconds}));
@@ -113,6 +157,8 @@ void editRunOptions(QWidget* parent, Library& library)
         "Give up after",
         numberBox("Timeout", old.timeoutSeconds, 0, 86400, 1, " s", "70 s for a run, 300 s for a load"));
 
+    const auto velaSettings = addVelaFields(*dialog, old.vela);
+
     dialog->openWith("Save", [=, &library] {
         auto settings = old;
         settings.runs = static_cast<int>(runs->value());
@@ -134,6 +180,7 @@ void editRunOptions(QWidget* parent, Library& library)
         settings.xnnpack = xnnpack->isChecked();
         settings.useNpu = !cpuOnly->isChecked();
         settings.timeoutSeconds = timeout->value();
+        settings.vela = velaSettings();
         library.edit([&](Workspace& workspace) {
             // Quick would cap the number that the user has just typed.
             workspace.thorough |= settings.runs != old.runs;

@@ -116,6 +116,13 @@ void askForFiles(QWidget* parent, const std::function<void(const std::vector<Pat
     makeFileDialog(parent, "Add Models or Results", QFileDialog::ExistingFiles, use)->open();
 }
 
+void askForFile(QWidget* parent, const char* title, const std::function<void(const Path&)>& use)
+{
+    makeFileDialog(parent, title, QFileDialog::ExistingFile, [use](const std::vector<Path>& paths) {
+        use(paths.at(0));
+    })->open();
+}
+
 void askForFolder(QWidget* parent, const char* title, const std::function<void(const Path&)>& use)
 {
     auto* dialog = makeFileDialog(parent, title, QFileDialog::Directory,

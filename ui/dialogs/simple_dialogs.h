@@ -40,6 +40,7 @@ private:
 void askWhereToSave(QWidget* parent, const std::string& suggestion, const char* filter,
                     const std::function<void(const Path&)>& save);
 void askForFiles(QWidget* parent, const std::function<void(const std::vector<Path>&)>& use);
+void askForFile(QWidget* parent, const char* title, const std::function<void(const Path&)>& use);
 void askForFolder(QWidget* parent, const char* title, const std::function<void(const Path&)>& use);
 
 void showProblem(QWidget* parent, const Problem& problem);

@@ -15,7 +15,7 @@ namespace {
 /// Long names have no spaces to break at, and must not widen the panel.
 QLabel* wrappedLabel(const std::string& text, const char* role)
 {
-    auto breakable = toQt(text);
+    auto breakable = toQt(text).replace(QStringLiteral(" %"), QStringLiteral("\u00A0%"));
     for (const auto mark : {u'/', u'_', u';'})
         breakable.replace(mark, QString(mark) + QChar(0x200B));
     auto* label = plainLabel(breakable, role);
@@ -31,6 +31,17 @@ std::string tensorLines(const std::vector<TensorInfo>& tensors)
     for (const auto& tensor : tensors)
         lines.push_back(describeTensors({tensor}));
     return joined(lines, "\n");
+}
+
+std::string describeProgram(const ModelInfo& model)
+{
+    if (!model.isCompiled())
+        return {};
+    const auto size = [&](std::int64_t NpuPartition::*member) {
+        return formatBytes(static_cast<double>(largestOf(model, member)));
+    };
+    return "Weights " + size(&NpuPartition::weightBytes) + "\nArena " + size(&NpuPartition::arenaBytes) + " · SRAM "
+        + size(&NpuPartition::sramBytes);
 }
 
 std::string describePlacement(const ModelInfo& model)
@@ -76,6 +87,7 @@ DetailsPanel::Content DetailsPanel::gather() const
                     "\n")},
             {"Inputs", tensorLines(model->inputs)},
             {"Outputs", tensorLines(model->outputs)},
+            {"NPU program", describeProgram(*model)},
             {"Nodes", model->nodes.empty() ? "" : describePlacement(*model)}};
         content.nodes = nodesTable(*model);
     } else if (entry->source) {

@@ -113,10 +113,17 @@ void TopBar::refresh()
     m_state->setText(toQt(isConnected                      ? describeBoard(probe.board, probe.runtime)
                               : state == State::Connecting ? "Connecting…"
                                                            : "Not connected"));
+    const bool isEstimate = connection.config().isEstimate();
+    if (isEstimate)
+        m_state->setText(m_library.workspace().settings.vela.usesRegor
+                             ? QStringLiteral("No board needed · Regor core")
+                             : QStringLiteral("No board needed · Python core"));
+    m_run->setText(isEstimate ? QStringLiteral("▶  Estimate") : QStringLiteral("▶  Run"));
+    m_depth->setVisible(!isEstimate);
     m_connect->setText(isHindered        ? QStringLiteral("Needs attention…")
                            : isConnected ? QStringLiteral("Details…")
                                          : QStringLiteral("Connect"));
-    m_connect->setVisible(state != State::Connecting);
+    m_connect->setVisible(state != State::Connecting && !isEstimate);
     m_depth->setCurrent(m_library.workspace().thorough ? 1 : 0);
     m_run->setEnabled(!connection.isBusy());
     m_stop->setEnabled(m_bench.isBusy());

@@ -1,8 +1,9 @@
 #include "ui/state/bench.h"
 
 #include "core/model/pmu_events.h"
+#include "core/store/run_file.h"
 #include "core/text/strings.h"
-#include "remote/jobs/measure.h"
+#include "remote/jobs/estimate_job.h"
 
 namespace npuscope {
 
@@ -34,13 +35,12 @@ Bench::Bench(Library& library, UserPrompts prompts)
 std::vector<BoardConfig> Bench::boards() const
 {
     auto list = m_library.workspace().boards;
-    list.insert(list.begin(), {.address = "local"});
+    list.insert(list.begin(), {{.address = "local"}, estimateTarget()});
     return list;
 }
 
-BoardConnection& Bench::current()
+BoardConnection& Bench::connectionTo(const std::string& name)
 {
-    const auto& name = m_library.workspace().currentBoard;
     auto& connection = m_connections[name];
     if (!connection) {
         const auto known = boards();
@@ -49,10 +49,11 @@ BoardConnection& Bench::current()
         connect(connection.get(), &BoardConnection::changed, this, &Bench::onConnectionChanged);
         connect(connection.get(), &BoardConnection::progressed, this, &Bench::progressed);
         connect(connection.get(), &BoardConnection::problemArose, this, &Bench::problemArose);
-        connect(connection.get(), &BoardConnection::resultArrived, this, [this](const ResultPtr& result) {
-            m_waiting.erase(result->name);
-            m_library.publish(result);
-        });
+        connect(connection.get(), &BoardConnection::resultArrived, this,
+                [this](const ResultPtr& result, const Path& file) {
+                    m_waiting.erase(result->name);
+                    m_library.publish(result, file);
+                });
     }
     return *connection;
 }
@@ -123,7 +124,7 @@ void Bench::close(const std::string& name)
     });
 }
 
-void Bench::measure(const std::vector<std::string>& names)
+void Bench::measure(const std::vector<std::string>& names, const std::string& target)
 {
     MeasureRequest request{.settings = effectiveSettings(m_library.workspace()),
                            .folder = m_library.workspace().runsFolder()};
@@ -138,8 +139,8 @@ void Bench::measure(const std::vector<std::string>& names)
                            "Drop .tflite files on the window, or pick some from the board, and tick them."});
         return;
     }
-    current().enqueue([request](Board& board, const JobContext& context) {
-        npuscope::measure(board, request, context);
+    (target.empty() ? current() : connectionTo(target)).enqueue([request](Board& board, const JobContext& context) {
+        (board.config().isEstimate() ? estimate : npuscope::measure)(board, request, context);
         return nullptr;
     });
 }
@@ -165,6 +166,23 @@ void Bench::measureIfNew(const std::string& name)
     const bool canRun = !entry->info || !entry->info->isCompiled() || !isConnected || current().probe().board.hasEthosU;
     if (!result || (isConnected && canRun && result->target != m_library.workspace().currentBoard))
         measure({name});
+}
+
+void Bench::nameLayers(const std::string& runId, const Path& file)
+{
+    // A connected board's own Vela is the likeliest to have made the model.
+    emit workRequested();
+    auto& connection = current().state() == BoardConnection::State::Connected
+        ? current()
+        : connectionTo(estimateTarget().displayName());
+    connection.enqueue([file, runFile = m_library.fileOf(runId),
+                        settings = m_library.workspace().settings.vela](Board& board, const JobContext& context) {
+        const auto events = npuscope::nameLayers([&]() -> Board& { return board; }, readRun(readFile(runFile)), file,
+                                                 settings, context);
+        appendToRunFile(runFile, events);
+        context.onResult(analyse(readRun(readFile(runFile))), runFile);
+        return nullptr;
+    });
 }
 
 void Bench::selfTest(const std::function<void(const SelfTest&)>& show)

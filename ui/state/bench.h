@@ -15,9 +15,9 @@ class Bench : public QObject {
 public:
     Bench(Library& library, UserPrompts prompts);
 
-    /// "This computer" and the saved boards.
+    /// "This computer", the estimate target and the saved boards.
     std::vector<BoardConfig> boards() const;
-    BoardConnection& current();
+    BoardConnection& current() { return connectionTo(m_library.workspace().currentBoard); }
     /// Makes it the current board, and connects.
     void chooseBoard(const std::string& name);
     /// Adds a board, or replaces the one that was called `oldName`, and chooses it.
@@ -26,12 +26,14 @@ public:
     void connectCurrent();
     void disconnectCurrent();
 
-    /// Measures on the current board, with the workspace's settings.
-    void measure(const std::vector<std::string>& names);
+    /// Measures or estimates with the workspace's settings, on the current target unless another is named.
+    void measure(const std::vector<std::string>& names, const std::string& target = {});
     /// The ticked models, or the selected one if none is.
     void measureTicked();
     /// What a click does: measures the model unless it has a result to show, or one on its way.
     void measureIfNew(const std::string& name);
+    /// Adds to a run the layer names that `file` can give it.
+    void nameLayers(const std::string& runId, const Path& file);
     void selfTest(const std::function<void(const SelfTest&)>& show);
     void stop();
 
@@ -46,6 +48,7 @@ signals:
     void problemArose(const npuscope::Problem& problem);
 
 private:
+    BoardConnection& connectionTo(const std::string& name);
     void onConnectionChanged();
     void close(const std::string& name);
 

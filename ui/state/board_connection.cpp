@@ -93,7 +93,7 @@ void BoardConnection::perform(const QueuedJob& queued)
         .stop = queued.stop,
         .onProgress = [this](const Progress& progress) { post([this, progress] { emit progressed(progress); }); },
         .onResult = [this](const ResultPtr& result,
-                           const Path&) { post([this, result] { emit resultArrived(result); }); }};
+                           const Path& file) { post([this, result, file] { emit resultArrived(result, file); }); }};
     bool isConnected = m_board.has_value();
     try {
         if (!isConnected)
@@ -106,6 +106,10 @@ void BoardConnection::perform(const QueuedJob& queued)
     } catch (const Cancelled&) {
         if (!isConnected)
             disconnectBoard();
+    } catch (const BadInput& failure) {
+        if (!isConnected)
+            disconnectBoard();
+        post([this, problem = failure.problem()] { emit problemArose(problem); });
     } catch (const Failure& failure) {
         // Whatever broke off a job may have left a pass running or the board locked; ending the agent clears both.
         disconnectBoard();

@@ -48,7 +48,7 @@ public:
 signals:
     void changed();
     void progressed(const npuscope::Progress& progress);
-    void resultArrived(const npuscope::ResultPtr& result);
+    void resultArrived(const npuscope::ResultPtr& result, const npuscope::Path& runFile);
     void problemArose(const npuscope::Problem& problem);
 
 private:

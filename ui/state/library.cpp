@@ -13,7 +13,8 @@ namespace npuscope {
 namespace {
 
 struct Imported {
-    Results results;
+    /// Each with its file in the workspace.
+    std::vector<std::pair<ResultPtr, Path>> results;
     std::vector<Path> models;
     std::vector<Problem> problems;
 };
@@ -25,16 +26,15 @@ Imported importPaths(const std::vector<Path>& paths, const std::set<std::string>
     auto [runs, models, problems] = openPaths(paths);
     Imported imported{.models = std::move(models), .problems = std::move(problems)};
     for (const auto& [file, run, events] : runs) {
-        imported.results.push_back(analyse(run));
+        auto& stored = imported.results.emplace_back(analyse(run), file).second;
         if (!runsFolder || known.contains(run.id))
             continue;
         try {
             makeFolder(*runsFolder);
+            stored = events.empty() ? *runsFolder / (safeFileName(run.name) + "-" + safeFileName(run.id) + ".npus")
+                                    : writeRunFile(*runsFolder, events);
             if (events.empty())
-                writeFile(*runsFolder / (safeFileName(run.name) + "-" + safeFileName(run.id) + ".npus"),
-                          readFile(file));
-            else
-                writeRunFile(*runsFolder, events);
+                writeFile(stored, readFile(file));
         } catch (const Failure& failure) {
             imported.problems.push_back(failure.problem());
         }
@@ -60,8 +60,8 @@ Library::Library(Workspace workspace)
     if (auto files = filesUnder(m_workspace.runsFolder()); !files.empty()) {
         inBackground([this, files] {
             return [this, imported = importPaths(files, {}, std::nullopt)] {
-                for (const auto& result : imported.results)
-                    publish(result);
+                for (const auto& [result, file] : imported.results)
+                    publish(result, file);
                 for (const auto& problem : imported.problems)
                     emit problemArose(problem);
             };
@@ -136,13 +136,13 @@ void Library::addPaths(const std::vector<Path>& paths, const std::function<void(
             std::vector<std::string> names;
             for (const auto& path : imported.models)
                 names.push_back(addModel({std::filesystem::absolute(path).lexically_normal()}));
-            for (const auto& result : imported.results) {
-                publish(result);
+            for (const auto& [result, file] : imported.results) {
+                publish(result, file);
                 if (result->frame && !m_workspace.frame)
-                    edit([&](Workspace& workspace) { workspace.frame = result->frame; });
+                    edit([frame = result->frame](Workspace& workspace) { workspace.frame = frame; });
             }
             if (!imported.results.empty())
-                selectRun(imported.results.front()->id);
+                selectRun(imported.results.front().first->id);
             else if (!names.empty())
                 selectModel(names.front());
             for (const auto& problem : imported.problems)
@@ -191,8 +191,9 @@ void Library::removeModel(const std::string& name)
     });
 }
 
-void Library::publish(const ResultPtr& result)
+void Library::publish(const ResultPtr& result, const Path& runFile)
 {
+    m_files.emplace(result->id, runFile);
     const auto earlier =
         std::ranges::find_if(m_results, [&](const ResultPtr& other) { return other->id == result->id; });
     if (earlier != m_results.end()) {
@@ -265,6 +266,18 @@ ResultPtr Library::resultFor(const std::string& name) const
         return result->id == m_pickedRun ? 2 : result->target == m_workspace.currentBoard ? 1 : 0;
     };
     return results.empty() ? nullptr : *std::ranges::max_element(results, {}, rank);
+}
+
+ResultPtr Library::resultWith(std::string_view metric) const
+{
+    auto selected = selectedResult();
+    if (!selected || selected->metrics[metric] || selected->status == RunStatus::Running
+        || !selected->cpuOperators.empty())
+        return selected;
+    const auto results = history(selected->name);
+    const auto found = std::ranges::find_if(
+        results, [&](const ResultPtr& result) { return static_cast<bool>(result->metrics[metric]); });
+    return found == results.end() ? selected : *found;
 }
 
 Results Library::frameResults() const

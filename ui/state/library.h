@@ -44,7 +44,8 @@ public:
     /// Its runs stay on disk and in the list.
     void removeModel(const std::string& name);
     /// Adds a result, or replaces an earlier snapshot of the same run.
-    void publish(const ResultPtr& result);
+    void publish(const ResultPtr& result, const Path& runFile);
+    Path fileOf(const std::string& runId) const { return m_files.at(runId); }
 
     std::vector<ModelEntry> models() const;
     std::optional<ModelEntry> model(const std::string& name) const;
@@ -54,6 +55,9 @@ public:
     Results history(const std::string& name) const;
     /// A model's shown result on the current target, or failing that its newest elsewhere.
     ResultPtr resultFor(const std::string& name) const;
+    /// The selected result if it has that metric, or else the selected model's newest that does. It lets a view of the
+    /// NPU show an estimate while this computer is the target.
+    ResultPtr resultWith(std::string_view metric) const;
     FrameDescription frameDescription() const;
     FrameTime frame() const;
 
@@ -83,6 +87,7 @@ private:
     Workspace m_workspace;
     /// Oldest first.
     Results m_results;
+    std::map<std::string, Path> m_files;
     std::map<std::string, Inspection> m_inspections;
     std::string m_pickedRun;
     int m_pendingTasks = 0;

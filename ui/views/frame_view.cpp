@@ -30,18 +30,11 @@ FrameView::FrameView(Library& library)
     chooser->setCurrent(library.workspace().frame ? 0 : 1);
     pages->setCurrentIndex(chooser->current());
 
-    auto* bottom = surface();
-    auto* bottomLayout = new QVBoxLayout(bottom);
-    bottomLayout->setContentsMargins(4, 4, 4, 0);
-    bottomLayout->setSpacing(2);
-    bottomLayout->addWidget(chooser, 0, Qt::AlignLeft);
-    bottomLayout->addWidget(pages);
-
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(8);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(card(m_chart));
-    splitter->addWidget(card(bottom));
+    splitter->addWidget(toolCard(chooser, {pages}));
     splitter->setSizes({570, 430});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

@@ -4,12 +4,14 @@
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
+#include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/flame_view.h"
 #include "ui/widgets/segmented_control.h"
 #include "ui/widgets/table_view.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -18,9 +20,11 @@
 
 namespace npuscope {
 
-LayersView::LayersView(Library& library)
+LayersView::LayersView(Library& library, Bench& bench)
     : View("Layers", library)
     , m_order(new SegmentedControl({{"Time order", "Key 1"}, {"Heaviest first", "Key 2"}}))
+    , m_colour(new QComboBox)
+    , m_nameLayers(styledButton("Name the layers…", "flat", "Choose the original model, or Vela's debug database"))
     , m_search(new QLineEdit)
     , m_regularExpression(styledButton(".*", "segment", "Search by regular expression"))
     , m_matches(plainLabel({}, "muted"))
@@ -30,20 +34,17 @@ LayersView::LayersView(Library& library)
     , m_toolbar(makeToolbar())
     , m_tableCard(card(m_table))
 {
-    auto* top = surface();
-    auto* topLayout = new QVBoxLayout(top);
-    topLayout->setContentsMargins(4, 4, 4, 0);
-    topLayout->setSpacing(0);
-    topLayout->addWidget(m_toolbar);
-    topLayout->addWidget(m_flame, 1);
-    topLayout->addLayout(m_trail);
+    auto* trail = new QWidget;
+    trail->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    trail->setLayout(m_trail);
+    m_trail->setContentsMargins({});
 
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(8);
     splitter->setChildrenCollapsible(false);
-    splitter->addWidget(card(top));
+    splitter->addWidget(toolCard(m_toolbar, {m_flame, trail}));
     splitter->addWidget(m_tableCard);
-    splitter->setSizes({620, 380});
+    splitter->setSizes({690, 310});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(splitter);
@@ -52,6 +53,10 @@ LayersView::LayersView(Library& library)
     connect(m_flame, &FlameView::orderRequested, this, [this](int index) {
         m_order->setCurrent(index);
         redraw(false);
+    });
+    connect(m_nameLayers, &QPushButton::clicked, this, [this, &bench] {
+        askForFile(this, "Choose the Original Model or Vela's Debug Database",
+                   [&bench, id = m_result->id](const Path& file) { bench.nameLayers(id, file); });
     });
     connect(m_flame, &FlameView::navigated, this, &LayersView::followChart);
     connect(m_flame, &FlameView::searchDismissed, m_search, &QLineEdit::clear);
@@ -68,7 +73,7 @@ QWidget* LayersView::makeToolbar()
     m_search->setObjectName(QStringLiteral("Search layers"));
     m_search->setAccessibleName(m_search->objectName());
     m_search->setPlaceholderText(QStringLiteral("Search (Ctrl+F)"));
-    m_search->setMaximumWidth(170);
+    m_search->setFixedWidth(130);
     m_regularExpression->setCheckable(true);
     m_matches->setObjectName(QStringLiteral("Matches"));
     m_matches->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -93,10 +98,18 @@ QWidget* LayersView::makeToolbar()
         m_search->selectAll();
     });
 
+    m_colour->setObjectName(QStringLiteral("Colour"));
+    m_colour->setAccessibleName(m_colour->objectName());
+    m_colour->addItems({QStringLiteral("By kind"), QStringLiteral("By placement"), QStringLiteral("By MAC use")});
+    connect(m_colour, &QComboBox::activated, this, [this] { redraw(true); });
+
     auto* toolbar = new QWidget;
+    toolbar->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     auto* layout = new QHBoxLayout(toolbar);
     layout->setContentsMargins({});
     layout->addWidget(m_order);
+    layout->addWidget(m_colour);
+    layout->addWidget(m_nameLayers);
     layout->addWidget(m_matches, 1);
     layout->addWidget(m_search);
     layout->addWidget(m_regularExpression);
@@ -113,9 +126,14 @@ void LayersView::refresh()
 
 void LayersView::redraw(bool keepsView)
 {
-    m_flame->setFigure(layersFigure(m_result, {.order = static_cast<FlameOrder>(m_order->current())}), keepsView);
+    m_flame->setFigure(
+        layersFigure(m_result,
+                     {static_cast<FlameOrder>(m_order->current()), static_cast<FlameColour>(m_colour->currentIndex())}),
+        keepsView);
     const bool hasLayers = !m_flame->figure().isEmpty();
     m_toolbar->setVisible(hasLayers);
+    m_nameLayers->setVisible(hasLayers && m_result->finding("layers-unnamed")
+                             && m_result->status != RunStatus::Running);
     m_tableCard->setVisible(hasLayers);
     m_table->setTable(hasLayers ? layersTable(*m_result) : Table{});
     search();

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "ui/state/bench.h"
 #include "ui/views/view.h"
 
+class QComboBox;
 class QHBoxLayout;
 class QLabel;
 class QLineEdit;
@@ -16,7 +18,7 @@ class TableView;
 /// The selected model's flame chart and its table, with one selection between them.
 class LayersView : public View {
 public:
-    explicit LayersView(Library& library);
+    LayersView(Library& library, Bench& bench);
 
 private:
     void refresh() override;
@@ -28,6 +30,8 @@ private:
 
     ResultPtr m_result;
     SegmentedControl* m_order;
+    QComboBox* m_colour;
+    QPushButton* m_nameLayers;
     QLineEdit* m_search;
     QPushButton* m_regularExpression;
     QLabel* m_matches;

@@ -18,25 +18,17 @@ constexpr int chartSegment = static_cast<int>(ColumnSet::All) + 1;
 
 OverviewView::OverviewView(Library& library)
     : View("Overview", library)
-    , m_columns(
-          new SegmentedControl({{"Summary"}, {"Latency"}, {"NPU"}, {"Memory"}, {"Model"}, {"All columns"}, {"Chart"}}))
+    , m_columns(new SegmentedControl(
+          {{"Summary"}, {"Latency"}, {"NPU"}, {"Memory"}, {"Efficiency"}, {"Model"}, {"All columns"}, {"Chart"}}))
     , m_table(new ResultsTable("Models table", library))
     , m_models(new FigureView("Time per model"))
     , m_samples(new FigureView("Samples"))
     , m_histogram(new FigureView("Histogram"))
 {
-    auto* top = surface();
-    auto* topLayout = new QVBoxLayout(top);
-    topLayout->setContentsMargins(4, 4, 4, 0);
-    topLayout->setSpacing(0);
-    topLayout->addWidget(m_columns, 0, Qt::AlignLeft);
-    topLayout->addWidget(m_table);
-    topLayout->addWidget(m_models);
-
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(8);
-    layout->addWidget(card(top), 0, 0, 1, 2);
+    layout->addWidget(toolCard(m_columns, {m_table, m_models}), 0, 0, 1, 2);
     layout->addWidget(card(m_samples), 1, 0);
     layout->addWidget(card(m_histogram), 1, 1);
     layout->setRowStretch(1, 1);

@@ -129,6 +129,19 @@ QString plainTooltip(std::string_view text)
              toQt(text).toHtmlEscaped());
 }
 
+QWidget* toolCard(QWidget* tools, const std::vector<QWidget*>& contents)
+{
+    auto* inside = surface();
+    auto* layout = new QVBoxLayout(inside);
+    layout->setContentsMargins(4, 4, 4, 0);
+    layout->setSpacing(0);
+    layout->addWidget(
+        tools, 0, tools->sizePolicy().horizontalPolicy() == QSizePolicy::Expanding ? Qt::Alignment() : Qt::AlignLeft);
+    for (auto* content : contents)
+        layout->addWidget(content, content->sizePolicy().verticalPolicy() == QSizePolicy::Fixed ? 0 : 1);
+    return card(inside);
+}
+
 QWidget* card(QWidget* content)
 {
     auto* frame = new QFrame;

@@ -27,5 +27,7 @@ QString plainTooltip(std::string_view text);
 QWidget* surface();
 /// A white (or dark) surface with rounded corners around `content`.
 QWidget* card(QWidget* content);
+/// A card with a row of tools above its contents.
+QWidget* toolCard(QWidget* tools, const std::vector<QWidget*>& contents);
 
 } // namespace npuscope

@@ -70,7 +70,7 @@ std::optional<SpanPlace> FlameView::placeAt(const QPointF& point) const
     const auto& rows = m_navigator.chart().rows;
     if (!m_layout.rows.contains(point))
         return std::nullopt;
-    const auto depth = static_cast<std::size_t>((point.y() - m_layout.rows.top()) / m_layout.rowHeight);
+    const auto depth = m_layout.depthAt(point.y());
     const auto index = depth < rows.size() ? spanAt(rows[depth], positionAt(point.x())) : std::nullopt;
     return index ? std::optional(SpanPlace{depth, *index}) : std::nullopt;
 }
@@ -101,7 +101,7 @@ void FlameView::paintEvent(QPaintEvent* event)
     Canvas canvas{painter, style};
     // The map's strip is always set aside, so that the rows do not jump when it appears.
     const auto room = paintCaptions(canvas, rect(), figure());
-    m_layout = FlameLayout(room.adjusted(0, 0, 0, -2 * style.em), chart.rows.size(), style);
+    m_layout = FlameLayout(room.adjusted(0, 0, 0, -2 * style.em), chart, style);
     m_map = {room.left(), m_layout.rows.bottom() + 0.5 * style.em, room.width(), 1.5 * style.em};
     paintFlame(canvas, m_layout, chart, m_navigator.view(), m_navigator.matches());
     if (m_navigator.isZoomed())

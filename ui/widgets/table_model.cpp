@@ -101,7 +101,12 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
     case Qt::DisplayRole: {
         const bool anyUnit =
             std::ranges::any_of(m_shown.columns, [](const Column& other) { return !other.unit.empty(); });
-        return toQt(anyUnit ? column.title + "\n" + column.unit : column.title);
+        // Where units make the header two lines high anyway, a title without one may use both.
+        auto title = toQt(column.title);
+        if (const auto gap = std::max(title.lastIndexOf(u' '), title.lastIndexOf(u'/'));
+            anyUnit && column.unit.empty() && column.isNumeric && gap > 0)
+            return title.first(gap + 1).trimmed() + u'\n' + title.sliced(gap + 1);
+        return anyUnit ? title + u'\n' + toQt(column.unit) : title;
     }
     case Qt::ToolTipRole:
         return plainTooltip(column.tooltip);

@@ -114,12 +114,12 @@ void TableView::fitColumns(bool mayShrink)
     for (int column = 0; column < m_model->columnCount(); ++column) {
         const int floor = mayShrink || !columns[column].isNumeric ? 0 : m_naturalWidths[column];
         m_naturalWidths[column] =
-            std::max({floor, horizontalHeader()->sectionSizeHint(column), std::min(sizeHintForColumn(column), 260)});
+            std::max({floor, horizontalHeader()->sectionSizeHint(column), std::min(sizeHintForColumn(column), 900)});
     }
     auto widths = m_naturalWidths;
     const int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
     const auto giveOf = [&](std::size_t column) {
-        return columns[column].isNumeric ? 0 : std::max(0, m_naturalWidths[column] - 110);
+        return columns[column].isNumeric ? 0 : std::max(0, m_naturalWidths[column] - (column == 0 ? 150 : 100));
     };
     int give = 0;
     for (std::size_t column = 0; column < widths.size(); ++column)
@@ -129,6 +129,8 @@ void TableView::fitColumns(bool mayShrink)
             widths[column] += spare / static_cast<int>(widths.size());
         else if (give >= -spare)
             widths[column] -= (giveOf(column) * -spare + give - 1) / give;
+        else
+            widths[column] = std::min(widths[column], 240);
         setColumnWidth(static_cast<int>(column), widths[column]);
     }
 }

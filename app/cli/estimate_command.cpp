@@ -1,0 +1,26 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/run_outcome.h"
+#include "app/cli/terminal.h"
+#include "app/cli/vela_options.h"
+#include "core/model/chip.h"
+#include "remote/jobs/estimate_job.h"
+
+namespace npuscope::cli {
+
+int estimateCommand(const QStringList& words)
+{
+    const Arguments arguments(
+        words, "Has Vela estimate uncompiled models. No board is needed.", "MODEL...",
+        {{{"target", "chip", "imx93."}, {"out", "folder", "Where the run files go."}}, velaOptions()});
+    arguments.choice("target", {imx93().id});
+    const MeasureRequest request{.models = modelsNamedBy(arguments.operands()),
+                                 .settings = {.vela = velaSettingsFrom(arguments)},
+                                 .folder = arguments.required("out")};
+    makeFolder(request.folder);
+    const TerminalJob job;
+    Board host(estimateTarget(), {}, job.context);
+    return conclude(estimate(host, request, job.context), request);
+}
+
+} // namespace npuscope::cli

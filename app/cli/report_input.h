@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/cli/arguments.h"
+#include "core/writers/report.h"
+
+namespace npuscope::cli {
+
+struct Input {
+    Report report;
+    /// Some file could not be read; the others are in the report.
+    bool hadProblems = false;
+};
+
+const std::vector<Option>& inputOptions();
+/// Opens the paths that `report` and `chart` are given. There is at least one result, or it throws BadInput.
+Input readInput(const Arguments& arguments);
+
+} // namespace npuscope::cli

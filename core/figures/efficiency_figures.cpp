@@ -1,0 +1,172 @@
+#include "core/figures/efficiency_figures.h"
+
+#include "core/analysis/layer_tree.h"
+#include "core/figures/captions.h"
+#include "core/model/chip.h"
+#include "core/model/pmu_events.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+std::string stallLabel(int event)
+{
+    static const std::map<int, const char*> labels{
+        {3, "Previous block not done"},     {4, "Buffers being reconfigured"}, {11, "MACs wait for weights"},
+        {12, "MACs wait for accumulators"}, {13, "MACs wait for input"},       {21, "Output waits for parameters"},
+        {22, "Output buffer full"},         {28, "Decoder waits for weights"}, {41, "SRAM read held up"},
+        {47, "SRAM write held up"},         {63, "DDR read held up"},          {69, "DDR write held up"}};
+    const auto found = labels.find(event);
+    return found == labels.end() ? std::string(pmu::name(event)) : found->second;
+}
+
+Meaning stallMeaning(int event)
+{
+    return pmu::name(event).starts_with("AXI0") ? Meaning::Axi0
+        : pmu::name(event).starts_with("AXI1")  ? Meaning::Axi1
+                                                : Meaning::Npu;
+}
+
+std::optional<RooflinePoint> pointOf(const std::string& name, const Value& macs, const Value& cycles,
+                                     const Value& ddrBytes)
+{
+    const auto intensity = macs / ddrBytes;
+    const auto rate = macs / cycles;
+    if (!intensity || !rate || *intensity <= 0 || *rate <= 0)
+        return std::nullopt;
+    return RooflinePoint{.position = {*intensity, *rate},
+                         .hollow = rate.origin() > Origin::Sampled,
+                         .tooltip = fmt::format("{}\n{} MACs a cycle ({})\n{} MACs a DDR byte ({})", name,
+                                                formatBrief(*rate), originName(rate.origin()), formatBrief(*intensity),
+                                                originName(intensity.origin()))};
+}
+
+} // namespace
+
+Figure stallsFigure(const ResultPtr& result)
+{
+    BarChart chart{.axisTitle = "% of the NPU's cycles"};
+    for (int event = 1; result && event < pmu::eventCount; ++event) {
+        const auto share = result->metrics[pmu::metricName(event)] / result->metrics["npu_total_cycles"] * 100;
+        if (!share || !contains(pmu::name(event), "STALL"))
+            continue;
+        auto segment = segmentOf(result->metrics, pmu::metricName(event), stallMeaning(event), "");
+        segment.value = *share;
+        chart.rows.push_back(
+            {.label = stallLabel(event), .segments = {segment}, .endLabel = formatNumber(*share, 1) + " %"});
+    }
+    if (chart.rows.empty())
+        return {.title = "Stalls",
+                .chart = NoChart{"Stalls are counted on a board. Choose Full and run the model, or add the stalls "
+                                 "preset to the PMU events."}};
+
+    constexpr std::size_t mostRows = 12;
+    std::ranges::stable_sort(chart.rows, std::greater(), [](const BarRow& row) { return row.segments[0].value; });
+    const auto counted = chart.rows.size();
+    chart.rows.resize(std::min(counted, mostRows));
+    auto legend =
+        legendFor(chart.rows, {{Meaning::Npu, "Inside the NPU"}, {Meaning::Axi0, "SRAM"}, {Meaning::Axi1, "DDR"}});
+    return {.title = fmt::format("Top stall: {}, {}", chart.rows[0].label, chart.rows[0].endLabel),
+            .subtitle = fmt::format("{}; {} counted, which overlap", result->name, formatCounted(counted, "cause")),
+            .legend = std::move(legend),
+            .chart = std::move(chart),
+            .warning = counterWarning({result}),
+            .footer = footerFor({result})};
+}
+
+Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
+{
+    Roofline chart{.bytesPerCycle = imx93().ddrBytesPerCycle};
+    std::vector<LegendEntry> legend{{"Model", Meaning::Whole}};
+    if (withLayers && withLayers->accelerator == imx93().accelerator) {
+        for (const auto index : leafLayers(withLayers->layers)) {
+            const auto& layer = withLayers->layers[index];
+            if (auto point = pointOf(layer.name, layer.metrics["mac_count"], layer.metrics["op_cycles"],
+                                     layer.metrics["ddr_bytes"])) {
+                point->weight = std::clamp(layer.metrics["share"].orZero() / 100, 0.0, 1.0);
+                chart.points.push_back(std::move(*point));
+            }
+        }
+        if (!chart.points.empty())
+            legend.push_back({"Layers of " + withLayers->name + ", by time", Meaning::Npu});
+    }
+    Results shown;
+    for (const auto& result : results) {
+        const auto& metrics = result->metrics;
+        auto point = pointOf(joined({result->name, result->target}, "\n"), metrics["mac_count"],
+                             metrics["npu_total_cycles"], metrics["axi1_read_bytes"] + metrics["axi1_write_bytes"]);
+        const bool isSuperseded = result->source == RunSource::Estimate && result != withLayers
+            && std::ranges::any_of(results, [&](const ResultPtr& other) {
+                                      return other->name == result->name && other->source == RunSource::Board
+                                          && other->metrics["ddr_utilization"];
+                                  });
+        if (!point || isSuperseded || result->finding("counters-inconsistent"))
+            continue;
+        point->label = result->name;
+        point->key = result->id;
+        chart.peak = metrics["macs_per_cycle"].orZero();
+        chart.points.push_back(std::move(*point));
+        shown.push_back(result);
+    }
+    if (shown.empty())
+        return {.title = "Roofline",
+                .chart = NoChart{"A roofline takes MACs, cycles and DDR traffic. Measure a model on an i.MX 93 with "
+                                 "the bus counters, or have Vela estimate it."}};
+
+    const auto& subject = std::ranges::count(shown, withLayers) > 0 ? *withLayers : *shown.front();
+    const bool anyHollow = std::ranges::any_of(chart.points, &RooflinePoint::hollow);
+    return {.title = fmt::format("{} uses {} % of the MACs", subject.name,
+                                 formatNumber(subject.metrics["mac_utilization"].orZero(), 1)),
+            .subtitle = joined({subject.limit, anyHollow ? "hollow marks are estimates" : "",
+                                legend.size() > 1 ? "layers' DDR bytes are estimated" : ""},
+                               "; "),
+            .legend = std::move(legend),
+            .chart = std::move(chart),
+            .footer = footerFor(shown)};
+}
+
+std::vector<std::size_t> rankDisagreements(const Result& result)
+{
+    auto indexes = leafLayers(result.layers);
+    std::erase_if(indexes, [&](std::size_t index) { return !result.layers[index].metrics["estimate_excess"]; });
+    std::ranges::stable_sort(indexes, std::greater(), [&](std::size_t index) {
+        return std::abs(*result.layers[index].metrics["estimate_excess"]);
+    });
+    return indexes;
+}
+
+Figure estimateFigure(const ResultPtr& result)
+{
+    auto indexes = result ? rankDisagreements(*result) : std::vector<std::size_t>{};
+    if (indexes.empty())
+        return {.title = "Estimate against measurement",
+                .chart = NoChart{"Measure an uncompiled model on an i.MX 93. Vela compiles it first, and its estimate "
+                                 "for each layer appears here beside the measurement."}};
+
+    constexpr std::size_t mostRows = 6;
+    indexes.resize(std::min(indexes.size(), mostRows));
+    BarChart chart{.axisTitle = "thousand cycles", .sideBySide = true};
+    for (const auto index : indexes) {
+        const auto& layer = result->layers[index];
+        auto& row = chart.rows.emplace_back(BarRow{.label = layer.name});
+        for (const auto& [metric, meaning] :
+             {std::pair{"op_cycles", Meaning::Npu}, {"estimated_cycles", Meaning::Whole}}) {
+            row.segments.push_back(segmentOf(layer.metrics, metric, meaning, formatCompact(*layer.metrics[metric])));
+            row.segments.back().value /= 1000;
+        }
+    }
+    const double error = result->metrics["estimate_error"].orZero();
+    return {.title = fmt::format("Vela's estimate for {} is {} % too {}", result->name, formatNumber(std::abs(error)),
+                                 error < 0 ? "low" : "high"),
+            .subtitle = "The layers that differ most",
+            .legend = {{"Sampled on the board", Meaning::Npu}, {result->estimator, Meaning::Whole, true}},
+            .chart = std::move(chart),
+            .footer = footerFor({result}) + ", layers sampled and estimated"};
+}
+
+} // namespace npuscope

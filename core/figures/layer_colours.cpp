@@ -1,0 +1,77 @@
+#include "core/figures/layer_colours.h"
+
+#include "core/text/strings.h"
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+/// TFLite, both Vela cores and the command stream each spell the operators in their own way.
+Meaning kindOf(const std::string& type)
+{
+    const auto name = lowered(type);
+    const auto hasAny = [&](std::initializer_list<const char*> parts) {
+        return std::ranges::any_of(parts, [&](const char* part) { return contains(name, part); });
+    };
+    if (hasAny({"depthwise"}))
+        return Meaning::Depthwise;
+    if (hasAny({"conv", "fully"}))
+        return Meaning::Convolution;
+    if (hasAny({"pool", "mean", "reduce"}))
+        return Meaning::Pooling;
+    return hasAny({"add", "sub", "mul", "min", "max", "relu", "abs", "clz", "sh", "logistic", "tanh"})
+            && !hasAny({"shape", "pad"})
+        ? Meaning::Elementwise
+        : Meaning::OtherKind;
+}
+
+Meaning efficiencyOf(const Layer& layer)
+{
+    const double use = layer.metrics["mac_utilization"].orZero();
+    if (layer.metrics["mac_count"].orZero() == 0 || !layer.metrics["mac_utilization"])
+        return Meaning::OtherKind;
+    return use < 5 ? Meaning::UseLowest : use < 20 ? Meaning::UseLow : use < 50 ? Meaning::UseFair : Meaning::UseHigh;
+}
+
+} // namespace
+
+Meaning meaningOf(const Layer& layer, FlameColour colour)
+{
+    if (layer.level == Layer::Level::Model)
+        return Meaning::Whole;
+    if (layer.level == Layer::Level::Remainder)
+        return Meaning::Remainder;
+    const bool isPartition = layer.level == Layer::Level::Node && layer.placement == Placement::Npu;
+    if (colour == FlameColour::Kind && !isPartition)
+        return kindOf(layer.type);
+    if (colour == FlameColour::Efficiency && layer.placement == Placement::Npu)
+        return isPartition ? Meaning::Whole : efficiencyOf(layer);
+    return layer.placement == Placement::Npu ? Meaning::Npu : Meaning::Cpu;
+}
+
+std::vector<LegendEntry> legendOf(FlameColour colour)
+{
+    const LegendEntry remainder{"Not attributed", Meaning::Remainder};
+    if (colour == FlameColour::Kind) {
+        return {{"NPU", Meaning::Npu},
+                {"Convolution", Meaning::Convolution},
+                {"Depthwise", Meaning::Depthwise},
+                {"Pooling", Meaning::Pooling},
+                {"Elementwise", Meaning::Elementwise},
+                {"Other", Meaning::OtherKind},
+                remainder};
+    }
+    if (colour == FlameColour::Efficiency) {
+        return {{"MAC use under 5 %", Meaning::UseLowest},
+                {"5–20 %", Meaning::UseLow},
+                {"20–50 %", Meaning::UseFair},
+                {"over 50 %", Meaning::UseHigh},
+                {"No MACs", Meaning::OtherKind},
+                {"CPU", Meaning::Cpu},
+                remainder};
+    }
+    return {{"NPU", Meaning::Npu}, {"CPU", Meaning::Cpu}, remainder};
+}
+
+} // namespace npuscope

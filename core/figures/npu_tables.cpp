@@ -1,0 +1,63 @@
+#include "core/figures/npu_tables.h"
+
+#include "core/figures/efficiency_figures.h"
+#include "core/model/pmu_events.h"
+#include "core/text/strings.h"
+
+namespace npuscope {
+
+Table countersTable(const Result& result)
+{
+    Table table{
+        .columns = {{"Event"},
+                    {"Index", "", "Its number in the firmware's table, which is what the delegate takes.", true},
+                    {"Per inference", "", "", true},
+                    {"Unit"},
+                    {"Of NPU cycles", "%", "For events that count cycles.", true},
+                    {"Origin"}}};
+    for (int event = 1; event < pmu::eventCount; ++event) {
+        const auto name = pmu::metricName(event);
+        const auto& count = result.metrics[name];
+        if (!count)
+            continue;
+        Metrics derived;
+        derived.set("share", count / result.metrics["npu_total_cycles"] * 100);
+        table.rows.push_back({name,
+                              {textCell(std::string(pmu::name(event))),
+                               {std::to_string(event), event},
+                               metricCell(result.metrics, name),
+                               textCell(std::string(pmu::unit(event))),
+                               pmu::unit(event) == "cycles" ? metricCell(derived, "share") : Cell{},
+                               textCell(std::string(originName(count.origin())))}});
+    }
+    return table;
+}
+
+Table disagreementsTable(const Result& result)
+{
+    constexpr std::array names{"op_cycles", "estimated_cycles", "estimate_excess", "estimate_error"};
+    Table table{.columns = {{"Layer"}, {"Type"}}};
+    for (const auto* name : names)
+        table.columns.push_back(metricColumn(name));
+    table.columns[2].title = "Sampled cycles";
+    for (const auto index : rankDisagreements(result)) {
+        const auto& layer = result.layers[index];
+        auto& row = table.rows.emplace_back(Row{std::to_string(index), {textCell(layer.name), textCell(layer.type)}});
+        for (const auto* name : names)
+            row.cells.push_back(metricCell(layer.metrics, name));
+    }
+    return table;
+}
+
+Table cpuOperatorsTable(const Result& result)
+{
+    Table table{.columns = {{"On the CPU"}, {"Output"}, {"Vela's reason"}}};
+    for (const auto& op : result.cpuOperators) {
+        const Cell reasons{.text = op.reasons.empty() ? "not on record" : op.reasons.front(),
+                           .tooltip = joined(op.reasons, "\n")};
+        table.rows.push_back({.cells = {textCell(op.type), textCell(op.name), reasons}});
+    }
+    return table;
+}
+
+} // namespace npuscope

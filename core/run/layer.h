@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/run/metrics.h"
+
+namespace npuscope {
+
+enum class Placement { Npu, Cpu };
+
+/// A part of a model. The children of a part add up to it, the last of them being Remainders where needed.
+struct Layer {
+    enum class Level { Model, Node, Layer, Operation, Remainder };
+
+    Level level = Level::Node;
+    /// Index of the enclosing part, which comes earlier in the list; -1 for the model.
+    int parent = -1;
+    std::string name;
+    std::string type;
+    /// Shape and kernel.
+    std::string detail;
+    Placement placement = Placement::Cpu;
+    Metrics metrics;
+    /// An operation's place in time among those of its node. Cascaded layers' operations interleave.
+    int sequence = 0;
+};
+
+/// An operator that the compiler left to the CPU.
+struct CpuOperator {
+    std::string type;
+    /// The name of its output.
+    std::string name;
+    std::vector<std::string> reasons;
+};
+
+} // namespace npuscope

@@ -1,0 +1,118 @@
+#include "core/store/layer_info.h"
+
+#include "core/analysis/layer_map.h"
+#include "core/model/tflite_reader.h"
+#include "core/text/strings.h"
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string textIfThere(const Path& path)
+{
+    std::error_code error;
+    return fs::is_regular_file(path, error) ? plainText(readFile(path)) : "";
+}
+
+std::optional<ModelInfo> modelIfThere(const Path& path)
+{
+    std::error_code error;
+    return fs::is_regular_file(path, error) ? std::optional(readTfLite(readFile(path), path.filename())) : std::nullopt;
+}
+
+std::string stemBefore(const Path& path, std::string_view suffix)
+{
+    const auto name = path.filename().string();
+    return name.substr(0, name.rfind(suffix));
+}
+
+} // namespace
+
+VelaFiles velaFilesIn(const Path& folder, const std::string& stem)
+{
+    VelaFiles files{.perLayer = textIfThere(folder / (stem + "_per-layer.csv")),
+                    .debugDatabase = textIfThere(folder / (stem + "_debug.xml")),
+                    .console = textIfThere(folder / (stem + "_console.txt"))};
+    // The summary's name ends in the system configuration. Of several, none can be known to be this compilation's.
+    std::vector<Path> summaries;
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
+        if (entry.path().filename().string().starts_with(stem + "_summary_"))
+            summaries.push_back(entry.path());
+    }
+    if (summaries.size() == 1)
+        files.summary = textIfThere(summaries[0]);
+    return files;
+}
+
+std::optional<VelaFiles> velaFilesBeside(const Path& compiledModel)
+{
+    auto files = velaFilesIn(compiledModel.parent_path(), stemBefore(compiledModel, "_vela."));
+    return files.debugDatabase.empty() ? std::nullopt : std::optional(std::move(files));
+}
+
+std::vector<Event> importVelaOutput(const Path& summaryFile)
+{
+    const auto summary = textIfThere(summaryFile);
+    const auto isNamedByVela = contains(summaryFile.filename().string(), "_summary_");
+    const auto stem = isNamedByVela ? stemBefore(summaryFile, "_summary_") : readVelaSummary(summary).network;
+    auto files = isNamedByVela ? velaFilesIn(summaryFile.parent_path(), stem) : VelaFiles{};
+    files.summary = summary;
+
+    std::vector events{runHeader(stem, RunSource::Estimate, "Vela output")};
+    if (const auto model =
+            isNamedByVela ? modelIfThere(summaryFile.parent_path() / (stem + "_vela.tflite")) : std::nullopt) {
+        events.push_back(toEvent(*model));
+        files.version = model->velaVersion;
+    }
+    std::ranges::move(toEvents(files), std::back_inserter(events));
+    events.push_back(endEvent());
+    return events;
+}
+
+void checkDatabaseFits(const VelaFiles& files, const ModelInfo& model)
+{
+    mapLayers(decodeStreams(model), fold(toEvents(files)).compilation);
+}
+
+std::vector<Event> layerInfoFrom(const Path& file, const Run& run)
+{
+    const auto bytes = readFile(file);
+    const bool hasStreams = run.model && run.model->isCompiled();
+    std::optional<ModelInfo> model;
+    std::optional<VelaFiles> files;
+    if (looksLikeTfLite(bytes)) {
+        model = readTfLite(bytes, file.filename());
+        files = velaFilesBeside(file);
+        if (hasStreams && !haveSameStreams(*model, *run.model))
+            throw BadInput("streams-differ", file.string() + " does not have the command stream of the model that ran.",
+                           "Give that very model, its debug database, or the uncompiled original.");
+    } else if (const auto text = plainText(bytes); looksLikeDebugDatabase(text)) {
+        const auto stem = stemBefore(file, "_debug.");
+        files = velaFilesIn(file.parent_path(), stem);
+        files->debugDatabase = text;
+        model = hasStreams ? *run.model : modelIfThere(file.parent_path() / (stem + "_vela.tflite"));
+    } else {
+        throw BadInput("bad-layer-info", file.string() + " is neither a TFLite model nor a Vela debug database.",
+                       "Give the original .tflite, the compiled one, or NAME_debug.xml.");
+    }
+    if (!model || !model->isCompiled())
+        throw BadInput("bad-layer-info",
+                       "A debug database can be checked only against the compiled model, which " + run.name
+                           + " does not hold.",
+                       "Give the compiled model first, with another --layer-info.");
+
+    std::vector<Event> events;
+    if (files) {
+        checkDatabaseFits(*files, *model);
+        events = toEvents(*files);
+    }
+    if (!hasStreams)
+        events.insert(events.begin(), toEvent(*model));
+    return events;
+}
+
+} // namespace npuscope

@@ -1,0 +1,54 @@
+#include "ui/views/efficiency_view.h"
+
+#include "core/figures/efficiency_figures.h"
+#include "core/figures/npu_tables.h"
+#include "ui/views/results_table.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/figure_view.h"
+#include "ui/widgets/segmented_control.h"
+#include "ui/widgets/table_view.h"
+
+#include <QBoxLayout>
+
+namespace npuscope {
+
+EfficiencyView::EfficiencyView(Library& library)
+    : View("Efficiency", library)
+    , m_roofline(new FigureView("Roofline"))
+    , m_stalls(new FigureView("Stalls"))
+    , m_chooser(new SegmentedControl({{"Utilisation"}, {"Counters", "Every event counted for the selected model"}}))
+    , m_models(new ResultsTable("Efficiency table", library))
+    , m_counters(new TableView("Counters table"))
+    , m_tableCard(toolCard(m_chooser, {m_models, m_counters}))
+{
+    auto* charts = new QHBoxLayout;
+    charts->addWidget(card(m_roofline), 1);
+    charts->addWidget(card(m_stalls), 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(8);
+    layout->addLayout(charts, 1);
+    layout->addWidget(m_tableCard);
+    connect(m_roofline, &FigureView::keyPicked, &library, &Library::selectRun);
+    connect(m_chooser, &SegmentedControl::chosen, this, &EfficiencyView::refresh);
+}
+
+void EfficiencyView::refresh()
+{
+    auto results = library().shownResults();
+    std::erase_if(results, [](const ResultPtr& result) { return !result->metrics["npu_total_cycles"]; });
+    const auto selected = library().resultWith("npu_total_cycles");
+    m_roofline->setFigure(rooflineFigure(results, selected));
+    m_stalls->setFigure(stallsFigure(selected));
+
+    const bool showsCounters = m_chooser->current() == 1;
+    const int tallest = std::max(120, window()->height() / 5);
+    m_tableCard->setVisible(!results.empty());
+    m_models->setVisible(!showsCounters);
+    m_models->showResults(results, ColumnSet::Efficiency, tallest);
+    m_counters->setVisible(showsCounters);
+    m_counters->setTable(selected ? countersTable(*selected) : Table{});
+    m_counters->limitHeight(3 * tallest / 2);
+}
+
+} // namespace npuscope

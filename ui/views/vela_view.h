@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ui/views/view.h"
+
+namespace npuscope {
+
+class FigureView;
+class SegmentedControl;
+class TableView;
+
+/// What the compiler made of the selected model: its estimate beside the measurement, and what it left to the CPU.
+class VelaView : public View {
+public:
+    explicit VelaView(Library& library);
+
+private:
+    void refresh() override;
+
+    FigureView* m_chart;
+    SegmentedControl* m_chooser;
+    TableView* m_table;
+    QWidget* m_tableCard;
+};
+
+} // namespace npuscope
