@@ -40,7 +40,9 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
 
     auto* splitter = new QSplitter;
     splitter->setHandleWidth(8);
-    splitter->addWidget(card(new ModelPanel(m_library, m_bench, addActions)));
+    auto* models = new ModelPanel(m_library, m_bench, addActions);
+    setFocusProxy(models);
+    splitter->addWidget(card(models));
     splitter->addWidget(makeViews());
     splitter->addWidget(card(new DetailsPanel(m_library)));
     splitter->setStretchFactor(1, 1);

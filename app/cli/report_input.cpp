@@ -11,12 +11,12 @@
 namespace npuscope::cli {
 namespace {
 
-ImportOptions importOptionsFrom(const Arguments& arguments)
+Stated statedFrom(const Arguments& arguments)
 {
-    ImportOptions options{.clockHz = arguments.number("clock-hz", 1e6, 1e11)};
+    Stated stated{.clockHz = arguments.number("clock-hz", 1e6, 1e11)};
     if (arguments.has("events"))
-        options.events = pmu::parseEvents(arguments.text("events"));
-    return options;
+        stated.events = pmu::parseEvents(arguments.text("events"));
+    return stated;
 }
 
 std::optional<FrameDescription> frameFrom(const Arguments& arguments, const std::vector<Path>& paths,
@@ -38,14 +38,9 @@ std::optional<FrameDescription> frameFrom(const Arguments& arguments, const std:
     return withFrame == results.end() ? std::nullopt : (*withFrame)->frame;
 }
 
-void keepChosenModel(const Arguments& arguments, std::vector<OpenedRun>& runs)
+bool isChosen(const Arguments& arguments, const std::string& model)
 {
-    if (!arguments.has("model") || runs.empty())
-        return;
-    std::erase_if(runs, [&](const OpenedRun& opened) { return opened.run.name != arguments.text("model"); });
-    if (runs.empty())
-        throw BadInput("no-such-model", "No run has the model name \"" + arguments.text("model") + "\".",
-                       "npuscope-cli report lists the names.");
+    return model == arguments.text("model", model);
 }
 
 void applyLayerInfo(const Arguments& arguments, std::vector<OpenedRun>& runs)
@@ -58,6 +53,8 @@ void applyLayerInfo(const Arguments& arguments, std::vector<OpenedRun>& runs)
         return host ? *host : host.emplace(estimateTarget(), SshOptions{}, job.context);
     };
     for (auto& opened : runs) {
+        if (!isChosen(arguments, opened.run.name))
+            continue;
         for (const auto& file : arguments.texts("layer-info")) {
             for (const auto& event :
                  nameLayers(connectOnce, opened.run, file, velaSettingsFrom(arguments), job.context))
@@ -73,7 +70,7 @@ const std::vector<Option>& inputOptions()
     static const std::vector<Option> options{
         {"frame", "file", "A frame description, for the time per frame."},
         {"events", "list", "The PMU events that a log or summary counted, in order."},
-        {"clock-hz", "hz", "The NPU clock for a log or summary."},
+        {"clock-hz", "hz", "The NPU clock, where it was not read from a board."},
         {"layer-info", "file",
          "Names traced layers: the original model, the compiled one or Vela's debug database. Repeatable."},
         {"model", "name", "Only this model's runs."},
@@ -84,8 +81,7 @@ const std::vector<Option>& inputOptions()
 Input readInput(const Arguments& arguments)
 {
     const std::vector<Path> paths(arguments.operands().begin(), arguments.operands().end());
-    auto opened = openPaths(paths, importOptionsFrom(arguments));
-    keepChosenModel(arguments, opened.runs);
+    auto opened = openPaths(paths, statedFrom(arguments));
     applyLayerInfo(arguments, opened.runs);
     Input input;
     auto& results = input.report.results;
@@ -116,6 +112,11 @@ Input readInput(const Arguments& arguments)
                 throw BadInput(finding.id, finding.message, "");
         }
     }
+    // Last, because the frame needs all the models.
+    std::erase_if(results, [&](const ResultPtr& result) { return !isChosen(arguments, result->name); });
+    if (results.empty())
+        throw BadInput("no-such-model", "No run has the model name \"" + arguments.text("model") + "\".",
+                       "npuscope-cli report lists the names.");
     return input;
 }
 

@@ -89,14 +89,18 @@ void addGivenMetrics(Result& result, const Run& run)
 {
     auto& metrics = result.metrics;
     if (const auto macs = parseNumber(result.accelerator.substr(result.accelerator.rfind('-') + 1)))
-        metrics.set("macs_per_cycle", *macs);
+        metrics.set("macs_per_cycle", {*macs, Origin::Entered});
     if (run.source == RunSource::Estimate) {
         for (const auto& metric : Metrics(metrics))
             metrics.set({metric.name, metric.unit, metric.value * Value(1, Origin::Estimated)});
     }
-    for (const auto& metric : run.given)
+    for (const auto& metric :
+         run.countsAreLabelled&& run.stated.events ? relabelled(run.given, *run.stated.events) : run.given)
         metrics.set(metric);
     addEstimate(result, run);
+    if (const auto& clock = metrics["npu_clock"];
+        run.stated.clockHz && result.placement == Placement::Npu && (!clock || clock.restsOnAssumedClock()))
+        metrics.set("npu_clock", {*run.stated.clockHz, Origin::Entered});
 }
 
 RunStatus statusOf(const Result& result, const Run& run, bool isLive)
@@ -133,6 +137,8 @@ ResultPtr analyse(const Run& run, bool isLive)
                   .target = run.target,
                   .source = run.source,
                   .hasBadInput = run.hasBadInput,
+                  .takesStatedEvents = run.countsAreLabelled
+                      || std::ranges::any_of(run.passes, [](const Pass& pass) { return !pass.events; }),
                   .settings = run.settings,
                   .board = run.board,
                   .runtime = run.runtime,

@@ -57,21 +57,19 @@ struct Totals {
 };
 
 /// A count is named from its event's number. Without one it has only its position.
-std::vector<std::string> countNames(const Pass& pass)
+std::vector<std::string> countNames(const Pass& pass, const Stated& stated)
 {
+    auto events = (pass.events ? pass.events : stated.events).value_or(std::vector<int>(pmu::countersPerPass, -1));
+    std::erase(events, 0);
     std::vector<std::string> names;
-    for (std::size_t slot = 0; slot < std::min(pmu::countersPerPass, pass.events ? pass.events->size() : SIZE_MAX);
-         ++slot) {
-        const int event = pass.events ? (*pass.events)[slot] : -1;
-        names.push_back(event > 0 && event < pmu::eventCount ? pmu::metricName(event)
-                                                             : fmt::format("pmu_counter_{}", slot));
-    }
+    for (std::size_t slot = 0; slot < std::min(pmu::countersPerPass, events.size()); ++slot)
+        names.push_back(events[slot] > 0 && events[slot] < pmu::eventCount ? pmu::metricName(events[slot])
+                                                                           : fmt::format("pmu_counter_{}", slot));
     return names;
 }
 
-void addPass(Totals& totals, const Pass& pass)
+void addPass(Totals& totals, const Pass& pass, const std::vector<std::string>& names)
 {
-    const auto names = countNames(pass);
     for (const auto& inference : pass.inferences) {
         if (isZeroed(inference))
             continue;
@@ -119,10 +117,13 @@ NpuHealth checkNpuHealth(const Run& run)
     for (const auto& pass : run.passes) {
         const auto& list = pass.inferences;
         health.inferences += list.size();
+        int repeatsInARow = 0;
         for (std::size_t i = 0; i < list.size(); ++i) {
+            // Each traced inference has an interpreter of its own, and so no earlier counts to repeat.
+            repeatsInARow = i > 0 && pass.kind != "layers" && repeats(list[i], list[i - 1]) ? repeatsInARow + 1 : 0;
             if (isZeroed(list[i]))
                 ++health.zeroed;
-            else if (i >= 2 && repeats(list[i], list[i - 1]) && repeats(list[i], list[i - 2]))
+            else if (repeatsInARow >= 3)
                 ++health.stale;
         }
     }
@@ -136,7 +137,7 @@ void addCounts(Result& result, const Run& run)
     Totals totals;
     for (const auto& pass : run.passes) {
         const auto earlier = std::exchange(totals.cycles, {});
-        addPass(totals, pass);
+        addPass(totals, pass, countNames(pass, run.stated));
         const bool countsIdle = pass.events && std::ranges::count(*pass.events, pmu::idle) > 0;
         if (earlier.count > 0 && (!countsIdle || totals.cycles.count == 0))
             totals.cycles = earlier;
@@ -158,7 +159,7 @@ void addCounts(Result& result, const Run& run)
     if (result.metrics.find("pmu_counter_0")) {
         result.findings.push_back({"events-unknown", Severity::Warning,
                                    "The log does not say which events it counted, so its counts have no names. Save "
-                                   "the delegate's standard error beside it, or state them with --events."});
+                                   "the delegate's standard error beside it, or state them (--events)."});
     }
 }
 
@@ -175,7 +176,8 @@ void addDerivedMetrics(Result& result, bool isForOtherNpu)
     metrics.set("host_overhead", wall - metrics["npu_time"]);
     metrics.set("host_overhead_share", metrics["host_overhead"] / wall * 100);
     metrics.set("npu_busy_share", busyShare(metrics));
-    metrics.set("mac_utilization", 1 / cycles * metrics["mac_count"] / metrics["macs_per_cycle"] * 100);
+    metrics.set("mac_utilization",
+                1 / cycles * metrics["mac_count"] / metrics["macs_per_cycle"].asConversionFactor() * 100);
     if (const auto& active = metrics[pmu::metricName(pmu::macActive)])
         metrics.set("mac_active_share", active / cycles * 100);
     if (result.source == RunSource::Board || result.source == RunSource::Log)
@@ -190,7 +192,7 @@ void addDerivedMetrics(Result& result, bool isForOtherNpu)
     addPortMetrics(metrics, "axi1", "ddr", pmu::axi1Read, pmu::axi1Write, chip.ddrBytesPerCycle);
 }
 
-std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool countsAreLabelled)
+std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool canBeRelabelled)
 {
     const auto excess = metrics["npu_active_cycles"] + metrics["npu_idle_cycles"] - metrics["npu_total_cycles"];
     if (!excess || *excess <= 0)
@@ -200,7 +202,7 @@ std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool coun
                                "counts cannot do. The counters were probably set to other events than their labels "
                                "say, so the AXI figures may not be memory traffic. {}",
                                formatNumber(*excess),
-                               countsAreLabelled
+                               canBeRelabelled
                                    ? "State the events that were really counted (--events), or measure again."
                                    : "Check which events were counted.")};
 }

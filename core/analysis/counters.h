@@ -9,7 +9,7 @@ namespace npuscope {
 struct NpuHealth {
     std::size_t inferences = 0;
     std::size_t zeroed = 0;
-    /// Inferences that repeat the two before them. One repeat happens by chance on a healthy board.
+    /// Inferences that repeat the three before them. A repeat or two happen by chance on a healthy board.
     std::size_t stale = 0;
 };
 
@@ -22,7 +22,7 @@ void addCounts(Result& result, const Run& run);
 void addDerivedMetrics(Result& result, bool isForOtherNpu);
 
 /// Active and idle cycles are parts of the cycle counter, so together they cannot exceed it.
-std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool countsAreLabelled);
+std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool canBeRelabelled);
 
 /// What limits the model on the NPU, from utilisation and bandwidth; empty when they are not known.
 std::string judgeLimit(const Metrics& metrics);

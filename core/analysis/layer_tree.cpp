@@ -34,7 +34,7 @@ public:
         if (layer.metrics.find("op_cycles")) {
             layer.placement = Placement::Npu;
             layer.metrics.set("time", layer.metrics["op_cycles"] * m_millisecondsPerCycle);
-            addLayerUtilization(layer.metrics, m_result.metrics["macs_per_cycle"]);
+            addLayerUtilization(layer.metrics, m_result.metrics["macs_per_cycle"].asConversionFactor());
         }
         if (const auto excess = layer.metrics["estimated_cycles"] - layer.metrics["op_cycles"]) {
             layer.metrics.set("estimate_excess", excess);

@@ -34,6 +34,8 @@ struct Result {
     RunSource source = RunSource::Board;
     RunStatus status = RunStatus::Partial;
     bool hasBadInput = false;
+    /// Its counts have no event numbers of their own, so the user may state them.
+    bool takesStatedEvents = false;
     RunSettings settings;
     BoardInfo board;
     RuntimeInfo runtime;

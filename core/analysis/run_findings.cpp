@@ -33,6 +33,27 @@ void addPlacementCaveats(Result& result, const Run& run, const NpuHealth& health
     }
 }
 
+void addLogCaveats(Result& result, const Run& run)
+{
+    if (run.source != RunSource::Log || run.passes.empty() || run.passes[0].inferences.empty())
+        return;
+    const auto& pass = run.passes[0];
+    if (const auto operators = pass.inferences[0].size(); operators > 1 && !run.model) {
+        result.findings.push_back(
+            {"operators-summed", Severity::Info,
+             fmt::format("The log's {0} delegated nodes were taken to be {0} NPU operators, and every {0} readings "
+                         "added up as one inference. Give the compiled model (--layer-info) to be sure.",
+                         operators)});
+    }
+    if (const double spread = cycleSpread(pass); spread > 1.25) {
+        result.findings.push_back(
+            {"counts-vary", Severity::Warning,
+             fmt::format("The cycle counts differ by a factor of {}, far more than one model's do. The log may mix "
+                         "several models or NPU operators, and then its means say nothing.",
+                         formatBrief(spread))});
+    }
+}
+
 void addEstimateCaveats(Result& result, const Run& run)
 {
     const auto& metrics = result.metrics;
@@ -110,7 +131,7 @@ void addCaveats(Result& result, const Run& run, const NpuHealth& health)
 {
     const auto& metrics = result.metrics;
     auto& findings = result.findings;
-    if (auto finding = checkCounterConsistency(metrics, run.countsAreLabelled))
+    if (auto finding = checkCounterConsistency(metrics, run.source != RunSource::Board))
         findings.push_back(std::move(*finding));
     if (const auto& overhead = metrics["host_overhead"]; overhead && *overhead < 0) {
         findings.push_back({"negative-overhead", Severity::Warning,
@@ -125,11 +146,12 @@ void addCaveats(Result& result, const Run& run, const NpuHealth& health)
                  "The NPU's clock is assumed to be {}; at 800 MHz instead of 1 GHz, NPU times are 25 % longer. {}",
                  formatFrequency(metrics["npu_clock"].orZero()),
                  run.source == RunSource::Board ? "Mount debugfs and log in as root to have it read."
-                                                : "State it with --clock-hz.")});
+                                                : "State it if you know it (--clock-hz).")});
     }
     for (const auto& note : run.notes)
         findings.push_back(findingOf(note, note.remedy.empty() ? Severity::Info : Severity::Warning));
     findings.insert(findings.end(), run.advice.begin(), run.advice.end());
+    addLogCaveats(result, run);
     addEstimateCaveats(result, run);
     addPlacementCaveats(result, run, health);
     addNodeCaveats(result, run);

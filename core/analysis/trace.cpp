@@ -206,6 +206,20 @@ TracedCycles attributeCycles(const CommandStream& stream, const std::vector<cons
     return best;
 }
 
+bool couldBeTraceOf(const CommandStream& stream, const NpuReading& reading)
+{
+    const auto records = ownRecords(reading);
+    if (records.empty())
+        return true;
+    // The firmware leaves out its last sample, which can hide a few operations, but not many long ones.
+    constexpr int mostHidden = 4;
+    const double shortestSeen = 2 * resolutionOf({{records, reading.cycles.value()}});
+    const auto hidden = std::ranges::count_if(stream.kernels(), [&](const NpuOperation& kernel) {
+        return kernel.offset > records.back().qread && roughCycles(kernel) > shortestSeen;
+    });
+    return records.back().qread <= wordBytes * stream.words && hidden <= mostHidden;
+}
+
 CommandStream streamOfPositions(const std::vector<const NpuReading*>& readings)
 {
     std::set<std::uint32_t> positions;

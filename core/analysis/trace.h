@@ -29,6 +29,9 @@ struct TracedCycles {
 /// Each reading must have a cycle count and records of its own.
 TracedCycles attributeCycles(const CommandStream& stream, const std::vector<const NpuReading*>& readings);
 
+/// False when the trace runs past the stream's end, or stops short of work that no poll could have missed.
+bool couldBeTraceOf(const CommandStream& stream, const NpuReading& reading);
+
 /// For a log without its model: a stream with one operation ending at each position that was seen.
 CommandStream streamOfPositions(const std::vector<const NpuReading*>& readings);
 

@@ -194,10 +194,7 @@ void describeTrace(Result& result, const Run& run, const std::vector<Readings>& 
 std::vector<OpenedPartition> tracedPartitions(Result& result, const Run& run, const NpuProgram& program)
 {
     const auto traces = usableTraces(run, program.streams.size());
-    const auto isBeyond = [&](std::size_t index) {
-        return ownRecords(*traces[index].front()).back().qread > 4 * program.streams[index].words;
-    };
-    if (traces.empty() || (!program.streams.empty() && isBeyond(0))) {
+    if (traces.empty()) {
         explainMissingTrace(result, run);
         return {};
     }

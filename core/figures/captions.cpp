@@ -22,7 +22,9 @@ std::string describeSource(const Result& result)
     const bool namesSoc = !board.soc.empty() && !contains(result.target, board.soc) && board.hasEthosU;
     return joined({result.target, namesSoc ? board.soc : "", board.bsp.empty() ? "" : "BSP " + board.bsp,
                    result.runtime.describe(),
-                   result.placement == Placement::Cpu ? "CPU only" : describeClock(result.metrics["npu_clock"])},
+                   result.placement == Placement::Cpu && result.headlineTime()
+                       ? "CPU only"
+                       : describeClock(result.metrics["npu_clock"])},
                   " · ");
 }
 
@@ -51,11 +53,14 @@ std::string footerFor(const Results& results)
     };
     std::vector<Group> groups;
     for (const auto& result : results) {
+        if (result->status == RunStatus::Failed && results.size() > 1)
+            continue;
         const auto source = describeSource(*result);
         auto group = std::ranges::find(groups, source, &Group::source);
         if (group == groups.end())
             group = groups.insert(group, {.source = source});
-        addOnce(group->origins, std::string(originName(result->origin())));
+        if (result->status != RunStatus::Failed)
+            addOnce(group->origins, std::string(originName(result->origin())));
         if (const auto& samples = result->metrics["samples"])
             group->runCounts.push_back(*samples);
     }

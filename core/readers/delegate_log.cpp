@@ -7,67 +7,63 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace npuscope {
 namespace {
 
-/// The log does not mark where an inference ends. A Vela-compiled model prints once for each delegated node, and
-/// has few. A model compiled on the board has many, which become one operator per partition.
+/// The log does not mark where an inference ends. A Vela-compiled model prints once for each delegated node; it has
+/// few, and more than one only with CPU nodes beside them. A model compiled on the board prints once a partition.
 int operatorsPerInference(const std::optional<Delegation>& delegation)
 {
     constexpr int mostCompiledOperators = 8;
     if (!delegation)
         return 1;
-    return std::max(
-        1, delegation->delegatedNodes <= mostCompiledOperators ? delegation->delegatedNodes : delegation->partitions);
+    const auto& [delegated, nodes, partitions] = *delegation;
+    return std::max(1, delegated <= mostCompiledOperators && delegated < nodes ? delegated : partitions);
 }
 
-std::optional<std::vector<int>> chooseEvents(const DelegateText& log, const ImportOptions& options)
-{
-    if (!options.events)
-        return log.events;
-    auto events = *options.events;
-    std::erase(events, 0);
-    if (log.events && *log.events != events && !log.events->empty()) {
-        throw BadInput("events-differ",
-                       fmt::format("The log says that it counted events {}, not {}.", fmt::join(*log.events, ","),
-                                   fmt::join(events, ",")),
-                       "Leave the events out: the log's own are used.");
-    }
-    return events;
-}
-
-/// The delegate ends every line, so a last line without an end may have lost digits.
+/// The delegate ends every line, so a last line without an end may have lost digits. A log that was pasted has no
+/// last line end either, so the number is kept if it is as long as the shortest before it.
 std::string withoutCutLine(const std::string& text, RunEvents& events)
 {
     const auto start = text.rfind('\n') + 1;
-    const auto last = readDelegateText(std::string_view(text).substr(start));
-    if (last.readings.empty() && last.damagedLines.empty())
-        return text;
-    const auto earlier = readDelegateText(std::string_view(text).substr(0, start)).readings;
-    const auto digitsOf = [](const NpuReading& reading) { return std::to_string(reading.cycles.value_or(0)).size(); };
-    const bool isWhole = last.damagedLines.empty()
-        && (!last.readings[0].cycles || earlier.size() < 2
-            || digitsOf(last.readings[0]) >= digitsOf(earlier[earlier.size() - 2]));
-    if (isWhole || contains(std::string_view(text).substr(start), ",qread:"))
+    const auto line = std::string_view(text).substr(start);
+    const auto last = readDelegateText(line);
+    std::vector<std::size_t> lengths;
+    for (const auto& reading : readDelegateText(text).readings)
+        lengths.push_back(std::to_string(reading.cycles.value_or(0)).size());
+    const bool endsInCycles = !last.readings.empty() && last.readings[0].cycles;
+    if (endsInCycles && lengths.size() == 1)
+        events.push_back(
+            noteEvent({"log-cut-off", "The log's only cycle count has no line end after it, and may have lost digits.",
+                       "Check it against the original."}));
+    const bool isShort =
+        endsInCycles && lengths.size() > 1 && lengths.back() < *std::min_element(lengths.begin(), lengths.end() - 1);
+    if (!isShort && (last.damagedLines.empty() || contains(line, ",qread:")))
         return text;
     events.push_back(noteEvent({"log-cut-off", "The log ends in the middle of a line, which was left out.", ""}));
     return text.substr(0, start);
 }
 
+/// The application that made the log has errors of its own.
+bool isRuntimeError(const std::string& error)
+{
+    const auto text = lowered(error);
+    return std::ranges::any_of(std::array{"ethos", "node number", "required_bytes", "vela", "failed to build model"},
+                               [&](const char* sign) { return contains(text, sign); });
+}
+
 } // namespace
 
-RunEvents importDelegateLog(const std::string& name, const std::string& text, const std::string& companion,
-                            const ImportOptions& options)
+RunEvents importDelegateLog(const std::string& name, const std::string& text, const std::string& companion)
 {
     RunEvents events{runHeader(name, RunSource::Log, "Delegate log")};
     const auto whole = withoutCutLine(text, events);
     const auto both = companion + "\n" + whole;
     const auto log = readDelegateText(both);
-    if (log.isMixed)
-        throw BadInput("mixed-log",
-                       name + " holds output from more than one model or set of events, and its counts carry no label.",
-                       "Save each model's output in a file of its own.");
-    if (log.readings.empty() && log.errors.empty())
+    const bool hasFailed = std::ranges::any_of(log.errors, isRuntimeError);
+    if (log.readings.empty() && !hasFailed)
         throw BadInput("no-counts", name + " holds the Ethos-U delegate's messages but no counts.",
                        "Run with the delegate option enable_cycle_counter:true, and save standard output as well.");
     if (const auto damaged = readDelegateText(whole).damagedLines; !damaged.empty()) {
@@ -79,24 +75,20 @@ RunEvents importDelegateLog(const std::string& name, const std::string& text, co
     }
 
     Metrics given;
-    given.set("npu_clock",
-              options.clockHz ? Value(*options.clockHz, Origin::Entered)
-                              : Value::assumedClock(imx93().assumedClockHzByDriveMode.front()));
+    given.set("npu_clock", Value::assumedClock(imx93().assumedClockHzByDriveMode.front()));
     events.push_back(givenEvent(given));
 
-    const int operators = operatorsPerInference(log.delegation);
-    if (operators > 1)
-        events.push_back(noteEvent(
-            {"operators-summed",
-             fmt::format("The model has {0} NPU operators, so every {0} readings were added up as one inference.",
-                         operators),
-             ""}));
     auto& pass = events.emplace_back("pass", Json::Object{{"kind", "log"}});
-    if (const auto counted = chooseEvents(log, options))
-        pass.fields.set("events", Json::arrayOf(*counted));
-    events.emplace_back("text", Json::Object{{"operators", operators}}, both);
-    events.emplace_back("done", Json::Object{{"outcome", log.errors.empty() ? "ok" : "failed"}});
+    if (log.events)
+        pass.fields.set("events", Json::arrayOf(*log.events));
+    events.emplace_back("text", Json::Object{{"operators", operatorsPerInference(log.delegation)}}, both);
+    events.emplace_back("done", Json::Object{{"outcome", hasFailed ? "failed" : "ok"}});
     events.push_back(endEvent());
+    // Several models may well have the same number of nodes, but hardly the same cycles.
+    if (log.isMixed || (log.delegationCount > 1 && cycleSpread(fold(events).passes.front()) > 1.1))
+        throw BadInput("mixed-log",
+                       name + " holds output from more than one model or set of events, and its counts carry no label.",
+                       "Save each model's output in a file of its own.");
     return events;
 }
 

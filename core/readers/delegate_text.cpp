@@ -130,6 +130,7 @@ private:
         };
         result.isMixed |= result.delegation && result.delegation->nodes != numberAt(5);
         result.delegation = {numberAt(0), numberAt(5), numberAt(8)};
+        ++result.delegationCount;
     }
 
     std::array<std::optional<int>, pmu::countersPerPass> m_slots;

@@ -37,6 +37,8 @@ struct DelegateText {
     /// Event indexes in the order in which their counts are printed, if the text states them.
     std::optional<std::vector<int>> events;
     std::optional<Delegation> delegation;
+    /// How often a delegate was applied to a model.
+    int delegationCount = 0;
     std::vector<std::string> errors;
     /// Numbers of the lines that start like a result but cannot be read.
     std::vector<std::size_t> damagedLines;

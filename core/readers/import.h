@@ -4,24 +4,16 @@
 
 namespace npuscope {
 
-/// What a user may have to say about a file that does not say it itself.
-struct ImportOptions {
-    /// The PMU events that were counted, in slot order.
-    std::optional<std::vector<int>> events;
-    std::optional<double> clockHz;
-};
-
 /// The events of one run, from header to end.
 using RunEvents = std::vector<Event>;
 
 /// Reads the output of NXP's delegate. `companion` is the other stream, where the two were saved apart.
 /// Throws BadInput.
-RunEvents importDelegateLog(const std::string& name, const std::string& text, const std::string& companion,
-                            const ImportOptions& options);
+RunEvents importDelegateLog(const std::string& name, const std::string& text, const std::string& companion);
 
 bool looksLikePmuSummary(std::string_view text);
 /// Reads the raw counts and times of a hand-written profiling summary, one run for each model, and ignores all that
 /// its author derived from them. Throws BadInput.
-std::vector<RunEvents> importPmuSummary(std::string_view text, const ImportOptions& options);
+std::vector<RunEvents> importPmuSummary(std::string_view text);
 
 } // namespace npuscope

@@ -9,14 +9,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <regex>
 
 namespace npuscope {
 namespace {
 
-/// A summary's four counter rows in slot order, and the events that their labels claim.
-constexpr std::array<std::pair<std::string_view, int>, 4> counterRows{
-    {{"axi0", pmu::axi0Read}, {"axi1", pmu::axi1Read}, {"active", pmu::active}, {"idle", pmu::idle}}};
+/// How the labels of the four counter rows start, in the order of labelledEvents.
+constexpr std::array<std::string_view, 4> counterLabels{"axi0", "axi1", "active", "idle"};
 
 /// Longer lines are no part of a summary, and std::regex must not be given them.
 constexpr std::size_t longestLine = 1000;
@@ -77,14 +77,6 @@ std::vector<TensorInfo> parseTensors(std::string_view text)
 
 class SummaryReader {
 public:
-    explicit SummaryReader(const ImportOptions& options)
-        : m_options(options)
-    {
-        if (options.events && options.events->size() != counterRows.size())
-            throw BadInput("events-count", "A PMU summary has four counters.",
-                           "State four events, in the order of its rows.");
-    }
-
     void read(std::string_view line)
     {
         ++m_lineNumber;
@@ -118,10 +110,9 @@ public:
             if (m_sampleCount)
                 metrics.set("samples", entered(*m_sampleCount));
             // A summary's clock is what its author believed, not something read from the board.
-            metrics.set("npu_clock", m_options.clockHz ? entered(*m_options.clockHz) : Value::assumedClock(m_clockHz));
+            metrics.set("npu_clock", Value::assumedClock(m_clockHz));
             auto& events = runs.emplace_back();
-            events.push_back(
-                runHeader(model.name, RunSource::Report, "PMU summary", {{"counts_are_labelled", !m_options.events}}));
+            events.push_back(runHeader(model.name, RunSource::Report, "PMU summary", {{"counts_are_labelled", true}}));
             events.push_back(toEvent(model.info));
             events.push_back(givenEvent(metrics));
             if (!m_frame.stages.empty())
@@ -143,7 +134,7 @@ private:
 
     void readPreamble(std::string_view line)
     {
-        if (const auto clock = match(line, R"((\d+([.,]\d+)?)\s*([GM])Hz)"))
+        if (const auto clock = match(line, R"((?:NPU|Ethos)(?:(?!CPU|Cortex|DDR).)*?(\d+([.,]\d+)?)\s*([GM])Hz)"))
             m_clockHz = required(parseDecimal((*clock)[1]), line) * (lowered((*clock)[3]) == "g" ? 1e9 : 1e6);
         if (const auto count = match(line, R"(of\s+(\d+)\s+runs)"))
             m_sampleCount = parseNumber((*count)[1]);
@@ -162,11 +153,10 @@ private:
     {
         auto& [name, info, metrics] = m_models.back();
         const auto* counter =
-            std::ranges::find_if(counterRows, [&](const auto& row) { return key.starts_with(row.first); });
-        if (counter != counterRows.end() && !contains(key, "ratio")) {
-            const int event = m_options.events ? (*m_options.events)[counter - counterRows.begin()] : counter->second;
-            if (event != 0)
-                metrics.set(pmu::metricName(event), entered(required(parseGrouped(text), text)));
+            std::ranges::find_if(counterLabels, [&](std::string_view label) { return key.starts_with(label); });
+        if (counter != counterLabels.end() && !contains(key, "ratio")) {
+            metrics.set(pmu::metricName(labelledEvents[counter - counterLabels.begin()]),
+                        entered(required(parseGrouped(text), text)));
         } else if (key == "cycle counter") {
             metrics.set("npu_total_cycles", entered(required(parseGrouped(text), text)));
         } else if (key == "wall time") {
@@ -200,20 +190,19 @@ private:
     {
         for (const auto cell : cells)
             readFrameRate(cell);
-        const auto call = match(cells[0], R"(^\s*(.*\S)\s*\((?:x|×)(\d{1,4})\))");
+        const auto call = match(cells[0], R"(^\s*(.*\S)\s*\((?:x|×)\s*(\d{1,4}([.,]\d+)?)\))");
         if (!call)
             return;
         const auto& name = (*call)[1];
-        const double calls = required(parseNumber((*call)[2]), cells[0]);
+        const double calls = required(parseDecimal((*call)[2]), cells[0]);
         const auto cycles = parseGrouped(cells[1]);
         const auto model = std::ranges::find_if(m_models, [&](const SummaryModel& candidate) {
             const double own = candidate.metrics["npu_total_cycles"].orZero();
-            return cycles == own || cycles == own * calls;
+            return cycles && (*cycles == own || std::abs(*cycles - own * calls) <= 1);
         });
         m_frame.stages.push_back({.model = model == m_models.end() ? name : model->name, .name = name, .calls = calls});
     }
 
-    const ImportOptions& m_options;
     std::vector<SummaryModel> m_models;
     FrameDescription m_frame;
     double m_clockHz = imx93().assumedClockHzByDriveMode.front();
@@ -230,9 +219,9 @@ bool looksLikePmuSummary(std::string_view text)
     return contains(start, "model 1") && contains(start, "cycle counter") && contains(start, "wall time");
 }
 
-std::vector<RunEvents> importPmuSummary(std::string_view text, const ImportOptions& options)
+std::vector<RunEvents> importPmuSummary(std::string_view text)
 {
-    SummaryReader reader(options);
+    SummaryReader reader;
     for (const auto line : lines(text))
         reader.read(line);
     auto runs = reader.runs();

@@ -66,8 +66,15 @@ VelaSummary readVelaSummary(std::string_view text)
     VelaSummary summary{std::string(table.text(row, "network")), lowered(table.text(row, "accelerator_configuration"))};
     std::ranges::replace(summary.accelerator, '_', '-');
 
+    const auto numberIn = [&](const std::string& column) {
+        const auto number = table.number(row, column);
+        if (!number && table.has(column))
+            throw damaged(
+                fmt::format("summary has \"{}\" where the number for {} belongs", table.text(row, column), column));
+        return number;
+    };
     const auto take = [&](const std::string& column, const std::string& name, const char* unit, double scale = 1) {
-        if (const auto number = table.number(row, column))
+        if (const auto number = numberIn(column))
             summary.metrics.set({name, unit, {*number * scale, Origin::Estimated}});
     };
     take("cycles_total", "total_cycles", "cycles");
@@ -81,7 +88,7 @@ VelaSummary readVelaSummary(std::string_view text)
              {"_feature_map_read_bytes", "_feature_map_write_bytes", "_weight_read_bytes", "_weight_write_bytes"})
             take(area + traffic, area + traffic, "bytes");
     }
-    if (const auto clock = table.number(row, "core_clock"))
+    if (const auto clock = numberIn("core_clock"))
         summary.metrics.set("npu_clock", Value::assumedClock(*clock));
     return summary;
 }

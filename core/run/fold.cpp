@@ -5,8 +5,11 @@
 #include "core/readers/board_facts.h"
 #include "core/readers/mlia.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -65,16 +68,20 @@ void foldNodes(Pass& pass, const Event& event)
     ++pass.nodeInferences;
 }
 
+void groupLoggedReadings(Pass& pass, std::ptrdiff_t operators)
+{
+    if (pass.loggedReadings.empty() || operators == 0)
+        return;
+    pass.inferences.clear();
+    for (auto first = pass.loggedReadings.begin(); pass.loggedReadings.end() - first >= operators; first += operators)
+        pass.inferences.emplace_back(first, first + operators);
+}
+
 void foldText(Pass& pass, const Event& event)
 {
     if (event.fields.has("operators")) {
-        // An imported log has no marks between inferences, only a known number of readings in each.
-        const auto size = static_cast<std::size_t>(std::max(1, event["operators"].smallInteger()));
-        auto readings = readDelegateText(event.payload).readings;
-        for (std::size_t first = 0; first + size <= readings.size(); first += size) {
-            const auto start = std::make_move_iterator(readings.begin() + static_cast<std::ptrdiff_t>(first));
-            pass.inferences.emplace_back(start, start + static_cast<std::ptrdiff_t>(size));
-        }
+        pass.loggedReadings = readDelegateText(event.payload).readings;
+        groupLoggedReadings(pass, std::max(1, event["operators"].smallInteger()));
     } else if (event.fields.has("invocation") && event["stream"].text() == "stdout") {
         if (auto readings = readDelegateText(event.payload).readings; !readings.empty())
             pass.inferences.push_back(std::move(readings));
@@ -133,6 +140,38 @@ std::string_view sourceName(RunSource source)
     return sourceNames.at(static_cast<std::size_t>(source));
 }
 
+double cycleSpread(const Pass& pass)
+{
+    double fewest = HUGE_VAL;
+    double most = 0;
+    for (const auto& inference : pass.inferences) {
+        double cycles = 0;
+        for (const auto& reading : inference)
+            cycles += static_cast<double>(reading.cycles.value_or(0));
+        fewest = cycles > 0 ? std::min(fewest, cycles) : fewest;
+        most = std::max(most, cycles);
+    }
+    return std::max(1.0, most / fewest);
+}
+
+void checkStated(const Run& run, const Stated& stated)
+{
+    if (!stated.events)
+        return;
+    if (run.countsAreLabelled && stated.events->size() != labelledEvents.size())
+        throw BadInput("events-count", "A PMU summary has four counters.",
+                       "State four events, in the order of its rows.");
+    auto events = *stated.events;
+    std::erase(events, 0);
+    for (const auto& pass : run.passes) {
+        if (pass.kind == "log" && pass.events && !pass.events->empty() && *pass.events != events)
+            throw BadInput("events-differ",
+                           fmt::format("The log says that it counted events {}, not {}.", fmt::join(*pass.events, ","),
+                                       fmt::join(events, ",")),
+                           "Leave the events out: the log's own are used.");
+    }
+}
+
 void noteAccelerator(Run& run, const std::string& accelerator)
 {
     run.accelerator = accelerator;
@@ -150,6 +189,8 @@ void fold(Run& run, const Event& event)
         run.runtime = readRuntimeFacts(event.fields);
     } else if (type == "model") {
         run.model = std::make_shared<const ModelInfo>(modelFromEvent(event));
+        for (auto& pass : run.passes)
+            groupLoggedReadings(pass, std::ssize(run.model->partitions));
     } else if (type == "vela") {
         run.compilation = {.version = event["version"].text(), .ranOn = event["ran_on"].text()};
     } else if (type == "vela_file") {
@@ -165,6 +206,8 @@ void fold(Run& run, const Event& event)
     } else if (type == "given") {
         for (const auto& metric : metricsFromJson(event["metrics"]))
             run.given.set(metric);
+    } else if (type == "stated") {
+        run.stated = statedFromEvent(event, run.stated);
     } else if (type == "frame") {
         run.frame = frameFromJson(event["frame"]);
     } else if (type == "problem") {

@@ -8,6 +8,7 @@
 #include "core/run/frame_description.h"
 #include "core/run/metrics.h"
 #include "core/run/settings.h"
+#include "core/run/stated.h"
 
 #include <map>
 #include <memory>
@@ -40,6 +41,9 @@ struct Pass {
 
     /// For each timed inference, one reading per `ethos-u` operator.
     std::vector<std::vector<NpuReading>> inferences;
+    /// An imported log's readings. It has no marks between inferences, so they are grouped anew once the model is
+    /// known.
+    std::vector<NpuReading> loggedReadings;
     /// Vendor text that belongs to no timed inference.
     std::string log;
 
@@ -47,6 +51,9 @@ struct Pass {
     Json error;
     Json done;
 };
+
+/// The most cycles that one inference took over the fewest; 1 without two to compare.
+double cycleSpread(const Pass& pass);
 
 /// `Model` is a model file that has only been looked at.
 enum class RunSource { Board, Estimate, Log, Report, Model };
@@ -81,6 +88,7 @@ struct Run {
     bool isForOtherNpu = false;
     /// The given counts are named by a report's labels, with no event numbers behind them.
     bool countsAreLabelled = false;
+    Stated stated;
     std::optional<FrameDescription> frame;
 
     /// What the host itself saw go wrong, and what it wants the reader to know.
@@ -98,6 +106,9 @@ Event problemEvent(const Failure& failure);
 Event noteEvent(const Problem& note);
 Event givenEvent(const Metrics& metrics);
 Event endEvent(bool stopped = false);
+
+/// Throws BadInput for events that contradict the run, or that are not as many as its counts.
+void checkStated(const Run& run, const Stated& stated);
 
 void noteAccelerator(Run& run, const std::string& accelerator);
 

@@ -24,7 +24,8 @@ public:
     static Value unavailable(std::string reason);
     /// A clock that nobody read.
     static Value assumedClock(double hertz);
-    /// For a clock that turns cycles into time: the time keeps the cycles' origin, and only an assumption carries over.
+    /// For a property of the chip, such as the clock that turns cycles into time: the time keeps the cycles' origin,
+    /// and only an assumption carries over.
     Value asConversionFactor() const;
 
     explicit operator bool() const { return m_number.has_value(); }

@@ -1,10 +1,12 @@
 #include "core/store/layer_info.h"
 
 #include "core/analysis/layer_map.h"
+#include "core/analysis/trace.h"
 #include "core/model/tflite_reader.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -21,6 +23,36 @@ std::optional<ModelInfo> modelIfThere(const Path& path)
 {
     std::error_code error;
     return fs::is_regular_file(path, error) ? std::optional(readTfLite(readFile(path), path.filename())) : std::nullopt;
+}
+
+/// Vela overwrites only the files that it is asked for, so a folder can hold leftovers of an earlier compilation.
+void checkEstimatesAgree(const Compilation& compilation, const LayerMap* map)
+{
+    const auto& rows = compilation.estimates.rows;
+    double cycles = 0;
+    for (const auto& row : rows)
+        cycles += row.cycles;
+    const double total = compilation.summary ? compilation.summary->metrics["total_cycles"].orZero() : cycles;
+    const bool rowsAreForeign = map && map->operations.size() == 1 && map->rows.empty();
+    if (!rows.empty() && (rowsAreForeign || std::abs(cycles - total) > 1 + 0.001 * total))
+        throw BadInput("vela-files-mismatch",
+                       "Vela's summary, per-layer file and debug database are not all from one compilation.",
+                       "Compile the model again into an empty folder.");
+}
+
+/// A log does not say which model it is from.
+void checkTraceFits(const Run& run, const ModelInfo& model)
+{
+    const auto streams = decodeStreams(model);
+    for (const auto& pass : run.passes) {
+        for (std::size_t index = 0; index < std::min(streams.size(), pass.loggedReadings.size()); ++index) {
+            if (!couldBeTraceOf(streams[index], pass.loggedReadings[index]))
+                throw BadInput("streams-differ",
+                               "The trace in " + run.name + " does not follow the command stream of " + model.fileName
+                                   + ".",
+                               "Give the compiled model that the log was made with.");
+        }
+    }
 }
 
 std::string stemBefore(const Path& path, std::string_view suffix)
@@ -70,12 +102,15 @@ std::vector<Event> importVelaOutput(const Path& summaryFile)
     }
     std::ranges::move(toEvents(files), std::back_inserter(events));
     events.push_back(endEvent());
+    checkEstimatesAgree(fold(events).compilation, nullptr);
     return events;
 }
 
 void checkDatabaseFits(const VelaFiles& files, const ModelInfo& model)
 {
-    mapLayers(decodeStreams(model), fold(toEvents(files)).compilation);
+    const auto compilation = fold(toEvents(files)).compilation;
+    const auto map = mapLayers(decodeStreams(model), compilation);
+    checkEstimatesAgree(compilation, &map);
 }
 
 std::vector<Event> layerInfoFrom(const Path& file, const Run& run)
@@ -110,8 +145,10 @@ std::vector<Event> layerInfoFrom(const Path& file, const Run& run)
         checkDatabaseFits(*files, *model);
         events = toEvents(*files);
     }
-    if (!hasStreams)
+    if (!hasStreams) {
+        checkTraceFits(run, *model);
         events.insert(events.begin(), toEvent(*model));
+    }
     return events;
 }
 

@@ -27,8 +27,8 @@ std::optional<Path> otherStream(Path path)
 
 class Opener {
 public:
-    explicit Opener(const ImportOptions& options)
-        : m_options(options)
+    explicit Opener(const Stated& stated)
+        : m_stated(stated)
     {
     }
 
@@ -39,10 +39,12 @@ public:
         std::error_code error;
         if (!fs::is_directory(path, error)) {
             if (!tryFile(path))
-                opened.problems.push_back({"unknown-file",
-                                           path.string() + " is not a kind of file that npuscope reads.",
-                                           "Give a run file (.npus), a .tflite model, an Ethos-U delegate log, a PMU "
-                                           "summary, MLIA's JSON, or Vela's summary CSV."});
+                opened.problems.push_back(
+                    {"unknown-file",
+                     path.string()
+                         + (fs::is_empty(path, error) ? " is empty." : " is not a kind of file that npuscope reads."),
+                     "Give a run file (.npus), a .tflite model, an Ethos-U delegate log, a PMU "
+                     "summary, MLIA's JSON, or Vela's summary CSV."});
             return;
         }
         bool found = false;
@@ -81,7 +83,7 @@ private:
     bool readKnown(const Path& path, const std::string& bytes)
     {
         if (looksLikeRunFile(bytes)) {
-            opened.runs.push_back({path, readRun(bytes), {}});
+            keep({path, readRun(bytes), {}});
             return true;
         }
         if (looksLikeTfLite(bytes) || lowered(path.extension().string()) == ".tflite") {
@@ -99,7 +101,7 @@ private:
             return true;
         }
         if (looksLikePmuSummary(text)) {
-            for (auto& events : importPmuSummary(text, m_options))
+            for (auto& events : importPmuSummary(text))
                 add(path, std::move(events));
             return true;
         }
@@ -119,16 +121,23 @@ private:
             if (other->string().ends_with("out"))
                 std::swap(text, companion);
         }
-        add(path, importDelegateLog(path.stem().string(), text, companion, m_options));
+        add(path, importDelegateLog(path.stem().string(), text, companion));
     }
 
     void add(const Path& path, RunEvents events)
     {
         auto run = fold(events);
-        opened.runs.push_back({path, std::move(run), std::move(events)});
+        keep({path, std::move(run), std::move(events)});
     }
 
-    const ImportOptions& m_options;
+    void keep(OpenedRun item)
+    {
+        checkStated(item.run, m_stated);
+        fold(item.run, toEvent(m_stated));
+        opened.runs.push_back(std::move(item));
+    }
+
+    const Stated& m_stated;
     std::set<Path> m_seen;
 };
 
@@ -140,9 +149,9 @@ Run describeModelFile(const Path& path)
                  toEvent(readTfLite(readFile(path), path.filename())), endEvent()});
 }
 
-Opened openPaths(const std::vector<Path>& paths, const ImportOptions& options)
+Opened openPaths(const std::vector<Path>& paths, const Stated& stated)
 {
-    Opener opener(options);
+    Opener opener(stated);
     for (const auto& path : paths)
         opener.open(path);
     return std::move(opener.opened);

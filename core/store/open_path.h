@@ -21,7 +21,7 @@ struct Opened {
 };
 
 /// Opens files and folders, telling each file by its content. In a folder, files of no known kind are passed over.
-Opened openPaths(const std::vector<Path>& paths, const ImportOptions& options = {});
+Opened openPaths(const std::vector<Path>& paths, const Stated& stated = {});
 
 /// A run that holds only what the model file itself tells. Throws BadInput.
 Run describeModelFile(const Path& path);

@@ -36,7 +36,7 @@ Path writeRunFile(const Path& folder, const std::vector<Event>& events)
     return writer.path();
 }
 
-void appendToRunFile(const Path& path, const std::vector<Event>& events)
+Run appendToRunFile(const Path& path, const std::vector<Event>& events)
 {
     // Written afresh from its whole events, because a run that was cut short may end in half of one.
     EventDecoder decoder;
@@ -47,6 +47,7 @@ void appendToRunFile(const Path& path, const std::vector<Event>& events)
     for (const auto& event : events)
         bytes += encode(event);
     writeFile(path, bytes);
+    return readRun(bytes);
 }
 
 bool looksLikeRunFile(std::string_view bytes)

@@ -23,8 +23,8 @@ private:
 /// Writes a whole run, such as an imported one, and returns its file.
 Path writeRunFile(const Path& folder, const std::vector<Event>& events);
 
-/// Adds to a run that has ended. The file is replaced in one step. Throws Failure.
-void appendToRunFile(const Path& path, const std::vector<Event>& events);
+/// Adds to a run that has ended, and returns it. The file is replaced in one step. Throws Failure.
+Run appendToRunFile(const Path& path, const std::vector<Event>& events);
 
 bool looksLikeRunFile(std::string_view bytes);
 /// Keeps all that comes before a cut or damaged event. Throws BadInput when not even the header is there.

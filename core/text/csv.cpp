@@ -33,6 +33,8 @@ CsvTable::CsvTable(std::string_view text)
         else
             m_rows.push_back(splitCsvLine(line, m_header.size()));
     }
+    for (auto& column : m_header)
+        column = std::string(trimmed(column));
 }
 
 bool CsvTable::has(std::string_view column) const

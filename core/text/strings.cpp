@@ -152,11 +152,15 @@ std::optional<double> parseNumber(std::string_view text)
 
 std::string plainText(std::string_view bytes)
 {
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-        return withoutColourCodes(fromUtf16(bytes.substr(2), bytes.starts_with('\xFE')));
-    if (bytes.starts_with("\xEF\xBB\xBF"))
-        bytes.remove_prefix(3);
-    return withoutColourCodes(bytes);
+    const bool isUtf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+    auto text = isUtf16 ? withoutColourCodes(fromUtf16(bytes.substr(2), bytes.starts_with('\xFE')))
+                        : withoutColourCodes(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    // A carriage return on its own ends a line too.
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\r')
+            text[i] = '\n';
+    }
+    return text;
 }
 
 std::string printable(std::string_view text)

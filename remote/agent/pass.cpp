@@ -48,8 +48,10 @@ public:
         const auto seconds = m_request["seconds"].number();
         const auto rate = m_request["rate"].number().value_or(0);
         const auto period = rate > 0 ? fromSeconds(1 / rate) : Clock::duration::zero();
-        auto nextRound = Clock::now();
-        const auto end = seconds ? nextRound + fromSeconds(*seconds) : Clock::time_point::max();
+        const auto start = Clock::now();
+        const auto end = seconds ? start + fromSeconds(*seconds) + period / 2 : Clock::time_point::max();
+        // The first round waits too, or it would follow the warm-up back to back.
+        auto nextRound = start + period;
         for (std::int64_t round = 0; round < rounds && (round == 0 || nextRound < end); ++round) {
             if (rate > 0)
                 waitUntil(nextRound);

@@ -119,6 +119,7 @@ std::string launchScript(const std::vector<std::string>& environment)
     return script
         + R"(*) echo "npuscope-unsupported $m"; exit;; esac; )"
           R"(for d in "$NPUSCOPE_CACHE" "${XDG_CACHE_HOME:-$HOME/.cache}/npuscope" "/var/tmp/npuscope-$USER" "/tmp/npuscope-$USER"; do )"
+          R"(case $d in /*) ;; ?*) d=$PWD/$d;; esac; )"
           R"(if [ -n "$d" ] && [ -O "$d" ] && [ -x "$d/$n" ] && [ $(wc -c <"$d/$n") -eq $s ]; then )"
           R"(echo "npuscope-cache $d"; exec $NPUSCOPE_LAUNCHER "$d/$n" "$d"; fi; )"
           R"(if [ -n "$d" ] && (umask 77; mkdir -p "$d" && [ -O "$d" ] && : >"$d/lock" && chmod 700 "$d/lock" && [ -x "$d/lock" ]) 2>/dev/null; then )"

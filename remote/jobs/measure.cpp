@@ -104,8 +104,8 @@ private:
         for (m_step = 0; m_step < m_plan.size(); ++m_step) {
             if (m_plan[m_step].kind == "latency") {
                 // When one model cannot even load, the others have lost their process and get another.
-                for (auto subjects = liveSubjects(); !subjects.empty() && runPass(subjects);
-                     subjects = liveSubjects()) { }
+                auto subjects = liveSubjects();
+                while (!subjects.empty() && std::erase(subjects, runPass(subjects)) > 0) { }
                 continue;
             }
             for (auto* subject : liveSubjects())
@@ -175,8 +175,8 @@ private:
         m_context.onProgress(progress);
     }
 
-    /// Returns true when a model was abandoned while loading, before anything was timed.
-    bool runPass(const Subjects& subjects)
+    /// Returns the model that failed while loading, before anything was timed; null if none did.
+    Subject* runPass(const Subjects& subjects)
     {
         const auto& pass = m_plan[m_step];
         for (auto* subject : subjects)
@@ -205,7 +205,7 @@ private:
                      "Measure them apart."}));
         }
         culprit->isAbandoned = failed && isHopeless(culprit->recorder.run());
-        return culprit->isAbandoned && done["loading"].flag();
+        return failed && done["loading"].flag() ? culprit : nullptr;
     }
 
     /// After a failure, a model is given up if it has never got through its first inference or has failed twice

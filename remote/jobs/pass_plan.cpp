@@ -11,7 +11,7 @@ namespace {
 /// Medians differ more between processes than within one, so one process would understate the spread.
 constexpr int latencyProcesses = 5;
 /// Enough to tell stale counts from a chance repeat.
-constexpr int fewestObservations = 4;
+constexpr int fewestObservations = 6;
 constexpr int mostObservations = 30;
 /// Each trace is thousands of lines of text.
 constexpr int mostTraces = 10;
@@ -23,9 +23,12 @@ std::vector<PlannedPass> planLatency(const RunSettings& settings)
     constexpr auto limit = static_cast<std::int64_t>(limits::samples);
     if (settings.untilStopped)
         return {{"latency", limit}};
-    if (settings.seconds > 0)
-        return std::vector<PlannedPass>(latencyProcesses,
-                                        {"latency", limit / latencyProcesses, settings.seconds / latencyProcesses});
+    if (settings.seconds > 0) {
+        // A slow pace may leave fewer rounds than processes.
+        const double rounds = settings.rate > 0 ? settings.seconds * settings.rate : latencyProcesses;
+        const auto processes = static_cast<int>(std::clamp<double>(rounds, 1, latencyProcesses));
+        return std::vector<PlannedPass>(processes, {"latency", limit / processes, settings.seconds / processes});
+    }
     const int processes = std::min(settings.runs, latencyProcesses);
     std::vector<PlannedPass> passes;
     passes.reserve(processes);
@@ -45,7 +48,7 @@ std::vector<PlannedPass> planPasses(const RunSettings& settings, Accelerator acc
              settings.wants("counters") ? pmu::schedule(settings.events) : std::vector<std::vector<int>>{})
             passes.push_back({"counters", observations, std::nullopt, std::move(events)});
         if (passes.empty())
-            passes.push_back({"counters", fewestObservations});
+            passes.push_back({"counters", fewestObservations, std::nullopt, {pmu::active, pmu::idle}});
     }
     if (settings.wants("nodes") || accelerator == Accelerator::Other)
         passes.push_back({"nodes", observations, longestNodePassSeconds});

@@ -80,8 +80,9 @@ def _tensor(tensor: Tensor, buffer: int) -> Table:
         },
     )
     if tensor.scale is not None:
-        quantization = {"Scale": np.array([tensor.scale], np.float32), "ZeroPoint": np.zeros(1, np.int64)}
-        table.fields = {**table.fields, "Quantization": Table("QuantizationParameters", quantization)}
+        scale = np.array([tensor.scale], np.float32)
+        quantization = Table("QuantizationParameters", {"Scale": scale, "ZeroPoint": np.zeros(1, np.int64)})
+        table.fields = {**table.fields, "Quantization": quantization}
     return table
 
 

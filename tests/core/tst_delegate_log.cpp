@@ -11,9 +11,12 @@ Path capture(const std::string& name)
     return sharedFile("data/ethos-u/delegate-output/" + name);
 }
 
-ResultPtr importText(const std::string& text, const ImportOptions& options = {.events = {{40, 62, 5, 2}}})
+ResultPtr importText(const std::string& text, const Stated& stated = {.events = {{40, 62, 5, 2}}})
 {
-    return analyse(fold(importDelegateLog("log", text, "", options)));
+    auto run = fold(importDelegateLog("log", text, ""));
+    checkStated(run, stated);
+    fold(run, toEvent(stated));
+    return analyse(run);
 }
 
 std::string reading(int cycles, const std::string& counts = "10 20 900 50")
@@ -107,6 +110,7 @@ private slots:
         const auto cut = importText(whole.substr(0, whole.size() - 3));
         QCOMPARE(numberOf(cut->metrics, "npu_total_cycles"), 1001.0);
         QVERIFY(cut->finding("log-cut-off"));
+        QVERIFY(importText("Ethos-u cycle counter: 10")->finding("log-cut-off"));
         QCOMPARE(numberOf(importText(whole.substr(0, whole.size() - 1))->metrics, "npu_total_cycles"), 1002.0);
     }
 
@@ -131,6 +135,31 @@ private slots:
         const auto log = "INFO: EthosuDelegate: 1 nodes delegated out of 4 nodes with 1 partitions.\n" + reading(5)
             + "INFO: EthosuDelegate: 1 nodes delegated out of 3 nodes with 1 partitions.\n" + reading(900);
         CHECK_TEXT(failureCode([&] { importText(log); }), "mixed-log");
+
+        const std::string applied = "INFO: EthosuDelegate: 1 nodes delegated out of 4 nodes with 1 partitions.\n";
+        CHECK_TEXT(failureCode([&] { importText(applied + applied + reading(1320) + reading(2610)); }), "mixed-log");
+        QCOMPARE(numberOf(importText(applied + reading(1320) + applied + reading(1322))->metrics, "samples"), 2.0);
+        QVERIFY(importText(reading(1320) + reading(2610))->finding("counts-vary"));
+    }
+
+    void aModelCompiledOnTheBoardPrintsOnceAPartition()
+    {
+        const auto result = importText("INFO: EthosuDelegate: 3 nodes delegated out of 3 nodes with 1 partitions.\n"
+                                       + reading(1000) + reading(1001) + reading(1002));
+        QCOMPARE(numberOf(result->metrics, "npu_total_cycles"), 1001.0);
+    }
+
+    void theApplicationsOwnErrorsAreNotTheNpus()
+    {
+        QCOMPARE(importText(reading(1000) + "ERROR: camera dropped a frame\n" + reading(1002))->status,
+                 RunStatus::Complete);
+    }
+
+    void linesMayEndInACarriageReturnAlone()
+    {
+        auto text = reading(1000) + reading(1002);
+        std::ranges::replace(text, '\n', '\r');
+        QCOMPARE(numberOf(importText(plainText(text))->metrics, "npu_total_cycles"), 1001.0);
     }
 };
 

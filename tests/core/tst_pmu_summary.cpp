@@ -12,7 +12,7 @@ using namespace npuscope::test;
 
 namespace {
 
-Results open(const Path& path, const ImportOptions& options = {})
+Results open(const Path& path, const Stated& options = {})
 {
     Results results;
     for (const auto& opened : openPaths({path}, options).runs)
@@ -134,6 +134,8 @@ private slots:
         QTest::newRow("UTF-16") << QByteArray(
             QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(text));
         QTest::newRow("colours") << QString(text).replace("Cycle Counter:", "\x1b[1;32mCycle Counter:\x1b[0m").toUtf8();
+        QTest::newRow("a CPU clock too")
+            << QString(text).replace("  Date:", "  CPU: 2x Cortex-A55 @ 1.7 GHz\n  Date:").toUtf8();
         QTest::newRow("no grouping") << QString(text)
                                             .replace(
                                                 QRegularExpression("(\\d),(?=\\d{3}\\s)|(\\d),(?=\\d{3},\\d{3}\\s)"),
@@ -152,6 +154,17 @@ private slots:
         const Scratch scratch;
         const auto results = open(scratch.write("summary", bytes.toStdString()));
         checkFrame(analyseFrame(defaultFrame(results), results));
+    }
+
+    void aModelMayRunOnHalfTheFrames()
+    {
+        const Scratch scratch;
+        const auto results = open(scratch.write(
+            "s.txt",
+            "NPU at 800 MHz\nMODEL 1: Net\n Wall Time: 2 ms\n Cycle Counter: 1,000,000\n Eye (x0.5) | 500,000 |\n"));
+        const auto frame = analyseFrame(defaultFrame(results), results);
+        QCOMPARE(numberOf(frame.metrics, "model_time"), 1.0);
+        QCOMPARE(numberOf(frame.metrics, "npu_time"), 0.625);
     }
 
     void aBadNumberNamesItsLine()

@@ -116,10 +116,30 @@ private slots:
         const auto result = analyse(run);
         QCOMPARE(std::ranges::count(result->layers, Layer::Level::Node, &Layer::level), 2);
         const auto& first = result->layers.at(leafLayers(result->layers).at(0));
-        CHECK_TEXT(first.name + ": " + first.detail, "CONV 1: 5×5 /2 → 64×64×24");
+        // Vela splits the first layer's 24 channels into slices of 16 and 8.
+        CHECK_TEXT(first.name + ": " + first.detail, "CONV 1: 5×5 /2 → 64×64×16");
         CHECK_NEAR(cyclesAtLevel(*result, Layer::Level::Layer) + cyclesAtLevel(*result, Layer::Level::Remainder), 2e6,
                    1e-3);
         CHECK_NEAR(cyclesAtLevel(*result, Layer::Level::Operation), cyclesAtLevel(*result, Layer::Level::Layer), 1e-3);
+    }
+
+    void theModelSaysHowManyOperatorsAnInferenceHas()
+    {
+        REQUIRE_SHARED_DATA();
+        auto run = fold(
+            importDelegateLog("log", readFile(sharedFile("data/ethos-u/delegate-output/two_operators.stdout")), ""));
+        QCOMPARE(numberOf(analyse(run)->metrics, "samples"), 4.0);
+        fold(run, layerInfoFrom(faceModel("face_detection_two_op"), run).at(0));
+        QCOMPARE(numberOf(analyse(run)->metrics, "npu_total_cycles"), 2e6);
+    }
+
+    void anotherModelIsNotAppliedToATrace()
+    {
+        REQUIRE_SHARED_DATA();
+        const auto run = capturedRun("counters_trace.stdout");
+        for (const auto& model : {faceModel("iris_landmark_ptq_vela"), sampleModel("compiled/face_detector_vela")})
+            CHECK_TEXT(failureCode([&] { layerInfoFrom(model, run); }), "streams-differ");
+        QCOMPARE(layerInfoFrom(faceModel("face_detection_ptq_vela"), run).size(), 1U);
     }
 
     void aFullBufferIsExplained()

@@ -122,6 +122,16 @@ private slots:
         CHECK_TEXT(check(own.substr(0, own.size() / 2)), "bad-debug-database");
     }
 
+    void leftoversOfAnotherCompilationAreRefused()
+    {
+        REQUIRE_SHARED_DATA();
+        const Scratch folder;
+        folder.write("m_per-layer.csv", readFile(velaFile("arm-4.5.0/model_ToyCar_quant_fullint_per-layer.csv")));
+        const auto summary = folder.write("m_summary_x.csv",
+                                          readFile(velaFile("arm-4.5.0/kws_ref_model_summary_Ethos_U65_High_End.csv")));
+        CHECK_TEXT(failureCode([&] { importVelaOutput(summary); }), "vela-files-mismatch");
+    }
+
     void cpuOperatorsHaveTheirReasons()
     {
         REQUIRE_SHARED_DATA();

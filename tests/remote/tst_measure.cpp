@@ -236,6 +236,16 @@ private slots:
         QCOMPARE(latencySizes(onlyRun(rig)).size(), 5U);
     }
 
+    void aSlowPaceHoldsAcrossProcesses()
+    {
+        Rig rig;
+        rig.settings = {.seconds = 1, .rate = 2, .passes = {"latency"}};
+        QElapsedTimer timer;
+        timer.start();
+        QCOMPARE(numberOf(rig.measureOne(compiledSample())->metrics, "samples"), 2.0);
+        QVERIFY(timer.elapsed() >= 1000);
+    }
+
     void thisComputerMeasuresOnTheCpuAndSaysSo()
     {
         const Scratch out;

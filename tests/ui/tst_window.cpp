@@ -304,6 +304,17 @@ private slots:
         user.snapshot("summary-memory");
         user.openTab("frame");
         CHECK_CONTAINS(user.find<FigureView>("Frame time")->figure().title, "9.39 ms of a 59.9 ms frame (15.7 %)");
+
+        user.openTab("overview");
+        user.click("State the events or clock…");
+        user.type("PMU events", "3,4,1,2");
+        user.type("NPU clock", "800");
+        user.snapshot("state", user.find<QDialog>());
+        user.click("Apply");
+        user.settle();
+        CHECK_TEXT(user.cell("Models table", "Iris Landmark", "AXI0/AXI1").text, "—");
+        CHECK_TEXT(user.cell("Models table", "BlazeFace", "NPU time").text, "1.656");
+        QVERIFY(!contains(runCli({"report", files / "workspace"}).output, "inconsistent"));
     }
 
     void anUncompiledModelIsEstimatedThenMeasuredAndOpened()

@@ -8,6 +8,7 @@
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QShowEvent>
 
 namespace npuscope {
 namespace {
@@ -51,6 +52,14 @@ FormDialog::FormDialog(QWidget* parent, const char* title)
     layout->addLayout(m_form, 1);
     layout->addWidget(m_buttons);
     connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+/// Qt sizes a dialog with wrapped text for a narrower width than its minimum, and so too tall.
+void FormDialog::showEvent(QShowEvent* event)
+{
+    if (layout()->hasHeightForWidth() && !event->spontaneous())
+        resize(width(), layout()->totalHeightForWidth(width()));
+    QDialog::showEvent(event);
 }
 
 void FormDialog::addNamedRow(const char* label, QWidget* field)

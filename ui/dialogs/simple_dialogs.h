@@ -29,6 +29,9 @@ public:
     /// Adds the confirming button and Cancel, and opens the dialog.
     void openWith(const char* label, const std::function<void()>& accept);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     void addNamedRow(const char* label, QWidget* field);
 

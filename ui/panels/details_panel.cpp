@@ -3,11 +3,13 @@
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
+#include "ui/dialogs/stated_dialog.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/table_view.h"
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QPushButton>
 
 namespace npuscope {
 namespace {
@@ -73,6 +75,7 @@ DetailsPanel::Content DetailsPanel::gather() const
         return {};
     Content content{.name = entry->name};
     const auto result = m_library.selectedResult();
+    content.takesStatements = result && takesStatements(*result);
     if (entry->problem && !(result && result->finding(entry->problem->code)))
         content.findings.emplace_back(Severity::Error, entry->problem->message());
     for (const auto& finding : result ? result->findings : std::vector<Finding>{})
@@ -117,6 +120,12 @@ void DetailsPanel::refresh()
         addHeading("Findings");
     for (const auto& [severity, message] : content.findings)
         layout->addWidget(wrappedLabel(message, std::string(severityName(severity)).c_str()));
+    if (content.takesStatements) {
+        auto* state = styledButton("State the events or clock…");
+        connect(state, &QPushButton::clicked, this,
+                [this] { askForStatements(this, m_library, m_library.selectedResult()); });
+        layout->addWidget(state);
+    }
     for (const auto& [label, value] : content.facts) {
         addHeading(label);
         layout->addWidget(wrappedLabel(value, nullptr));

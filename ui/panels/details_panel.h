@@ -18,6 +18,7 @@ private:
         std::vector<std::pair<Severity, std::string>> findings;
         std::vector<std::pair<std::string, std::string>> facts;
         Table nodes;
+        bool takesStatements = false;
 
         bool operator==(const Content&) const = default;
     };

@@ -83,6 +83,7 @@ ModelPanel::ModelPanel(Library& library, Bench& bench, const QList<QAction*>& ad
     auto* header = new QHBoxLayout;
     header->addWidget(plainLabel(QStringLiteral("  MODELS"), "heading"), 1);
     header->addWidget(add);
+    setFocusProxy(m_models);
     m_hint->setWordWrap(true);
     m_hint->setMargin(8);
 

@@ -179,8 +179,7 @@ void Bench::nameLayers(const std::string& runId, const Path& file)
                         settings = m_library.workspace().settings.vela](Board& board, const JobContext& context) {
         const auto events = npuscope::nameLayers([&]() -> Board& { return board; }, readRun(readFile(runFile)), file,
                                                  settings, context);
-        appendToRunFile(runFile, events);
-        context.onResult(analyse(readRun(readFile(runFile))), runFile);
+        context.onResult(analyse(appendToRunFile(runFile, events)), runFile);
         return nullptr;
     });
 }

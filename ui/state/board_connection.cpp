@@ -21,6 +21,7 @@ BoardConnection::BoardConnection(BoardConfig config, UserPrompts prompts)
 BoardConnection::~BoardConnection()
 {
     stop();
+    m_lastMoment = std::chrono::steady_clock::now() + 700ms;
     {
         const std::lock_guard lock(m_mutex);
         m_isClosing = true;
@@ -136,6 +137,10 @@ void BoardConnection::connectBoard(const JobContext& context)
             context.stop, [this, question, mayEcho](auto answer) { m_prompts.ask(question, mayEcho, answer); });
     };
     m_board.emplace(m_config, ssh, context);
+    m_board->agent().whileWaiting = [this] {
+        if (std::chrono::steady_clock::now() > m_lastMoment.load())
+            throw ConnectionLost("The connection was closed before the board answered.");
+    };
     m_hasSearched = false;
     post([this, probe = m_board->probe(context)] {
         m_state = State::Connected;

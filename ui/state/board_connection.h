@@ -86,6 +86,8 @@ private:
     std::condition_variable m_wakeUp;
     std::deque<QueuedJob> m_queue;
     bool m_isClosing = false;
+    /// When a closing connection stops waiting for its board.
+    std::atomic<std::chrono::steady_clock::time_point> m_lastMoment{std::chrono::steady_clock::time_point::max()};
     std::unique_ptr<QThread> m_thread;
 };
 

@@ -208,6 +208,18 @@ void Library::publish(const ResultPtr& result, const Path& runFile)
     announce();
 }
 
+void Library::state(const std::string& runId, const Stated& stated)
+{
+    inBackground([this, stated, file = fileOf(runId)]() -> std::function<void()> {
+        try {
+            checkStated(readRun(readFile(file)), stated);
+            return [this, file, result = analyse(appendToRunFile(file, {toEvent(stated)}))] { publish(result, file); };
+        } catch (const Failure& failure) {
+            return [this, problem = failure.problem()] { emit problemArose(problem); };
+        }
+    });
+}
+
 std::vector<ModelEntry> Library::models() const
 {
     std::vector<ModelEntry> entries;

@@ -45,6 +45,8 @@ public:
     void removeModel(const std::string& name);
     /// Adds a result, or replaces an earlier snapshot of the same run.
     void publish(const ResultPtr& result, const Path& runFile);
+    /// Adds to a finished run what the user knows about it.
+    void state(const std::string& runId, const Stated& stated);
     Path fileOf(const std::string& runId) const { return m_files.at(runId); }
 
     std::vector<ModelEntry> models() const;

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/events/event.h"
+#include "core/run/metrics.h"
+
+#include <array>
+
+namespace npuscope {
+
+/// What a user says about a result that does not say it itself. It never overrides what was read from a board or a log.
+struct Stated {
+    /// The PMU events that were counted, in slot order.
+    std::optional<std::vector<int>> events;
+    std::optional<double> clockHz;
+};
+
+/// The events that a summary's four counter rows claim by their labels, in the order of the rows.
+inline constexpr std::array<int, 4> labelledEvents{40, 62, 5, 2};
+
+Event toEvent(const Stated& stated);
+/// Keeps what `earlier` states and the event does not.
+Stated statedFromEvent(const Event& event, Stated earlier);
+
+/// `given`, with the counts that were named from labels named from `events` instead.
+Metrics relabelled(const Metrics& given, const std::vector<int>& events);
+
+} // namespace npuscope

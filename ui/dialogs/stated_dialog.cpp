@@ -1,0 +1,45 @@
+#include "ui/dialogs/stated_dialog.h"
+
+#include "core/model/pmu_events.h"
+#include "ui/dialogs/simple_dialogs.h"
+#include "ui/widgets/number_box.h"
+
+#include <QLineEdit>
+
+namespace npuscope {
+
+bool takesStatements(const Result& result)
+{
+    const auto& clock = result.metrics["npu_clock"];
+    const bool hasOpenClock = clock && clock.origin() == Origin::Entered && result.source != RunSource::Estimate;
+    return result.status != RunStatus::Running && (result.takesStatedEvents || hasOpenClock);
+}
+
+void askForStatements(QWidget* parent, Library& library, const ResultPtr& result)
+{
+    auto* dialog = new FormDialog(parent, "State the events or clock");
+    dialog->addParagraph("This holds for the results shown from " + result->target
+                             + ". What was read from a board or a log is never overridden.",
+                         "muted");
+    auto* events = dialog->addField("PMU events", new QLineEdit);
+    events->setPlaceholderText(result->takesStatedEvents
+                                   ? QStringLiteral("The four that were really counted, such as 3,4,1,2")
+                                   : QStringLiteral("Known already"));
+    events->setEnabled(result->takesStatedEvents);
+    auto* clock = dialog->addField("NPU clock", new NumberBox("NPU clock", 0, 100000, 3, " MHz"));
+    clock->setSpecialValueText(QStringLiteral("leave as it is"));
+
+    dialog->openWith("Apply", [=, &library] {
+        Stated stated;
+        if (!events->text().trimmed().isEmpty())
+            stated.events = pmu::parseEvents(events->text().toStdString());
+        if (clock->value() > 0)
+            stated.clockHz = clock->value() * 1e6;
+        for (const auto& shown : library.shownResults()) {
+            if (shown->target == result->target && takesStatements(*shown))
+                library.state(shown->id, stated);
+        }
+    });
+}
+
+} // namespace npuscope
