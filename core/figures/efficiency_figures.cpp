@@ -2,6 +2,7 @@
 
 #include "core/analysis/layer_tree.h"
 #include "core/figures/captions.h"
+#include "core/figures/layer_colours.h"
 #include "core/model/chip.h"
 #include "core/model/pmu_events.h"
 #include "core/text/numbers.h"
@@ -86,6 +87,10 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
     if (withLayers && withLayers->accelerator == imx93().accelerator) {
         for (const auto index : leafLayers(withLayers->layers)) {
             const auto& layer = withLayers->layers[index];
+            // Vela also counts MACs for pooling and copies, which do not use the MAC array as convolutions do.
+            if (const auto kind = meaningOf(layer, FlameColour::Kind);
+                kind != Meaning::Convolution && kind != Meaning::Depthwise)
+                continue;
             if (auto point = pointOf(layer.name, layer.metrics["mac_count"], layer.metrics["op_cycles"],
                                      layer.metrics["ddr_bytes"])) {
                 point->weight = std::clamp(layer.metrics["share"].orZero() / 100, 0.0, 1.0);
@@ -93,7 +98,7 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
             }
         }
         if (!chart.points.empty())
-            legend.push_back({"Layers of " + withLayers->name + ", by time", Meaning::Npu});
+            legend.push_back({"Convolutions of " + withLayers->name, Meaning::Npu});
     }
     Results shown;
     for (const auto& result : results) {

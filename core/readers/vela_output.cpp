@@ -11,7 +11,7 @@
 namespace npuscope {
 namespace {
 
-BadInput damaged(const std::string& what)
+BadInput damagedCsv(const std::string& what)
 {
     return {"bad-vela-csv", "Vela's " + what + ".", "Use the file as Vela wrote it, or run Vela again."};
 }
@@ -61,7 +61,7 @@ VelaSummary readVelaSummary(std::string_view text)
         table = CsvTable(std::string(text).erase(text.find(phantom), phantom.size()));
     if (table.rows().empty() || !table.number(table.rows()[0], "cycles_total")
         || table.rows()[0].size() != table.header().size())
-        throw damaged("summary has no row of figures that ends in the total cycles");
+        throw damagedCsv("summary has no row of figures that ends in the total cycles");
     const auto& row = table.rows()[0];
     VelaSummary summary{std::string(table.text(row, "network")), lowered(table.text(row, "accelerator_configuration"))};
     std::ranges::replace(summary.accelerator, '_', '-');
@@ -69,7 +69,7 @@ VelaSummary readVelaSummary(std::string_view text)
     const auto numberIn = [&](const std::string& column) {
         const auto number = table.number(row, column);
         if (!number && table.has(column))
-            throw damaged(
+            throw damagedCsv(
                 fmt::format("summary has \"{}\" where the number for {} belongs", table.text(row, column), column));
         return number;
     };
@@ -106,8 +106,8 @@ VelaRows readVelaRows(std::string_view text)
         const auto number = [&](const char* column) {
             const auto value = table.number(row, column);
             if (!value)
-                throw damaged(fmt::format("per-layer file has no number for \"{}\" in row {}", column,
-                                          &row - table.rows().data() + 2));
+                throw damagedCsv(fmt::format("per-layer file has no number for \"{}\" in row {}", column,
+                                             &row - table.rows().data() + 2));
             return *value;
         };
         result.rows.push_back({row[0], std::string(table.text(row, "NNG Operator")),

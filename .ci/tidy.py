@@ -1,0 +1,61 @@
+"""Runs clang-tidy on every source file of a finished build: tidy.py [FOLDER...].
+
+clang-tidy spends some twenty seconds on the library headers of each file, so each folder of the product is checked as
+one translation unit. File-local names must therefore differ within a folder. Test programs are checked one by one.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "build" / "lint"
+
+Command = dict[str, str]
+
+
+def group_commands(folders: list[str]) -> dict[str, list[Command]]:
+    groups: dict[str, list[Command]] = defaultdict(list)
+    for command in json.loads((ROOT / "build" / "compile_commands.json").read_text()):
+        source = Path(command["file"]).relative_to(ROOT)
+        if source.parts[0] != "build" and (not folders or str(source).startswith(tuple(folders))):
+            groups[str(source.with_suffix("") if source.parts[0] == "tests" else source.parent)].append(command)
+    return groups
+
+
+def unify(name: str, commands: list[Command]) -> Command:
+    # Clang's analyzer follows included source files only from a file with this word in its name.
+    unit = WORK / f"UnifiedSource-{name.replace('/', '-')}.cpp"
+    sources = sorted({command["file"] for command in commands})
+    unit.write_text("".join(f'#include "{source}" // NOLINT(bugprone-suspicious-include)\n' for source in sources))
+    first = commands[0]
+    # Clang cannot read GCC's precompiled headers.
+    flags = re.sub(r' -Winvalid-pch -include ("[^"]*"|\S+)', "", first["command"])
+    return {"directory": first["directory"], "file": str(unit), "command": flags.replace(first["file"], str(unit))}
+
+
+def check(unit: Command) -> bool:
+    result = subprocess.run(["clang-tidy", "-p", WORK, "--quiet", unit["file"]], capture_output=True, text=True)
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main(folders: list[str]) -> int:
+    WORK.mkdir(exist_ok=True)
+    groups = sorted(group_commands(folders).items(), key=lambda group: -len(group[1]))
+    units = [unify(name, commands) for name, commands in groups]
+    (WORK / "compile_commands.json").write_text(json.dumps(units))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        passed = list(pool.map(check, units))
+    print(f"clang-tidy: {sum(passed)} of {len(units)} units are clean")
+    return 0 if units and all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
