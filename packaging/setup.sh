@@ -9,8 +9,8 @@ deps=$(dirname "$here")/.deps
 
 packages=(
     ca-certificates ccache cmake flatbuffers-compiler fonts-inter g++ libflatbuffers-dev libfmt-dev libgl-dev
-    libpugixml-dev libqt6opengl6-dev libqt6svg6 libssh-dev ninja-build nlohmann-json3-dev pkgconf python3 python3-venv qt6-base-dev
-    qt6-charts-dev qt6-qpa-plugins
+    libprotozero-dev libpugixml-dev libqt6opengl6-dev libqt6svg6 libssh-dev libyaml-cpp-dev ninja-build
+    nlohmann-json3-dev pkgconf python3 python3-venv qt6-base-dev qt6-charts-dev qt6-qpa-plugins
 )
 [[ $(uname -m) == aarch64 ]] || packages+=(g++-aarch64-linux-gnu)
 [[ $purpose == build ]] || packages+=(
@@ -49,24 +49,30 @@ install_python_tools() {
     cp "$requirements" "$deps/python/$1"
 }
 
-fetch_tflite() {
-    local requirements=$here/tflite-runtime.txt folder=$deps/tflite/$1
-    cmp -s "$requirements" "$folder/tflite-runtime.txt" && return
-    echo "Fetching the TFLite library for $1" >&2
+# Takes one library out of a wheel: fetch_library NAME MACHINE PLATFORM PATH_IN_WHEEL FILE_NAME
+fetch_library() {
+    local requirements=$here/$1-runtime.txt folder=$deps/$1/$2
+    cmp -s "$requirements" "$folder/$1-runtime.txt" && return
+    echo "Fetching $5 for $2" >&2
     rm -rf "$folder"
-    pip download --no-deps --require-hashes --only-binary :all: --platform "manylinux_2_27_$1" \
+    pip download --no-deps --require-hashes --only-binary :all: --python-version 3.11 --platform "$3_$2" \
         --requirement "$requirements" --dest "$folder/wheel"
     "$deps/python/bin/python" -m zipfile --extract "$folder"/wheel/*.whl "$folder/wheel"
-    mv "$folder/wheel/litert_lm/liblitert-lm.so" "$folder"
+    mv "$folder/wheel/$4"* "$folder/$5"
     rm -rf "$folder/wheel"
     cp "$requirements" "$folder"
+}
+
+fetch_runtimes() {
+    fetch_library tflite "$1" manylinux_2_27 litert_lm/liblitert-lm.so liblitert-lm.so
+    fetch_library onnx "$1" manylinux_2_28 onnxruntime/capi/libonnxruntime.so libonnxruntime.so
 }
 
 {
     install_packages
     install_python_tools build-tools.txt
-    fetch_tflite "$(uname -m)"
-    [[ $purpose == build ]] || fetch_tflite aarch64
+    fetch_runtimes "$(uname -m)"
+    [[ $purpose == build ]] || fetch_runtimes aarch64
     [[ $purpose == build ]] || install_python_tools test-tools.txt
     [[ $purpose != lint ]] || install_python_tools lint-tools.txt
 } >&2

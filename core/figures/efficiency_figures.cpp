@@ -72,7 +72,8 @@ Figure stallsFigure(const ResultPtr& result)
     chart.rows.resize(std::min(counted, mostRows));
     auto legend =
         legendFor(chart.rows, {{Meaning::Npu, "Inside the NPU"}, {Meaning::Axi0, "SRAM"}, {Meaning::Axi1, "DDR"}});
-    return {.title = fmt::format("Top stall: {}, {}", chart.rows[0].label, chart.rows[0].endLabel),
+    auto title = fmt::format("Top stall: {}, {}", chart.rows[0].label, chart.rows[0].endLabel);
+    return {.title = std::move(title),
             .subtitle = fmt::format("{}; {} counted, which overlap", result->name, formatCounted(counted, "cause")),
             .legend = std::move(legend),
             .chart = std::move(chart),

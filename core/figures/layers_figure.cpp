@@ -39,8 +39,9 @@ public:
     {
         for (std::uint32_t index = 1; index < layers.size(); ++index)
             m_children[layers[index].parent].push_back(index);
-        place(0, 0, 0);
     }
+
+    void placeAll() { place(0, 0, 0); }
 
 private:
     /// A negative remainder is flagged elsewhere; it has no width.
@@ -140,7 +141,7 @@ Figure layersFigure(const ResultPtr& result, const FlameOptions& options)
     chart->unit = result->layers[0].metrics.find(measure)->unit;
     for (const auto& layer : result->layers)
         chart->items.push_back(itemOf(layer, options.colour, measure));
-    Layout(result->layers, options.order, *chart);
+    Layout(result->layers, options.order, *chart).placeAll();
 
     std::vector<LegendEntry> legend;
     for (const auto& entry : legendOf(options.colour)) {

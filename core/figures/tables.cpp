@@ -19,7 +19,7 @@ struct TextColumn {
 
 std::string describeState(const Result& result)
 {
-    const std::string origin(originName(result.origin()));
+    std::string origin(originName(result.origin()));
     if (result.status == RunStatus::Complete)
         return origin;
     return result.status == RunStatus::Failed ? "failed" : fmt::format("{}, {}", origin, statusName(result.status));
