@@ -2,8 +2,8 @@ add_subdirectory(boards)
 # Text in tests is ASCII literals.
 set_property(DIRECTORY PROPERTY COMPILE_DEFINITIONS "")
 
-add_library(npuscope_test_support STATIC boards/npu_model.cpp boards/test_board.cpp support/rig.cpp support/support.cpp
-    support/window_driver.cpp)
+add_library(npuscope_test_support STATIC boards/npu_model.cpp boards/test_board.cpp boards/ti/artifacts.cpp
+    boards/ti/image.cpp boards/ti/zoo.cpp support/rig.cpp support/support.cpp support/window_driver.cpp)
 npuscope_layer(npuscope_test_support tests)
 target_link_libraries(npuscope_test_support PUBLIC npuscope_ui Qt6::Network Qt6::Test crypt)
 target_compile_definitions(npuscope_test_support PUBLIC
@@ -16,6 +16,7 @@ target_compile_definitions(npuscope_test_support PUBLIC
     NPUSCOPE_HOST_AGENT="$<TARGET_FILE:npuscope-agent>"
     NPUSCOPE_STAND_IN="$<TARGET_FILE:stand_in_delegate>"
     NPUSCOPE_STAND_IN_AARCH64="${CMAKE_CURRENT_BINARY_DIR}/boards/stand_in_delegate_aarch64.so"
+    NPUSCOPE_TI_STAND_INS="${CMAKE_CURRENT_BINARY_DIR}/boards/ti"
     NPUSCOPE_PAM_MATRIX="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/pam_wrapper/pam_matrix.so")
 # Tests spend their time waiting for other programs; optimising them would only slow the build.
 target_compile_options(npuscope_test_support PUBLIC -O0)
@@ -29,7 +30,7 @@ foreach(source IN LISTS test_sources)
     set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${name} PRIVATE npuscope_test_support)
     target_precompile_headers(${name} REUSE_FROM npuscope_test_support)
-    add_dependencies(${name} programs stand_in_delegate stand_in_delegate_aarch64)
+    add_dependencies(${name} programs stand_in_delegate stand_in_delegate_aarch64 ti_stand_ins)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endforeach()

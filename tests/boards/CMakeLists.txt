@@ -18,3 +18,5 @@ add_custom_command(OUTPUT stand_in_delegate_aarch64.so
     DEPENDS ${sources} npu_model.h ${PROJECT_SOURCE_DIR}/core/model/command_stream.h
     VERBATIM)
 add_custom_target(stand_in_delegate_aarch64 DEPENDS stand_in_delegate_aarch64.so)
+
+add_subdirectory(ti)

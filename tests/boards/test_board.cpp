@@ -2,6 +2,8 @@
 
 #include "core/text/strings.h"
 #include "remote/link/link.h"
+#include "tests/boards/ti/board_state.h"
+#include "tests/boards/ti/image.h"
 #include "tests/support/support.h"
 
 #include <QTcpServer>
@@ -51,8 +53,12 @@ TestBoard::TestBoard(BoardSpec spec)
     , m_root(m_folder.path().toStdString())
     , m_port(freePort())
 {
-    layOutFiles();
+    layOutShell();
     layOutAccounts();
+    if (spec.soc == Soc::Imx93)
+        layOutImx93();
+    else
+        layOutTiImage(*this, spec);
     if (spec.isAarch64)
         layOutEmulation();
     start();
@@ -67,6 +73,9 @@ TestBoard::~TestBoard()
 
 void TestBoard::write(const std::string& path, std::string_view content) const
 {
+    // Links lead out of the board, to built libraries and to this computer's /proc.
+    if (fs::is_symlink(file(path)))
+        fs::remove(file(path));
     put(file(path), content);
 }
 
@@ -80,7 +89,39 @@ void TestBoard::setEnvironment(const std::string& name, const std::string& value
     std::ofstream(m_root / "environment", std::ios::app) << "export " << shellQuoted(name + "=" + value) << '\n';
 }
 
-void TestBoard::layOutFiles() const
+void TestBoard::shareProcessorLoad() const
+{
+    remove("/proc/stat");
+    fs::create_symlink("/proc/stat", file("/proc/stat"));
+}
+
+void TestBoard::startDemo() const
+{
+    mustRun({"env", "NPUSCOPE_SYSROOT=" + (m_root / "sysroot").string(), file("/usr/bin/edgeai-demo"), "start"});
+}
+
+bool TestBoard::isDemoRunning() const
+{
+    return fs::exists(file(standin::demoPidFile));
+}
+
+std::string TestBoard::systemctlCalls() const
+{
+    return fs::exists(file(systemctlLog)) ? readFile(file(systemctlLog)) : "";
+}
+
+bool TestBoard::hasRunInitScript() const
+{
+    return fs::exists(file(initScriptMarker));
+}
+
+void TestBoard::setC7xClock(std::uint64_t hertz) const
+{
+    makeFolder(file(standin::clockFile).parent_path());
+    writeFile(file(standin::clockFile), fmt::format("{}\n", hertz));
+}
+
+void TestBoard::layOutImx93() const
 {
     write("/proc/device-tree/model", "NXP i.MX93 11X11 FRDM board\0"sv);
     write("/proc/device-tree/compatible", "fsl,imx93-11x11-frdm\0fsl,imx93\0"sv);
@@ -99,9 +140,12 @@ void TestBoard::layOutFiles() const
                        file("/usr/lib/libtensorflow-lite.so.2.23.0"));
     fs::create_symlink(m_spec.isAarch64 ? NPUSCOPE_STAND_IN_AARCH64 : NPUSCOPE_STAND_IN,
                        file("/usr/lib/libethosu_delegate.so"));
+}
 
+void TestBoard::layOutShell() const
+{
     setEnvironment("NPUSCOPE_SYSROOT", m_root / "sysroot");
-    setEnvironment("PATH", (m_root / "bin").string() + ":/usr/bin:/bin");
+    setEnvironment("PATH", fmt::format("{}/bin:{}:/usr/bin:/bin", m_root.string(), file("/usr/bin").string()));
     // Login scripts that chatter, without even a line end, are common on boards.
     put(m_root / "shell",
         fmt::format(R"(#!/bin/sh

@@ -10,16 +10,21 @@ namespace npuscope::test {
 
 enum class Server { OpenSsh, Dropbear };
 enum class Login { None, Password, Key, Interactive };
+enum class Soc { Imx93, Tda4vm, Am62a };
+/// How TI's ONNX Runtime takes its options. OldStruct also lacks the benchmark data and prints the 18-column table.
+enum class TidlAbi { OldStruct, Struct, KeyValue };
 
 struct BoardSpec {
     Server server = Server::Dropbear;
     Login login = Login::None;
-    /// Runs the aarch64 agent, TFLite and delegate under QEMU.
+    /// Runs the aarch64 agent, runtimes and stand-ins under QEMU. A TI board then needs TidlAbi::Struct.
     bool isAarch64 = false;
+    Soc soc = Soc::Imx93;
+    TidlAbi tidlAbi = TidlAbi::Struct;
 };
 
-/// An i.MX 93 as far as a test can have one: a real SSH server on loopback, without SFTP and with accounts of its
-/// own, the real TFLite, the stand-in delegate, and a folder that stands for /dev, /sys and /proc.
+/// A board as far as a test can have one: a real SSH server on loopback, without SFTP and with accounts of its own,
+/// the real runtimes, stand-ins for the vendor's libraries, and a folder that stands for /dev, /sys and /proc.
 class TestBoard {
 public:
     static constexpr const char* password = "correct horse 'battery'";
@@ -44,9 +49,21 @@ public:
     void reflash();
     /// The ids of the agent's processes, workers included.
     std::vector<int> agentProcesses() const;
+    /// Gives the board this computer's /proc/stat. Without it, other tests cannot make the board look busy.
+    void shareProcessorLoad() const;
+
+    /// The rest is for TI boards.
+    void startDemo() const;
+    bool isDemoRunning() const;
+    /// The arguments of each call so far, a line each.
+    std::string systemctlCalls() const;
+    bool hasRunInitScript() const;
+    /// Changes both what k3conf says and how long a run takes.
+    void setC7xClock(std::uint64_t hertz) const;
 
 private:
-    void layOutFiles() const;
+    void layOutImx93() const;
+    void layOutShell() const;
     void layOutEmulation() const;
     void layOutAccounts() const;
     QStringList serverCommand() const;
