@@ -72,6 +72,8 @@ fetch_runtimes() {
     install_packages
     install_python_tools build-tools.txt
     fetch_runtimes "$(uname -m)"
+    # A board without ONNX Runtime is given this one.
+    fetch_library onnx aarch64 manylinux_2_28 onnxruntime/capi/libonnxruntime.so libonnxruntime.so
     [[ $purpose == build ]] || fetch_runtimes aarch64
     [[ $purpose == build ]] || install_python_tools test-tools.txt
     [[ $purpose != lint ]] || install_python_tools lint-tools.txt

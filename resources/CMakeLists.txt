@@ -24,6 +24,7 @@ npuscope_embed(npuscope_resources faceDetector ${NPUSCOPE_SAMPLES}/face_detector
 npuscope_embed(npuscope_resources faceLandmarks ${NPUSCOPE_SAMPLES}/face_landmarks.tflite)
 npuscope_embed(npuscope_resources irisLandmarks ${NPUSCOPE_SAMPLES}/iris_landmarks.tflite)
 npuscope_embed(npuscope_resources faceDetectorCompiled ${compiled})
+npuscope_embed(npuscope_resources tfliteRunner ${CMAKE_CURRENT_SOURCE_DIR}/board/tflite_runner.py)
 set(example ${CMAKE_CURRENT_SOURCE_DIR}/examples/driver-monitor)
 npuscope_embed(npuscope_resources exampleWorkspace ${example}/workspace.json)
 npuscope_embed(npuscope_resources exampleDetector ${example}/runs/blazeface.npus)

@@ -17,4 +17,7 @@ std::vector<File> sampleModels();
 File compiledSample();
 std::vector<File> exampleWorkspace();
 
+/// Runs a TFLite model in a board's Python.
+std::string_view tfliteRunnerScript();
+
 } // namespace npuscope::resources

@@ -14,6 +14,7 @@
 #include "ui/views/layers_view.h"
 #include "ui/views/memory_view.h"
 #include "ui/views/overview_view.h"
+#include "ui/views/system_view.h"
 #include "ui/views/vela_view.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
@@ -79,7 +80,8 @@ QWidget* Workbench::makeViews()
 {
     for (auto* view : std::initializer_list<View*>{new OverviewView(m_library), new LayersView(m_library, m_bench),
                                                    new MemoryView(m_library), new FrameView(m_library),
-                                                   new EfficiencyView(m_library), new VelaView(m_library)}) {
+                                                   new SystemView(m_library, m_bench), new EfficiencyView(m_library),
+                                                   new VelaView(m_library)}) {
         const int index = m_tabs->addTab(view, view->objectName());
         m_tabs->setTabToolTip(index, QStringLiteral("Ctrl+%1").arg(index + 1));
         new QShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this, this,

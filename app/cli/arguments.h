@@ -11,6 +11,9 @@ namespace npuscope::cli {
 
 enum ExitStatus { done = 0, failed = 1, badInput = 2 };
 
+/// In seconds: the longest that any option may ask for.
+constexpr double aWeek = 7 * 24 * 3600;
+
 struct Option {
     /// "output" or "o,output".
     const char* names;

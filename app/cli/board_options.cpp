@@ -6,6 +6,12 @@
 namespace npuscope::cli {
 namespace {
 
+bool confirm(const std::string& question)
+{
+    const auto answer = lowered(askLine(question + " [y/N]", true).value_or(""));
+    return answer == "y" || answer == "yes";
+}
+
 bool trust(const Arguments& arguments, const HostKey& key)
 {
     const auto description = key.host + " (" + key.type + " " + key.fingerprint + ")";
@@ -15,9 +21,7 @@ bool trust(const Arguments& arguments, const HostKey& key)
     }
     if (key.hasChanged || !isInteractive())
         return false;
-    const auto answer =
-        lowered(askLine("The host key of " + description + " is not known. Trust it? [y/N]", true).value_or(""));
-    return answer == "y" || answer == "yes";
+    return confirm("The host key of " + description + " is not known. Trust it?");
 }
 
 } // namespace
@@ -32,7 +36,7 @@ const std::vector<Option>& boardOptions()
         {"accept-new-host-key", nullptr, "Trust a board that has no key on record."},
         {"replace-host-key", nullptr, "Trust the board's key even if it has changed."},
         {"env", "name=value", "Set a variable on the board. Repeatable."},
-        {"runtime-lib", "path", "TFLite library on the board."},
+        {"runtime-lib", "path", "TFLite or ONNX Runtime library on the board."},
         {"delegate", "path", "External delegate on the board."},
     };
     return options;
@@ -51,6 +55,12 @@ Board connectToBoard(const Arguments& arguments, const JobContext& context)
     if (isInteractive() || arguments.has("password-stdin"))
         ssh.prompts.ask = askLine;
     return {config, ssh, context};
+}
+
+bool mayStopDemo(const Arguments& arguments)
+{
+    return arguments.has("stop-demo")
+        || (isInteractive() && confirm("TI's demo is running and may slow the model. Stop it until the end?"));
 }
 
 } // namespace npuscope::cli

@@ -7,6 +7,7 @@ namespace npuscope::cli {
 
 int probeCommand(const QStringList& words);
 int runCommand(const QStringList& words);
+int watchCommand(const QStringList& words);
 int estimateCommand(const QStringList& words);
 int reportCommand(const QStringList& words);
 int chartCommand(const QStringList& words);

@@ -14,6 +14,7 @@ constexpr const char* usage = R"(Usage: npuscope-cli COMMAND [options]
 
   probe     --board B                           what a board is, and what stands in the way
   run       --board B MODEL... --out DIR        measure models
+  watch     --board B --out DIR                 load, DDR bandwidth, temperatures and clocks
   estimate  MODEL... --target imx93 --out DIR   Vela's estimate, without a board
   report    PATH... --format F                  results as text, json, csv or mlia
   chart     PATH... --kind K -o FILE.png        a chart for a slide
@@ -40,11 +41,9 @@ int main(int argc, char** argv)
 {
     using namespace npuscope;
     using namespace npuscope::cli;
-    const std::map<std::string, int (*)(const QStringList&)> commands{{"probe", probeCommand},
-                                                                      {"run", runCommand},
-                                                                      {"estimate", estimateCommand},
-                                                                      {"report", reportCommand},
-                                                                      {"chart", chartCommand}};
+    const std::map<std::string, int (*)(const QStringList&)> commands{
+        {"probe", probeCommand},       {"run", runCommand},       {"watch", watchCommand},
+        {"estimate", estimateCommand}, {"report", reportCommand}, {"chart", chartCommand}};
 
     const std::string name = argc > 1 ? argv[1] : "";
     if (name == "--version" || name == "--help" || name == "-h" || name == "help") {

@@ -15,13 +15,13 @@ namespace {
 std::string asText(const Probe& probe, const std::vector<FoundModel>& models)
 {
     std::string text;
-    for (const auto& [label, value] : boardFields(probe.board, probe.runtime))
+    for (const auto& [label, value] : boardFields(probe.board, probe.runtime, probe.otherRuntime))
         text += fmt::format("{:<12} {}\n", label, printable(value));
     for (const auto& obstacle : probe.obstacles)
         text += fmt::format("{:<12} {}\n", "In the way", printable(obstacle.message()));
     text += models.empty() ? "" : "\nModels found\n";
     for (const auto& model : models)
-        text += fmt::format("{:>11}  board:{}\n", formatBytes(static_cast<double>(model.bytes)), printable(model.path));
+        text += fmt::format("{:>11}  board:{}\n", model.describeSize(), printable(model.path));
     return text;
 }
 

@@ -3,11 +3,13 @@
 #include "app/cli/report_input.h"
 #include "app/cli/terminal.h"
 #include "app/cli/vela_options.h"
+#include "core/events/limits.h"
 #include "core/figures/efficiency_figures.h"
 #include "core/figures/frame_figure.h"
 #include "core/figures/latency_figures.h"
 #include "core/figures/layers_figure.h"
 #include "core/figures/memory_figures.h"
+#include "core/figures/system_figures.h"
 #include "core/text/strings.h"
 #include "ui/charts/image_export.h"
 
@@ -38,6 +40,17 @@ Figure figureOf(const std::string& kind, const Report& report, const FlameOption
         return figureOfOne(results, stallsFigure);
     if (kind == "estimate")
         return figureOfOne(results, estimateFigure);
+    if (kind == "ddr")
+        return systemDdrFigure(results);
+    if (kind == "layer-ddr")
+        return figureOfOne(results, layerDdrFigure);
+    for (const auto& entry : {std::pair{"load", SystemSeries::Kind::Load},
+                              {"bandwidth", SystemSeries::Kind::Bandwidth},
+                              {"temperature", SystemSeries::Kind::Temperature},
+                              {"clocks", SystemSeries::Kind::Clock}}) {
+        if (kind == entry.first)
+            return figureOfOne(results, [&](const ResultPtr& result) { return systemFigure(result, entry.second); });
+    }
     if (kind == "roofline")
         return rooflineFigure(results, results.back());
     if (kind == "axi")
@@ -59,11 +72,14 @@ int reportCommand(const QStringList& words)
         words, "Reports on run files, models, delegate logs, PMU summaries, MLIA or Vela output, or folders of them.",
         "PATH...",
         {{{"format", "format", "text, json, csv or mlia (text)."},
+          {"top", "n", "How many layers the text lists (12)."},
           {"o,output", "file", "Write here instead of to standard output."}},
          inputOptions(),
          velaOptions()});
     const auto format = arguments.choice("format", {"text", "json", "csv", "mlia"});
-    const auto [report, hadProblems] = readInput(arguments);
+    const int top = arguments.wholeNumber("top", 1, limits::samples, static_cast<int>(Report{}.top));
+    auto [report, hadProblems] = readInput(arguments);
+    report.top = top;
     deliver(writers.at(format)(report), arguments.text("output"));
     return hadProblems ? badInput : done;
 }
@@ -74,16 +90,18 @@ int chartCommand(const QStringList& words)
         words, "Draws a chart for a 16:9 slide from anything that report reads. A chart of one run shows the last.",
         "PATH...",
         {{{"kind", "kind",
-           "models, latency, histogram, layers, axi, traffic, frame, stalls, roofline or estimate (models)."},
+           "models, latency, histogram, layers, axi, traffic, frame, stalls, roofline, estimate, ddr, layer-ddr, load, "
+           "bandwidth, temperature or clocks (models)."},
           {"o,output", "file", "The .png file to write."},
           {"order", "order", "For layers: time or heaviest (time)."},
           {"colour", "by", "For layers: kind, placement or efficiency (kind)."},
           {"theme", "theme", "light or dark (light)."}},
          inputOptions(),
          velaOptions()});
-    const auto kind = arguments.choice(
-        "kind",
-        {"models", "latency", "histogram", "layers", "axi", "traffic", "frame", "stalls", "roofline", "estimate"});
+    const auto kind =
+        arguments.choice("kind",
+                         {"models", "latency", "histogram", "layers", "axi", "traffic", "frame", "stalls", "roofline",
+                          "estimate", "ddr", "layer-ddr", "load", "bandwidth", "temperature", "clocks"});
     const auto colour = arguments.choice("colour", {"kind", "placement", "efficiency"});
     const FlameOptions flame{arguments.choice("order", {"time", "heaviest"}) == "time" ? FlameOrder::Time
                                                                                        : FlameOrder::HeaviestFirst,

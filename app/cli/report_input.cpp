@@ -72,7 +72,8 @@ const std::vector<Option>& inputOptions()
         {"events", "list", "The PMU events that a log or summary counted, in order."},
         {"clock-hz", "hz", "The NPU clock, where it was not read from a board."},
         {"layer-info", "file",
-         "Names traced layers: the original model, the compiled one or Vela's debug database. Repeatable."},
+         "Names layers: the original or compiled model, Vela's debug database, or TI's layer_info.txt or model folder. "
+         "Repeatable."},
         {"model", "name", "Only this model's runs."},
     };
     return options;

@@ -6,13 +6,16 @@
 #include "app/cli/vela_options.h"
 #include "core/events/limits.h"
 #include "core/model/pmu_events.h"
+#include "core/text/strings.h"
+#include "core/writers/report.h"
+#include "remote/jobs/watch_job.h"
 
 namespace npuscope::cli {
 namespace {
 
 RunSettings settingsFrom(const Arguments& arguments)
 {
-    constexpr double aWeek = 7 * 24 * 3600;
+
     if (int{arguments.has("runs")} + int{arguments.has("seconds")} + int{arguments.has("until-stopped")} > 1)
         throw arguments.usageError("Give only one of --runs, --seconds and --until-stopped.");
     RunSettings settings;
@@ -31,6 +34,15 @@ RunSettings settingsFrom(const Arguments& arguments)
     settings.useNpu = !arguments.has("cpu");
     settings.timeoutSeconds = arguments.number("timeout", 0.001, aWeek).value_or(0);
     settings.vela = velaSettingsFrom(arguments);
+    settings.dimensions = parseDimensions(joined(arguments.texts("dim"), ","));
+    std::vector<std::string> levels{"auto"};
+    for (const auto& level : optimisationLevels())
+        levels.push_back(level.first);
+    for (const auto& [name, level] : optimisationLevels()) {
+        if (name == arguments.choice("graph-optimisation", levels))
+            settings.optimisationLevel = level;
+    }
+    settings.samplesSystem = !arguments.has("no-system");
     return settings;
 }
 
@@ -55,15 +67,35 @@ int runCommand(const QStringList& words)
           {"threads", "n", "CPU threads (1)."},
           {"xnnpack", "on|off", "Use XNNPACK where the library has it (on)."},
           {"cpu", nullptr, "Leave the NPU out."},
+          {"dim", "[name=]n", "The size of an ONNX model's dynamic dimensions, or of one (1). Repeatable."},
+          {"graph-optimisation", "level", "ONNX Runtime's: auto, disabled, basic, extended or all (auto)."},
+          {"no-system", nullptr, "Do not sample load, temperatures and clocks."},
+          {"stop-demo", nullptr, "Stop TI's demo while measuring, and start it again afterwards."},
           {"timeout", "seconds", "Give up on a load or an inference after this long."}},
          velaOptions()});
     const MeasureRequest request{.models = modelsNamedBy(arguments.operands()),
                                  .settings = settingsFrom(arguments),
                                  .folder = arguments.required("out")};
     makeFolder(request.folder);
-    const TerminalJob job;
+    TerminalJob job;
+    job.context.mayStopDemo = [&] { return mayStopDemo(arguments); };
     auto board = connectToBoard(arguments, job.context);
     return conclude(measure(board, request, job.context), request);
+}
+
+int watchCommand(const QStringList& words)
+{
+    const Arguments arguments(
+        words, "Records a board's load, DDR bandwidth, temperatures and clocks.", "",
+        {boardOptions(),
+         {{"out", "folder", "Where the run file goes."}, {"seconds", "n", "For this long; otherwise until Ctrl+C."}}});
+    const Path folder = arguments.required("out");
+    const double seconds = arguments.number("seconds", 0.1, aWeek).value_or(0);
+    makeFolder(folder);
+    const TerminalJob job;
+    auto board = connectToBoard(arguments, job.context);
+    deliver(writeText({{watchSystem(board, seconds, folder, job.context)}}));
+    return done;
 }
 
 } // namespace npuscope::cli

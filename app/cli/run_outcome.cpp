@@ -4,6 +4,7 @@
 #include "app/cli/terminal.h"
 #include "core/figures/captions.h"
 #include "core/figures/tables.h"
+#include "core/store/model_files.h"
 #include "core/text/strings.h"
 #include "core/writers/report.h"
 
@@ -24,12 +25,10 @@ std::vector<NamedModel> modelsNamedBy(const std::vector<std::string>& operands)
             continue;
         }
         const auto before = models.size();
-        for (const auto& file : filesUnder(source.path)) {
-            if (lowered(file.extension().string()) == ".tflite")
-                add({file});
-        }
+        for (const auto& model : modelsUnder(source.path))
+            add({model});
         if (models.size() == before)
-            throw BadInput("empty-folder", operand + " holds no .tflite files.", "Check the folder.");
+            throw BadInput("empty-folder", operand + " holds no .tflite or .onnx files.", "Check the folder.");
     }
     return models;
 }

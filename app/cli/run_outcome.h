@@ -4,7 +4,7 @@
 
 namespace npuscope::cli {
 
-/// A folder stands for the `.tflite` files in it. Throws BadInput for one that has none.
+/// A folder stands for the models in it. Throws BadInput for one that has none.
 std::vector<NamedModel> modelsNamedBy(const std::vector<std::string>& operands);
 
 /// Prints the results' table and what went wrong, and returns the exit status.

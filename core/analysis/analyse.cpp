@@ -3,6 +3,8 @@
 #include "core/analysis/layer_tree.h"
 #include "core/analysis/nodes.h"
 #include "core/analysis/run_findings.h"
+#include "core/analysis/system.h"
+#include "core/analysis/tidl.h"
 #include "core/model/chip.h"
 #include "core/model/command_stream.h"
 #include "core/model/pmu_events.h"
@@ -16,6 +18,8 @@ namespace {
 /// Operators that a delegate took over, as seen by the nodes pass or told by the delegate itself.
 int countDelegatedNodes(const Run& run)
 {
+    if (run.tidl)
+        return diagnoseTidl(run) ? 0 : offloadOf(run).value_or(TidlOffload{.offloadedNodes = 1}).offloadedNodes;
     if (run.model && run.model->isCompiled())
         return static_cast<int>(run.model->partitions.size());
     int count = 0;
@@ -41,13 +45,21 @@ void seedMetrics(Result& result, const Run& run, const std::string& commonReason
 
     const bool onCpu = result.placement == Placement::Cpu;
     const std::string noNpu = "the model did not run on an NPU";
-    seed("npu_total_cycles", onCpu ? noNpu : isBoard ? "the NPU's counters were not read" : notGiven);
+    seed("npu_total_cycles",
+         onCpu          ? noNpu
+             : !isBoard ? notGiven
+             : run.tidl ? "the layers pass gave no result"
+                        : "the NPU's counters were not read");
     for (const int event : {pmu::active, pmu::idle, pmu::axi0Read, pmu::axi1Read, pmu::axi0Write, pmu::axi1Write})
         seed(pmu::metricName(event),
              onCpu                                   ? noNpu
+                 : run.tidl                          ? "a C7x has no such counter"
                  : run.source == RunSource::Estimate ? notGiven
                                                      : "event " + std::to_string(event) + " was not counted");
-    seed("mac_count", onCpu ? noNpu : "it takes the Vela-compiled model");
+    seed("mac_count",
+         onCpu          ? noNpu
+             : run.tidl ? "it takes the layers pass and the artifacts' netLog.txt"
+                        : "it takes the Vela-compiled model");
     seed("layer_cycle_sum", onCpu ? noNpu : "the NPU's layers were not traced");
     seed("total_cycles", "there is no Vela estimate");
     result.metrics.set("npu_clock", onCpu ? Value::unavailable(noNpu) : run.board.npuClockHz);
@@ -55,9 +67,10 @@ void seedMetrics(Result& result, const Run& run, const std::string& commonReason
 
 void addModelMetrics(Metrics& metrics, const ModelInfo& model, int delegatedNodes)
 {
+    if (model.bytes > 0)
+        metrics.set("model_size", static_cast<double>(model.bytes));
     if (model.nodes.empty())
         return;
-    metrics.set("model_size", static_cast<double>(model.bytes));
     metrics.set("node_count", static_cast<double>(model.nodes.size()));
     metrics.set("npu_node_count", delegatedNodes);
     if (!model.isCompiled())
@@ -80,6 +93,7 @@ std::string acceleratorOf(const Run& run, Placement placement)
 {
     const bool isEthosU = run.board.hasEthosU || run.source != RunSource::Board;
     return placement == Placement::Cpu        ? ""
+        : run.tidl                            ? c7xAccelerator
         : run.accelerator.empty() && isEthosU ? imx93().accelerator
                                               : run.accelerator;
 }
@@ -103,15 +117,16 @@ void addGivenMetrics(Result& result, const Run& run)
         metrics.set("npu_clock", {*run.stated.clockHz, Origin::Entered});
 }
 
-RunStatus statusOf(const Result& result, const Run& run, bool isLive)
+RunStatus statusOf(const Result& result, const Run& run)
 {
-    if (isLive)
+    if (result.status == RunStatus::Running)
         return RunStatus::Running;
-    const bool hasResult = result.headlineTime() || result.metrics["npu_total_cycles"] || !result.layers.empty();
+    const bool hasResult = result.headlineTime() || result.metrics["npu_total_cycles"] || !result.layers.empty()
+        || (!result.isOfModel() && !run.system.series.empty());
     if (std::ranges::count(result.findings, Severity::Error, &Finding::severity) > 0)
         return hasResult ? RunStatus::Partial : RunStatus::Failed;
     const bool endedAsPlanned =
-        run.ending == "finished" || (run.ending == "stopped" && run.settings.untilStopped && result.metrics["samples"]);
+        run.ending == "finished" || (run.ending == "stopped" && run.settings.untilStopped && hasResult);
     return endedAsPlanned ? RunStatus::Complete : RunStatus::Partial;
 }
 
@@ -123,6 +138,49 @@ std::string collectLogs(const Run& run)
             text += "── " + pass.kind + " ──\n" + pass.log + (pass.log.ends_with('\n') ? "" : "\n");
     }
     return text;
+}
+
+/// Everything that the passes measured, and all that follows from it.
+void addMeasurements(Result& result, const Run& run)
+{
+    addLatency(result, run);
+    if (!run.tidl) {
+        addCounts(result, run);
+        addDerivedMetrics(result, run.isForOtherNpu);
+        addLayers(result, run);
+        return;
+    }
+    const auto subgraphs = profileSubgraphs(result, run);
+    addTidlMetrics(result, run, subgraphs);
+    addDerivedMetrics(result, true);
+    addTidlLayers(result, run, subgraphs);
+}
+
+void analyseModel(Result& result, const Run& run)
+{
+    addFailures(result, run);
+    // Any of a board's timed inferences may have failed unseen once one has, so none of its times may be shown.
+    const auto health = checkNpuHealth(run);
+    const auto sickness = judgeNpuHealth(health, run.source);
+    const bool isVoid = diagnoseTidl(run)
+        || (sickness && sickness->severity == Severity::Error
+            && (run.source == RunSource::Board || health.zeroed == health.inferences));
+    if (sickness)
+        result.findings.push_back(*sickness);
+
+    seedMetrics(result, run, !isVoid ? "" : run.tidl ? "the C7x did not run the model" : "the NPU failed");
+    if (run.model)
+        addModelMetrics(result.metrics, *run.model, countDelegatedNodes(run));
+    addGivenMetrics(result, run);
+    if (isVoid)
+        addDerivedMetrics(result, run.isForOtherNpu);
+    else
+        addMeasurements(result, run);
+
+    result.status = statusOf(result, run);
+    addCaveats(result, run, health);
+    if (!result.finding("counters-inconsistent"))
+        result.limit = judgeLimit(result.metrics);
 }
 
 } // namespace
@@ -153,32 +211,13 @@ ResultPtr analyse(const Run& run, bool isLive)
     if (run.source == RunSource::Estimate)
         result.runtime = {.name = result.estimator};
     result.cpuOperators = cpuOperatorsOf(run);
-    addFailures(result, run);
-
-    // Any of a board's timed inferences may have failed unseen once one has, so none of its times may be shown.
-    const auto health = checkNpuHealth(run);
-    const auto sickness = judgeNpuHealth(health, run.source);
-    const bool isVoid = sickness && sickness->severity == Severity::Error
-        && (run.source == RunSource::Board || health.zeroed == health.inferences);
-    if (sickness)
-        result.findings.push_back(*sickness);
-
-    seedMetrics(result, run, isVoid ? "the NPU failed" : "");
-    if (run.model)
-        addModelMetrics(result.metrics, *run.model, delegatedNodes);
-    addGivenMetrics(result, run);
-    if (!isVoid) {
-        addLatency(result, run);
-        addCounts(result, run);
+    if (result.isOfModel()) {
+        analyseModel(result, run);
+    } else {
+        addFailures(result, run);
+        result.status = statusOf(result, run);
     }
-    addDerivedMetrics(result, run.isForOtherNpu);
-    if (!isVoid)
-        addLayers(result, run);
-
-    result.status = statusOf(result, run, isLive);
-    addCaveats(result, run, health);
-    if (!result.finding("counters-inconsistent"))
-        result.limit = judgeLimit(result.metrics);
+    addSystem(result, run);
     std::ranges::stable_sort(result.findings, std::greater(), &Finding::severity);
     return std::make_shared<const Result>(std::move(result));
 }

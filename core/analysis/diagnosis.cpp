@@ -69,6 +69,14 @@ std::string quoteOfFirstError(const std::string& log)
     return errors.empty() ? "" : " It said: \"" + printable(errors.front().substr(0, 300)) + "\"";
 }
 
+/// TFLite prints its reasons; the other runtimes return them.
+std::string quoteOf(const Pass& pass)
+{
+    const auto printed = quoteOfFirstError(pass.log);
+    const auto detail = printable(pass.error["detail"].text().substr(0, 400));
+    return printed.empty() && !detail.empty() ? " It said: \"" + detail + "\"" : printed;
+}
+
 Problem diagnoseReported(const Pass& pass)
 {
     const auto code = pass.error["code"].text();
@@ -78,6 +86,21 @@ Problem diagnoseReported(const Pass& pass)
                 "Use an image with the machine-learning packages (on NXP boards, imx-image-full), or name the runtime "
                 "library's path."};
     }
+    if (code == "no-onnx-runtime")
+        return {"no-runtime", "No ONNX Runtime library was found" + (detail.empty() ? "." : ": " + detail + "."),
+                "Use an image that has libonnxruntime.so, or name the runtime library's path."};
+    if (code == "no-tidl-provider")
+        return {code, "This ONNX Runtime lacks TI's provider, or has one that npuscope does not know: " + detail + ".",
+                "Use the library of TI's Edge AI image, or leave the NPU out (--cpu)."};
+    if (code == "no-python-runtime")
+        return {"no-runtime", "TI's images have TFLite only in Python, and that does not start: " + detail + ".",
+                "Use TI's Edge AI image, or set PYTHONPATH in the board's environment."};
+    if (code == "python-ended")
+        return {"runtime-crash", "Python ended inside the runtime, as it does on an abort.",
+                "See the board log, and reboot the board."};
+    if (code == "model-input")
+        return {code, "The model cannot be fed: " + detail + ".",
+                "Set smaller dimensions (--dim), or export it with numeric inputs."};
     if (code == "delegate-load")
         return {code, "The delegate cannot be loaded: " + detail + ".",
                 "Check its path on the board, and that the libraries it needs are installed."};
@@ -85,12 +108,10 @@ Problem diagnoseReported(const Pass& pass)
         return {code, "The delegate " + detail + " refused to start." + quoteOfFirstError(pass.log),
                 "Check that its accelerator and driver are present."};
     if (code == "model-load")
-        return {code, "The runtime cannot load the model." + quoteOfFirstError(pass.log),
+        return {code, "The runtime cannot load the model." + quoteOf(pass),
                 "See the board log, and check that the model suits this runtime's version."};
-    return {"inference-failed",
-            "The runtime failed during an inference."
-                + (pass.log.empty() && !detail.empty() ? " " + detail + "." : quoteOfFirstError(pass.log)),
-            "See the board log."};
+    return {"inference-failed", "The runtime failed during an inference." + quoteOf(pass),
+            "See the board log. If the model has dynamic dimensions, set sizes that it accepts (--dim)."};
 }
 
 } // namespace
@@ -110,7 +131,7 @@ std::optional<Problem> diagnose(const Pass& pass)
         return Problem{"runtime-crash",
                        fmt::format("The runtime crashed {}, with {}.{}", when,
                                    signalName(pass.done["signal"].smallInteger()), quoteOfFirstError(pass.log)),
-                       "See the board log, and try the model with the vendor's benchmark_model to report it."};
+                       "See the board log, and try the model with the vendor's own example program to report it."};
     }
     if (outcome == "hung") {
         return Problem{"runtime-hang",

@@ -1,5 +1,6 @@
 #include "core/analysis/layer_tree.h"
 
+#include "core/analysis/layer_builder.h"
 #include "core/analysis/nodes.h"
 #include "core/analysis/npu_layers.h"
 #include "core/text/numbers.h"
@@ -13,42 +14,14 @@ namespace {
 
 using Level = Layer::Level;
 
-/// Builds model > node > layer > operation in preorder.
-class Tree {
+/// Builds model > node > layer > operation.
+class Tree : public LayerBuilder {
 public:
     explicit Tree(Result& result)
-        : m_result(result)
+        : LayerBuilder(result)
+        , m_result(result)
         , m_layers(result.layers)
-        , m_millisecondsPerCycle(result.metrics["npu_time"] / result.metrics["npu_total_cycles"])
     {
-        if (result.metrics["npu_clock"])
-            m_millisecondsPerCycle = 1000 / result.metrics["npu_clock"].asConversionFactor();
-        m_layers.push_back(
-            {.level = Level::Model, .name = result.name, .type = "model", .placement = result.placement});
-    }
-
-    int add(Layer layer, Level level, int parent)
-    {
-        layer.level = level;
-        layer.parent = parent;
-        if (layer.metrics.find("op_cycles")) {
-            layer.placement = Placement::Npu;
-            layer.metrics.set("time", layer.metrics["op_cycles"] * m_millisecondsPerCycle);
-            addLayerUtilization(layer.metrics, m_result.metrics["macs_per_cycle"].asConversionFactor());
-        }
-        if (const auto excess = layer.metrics["estimated_cycles"] - layer.metrics["op_cycles"]) {
-            layer.metrics.set("estimate_excess", excess);
-            layer.metrics.set("estimate_error", excess / layer.metrics["op_cycles"] * 100);
-        }
-        m_layers.push_back(std::move(layer));
-        return static_cast<int>(m_layers.size()) - 1;
-    }
-
-    void addRemainder(int parent, const char* what, const char* metric, const Value& amount)
-    {
-        Layer remainder{.name = "Not attributed", .type = what};
-        remainder.metrics.set(metric, amount);
-        add(std::move(remainder), Level::Remainder, parent);
     }
 
     /// Adds the partitions' layers under `node`, and returns all their cycles.
@@ -93,7 +66,7 @@ public:
             }
             if (inside.empty())
                 continue;
-            const auto onHost = layer.metrics["time"] - open(node, inside) * m_millisecondsPerCycle;
+            const auto onHost = layer.metrics["time"] - open(node, inside) * millisecondsPerCycle();
             addRemainder(node, "driver, copies", "time", onHost);
             if (onHost.orZero() < 0) {
                 m_result.findings.push_back(
@@ -118,26 +91,18 @@ public:
                 {.name = "NPU partition " + std::to_string(index + 1), .type = "ethos-u", .placement = Placement::Npu},
                 Level::Node, 0);
             const auto own = open(node, {&partitions[index]});
-            m_layers[node].metrics.set("time", own * m_millisecondsPerCycle);
+            m_layers[node].metrics.set("time", own * millisecondsPerCycle());
             cycles = cycles + own;
         }
         m_layers[0].detail = "its time on the NPU alone";
         m_layers[0].metrics.set("op_cycles", cycles);
-        m_layers[0].metrics.set("time", cycles * m_millisecondsPerCycle);
-    }
-
-    void addShares()
-    {
-        const auto* measure = sizeMetric(m_layers);
-        const auto total = m_layers[0].metrics[measure];
-        for (auto& layer : m_layers)
-            layer.metrics.set("share", layer.metrics[measure] / total * 100);
+        m_layers[0].metrics.set("time", cycles * millisecondsPerCycle());
     }
 
 private:
     Result& m_result;
     std::vector<Layer>& m_layers;
-    Value m_millisecondsPerCycle;
+
     Value m_layerCycles = 0;
 };
 
@@ -173,7 +138,7 @@ void addLayers(Result& result, const Run& run)
     if (timed.nodes.empty())
         tree.addNpuAlone(partitions);
     else
-        tree.addTimedNodes(timed, *run.model, partitions);
+        tree.addTimedNodes(timed, run.model ? *run.model : ModelInfo{}, partitions);
     tree.addShares();
 }
 
@@ -196,6 +161,18 @@ std::vector<std::size_t> leafLayers(const std::vector<Layer>& layers)
             leaves.push_back(index);
     }
     return leaves;
+}
+
+std::vector<std::size_t> rankedParts(const std::vector<Layer>& layers)
+{
+    auto indexes = leafLayers(layers);
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+        if (layers[index].level == Level::Remainder)
+            indexes.push_back(index);
+    }
+    std::ranges::stable_sort(indexes, std::greater(),
+                             [&](std::size_t index) { return layers[index].metrics["share"].orZero(); });
+    return indexes;
 }
 
 } // namespace npuscope

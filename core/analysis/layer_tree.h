@@ -14,4 +14,7 @@ const char* sizeMetric(const std::vector<Layer>& layers);
 /// without remainders.
 std::vector<std::size_t> leafLayers(const std::vector<Layer>& layers);
 
+/// The leaves and the remainders, which add up to the model, heaviest first.
+std::vector<std::size_t> rankedParts(const std::vector<Layer>& layers);
+
 } // namespace npuscope

@@ -1,7 +1,9 @@
 #include "core/analysis/nodes.h"
 
 #include "core/analysis/latency.h"
+#include "core/analysis/statistics.h"
 #include "core/text/numbers.h"
+#include "core/text/strings.h"
 
 #include <algorithm>
 #include <set>
@@ -25,10 +27,30 @@ std::vector<int> takeReadyOperators(const ModelInfo& model, std::set<int>& unrep
     return taken;
 }
 
+TimedNodes profiledNodes(const OrtProfile& profile)
+{
+    TimedNodes timed{.total = mean(profile.runMilliseconds)};
+    for (const auto& node : profile.nodes) {
+        const bool isOnCpu =
+            contains(node.provider, "CPU") || contains(node.provider, "Xnnpack") || node.provider.empty();
+        Layer layer{.name = node.name,
+                    .type = node.type,
+                    .detail = describeShape(node.outputShape),
+                    .placement = isOnCpu ? Placement::Cpu : Placement::Npu};
+        layer.metrics.set("time", node.milliseconds);
+        timed.nodes.push_back({std::move(layer)});
+    }
+    return timed;
+}
+
 } // namespace
 
 TimedNodes timeNodes(const Run& run)
 {
+    for (const auto& pass : run.passes) {
+        if (!pass.profile.nodes.empty())
+            return profiledNodes(pass.profile);
+    }
     const auto pass =
         std::ranges::find_if(run.passes, [](const Pass& candidate) { return candidate.nodeInferences > 0; });
     if (pass == run.passes.end() || !run.model)

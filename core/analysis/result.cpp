@@ -37,4 +37,10 @@ const Finding* Result::finding(std::string_view findingId) const
     return found == findings.end() ? nullptr : &*found;
 }
 
+Results modelResults(Results results)
+{
+    std::erase_if(results, [](const ResultPtr& result) { return !result->isOfModel(); });
+    return results;
+}
+
 } // namespace npuscope

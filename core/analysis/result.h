@@ -9,9 +9,12 @@ enum class RunStatus { Running, Complete, Partial, Failed };
 std::string_view statusName(RunStatus status);
 std::string_view placementName(Placement placement);
 
-struct Point {
-    double x = 0;
-    double y = 0;
+/// A series of the system's, reduced to what a chart can show, with figures from all its samples.
+struct SystemTrack {
+    SystemSeries series;
+    double mean = 0;
+    double lowest = 0;
+    double highest = 0;
 };
 
 /// The latency samples, reduced to what a chart can show. Times are in ms.
@@ -43,7 +46,7 @@ struct Result {
     std::optional<FrameDescription> frame;
 
     Placement placement = Placement::Cpu;
-    /// Vela's name for the Ethos-U, such as "ethos-u65-256"; empty for anything else.
+    /// Vela's name for the Ethos-U, such as "ethos-u65-256", or "c7x"; empty for anything else.
     std::string accelerator;
     /// The Vela behind the estimate, with its core; empty without one.
     std::string estimator;
@@ -54,6 +57,7 @@ struct Result {
     std::vector<Layer> layers;
     std::vector<CpuOperator> cpuOperators;
     LatencyShape latency;
+    std::vector<SystemTrack> system;
     /// Most severe first.
     std::vector<Finding> findings;
     std::string vendorLog;
@@ -63,10 +67,14 @@ struct Result {
     /// The origin of the headline time.
     Origin origin() const;
     const Finding* finding(std::string_view findingId) const;
+    /// As opposed to a whole board, application or pipeline.
+    bool isOfModel() const { return source < RunSource::System; }
 };
 
 using ResultPtr = std::shared_ptr<const Result>;
 using Results = std::vector<ResultPtr>;
+
+Results modelResults(Results results);
 
 /// `isLive` says that the run is still being recorded, as opposed to having been cut short.
 ResultPtr analyse(const Run& run, bool isLive = false);

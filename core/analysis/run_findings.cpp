@@ -1,6 +1,7 @@
 #include "core/analysis/run_findings.h"
 
 #include "core/analysis/diagnosis.h"
+#include "core/analysis/tidl.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -15,12 +16,21 @@ void addPlacementCaveats(Result& result, const Run& run, const NpuHealth& health
     if (run.source != RunSource::Board || !result.headlineTime())
         return;
     if (result.placement == Placement::Npu) {
+        if (run.tidl && !offloadOf(run) && result.layers.empty() && result.status != RunStatus::Running)
+            result.findings.push_back({"npu-unchecked", Severity::Warning,
+                                       "The runtime did not say what it offloaded, so it could not be confirmed that "
+                                       "the C7x did the work. Run the model again with the layers pass."});
         if (health.inferences == 0 && run.board.hasEthosU && result.status != RunStatus::Running) {
             result.findings.push_back(
                 {"npu-unchecked", Severity::Warning,
                  "No NPU counts arrived, so it could not be confirmed that the NPU did the work: the delegate reports "
                  "success even when it fails. Run the model again to the end."});
         }
+    } else if (run.runtime.delegate.empty() && (run.board.ti || run.runtime.name != "TFLite")) {
+        result.findings.push_back({"cpu-only", Severity::Info,
+                                   fmt::format("Measured on the {}, with {}.",
+                                               run.board.ti ? "Arm cores, not on the C7x" : "CPU, not on an NPU",
+                                               formatCounted(run.settings.threads, "thread"))});
     } else if (run.runtime.delegate.empty()) {
         result.findings.push_back({"cpu-only", Severity::Info,
                                    fmt::format("Measured on the CPU, not on an NPU, with {} and XNNPACK {}.",
@@ -77,7 +87,9 @@ void addNodeCaveats(Result& result, const Run& run)
     if (run.settings.wants("nodes") && !run.runtime.version.empty() && !run.runtime.hasNodeTiming)
         result.findings.push_back(
             {"no-node-timing", Severity::Info,
-             run.runtime.describe() + " cannot time single nodes; that takes TFLite 2.12 or later."});
+             run.runtime.describe()
+                 + (run.runtime.route.empty() ? " cannot time single nodes; that takes TFLite 2.12 or later."
+                                              : " cannot time the operators that stay on the Arm cores.")});
 
     const auto& withNodes = result.metrics["node_pass_time"];
     const auto ratio = withNodes / result.metrics["wall_time_mean"];
@@ -99,6 +111,11 @@ void addFailures(Result& result, const Run& run)
     if (const auto& summary = run.compilation.summary; summary && run.source == RunSource::Estimate
         && summary->metrics["total_cycles"].orZero() == 0 && run.problems.empty())
         result.findings.push_back(findingOf(nothingForTheNpu(run.name, result.cpuOperators), Severity::Error));
+    // TI's own words say more than the crash or the status that follows them.
+    if (const auto problem = diagnoseTidl(run)) {
+        result.findings.push_back(findingOf(*problem, Severity::Error));
+        return;
+    }
     for (const auto& pass : run.passes) {
         if (const auto problem = diagnose(pass); problem && !result.finding(problem->code))
             result.findings.push_back(findingOf(*problem, Severity::Error));
@@ -139,7 +156,18 @@ void addCaveats(Result& result, const Run& run, const NpuHealth& health)
                                         "probably faster than the {} used, or it changed between passes.",
                                         formatBrief(-*overhead), formatFrequency(metrics["npu_clock"].orZero()))});
     }
-    if (metrics["npu_time"] && metrics["npu_time"].restsOnAssumedClock() && run.source != RunSource::Estimate) {
+    if (run.tidl && metrics["npu_total_cycles"]
+        && (!metrics["npu_time"] || metrics["npu_time"].restsOnAssumedClock())) {
+        findings.push_back(
+            metrics["npu_time"]
+                ? Finding{"clock-assumed", Severity::Info,
+                          fmt::format("k3conf did not give the C7x's clock, so the {}'s default of {} is assumed. Log "
+                                      "in as root to have it read.",
+                                      run.board.soc, formatFrequency(*metrics["npu_clock"]))}
+                : Finding{"clock-unknown", Severity::Info,
+                          "The log does not give the C7x's clock, so cycles are not turned into times. State it "
+                          "(--clock-hz): by default it is 850 MHz on the AM62A and 1 GHz on the others."});
+    } else if (metrics["npu_time"] && metrics["npu_time"].restsOnAssumedClock() && run.source != RunSource::Estimate) {
         findings.push_back(
             {"clock-assumed", Severity::Info,
              fmt::format(

@@ -1,5 +1,6 @@
 #include "core/figures/captions.h"
 
+#include "core/analysis/tidl.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -11,20 +12,21 @@
 namespace npuscope {
 namespace {
 
-std::string describeClock(const Value& hertz)
+std::string describeClock(const Value& hertz, bool isC7x)
 {
-    return hertz ? "NPU " + formatFrequency(*hertz) + (hertz.restsOnAssumedClock() ? " (*assumed)" : "") : "";
+    return hertz
+        ? (isC7x ? "C7x " : "NPU ") + formatFrequency(*hertz) + (hertz.restsOnAssumedClock() ? " (*assumed)" : "")
+        : "";
 }
 
 std::string describeSource(const Result& result)
 {
     const auto& board = result.board;
-    const bool namesSoc = !board.soc.empty() && !contains(result.target, board.soc) && board.hasEthosU;
-    return joined({result.target, namesSoc ? board.soc : "", board.bsp.empty() ? "" : "BSP " + board.bsp,
-                   result.runtime.describe(),
+    const bool namesSoc = !board.soc.empty() && !contains(result.target, board.soc) && (board.hasEthosU || board.ti);
+    return joined({result.target, namesSoc ? board.soc : "", board.describeRelease(), result.runtime.describe(),
                    result.placement == Placement::Cpu && result.headlineTime()
-                       ? "CPU only"
-                       : describeClock(result.metrics["npu_clock"])},
+                       ? (board.ti ? "Arm cores only" : "CPU only")
+                       : describeClock(result.metrics["npu_clock"], result.accelerator == c7xAccelerator)},
                   " · ");
 }
 
@@ -38,8 +40,8 @@ void addOnce(std::vector<std::string>& list, std::string text)
 
 std::string describeBoard(const BoardInfo& board, const RuntimeInfo& runtime)
 {
-    return joined({board.soc, board.bsp.empty() ? "" : "BSP " + board.bsp, runtime.describe(),
-                   board.hasEthosU ? describeClock(board.npuClockHz) : "CPU only",
+    return joined({board.soc, board.describeRelease(), runtime.describe(),
+                   board.npuClockHz ? describeClock(board.npuClockHz, board.ti.has_value()) : "CPU only",
                    board.temperatureCelsius ? formatNumber(*board.temperatureCelsius) + " °C" : ""},
                   " · ");
 }

@@ -63,7 +63,7 @@ Figure stallsFigure(const ResultPtr& result)
     }
     if (chart.rows.empty())
         return {.title = "Stalls",
-                .chart = NoChart{"Stalls are counted on a board. Choose Full and run the model, or add the stalls "
+                .chart = NoChart{"Stalls are counted on an i.MX 93. Choose Full and run the model, or add the stalls "
                                  "preset to the PMU events."}};
 
     constexpr std::size_t mostRows = 12;

@@ -81,6 +81,21 @@ struct LineChart {
     std::vector<Marker> markers;
 };
 
+struct Series {
+    std::vector<Point> points;
+    Meaning meaning = Meaning::Whole;
+};
+
+/// Several lines over time, which the legend names.
+struct SeriesChart {
+    std::vector<Series> series;
+    std::string xTitle;
+    std::string yTitle;
+    /// The least that the y axis covers.
+    double lowest = 0;
+    double highest = 0;
+};
+
 struct Histogram {
     double start = 0;
     double binWidth = 0;
@@ -147,7 +162,8 @@ struct Figure {
     std::string subtitle;
     std::vector<LegendEntry> legend;
     /// A flame chart may hold millions of spans, so it is shared.
-    std::variant<NoChart, BarChart, LineChart, Histogram, Roofline, std::shared_ptr<const FlameChart>> chart;
+    std::variant<NoChart, BarChart, LineChart, SeriesChart, Histogram, Roofline, std::shared_ptr<const FlameChart>>
+        chart;
     /// Printed prominently: the chart may mislead without it.
     std::string warning;
     /// Board, runtime, run count and origin.

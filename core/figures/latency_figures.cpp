@@ -34,8 +34,9 @@ Meaning meaningOf(const Result& result)
 
 } // namespace
 
-Figure modelsFigure(const Results& results)
+Figure modelsFigure(const Results& all)
 {
+    const auto results = modelResults(all);
     BarChart chart{.axisTitle = "ms per inference"};
     ResultPtr slowest;
     for (const auto& result : results) {

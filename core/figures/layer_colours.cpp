@@ -7,7 +7,7 @@
 namespace npuscope {
 namespace {
 
-/// TFLite, both Vela cores and the command stream each spell the operators in their own way.
+/// The runtimes, the compilers and the command stream each spell the operators in their own way.
 Meaning kindOf(const std::string& type)
 {
     const auto name = lowered(type);
@@ -16,11 +16,12 @@ Meaning kindOf(const std::string& type)
     };
     if (hasAny({"depthwise"}))
         return Meaning::Depthwise;
-    if (hasAny({"conv", "fully"}))
+    if (hasAny({"conv", "fully", "gemm", "matmul", "innerproduct"}) && !hasAny({"convert"}))
         return Meaning::Convolution;
     if (hasAny({"pool", "mean", "reduce"}))
         return Meaning::Pooling;
-    return hasAny({"add", "sub", "mul", "min", "max", "relu", "abs", "clz", "sh", "logistic", "tanh"})
+    return hasAny({"add", "sub", "mul", "min", "max", "relu", "abs", "clz", "sh", "logistic", "tanh", "eltwise",
+                   "sigmoid", "clip", "batchnorm"})
             && !hasAny({"shape", "pad"})
         ? Meaning::Elementwise
         : Meaning::OtherKind;

@@ -1,5 +1,6 @@
 #include "core/figures/memory_figures.h"
 
+#include "core/analysis/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/model/pmu_events.h"
 #include "core/text/numbers.h"
@@ -10,6 +11,8 @@
 
 namespace npuscope {
 namespace {
+
+constexpr double bytesPerMegabyte = 1e6;
 
 NoChart adviceFor(const Results& results)
 {
@@ -24,12 +27,22 @@ NoChart adviceFor(const Results& results)
 
 BarSegment portSegment(const Metrics& metrics, const char* bytesName, int event, Meaning meaning)
 {
-    constexpr double bytesPerMegabyte = 1e6;
+
     auto segment = segmentOf(metrics, bytesName, meaning,
                              fmt::format("{} · {} beats", formatBytes(*metrics[bytesName]),
                                          formatCompact(metrics[pmu::metricName(event)].orZero())));
     segment.value /= bytesPerMegabyte;
     return segment;
+}
+
+constexpr const char* systemWide = "System-wide: read and written, by the C7x and everything else";
+
+BarRow systemDdrRow(std::string label, std::string key, const Metrics& metrics)
+{
+    auto segment = segmentOf(metrics, "system_ddr_bytes", Meaning::Axi1, "");
+    auto bytes = formatBytes(segment.value);
+    segment.value /= bytesPerMegabyte;
+    return {std::move(label), std::move(key), {segment}, std::move(bytes)};
 }
 
 const Result& highest(const Results& results, const char* metric, double sign = 1)
@@ -103,6 +116,51 @@ Figure axiRatioFigure(const Results& all)
             .chart = std::move(chart),
             .warning = warning,
             .footer = footerFor(results)};
+}
+
+Results withSystemDdr(Results results)
+{
+    std::erase_if(results, [](const ResultPtr& result) { return !result->metrics["system_ddr_bytes"]; });
+    return results;
+}
+
+Figure systemDdrFigure(const Results& all)
+{
+    const auto results = withSystemDdr(all);
+    if (results.empty())
+        return {.title = "DDR traffic",
+                .chart = NoChart{"A C7x has no AXI0 and AXI1 counters, and this board gave no DDR counts. They come "
+                                 "with the counters pass."}};
+    BarChart chart{.axisTitle = "MB per inference"};
+    for (const auto& result : results)
+        chart.rows.push_back(systemDdrRow(rowLabel(*result, results), result->id, result->metrics));
+    const auto& heaviest = highest(results, "system_ddr_bytes");
+    return {.title = fmt::format("{} of DDR traffic during {}", formatBytes(*heaviest.metrics["system_ddr_bytes"]),
+                                 heaviest.name),
+            .subtitle = systemWide,
+            .chart = std::move(chart),
+            .footer = footerFor(results)};
+}
+
+Figure layerDdrFigure(const ResultPtr& result)
+{
+    constexpr std::size_t mostRows = 10;
+    auto indexes = result ? leafLayers(result->layers) : std::vector<std::size_t>{};
+    const auto bytesOf = [&](std::size_t index) { return result->layers[index].metrics["system_ddr_bytes"].orZero(); };
+    std::erase_if(indexes, [&](std::size_t index) { return bytesOf(index) == 0; });
+    if (indexes.empty())
+        return {.title = "DDR traffic by layer",
+                .chart = NoChart{"Select a model that ran on a C7x with the layers pass. Only newer SDKs count DDR "
+                                 "bytes for each layer."}};
+    std::ranges::stable_sort(indexes, std::greater(), bytesOf);
+    indexes.resize(std::min(indexes.size(), mostRows));
+    BarChart chart{.axisTitle = "MB per inference"};
+    for (const auto index : indexes)
+        chart.rows.push_back(systemDdrRow(result->layers[index].name, "", result->layers[index].metrics));
+    return {.title = "Most DDR traffic during layer " + result->layers[indexes[0]].name,
+            .subtitle = result->name + ". " + systemWide,
+            .chart = std::move(chart),
+            .footer = footerFor({result})};
 }
 
 } // namespace npuscope

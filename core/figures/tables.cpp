@@ -82,6 +82,9 @@ std::vector<std::string_view> namesIn(ColumnSet set)
                 "axi1_read_bytes",
                 "axi0_write_bytes",
                 "axi1_write_bytes"};
+    case ColumnSet::C7x:
+        return {"npu_time",       "copy_in_time",     "process_time",  "copy_out_time",
+                "subgraph_count", "system_ddr_bytes", "published_time"};
     case ColumnSet::Efficiency:
         return {"npu_busy_share", "mac_utilization", "ddr_bandwidth", "ddr_utilization", "sram_utilization", "limit"};
     case ColumnSet::Model:
@@ -91,8 +94,8 @@ std::vector<std::string_view> namesIn(ColumnSet set)
         break;
     }
     std::vector<std::string_view> names;
-    for (const auto part :
-         {ColumnSet::Latency, ColumnSet::Npu, ColumnSet::Memory, ColumnSet::Efficiency, ColumnSet::Model}) {
+    for (const auto part : {ColumnSet::Latency, ColumnSet::Npu, ColumnSet::Memory, ColumnSet::Efficiency,
+                            ColumnSet::C7x, ColumnSet::Model}) {
         for (const auto name : namesIn(part)) {
             if (std::ranges::count(names, name) == 0)
                 names.push_back(name);
@@ -118,8 +121,9 @@ Row frameRow(std::string name, const Metrics& metrics, const std::vector<const c
 
 } // namespace
 
-Table modelsTable(const Results& results, ColumnSet columns)
+Table modelsTable(const Results& all, ColumnSet columns)
 {
+    const auto results = modelResults(all);
     auto names = namesIn(columns);
     const bool mixed = std::ranges::any_of(
         results, [&](const ResultPtr& result) { return result->target != results.front()->target; });
@@ -145,18 +149,13 @@ Table modelsTable(const Results& results, ColumnSet columns)
     return table;
 }
 
-Table layersTable(const Result& result)
+Table layersTable(const Result& result, std::size_t top)
 {
     const auto& layers = result.layers;
-    auto indexes = leafLayers(layers);
-    for (std::size_t index = 0; index < layers.size(); ++index) {
-        if (layers[index].level == Layer::Level::Remainder)
-            indexes.push_back(index);
-    }
-    std::ranges::stable_sort(indexes, std::greater(),
-                             [&](std::size_t index) { return layers[index].metrics["share"].orZero(); });
+    auto indexes = rankedParts(layers);
+    indexes.resize(std::min(indexes.size(), top));
 
-    std::vector<const char*> names{"time", "share"};
+    std::vector<const char*> names{"time", "share", "cumulative_share"};
     for (const auto* name : {"op_cycles", "mac_utilization"}) {
         if (std::ranges::any_of(indexes,
                                 [&](std::size_t index) { return static_cast<bool>(layers[index].metrics[name]); }))
@@ -185,6 +184,23 @@ Table layersTable(const Result& result)
         row.cells.push_back(textCell(layer.detail));
         row.cells.push_back(originCell(layer.metrics[sizeMetric(layers)]));
         table.rows.push_back(std::move(row));
+    }
+    return table;
+}
+
+Table subgraphsTable(const Result& result)
+{
+    constexpr std::array names{"op_cycles", "time", "copy_in_time", "process_time", "copy_out_time"};
+    Table table{.columns = {{"Subgraph"}, {"Artifacts"}}};
+    for (const auto* name : names)
+        table.columns.push_back(metricColumn(name));
+    for (std::size_t index = 0; index < result.layers.size(); ++index) {
+        const auto& layer = result.layers[index];
+        if (!layer.metrics.find("process_time"))
+            continue;
+        auto& row = table.rows.emplace_back(Row{std::to_string(index), {textCell(layer.name), textCell(layer.detail)}});
+        for (const auto* name : names)
+            row.cells.push_back(metricCell(layer.metrics, name));
     }
     return table;
 }

@@ -6,13 +6,16 @@
 namespace npuscope {
 
 /// Sets of columns for the per-model table, which is too wide to be read whole.
-enum class ColumnSet { Summary, Latency, Npu, Memory, Efficiency, Model, All };
+enum class ColumnSet { Summary, Latency, Npu, Memory, Efficiency, C7x, Model, All };
 
 /// One row for each result, keyed by its id.
 Table modelsTable(const Results& results, ColumnSet columns);
 
 /// The model's leaf layers and remainders, heaviest first, keyed by their index in `result.layers`.
-Table layersTable(const Result& result);
+Table layersTable(const Result& result, std::size_t top = SIZE_MAX);
+
+/// A C7x's subgraphs with their copy and processing times, keyed likewise.
+Table subgraphsTable(const Result& result);
 
 /// Stages, totals and the rest, per frame. A model's row is keyed by its run's id.
 Table frameTable(const FrameTime& frame);

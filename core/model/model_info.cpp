@@ -96,6 +96,7 @@ Event toEvent(const ModelInfo& model)
                   {"sha256", model.hash},
                   {"size", model.bytes},
                   {"vela_version", model.velaVersion},
+                  {"format", model.format == ModelFormat::Onnx ? "onnx" : "tflite"},
                   {"inputs", toJson(model.inputs)},
                   {"outputs", toJson(model.outputs)},
                   {"nodes", std::move(nodes)},
@@ -109,6 +110,7 @@ ModelInfo modelFromEvent(const Event& event)
                     .hash = event["sha256"].text(),
                     .bytes = event["size"].integer(),
                     .velaVersion = event["vela_version"].text(),
+                    .format = event["format"].text() == "onnx" ? ModelFormat::Onnx : ModelFormat::TfLite,
                     .inputs = tensorsFromJson(event["inputs"]),
                     .outputs = tensorsFromJson(event["outputs"])};
     for (const auto& node : event["nodes"].items())
@@ -122,6 +124,13 @@ ModelInfo modelFromEvent(const Event& event)
                                     partition["weight_bytes"].integer(), partition["arena_bytes"].integer(),
                                     partition["sram_bytes"].integer()});
     }
+    return model;
+}
+
+ModelInfo withTensors(ModelInfo model, const Event& event)
+{
+    model.inputs = tensorsFromJson(event["inputs"]);
+    model.outputs = tensorsFromJson(event["outputs"]);
     return model;
 }
 

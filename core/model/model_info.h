@@ -30,6 +30,8 @@ struct NpuPartition {
     std::int64_t sramBytes = 0;
 };
 
+enum class ModelFormat { TfLite, Onnx };
+
 /// All that a run needs to know about a model, so that the run opens without the file.
 struct ModelInfo {
     std::string fileName;
@@ -37,10 +39,13 @@ struct ModelInfo {
     std::int64_t bytes = 0;
     /// Empty when the file does not say.
     std::string velaVersion;
+    ModelFormat format = ModelFormat::TfLite;
     std::vector<TensorInfo> inputs;
     std::vector<TensorInfo> outputs;
     std::vector<NodeInfo> nodes;
     std::vector<NpuPartition> partitions;
+    /// Files beside an ONNX model that hold its weights.
+    std::vector<std::string> weightFiles;
 
     bool isCompiled() const { return !partitions.empty(); }
     bool runsOnNpu(int node) const;
@@ -61,5 +66,7 @@ bool haveSameStreams(const ModelInfo& first, const ModelInfo& second);
 
 Event toEvent(const ModelInfo& model);
 ModelInfo modelFromEvent(const Event& event);
+/// `model` with the inputs and outputs that the runtime reported in a `tensors` event.
+ModelInfo withTensors(ModelInfo model, const Event& event);
 
 } // namespace npuscope

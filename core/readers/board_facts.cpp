@@ -1,6 +1,7 @@
 #include "core/readers/board_facts.h"
 
 #include "core/model/chip.h"
+#include "core/readers/ti_facts.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -38,6 +39,19 @@ std::string valueOf(std::string_view text, std::string_view key, char separator)
         return std::string(value);
     }
     return {};
+}
+
+/// Zones that share a type get numbers, so that each has a name of its own.
+std::map<std::string, std::string> readThermalZones(const Json& facts)
+{
+    std::map<std::string, std::string> zones;
+    std::vector<std::string> names;
+    for (const auto& [path, text] : facts["files"].members()) {
+        if (const auto zone = after(path, "/sys/class/thermal/"); zone && zone->ends_with("/type"))
+            zones[std::string(zone->substr(0, zone->find('/')))] =
+                names.emplace_back(uniqueName(std::string(trimmed(text.text())), names));
+    }
+    return zones;
 }
 
 Value readClock(const Json& facts, const Chip& chip)
@@ -78,7 +92,12 @@ std::optional<Problem> findNpuObstacle(const Json& facts, const BoardInfo& board
 
 std::string RuntimeInfo::describe() const
 {
-    return joined({name, version}, " ");
+    return joined({name, version, route.empty() ? "" : "through " + route}, " ");
+}
+
+std::string BoardInfo::describeRelease() const
+{
+    return !bsp.empty() ? "BSP " + bsp : ti && !ti->sdk.empty() ? "SDK " + ti->sdk : "";
 }
 
 Event boardFactsRequest()
@@ -89,11 +108,14 @@ Event boardFactsRequest()
         libraries.emplace_back(folder + chip.delegate);
         libraries.emplace_back(folder + "libtensorflow-lite.so*");
         libraries.emplace_back(folder + "libtensorflowlite_c.so*");
+        libraries.emplace_back(folder + "libonnxruntime.so*");
     }
+    libraries.emplace_back("/usr/lib/python3*/*-packages/onnxruntime/capi/libonnxruntime.so*");
     return Event("facts",
                  {{"files",
                    Json::Array{modelFile, compatibleFile, socFile, kernelFile, cpuFile, releaseFile, temperatureFile,
-                               coprocessorStateFile, coprocessorFirmwareFile, chip.clockFile, chip.driveModeFile}},
+                               "/sys/class/thermal/thermal_zone*/type", coprocessorStateFile, coprocessorFirmwareFile,
+                               chip.clockFile, chip.driveModeFile}},
                   {"devices", Json::Array{chip.device}},
                   {"libraries", std::move(libraries)},
                   {"programs", Json::Array{"vela"}}});
@@ -122,8 +144,9 @@ BoardInfo readBoardFacts(const Json& facts)
     const auto compatible = fileText(facts, compatibleFile);
     const auto entries = split(compatible, '\0');
     const bool isImx93 = std::ranges::find(entries, chip.compatible) != entries.end() || board.soc == "i.MX93";
-    if (isImx93)
-        board.soc = chip.name;
+    const auto* tiChip = findTiChip(compatible);
+    if (isImx93 || tiChip)
+        board.soc = tiChip ? tiChip->name : chip.name;
     else if (board.soc.empty())
         board.soc = compatible.empty() ? valueOf(fileText(facts, cpuFile), "model name", ':') : entries.back();
     // NXP numbers a BSP after its kernel.
@@ -135,10 +158,18 @@ BoardInfo readBoardFacts(const Json& facts)
     board.hasEthosU = isImx93 || facts["devices"][chip.device].text("missing") != "missing";
     if (board.hasEthosU)
         board.npuClockHz = readClock(facts, chip);
+    if (tiChip) {
+        board.ti = readTiFacts(*tiChip, facts["ti"]);
+        const auto hertz = readC7xClock(facts["ti"]["status"].text());
+        board.npuClockHz = hertz ? Value(*hertz) : Value::assumedClock(tiChip->assumedClockHz);
+    }
+    board.thermalZones = readThermalZones(facts);
     board.npuObstacle = findNpuObstacle(facts, board, chip);
 
     for (auto& path : facts["libraries"].texts()) {
-        if (!path.ends_with("/" + chip.delegate))
+        if (contains(path, "/libonnxruntime.so"))
+            board.onnxLibraries.push_back(std::move(path));
+        else if (!path.ends_with("/" + chip.delegate))
             board.runtimeLibraries.push_back(std::move(path));
         else if (board.ethosDelegate.empty())
             board.ethosDelegate = std::move(path);
@@ -153,7 +184,9 @@ RuntimeInfo readRuntimeFacts(const Json& facts)
             .library = facts["library"].text(),
             .delegate = facts["delegate"].text(),
             .hasXnnpack = facts["has_xnnpack"].flag(),
-            .hasNodeTiming = facts["has_node_timing"].flag()};
+            .hasNodeTiming = facts["has_node_timing"].flag(),
+            .tidlAbi = facts["tidl_abi"].text(),
+            .route = facts["route"].text()};
 }
 
 } // namespace npuscope

@@ -11,6 +11,9 @@ using RunEvents = std::vector<Event>;
 /// Throws BadInput.
 RunEvents importDelegateLog(const std::string& name, const std::string& text, const std::string& companion);
 
+/// Reads what TI's runtime printed at debug level 1, or its `perf.csv`. Throws BadInput.
+RunEvents importTidlLog(const std::string& name, const std::string& text);
+
 bool looksLikePmuSummary(std::string_view text);
 /// Reads the raw counts and times of a hand-written profiling summary, one run for each model, and ignores all that
 /// its author derived from them. Throws BadInput.

@@ -14,7 +14,7 @@
 namespace npuscope {
 namespace {
 
-constexpr std::array<std::string_view, 5> sourceNames{"board", "estimate", "log", "report", "model"};
+constexpr std::array<std::string_view, 6> sourceNames{"board", "estimate", "log", "report", "model", "system"};
 
 void foldHeader(Run& run, const Event& event)
 {
@@ -31,7 +31,6 @@ void foldHeader(Run& run, const Event& event)
     run.source = source == sourceNames.end() ? RunSource::Report : static_cast<RunSource>(source - sourceNames.begin());
     run.target = event["target"].text();
     run.settings = settingsFromJson(event["settings"]);
-    run.companions = event["companions"].texts();
     run.countsAreLabelled = event["counts_are_labelled"].flag();
 }
 
@@ -77,12 +76,20 @@ void groupLoggedReadings(Pass& pass, std::ptrdiff_t operators)
         pass.inferences.emplace_back(first, first + operators);
 }
 
-void foldText(Pass& pass, const Event& event)
+void foldText(Pass& pass, const Event& event, bool isTidl)
 {
-    if (event.fields.has("operators")) {
+    const bool isTimed = event.fields.has("invocation") && event["stream"].text() == "stdout";
+    if (isTidl) {
+        const auto earlier = pass.tidl.tables.size();
+        readTidlText(event.payload, pass.tidl);
+        if (isTimed)
+            return;
+        if (pass.kind != "log")
+            pass.tidl.tables.resize(earlier);
+    } else if (event.fields.has("operators")) {
         pass.loggedReadings = readDelegateText(event.payload).readings;
         groupLoggedReadings(pass, std::max(1, event["operators"].smallInteger()));
-    } else if (event.fields.has("invocation") && event["stream"].text() == "stdout") {
+    } else if (isTimed) {
         if (auto readings = readDelegateText(event.payload).readings; !readings.empty())
             pass.inferences.push_back(std::move(readings));
         return;
@@ -101,7 +108,13 @@ void foldIntoPass(Run& run, const Event& event)
     } else if (event.type == "nodes") {
         foldNodes(pass, event);
     } else if (event.type == "text") {
-        foldText(pass, event);
+        foldText(pass, event, run.tidl.has_value());
+    } else if (event.type == "subgraphs") {
+        pass.subgraphReadings.push_back(event.fields);
+    } else if (event.type == "profile") {
+        pass.profile = readOrtProfile(event.payload);
+    } else if (event.type == "tensors" && run.model) {
+        run.model = std::make_shared<const ModelInfo>(withTensors(*run.model, event));
     } else if (event.type == "loaded") {
         pass.loadNanoseconds = event["load_ns"].number();
         pass.firstNanoseconds = event["first_ns"].number();
@@ -197,6 +210,14 @@ void fold(Run& run, const Event& event)
         foldVelaFile(run, event);
     } else if (type == "original_model") {
         run.compilation.original = modelFromEvent(event);
+    } else if (type == "tidl" || type == "tidl_file") {
+        foldTidlArtifacts(run.tidl ? *run.tidl : run.tidl.emplace(), event);
+    } else if (type == "system" || type == "system_files") {
+        foldSystem(run.system, event, run.board);
+    } else if (type == "companions") {
+        run.companions = event["names"].texts();
+    } else if (type == "final_clock") {
+        run.finalClockHz = event["hz"].number();
     } else if (type == "mlia") {
         foldMlia(run, event);
     } else if (type == "pass") {

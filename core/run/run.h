@@ -2,6 +2,9 @@
 
 #include "core/model/model_info.h"
 #include "core/readers/delegate_text.h"
+#include "core/readers/ort_profile.h"
+#include "core/readers/tidl_artifacts.h"
+#include "core/readers/tidl_text.h"
 #include "core/run/board_info.h"
 #include "core/run/compilation.h"
 #include "core/run/finding.h"
@@ -9,6 +12,7 @@
 #include "core/run/metrics.h"
 #include "core/run/settings.h"
 #include "core/run/stated.h"
+#include "core/run/system_log.h"
 
 #include <map>
 #include <memory>
@@ -44,6 +48,11 @@ struct Pass {
     /// An imported log's readings. It has no marks between inferences, so they are grouped anew once the model is
     /// known.
     std::vector<NpuReading> loggedReadings;
+    /// What TI's runtime printed. On a board, only timed inferences' tables are kept.
+    TidlText tidl;
+    /// The fields of each `subgraphs` event.
+    std::vector<Json> subgraphReadings;
+    OrtProfile profile;
     /// Vendor text that belongs to no timed inference.
     std::string log;
 
@@ -55,8 +64,8 @@ struct Pass {
 /// The most cycles that one inference took over the fewest; 1 without two to compare.
 double cycleSpread(const Pass& pass);
 
-/// `Model` is a model file that has only been looked at.
-enum class RunSource { Board, Estimate, Log, Report, Model };
+/// `Model` is a model file that has only been looked at, and `System` a board that has only been watched.
+enum class RunSource { Board, Estimate, Log, Report, Model, System };
 std::string_view sourceName(RunSource source);
 
 /// Everything that a run's events say, without interpretation.
@@ -76,6 +85,11 @@ struct Run {
     RuntimeInfo runtime;
     std::shared_ptr<const ModelInfo> model;
     Compilation compilation;
+    /// Set when the model was meant to run on a C7x.
+    std::optional<TidlArtifacts> tidl;
+    SystemLog system;
+    /// The accelerator's clock, read again after the last pass.
+    std::optional<double> finalClockHz;
     std::vector<Pass> passes;
     /// Figures that came ready-made: from a report, or from another tool.
     Metrics given;

@@ -26,6 +26,29 @@ std::vector<std::string> parsePasses(std::string_view list)
     return passes;
 }
 
+std::map<std::string, int> parseDimensions(std::string_view list)
+{
+    constexpr std::uint64_t largest = 1'000'000;
+    std::map<std::string, int> dimensions;
+    for (const auto item : trimmed(list).empty() ? std::vector<std::string_view>{} : split(list, ',')) {
+        const auto mark = item.rfind('=');
+        const auto size = parseCount(item.substr(mark + 1));
+        if (!size || *size == 0 || *size > largest)
+            throw BadInput("bad-dimension", "\"" + std::string(item) + "\" is not the size of a dimension.",
+                           "Write a whole number for all dynamic dimensions, or NAME=NUMBER for one.");
+        dimensions[mark == std::string_view::npos ? "" : std::string(trimmed(item.substr(0, mark)))] =
+            static_cast<int>(*size);
+    }
+    return dimensions;
+}
+
+const std::vector<std::pair<std::string, int>>& optimisationLevels()
+{
+    static const std::vector<std::pair<std::string, int>> levels{
+        {"disabled", 0}, {"basic", 1}, {"extended", 2}, {"all", 99}};
+    return levels;
+}
+
 Json toJson(const RunSettings& settings)
 {
     return Json::Object{{"runs", settings.runs},
@@ -40,6 +63,9 @@ Json toJson(const RunSettings& settings)
                         {"xnnpack", settings.xnnpack},
                         {"use_npu", settings.useNpu},
                         {"timeout", settings.timeoutSeconds},
+                        {"dimensions", Json::Object(settings.dimensions.begin(), settings.dimensions.end())},
+                        {"graph_optimisation", settings.optimisationLevel ? Json(*settings.optimisationLevel) : Json()},
+                        {"system", settings.samplesSystem},
                         {"vela",
                          Json::Object{{"program", settings.vela.program},
                                       {"core", settings.vela.usesRegor ? "regor" : "python"},
@@ -65,6 +91,11 @@ RunSettings settingsFromJson(const Json& json)
     settings.xnnpack = json["xnnpack"].flag(settings.xnnpack);
     settings.useNpu = json["use_npu"].flag(settings.useNpu);
     settings.timeoutSeconds = json["timeout"].number().value_or(0);
+    for (const auto& [name, size] : json["dimensions"].members())
+        settings.dimensions[name] = std::max(1, size.smallInteger());
+    if (json.has("graph_optimisation"))
+        settings.optimisationLevel = json["graph_optimisation"].smallInteger();
+    settings.samplesSystem = json["system"].flag(settings.samplesSystem);
     const auto& vela = json["vela"];
     settings.vela = {vela["program"].text(settings.vela.program), vela["core"].text() == "regor",
                      vela["optimise"].text() == "size", vela["cache_bytes"].smallInteger()};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/events/json.h"
+#include <map>
 
 namespace npuscope {
 
@@ -39,6 +40,12 @@ struct RunSettings {
     /// The watchdog's limit for a load or an inference; 0 for the defaults.
     double timeoutSeconds = 0;
     VelaSettings vela;
+    /// Sizes for an ONNX model's dynamic dimensions, by name. The empty name stands for all others; the default is 1.
+    std::map<std::string, int> dimensions;
+    /// ONNX Runtime's graph optimisation level; unset for the one that suits the model.
+    std::optional<int> optimisationLevel;
+    /// Samples load, temperatures and clocks during the run.
+    bool samplesSystem = true;
 
     bool wants(std::string_view pass) const;
     bool operator==(const RunSettings&) const = default;
@@ -46,6 +53,11 @@ struct RunSettings {
 
 /// Reads "latency,nodes". Throws BadInput.
 std::vector<std::string> parsePasses(std::string_view list);
+
+/// Reads "4" or "batch=4,height=224". Throws BadInput.
+std::map<std::string, int> parseDimensions(std::string_view list);
+/// ONNX Runtime's levels, by name.
+const std::vector<std::pair<std::string, int>>& optimisationLevels();
 
 Json toJson(const RunSettings& settings);
 RunSettings settingsFromJson(const Json& json);

@@ -3,6 +3,7 @@
 #include "core/analysis/layer_map.h"
 #include "core/analysis/trace.h"
 #include "core/model/tflite_reader.h"
+#include "core/store/model_files.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -115,6 +116,8 @@ void checkDatabaseFits(const VelaFiles& files, const ModelInfo& model)
 
 std::vector<Event> layerInfoFrom(const Path& file, const Run& run)
 {
+    if (run.tidl)
+        return tidlLayerInfoFrom(file);
     const auto bytes = readFile(file);
     const bool hasStreams = run.model && run.model->isCompiled();
     std::optional<ModelInfo> model;

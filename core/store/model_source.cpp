@@ -1,5 +1,6 @@
 #include "core/store/model_source.h"
 
+#include "core/model/model_reader.h"
 #include "core/store/files.h"
 
 namespace npuscope {
@@ -22,12 +23,13 @@ std::string ModelSource::text() const
 
 std::string ModelSource::fileName() const
 {
-    return Path(path).filename();
+    return (Path(path) / "").parent_path().filename();
 }
 
 std::string ModelSource::name() const
 {
-    return Path(path).stem();
+    // A dot in a folder's name starts no extension.
+    return hasModelExtension(fileName()) ? Path(fileName()).stem().string() : fileName();
 }
 
 } // namespace npuscope

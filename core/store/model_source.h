@@ -5,7 +5,7 @@
 
 namespace npuscope {
 
-/// Where a model file is: on this computer, or on whichever board is measuring.
+/// Where a model's file or folder is: on this computer, or on whichever board is measuring.
 struct ModelSource {
     std::string path;
     bool onBoard = false;

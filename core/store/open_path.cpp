@@ -1,8 +1,11 @@
 #include "core/store/open_path.h"
 
+#include "core/model/model_reader.h"
 #include "core/model/tflite_reader.h"
 #include "core/readers/mlia.h"
 #include "core/store/layer_info.h"
+#include "core/store/model_files.h"
+#include "core/store/model_source.h"
 #include "core/store/run_file.h"
 #include "core/text/strings.h"
 
@@ -43,12 +46,14 @@ public:
                     {"unknown-file",
                      path.string()
                          + (fs::is_empty(path, error) ? " is empty." : " is not a kind of file that npuscope reads."),
-                     "Give a run file (.npus), a .tflite model, an Ethos-U delegate log, a PMU "
-                     "summary, MLIA's JSON, or Vela's summary CSV."});
+                     "Give a run file (.npus), a model, or the output of one of the tools that docs/formats.md "
+                     "lists."});
             return;
         }
-        bool found = false;
-        for (const auto& file : filesUnder(path))
+        const auto models = modelsUnder(path);
+        opened.models.insert(opened.models.end(), models.begin(), models.end());
+        bool found = !models.empty();
+        for (const auto& file : isModelFolder(path) ? std::vector<Path>{} : filesUnder(path))
             found |= mayHoldResults(file) && tryFile(file);
         if (!found)
             opened.problems.push_back(
@@ -59,8 +64,8 @@ private:
     /// Reading every video and archive in a dropped folder would take minutes, and its manuals quote logs.
     static bool mayHoldResults(const Path& file)
     {
-        static const std::set<std::string> extensions{".npus",   ".tflite", ".txt", ".log",  ".stdout",
-                                                      ".stderr", ".out",    ".err", ".json", ".csv"};
+        static const std::set<std::string> extensions{".npus", ".txt", ".log",  ".stdout", ".stderr",
+                                                      ".out",  ".err", ".json", ".csv"};
         return extensions.contains(lowered(file.extension().string()));
     }
 
@@ -86,7 +91,7 @@ private:
             keep({path, readRun(bytes), {}});
             return true;
         }
-        if (looksLikeTfLite(bytes) || lowered(path.extension().string()) == ".tflite") {
+        if (looksLikeTfLite(bytes) || looksLikeOnnx(bytes) || hasModelExtension(path.string())) {
             opened.models.push_back(path);
             return true;
         }
@@ -103,6 +108,10 @@ private:
         if (looksLikePmuSummary(text)) {
             for (auto& events : importPmuSummary(text))
                 add(path, std::move(events));
+            return true;
+        }
+        if (looksLikeTidlText(text)) {
+            add(path, importTidlLog(path.stem(), text));
             return true;
         }
         if (looksLikeDelegateText(text)) {
@@ -145,8 +154,8 @@ private:
 
 Run describeModelFile(const Path& path)
 {
-    return fold({runHeader(path.stem(), RunSource::Model, "Model file"),
-                 toEvent(readTfLite(readFile(path), path.filename())), endEvent()});
+    return fold(
+        {runHeader(ModelSource{path}.name(), RunSource::Model, "Model file"), toEvent(readModelAt(path)), endEvent()});
 }
 
 Opened openPaths(const std::vector<Path>& paths, const Stated& stated)

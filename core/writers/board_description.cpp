@@ -7,20 +7,24 @@
 
 namespace npuscope {
 
-std::vector<std::pair<std::string, std::string>> boardFields(const BoardInfo& board, const RuntimeInfo& runtime)
+std::vector<std::pair<std::string, std::string>> boardFields(const BoardInfo& board, const RuntimeInfo& runtime,
+                                                             const RuntimeInfo& otherRuntime)
 {
     const auto& clock = board.npuClockHz;
-    const auto runtimeTraits =
-        joined({runtime.describe(), runtime.hasXnnpack ? "with XNNPACK" : "", runtime.library}, ", ");
+    const auto runtimeTraits = joined({runtime.describe(), runtime.hasXnnpack ? "with XNNPACK" : "",
+                                       runtime.tidlAbi.empty() ? "" : "with the TIDL provider", runtime.library},
+                                      ", ");
     std::vector<std::pair<std::string, std::string>> fields{
         {"Board", board.model},
         {"SoC", board.soc},
         {"BSP", board.bsp},
+        {"SDK", board.ti ? board.ti->sdk : ""},
         {"System", board.system},
         {"Kernel", board.kernel},
         {"CPU", board.cores > 0 ? formatCounted(board.cores, "core") + ", " + board.machine : ""},
         {"NPU",
          board.hasEthosU                ? imx93().npu
+             : board.ti                 ? "C7x with MMA"
              : runtime.delegate.empty() ? "none; models are measured on the CPU"
                                         : "whatever the delegate drives"},
         {"NPU clock",
@@ -29,7 +33,8 @@ std::vector<std::pair<std::string, std::string>> boardFields(const BoardInfo& bo
                : ""},
         {"Temperature", board.temperatureCelsius ? formatNumber(*board.temperatureCelsius, 1) + " °C" : ""},
         {"Runtime", runtimeTraits.empty() ? "none found" : runtimeTraits},
-        {"Delegate", runtime.delegate},
+        {"Also", joined({otherRuntime.describe(), otherRuntime.library}, ", ")},
+        {"Delegate", board.ti ? board.ti->tfliteDelegate : runtime.delegate},
         {"Vela", board.vela},
     };
     std::erase_if(fields, [](const auto& field) { return field.second.empty(); });
@@ -44,6 +49,7 @@ Json toJson(const BoardInfo& board, const RuntimeInfo& runtime)
     return Json::Object{{"model", board.model},
                         {"soc", board.soc},
                         {"bsp", board.bsp},
+                        {"sdk", board.ti ? board.ti->sdk : ""},
                         {"system", board.system},
                         {"kernel", board.kernel},
                         {"machine", board.machine},
@@ -53,7 +59,9 @@ Json toJson(const BoardInfo& board, const RuntimeInfo& runtime)
                                       {"version", runtime.version},
                                       {"library", runtime.library},
                                       {"delegate", runtime.delegate},
-                                      {"has_xnnpack", runtime.hasXnnpack}}},
+                                      {"has_xnnpack", runtime.hasXnnpack},
+                                      {"tidl_abi", runtime.tidlAbi},
+                                      {"route", runtime.route}}},
                         {"metrics", toJson(metrics)}};
 }
 

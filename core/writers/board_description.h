@@ -5,7 +5,8 @@
 namespace npuscope {
 
 /// What is known about a board, as labels and values for people.
-std::vector<std::pair<std::string, std::string>> boardFields(const BoardInfo& board, const RuntimeInfo& runtime);
+std::vector<std::pair<std::string, std::string>> boardFields(const BoardInfo& board, const RuntimeInfo& runtime,
+                                                             const RuntimeInfo& otherRuntime);
 
 Json toJson(const BoardInfo& board, const RuntimeInfo& runtime);
 

@@ -1,6 +1,8 @@
 #include "core/writers/report.h"
 
 #include "core/analysis/layer_tree.h"
+#include "core/figures/system_figures.h"
+#include "core/text/strings.h"
 #include "core/writers/board_description.h"
 
 namespace npuscope {
@@ -22,6 +24,19 @@ Json toJson(const Layer& layer)
                         {"placement", placementName(layer.placement)},
                         {"shape", layer.detail},
                         {"metrics", toJson(layer.metrics)}};
+}
+
+Json toJson(const std::vector<SystemTrack>& tracks)
+{
+    Json::Array items;
+    for (const auto& [series, mean, lowest, highest] : tracks)
+        items.emplace_back(Json::Object{{"name", series.name},
+                                        {"kind", lowered(systemKindName(series.kind))},
+                                        {"unit", systemUnit(series.kind)},
+                                        {"mean", mean},
+                                        {"min", lowest},
+                                        {"max", highest}});
+    return items;
 }
 
 Json layersAt(const std::vector<Layer>& layers, Layer::Level level)
@@ -63,7 +78,7 @@ Json toJson(const Result& result)
         for (const auto* key : {"file", "sha256", "inputs", "outputs"})
             json.set(key, model[key]);
     }
-    if (result.source == RunSource::Board)
+    if (!result.board.machine.empty())
         json.set("board", toJson(result.board, result.runtime)).set("settings", toJson(result.settings));
     if (!result.limit.empty())
         json.set("limit", result.limit);
@@ -79,6 +94,7 @@ Json toJson(const Result& result)
         .set("nodes", layersAt(result.layers, Layer::Level::Node))
         .set("not_attributed", layersAt(result.layers, Layer::Level::Remainder))
         .set("elements", Json::Array{})
+        .set("system", toJson(result.system))
         .set("findings", toJson(result.findings));
 }
 

@@ -8,6 +8,8 @@ namespace npuscope {
 struct Report {
     Results results;
     std::optional<FrameTime> frame;
+    /// How many layers a report for people lists.
+    std::size_t top = 12;
 };
 
 std::string writeText(const Report& report);

@@ -2,10 +2,12 @@
 
 #include "core/figures/captions.h"
 #include "core/figures/npu_tables.h"
+#include "core/figures/system_figures.h"
 #include "core/figures/tables.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
+#include "core/writers/procedure_summary.h"
 
 #include <fmt/format.h>
 
@@ -16,7 +18,6 @@ namespace {
 
 constexpr std::size_t pageWidth = 110;
 constexpr std::size_t widestCell = 44;
-constexpr std::size_t mostRows = 12;
 
 bool startsCharacter(char byte)
 {
@@ -86,7 +87,7 @@ std::string describeMetrics(const Result& result)
     return table.rows.empty() ? "" : "\n" + alignedText(table);
 }
 
-std::string topRows(Table table)
+std::string topRows(Table table, std::size_t mostRows)
 {
     const auto count = table.rows.size();
     if (count == 0)
@@ -105,7 +106,7 @@ std::string describeCpuOperators(const Result& result)
     return text.empty() ? "" : "\n  Left to the CPU\n" + text;
 }
 
-std::string describeRun(const ResultPtr& shared)
+std::string describeRun(const ResultPtr& shared, std::size_t top)
 {
     const auto& result = *shared;
     auto text = heading(fmt::format("{} ({})", result.name, statusName(result.status))) + "  "
@@ -114,8 +115,11 @@ std::string describeRun(const ResultPtr& shared)
         text += fmt::format("  File     {}\n  Inputs   {}\n  Outputs  {}\n", printable(result.model->fileName),
                             describeTensors(result.model->inputs), describeTensors(result.model->outputs));
     }
-    return text + describeMetrics(result) + topRows(layersTable(result)) + topRows(disagreementsTable(result))
-        + describeCpuOperators(result) + describeFindings(result.findings);
+    for (const auto& line : procedureSummary(result))
+        text += "\n  " + wrapped(line, 4);
+    return text + (text.ends_with('\n') ? "" : "\n") + describeMetrics(result) + topRows(layersTable(result), top)
+        + topRows(subgraphsTable(result), top) + topRows(disagreementsTable(result), top)
+        + topRows(systemTable(result), SIZE_MAX) + describeCpuOperators(result) + describeFindings(result.findings);
 }
 
 } // namespace
@@ -154,13 +158,13 @@ std::string alignedText(const Table& table)
 std::string writeText(const Report& report)
 {
     std::vector<std::string> sections;
-    if (report.results.size() > 1) {
+    if (modelResults(report.results).size() > 1) {
         const auto warning = counterWarning(report.results);
         sections.push_back(heading("Models") + alignedText(modelsTable(report.results, ColumnSet::Summary))
                            + (warning.empty() ? "" : "\n  " + wrapped(warning, 2) + "\n"));
     }
     for (const auto& result : report.results)
-        sections.push_back(describeRun(result));
+        sections.push_back(describeRun(result, report.top));
     if (report.frame)
         sections.push_back(heading("Per frame") + alignedText(frameTable(*report.frame))
                            + describeFindings(report.frame->findings));

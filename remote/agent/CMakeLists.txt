@@ -6,9 +6,8 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     add_subdirectory(../../core/events events)
 endif()
 
-add_executable(npuscope-agent
-    facts.cpp file_store.cpp glibc_compat.cpp host_channel.cpp main.cpp node_timer.cpp pass.cpp supervisor.cpp
-    tflite_api.cpp tflite_runtime.cpp vendor_text.cpp worker.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(npuscope-agent ${sources})
 npuscope_layer(npuscope-agent remote/agent)
 target_link_libraries(npuscope-agent PRIVATE npuscope_events ${CMAKE_DL_LIBS})
 target_compile_options(npuscope-agent PRIVATE -O2)

@@ -8,10 +8,21 @@
 #include <cstdio>
 
 #include <fcntl.h>
+#include <filesystem>
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace npuscope::agent {
+
+namespace {
+
+Failure cannotStore(const std::string& folder, const std::string& reason)
+{
+    return {"upload-failed", "The model could not be stored in " + folder + " on the board: " + reason + ".",
+            "Free some space there, or name another folder with NPUSCOPE_CACHE in the board's environment."};
+}
+
+} // namespace
 
 FileStore::Upload::Upload(const std::string& folder)
     : path(folder + "/upload-" + std::to_string(getpid()))
@@ -32,17 +43,17 @@ FileStore::FileStore(std::string cacheFolder)
 {
 }
 
-std::string FileStore::pathFor(const Event& request) const
+std::string FileStore::pathFor(const Json& entry) const
 {
-    const auto hash = request["hash"].text();
+    const auto hash = entry["hash"].text();
     if (hash.size() != 64 || hash.find_first_not_of("0123456789abcdef") != std::string::npos)
         throw Failure("agent", "The request does not name a SHA-256 hash.", "");
-    return m_folder + "/" + hash + ".tflite";
+    return m_folder + "/" + hash;
 }
 
 Json::Object FileStore::find(const Event& request) const
 {
-    const auto path = pathFor(request);
+    const auto path = pathFor(request.fields);
     struct stat file { };
     if (stat(path.c_str(), &file) != 0 || file.st_size != request["size"].integer())
         return {};
@@ -60,7 +71,7 @@ void FileStore::append(const Event& chunk)
 
 Json::Object FileStore::commit(const Event& request)
 {
-    const auto path = pathFor(request);
+    const auto path = pathFor(request.fields);
     if (!m_upload)
         m_upload.emplace(m_folder);
     auto error = m_upload->error;
@@ -71,9 +82,27 @@ Json::Object FileStore::commit(const Event& request)
         error = lastSystemError();
     discardUpload();
     if (!error.empty())
-        throw Failure("upload-failed", "The model could not be stored in " + m_folder + " on the board: " + error + ".",
-                      "Free some space there, or name another folder with NPUSCOPE_CACHE in the board's environment.");
+        throw cannotStore(m_folder, error);
     return {{"path", path}};
+}
+
+Json::Object FileStore::assemble(const Event& request) const
+{
+    namespace fs = std::filesystem;
+    const fs::path folder = pathFor(request.fields) + ".d";
+    for (const auto& file : request["files"].items()) {
+        const auto name = fs::path(file["name"].text()).lexically_normal();
+        if (name.empty() || name.is_absolute() || *name.begin() == "..")
+            throw Failure("agent", "The request names a file outside its folder.", "");
+        std::error_code error;
+        fs::create_directories((folder / name).parent_path(), error);
+        fs::remove(folder / name, error);
+        // Not a symbolic link: ONNX Runtime refuses weights that resolve to outside the model's folder.
+        fs::create_hard_link(pathFor(file), folder / name, error);
+        if (error && !fs::copy_file(pathFor(file), folder / name, error))
+            throw cannotStore(m_folder, error.message());
+    }
+    return {{"path", folder.string()}};
 }
 
 void FileStore::discardUpload()

@@ -16,6 +16,8 @@ public:
     void append(const Event& chunk);
     /// Answers `commit`: checks the hash and gives the upload its name.
     Json::Object commit(const Event& request);
+    /// Answers `assemble`: makes a folder in which stored `files` have the names that a runtime expects.
+    Json::Object assemble(const Event& request) const;
     void discardUpload();
 
 private:
@@ -32,7 +34,7 @@ private:
         std::string error;
     };
 
-    std::string pathFor(const Event& request) const;
+    std::string pathFor(const Json& entry) const;
 
     std::string m_folder;
     std::optional<Upload> m_upload;

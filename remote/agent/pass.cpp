@@ -31,10 +31,10 @@ public:
         : m_worker(worker)
         , m_state(worker.state())
         , m_request(request)
-        , m_timeNodes(request["kind"].text() == "nodes")
+        , m_kind(request["kind"].text())
         , m_tagText(request["tag_text"].flag())
         , m_reload(request["reload"].flag())
-        , m_runtime(openTfLiteRuntime(request["runtime"]))
+
         , m_models(request["models"].items().size())
     {
     }
@@ -43,7 +43,22 @@ public:
     {
         for (std::uint32_t index = 0; index < m_models.size() && !m_state.stopRequested; ++index)
             prepare(index);
+        timeRounds();
+        for (std::uint32_t index = 0; index < m_runtimes.size(); ++index) {
+            step(index);
+            send(m_models[index]->conclude());
+        }
+    }
 
+private:
+    void send(std::optional<Event> event) const
+    {
+        if (event)
+            m_worker.send(std::move(*event));
+    }
+
+    void timeRounds()
+    {
         const auto rounds = m_request["runs"].integer();
         const auto seconds = m_request["seconds"].number();
         const auto rate = m_request["rate"].number().value_or(0);
@@ -67,7 +82,6 @@ public:
         }
     }
 
-private:
     void step(std::uint32_t index)
     {
         m_state.model.store(index, std::memory_order_relaxed);
@@ -80,8 +94,8 @@ private:
         m_state.loading = true;
         m_models[index].reset();
         const auto start = Clock::now();
-        m_models[index] = m_runtime->load(m_request["models"].items()[index], m_timeNodes);
-        return nanosecondsSince(start);
+        m_models[index] = m_runtimes[index]->load(m_request["models"].items()[index], m_kind);
+        return m_models[index]->ownNanoseconds().value_or(nanosecondsSince(start));
     }
 
     std::int64_t infer(std::uint32_t index)
@@ -90,24 +104,25 @@ private:
         auto& model = *m_models[index];
         model.fillInputs();
         const auto start = Clock::now();
-        const bool succeeded = model.invoke();
+        model.invoke();
         const auto nanoseconds = nanosecondsSince(start);
-        if (!succeeded)
-            throw Failure("invoke", "TfLiteInterpreterInvoke failed", "");
-        return nanoseconds;
+        return model.ownNanoseconds().value_or(nanoseconds);
     }
 
     /// The first inference counts as loading for the watchdog: some delegates compile the model during it.
     void prepare(std::uint32_t index)
     {
         step(index);
-        m_worker.send(Event("runtime", m_runtime->describe()));
+        m_state.loading = true;
+        m_runtimes.push_back(openRuntime(m_request["models"].items()[index]["runtime"]));
+        m_worker.send(Event("runtime", m_runtimes.back()->describe()));
         const auto loadTime = load(index);
         m_worker.sendText({});
         const auto firstTime = infer(index);
         step(index);
         m_state.loading = false;
         m_worker.send(Event("loaded", {{"load_ns", loadTime}, {"first_ns", firstTime}}));
+        send(m_models[index]->describe());
         for (auto left = m_request["warmup"].integer(); left > 0 && !m_state.stopRequested; --left)
             infer(index);
         m_worker.sendText({});
@@ -126,11 +141,9 @@ private:
             step(index);
             std::this_thread::sleep_for(1ms);
         }
-        if (m_timeNodes) {
-            if (auto fields = m_models[index]->nodeTimes(); !fields.empty()) {
-                fields.emplace_back("wall_ns", nanoseconds);
-                m_worker.send(Event("nodes", std::move(fields)));
-            }
+        if (auto event = m_kind == "latency" ? std::nullopt : m_models[index]->observe()) {
+            event->fields.set("wall_ns", nanoseconds);
+            m_worker.send(std::move(*event));
         }
         if (m_tagText)
             m_worker.sendText({{"invocation", round}});
@@ -156,10 +169,10 @@ private:
     const Worker& m_worker;
     SharedState& m_state;
     const Event& m_request;
-    const bool m_timeNodes;
+    const std::string m_kind;
     const bool m_tagText;
     const bool m_reload;
-    const std::unique_ptr<Runtime> m_runtime;
+    std::vector<std::unique_ptr<Runtime>> m_runtimes;
     std::vector<std::unique_ptr<LoadedModel>> m_models;
     std::uint64_t m_steps = 0;
     std::size_t m_untaggedBytes = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/events/json.h"
+#include "core/events/event.h"
 
 #include <memory>
 
@@ -13,10 +13,17 @@ public:
 
     /// Called before each inference, outside the clock.
     virtual void fillInputs() = 0;
-    /// One inference. It must not allocate or write. False when the runtime reports an error.
-    virtual bool invoke() = 0;
-    /// The fields of a `nodes` event for the last inference; empty unless node timing was asked for.
-    virtual Json::Object nodeTimes() = 0;
+    /// One inference. It must not allocate or write. Throws Failure when the runtime reports an error.
+    virtual void invoke() = 0;
+    /// The last load's or inference's time, where it ran in another process that kept the clock itself.
+    virtual std::optional<std::int64_t> ownNanoseconds() const { return std::nullopt; }
+
+    /// What the runtime knows about the model after its first inference.
+    virtual std::optional<Event> describe() { return std::nullopt; }
+    /// What the pass is to see of the last inference, besides its time.
+    virtual std::optional<Event> observe() { return std::nullopt; }
+    /// What the runtime gathered over all the inferences. None follows.
+    virtual std::optional<Event> conclude() { return std::nullopt; }
 };
 
 /// An inference library of the board's, loaded into a worker process.
@@ -26,11 +33,20 @@ public:
 
     /// The fields of a `runtime` event.
     virtual Json::Object describe() const = 0;
-    /// `model` is an entry of a pass request's `models`. Throws Failure.
-    virtual std::unique_ptr<LoadedModel> load(const Json& model, bool timeNodes) = 0;
+    /// `model` is an entry of a pass request's `models`, and `pass` that request's kind. Throws Failure.
+    virtual std::unique_ptr<LoadedModel> load(const Json& model, const std::string& pass) = 0;
 };
 
-/// Loads the runtime that a request's `runtime` object names. Throws Failure.
+/// Sets the environment of a request's `runtime` object, and loads the runtime that it names. Throws Failure.
+std::unique_ptr<Runtime> openRuntime(const Json& settings);
+
 std::unique_ptr<Runtime> openTfLiteRuntime(const Json& settings);
+std::unique_ptr<Runtime> openOnnxRuntime(const Json& settings);
+std::unique_ptr<Runtime> openPythonRuntime(const Json& settings);
+
+enum class InputKind { Float, Byte, Other };
+
+/// Noise for what may be an image, the same on every run; zeros for other types, which are often indexes.
+std::string makeInput(InputKind kind, std::size_t size);
 
 } // namespace npuscope::agent

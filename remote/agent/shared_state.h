@@ -22,6 +22,8 @@ public:
     std::atomic<std::uint64_t> steps{0};
     /// Loading may compile a model, and has a longer time limit than an inference.
     std::atomic<bool> loading{true};
+    /// All the work is done; whatever befalls the exit does not spoil it.
+    std::atomic<bool> hasFinished{false};
     /// The model being worked on, which a crash is charged to.
     std::atomic<std::uint32_t> model{0};
 

@@ -1,6 +1,7 @@
 #include "remote/agent/supervisor.h"
 
 #include "core/events/failure.h"
+#include "core/events/protocol.h"
 #include "remote/agent/facts.h"
 #include "remote/agent/pass.h"
 #include "remote/agent/runtime.h"
@@ -16,6 +17,15 @@ Supervisor::Supervisor(HostChannel& host, std::string cacheFolder)
     , m_cacheFolder(std::move(cacheFolder))
     , m_store(m_cacheFolder)
 {
+}
+
+Supervisor::~Supervisor()
+{
+    try {
+        unlock();
+    } catch (const Failure&) {
+        // There is nobody left to tell.
+    }
 }
 
 void Supervisor::serve()
@@ -57,26 +67,81 @@ Json::Object Supervisor::answer(const Event& request)
         return m_store.commit(request);
     if (type == "get")
         return sendFile(m_host, request);
+    if (type == "assemble")
+        return m_store.assemble(request);
+    if (type == "list")
+        return listFolder(request);
     if (type == "lock")
         return lock();
     if (type == "unlock") {
-        m_lock.close();
+        unlock();
         return {};
     }
+    if (type == "on_unlock") {
+        m_scriptOnUnlock = request["script"].text();
+        return {};
+    }
+    if (type == "monitor") {
+        m_monitor.reset();
+        if (request.fields.has("files"))
+            m_monitor.emplace(m_host, request);
+        return {};
+    }
+    if (type == "watch")
+        return watch(request);
+    return answerInWorker(request);
+}
+
+Json::Object Supervisor::answerInWorker(const Event& request)
+{
+    const auto& type = request.type;
     if (type == "runtime") {
         return superviseWorker(m_host, request, [&](const Worker& worker) {
-            worker.send(Event("runtime", openTfLiteRuntime(request["runtime"])->describe()));
+            worker.send(Event("runtime", openRuntime(request["runtime"])->describe()));
         });
     }
     if (type == "pass")
-        return superviseWorker(m_host, request, [&](const Worker& worker) { runPass(worker, request); });
+        return superviseWorker(
+            m_host, request, [&](const Worker& worker) { runPass(worker, request); }, [this] { forwardSamples(); });
     if (type == "shell") {
         return superviseWorker(m_host, request, [&](const Worker&) {
-            execl("/bin/sh", "sh", "-c", request["script"].text().c_str(), nullptr);
+            execute({"/bin/sh", "-c", request["script"].text()});
             throw Failure("no-shell", lastSystemError(), "");
         });
     }
     throw Failure("agent", "The agent does not know the request \"" + type + "\".", "");
+}
+
+void Supervisor::forwardSamples()
+{
+    if (m_monitor)
+        m_monitor->forward();
+}
+
+Json::Object Supervisor::watch(const Event& request)
+{
+    const auto start = Clock::now();
+    const auto seconds = request["seconds"].number();
+    while (!seconds || std::chrono::duration<double>(Clock::now() - start).count() < *seconds) {
+        const auto interruption = m_host.receive(std::chrono::milliseconds(100));
+        forwardSamples();
+        if (interruption && interruption->type == "stop")
+            return {{"outcome", "stopped"}};
+    }
+    return {{"outcome", "ok"}};
+}
+
+void Supervisor::unlock()
+{
+    m_monitor.reset();
+    if (const auto script = std::exchange(m_scriptOnUnlock, {}); !script.empty()) {
+        const Child shell([&] {
+            execute({"/bin/sh", "-c", script});
+            return 1;
+        });
+        shell.waitFor(protocol::hostPatience / 2);
+    }
+    m_lock.close();
 }
 
 /// Two measurements at once would spoil each other. The kernel frees the lock however the agent ends.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "remote/agent/file_store.h"
+#include "remote/agent/host_channel.h"
+#include "remote/agent/monitor.h"
 
 namespace npuscope::agent {
 
@@ -8,18 +10,26 @@ namespace npuscope::agent {
 class Supervisor {
 public:
     Supervisor(HostChannel& host, std::string cacheFolder);
+    ~Supervisor();
 
     /// Returns only by throwing HostGone, or Failure when the host's bytes make no sense.
     [[noreturn]] void serve();
 
 private:
     Json::Object answer(const Event& request);
+    Json::Object answerInWorker(const Event& request);
     Json::Object lock();
+    /// Ends what the lock's holder began, and runs the script that it left for this moment.
+    void unlock();
+    Json::Object watch(const Event& request);
+    void forwardSamples();
 
     HostChannel& m_host;
     std::string m_cacheFolder;
     FileStore m_store;
     Descriptor m_lock;
+    std::string m_scriptOnUnlock;
+    std::optional<Monitor> m_monitor;
 };
 
 } // namespace npuscope::agent

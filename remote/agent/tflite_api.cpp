@@ -1,6 +1,7 @@
 #include "remote/agent/tflite_api.h"
 
 #include "core/events/failure.h"
+#include "remote/agent/library.h"
 
 #include <array>
 #include <cstring>
@@ -11,48 +12,7 @@
 namespace npuscope::agent {
 namespace {
 
-/// RTLD_LOCAL, because some builds of TFLite export their own operator new and mmap.
-void* openLibrary(const std::string& path)
-{
-    return dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-}
-
-std::string loaderError()
-{
-    const char* text = dlerror();
-    return text ? text : "unknown loader error";
-}
-
-template <typename Function>
-bool find(void* library, const char* name, Function*& function)
-{
-    function = reinterpret_cast<Function*>(dlsym(library, name));
-    return function != nullptr;
-}
-
-template <typename Function>
-void require(void* library, const char* name, Function*& function, const char* code = "no-runtime")
-{
-    if (!find(library, name, function))
-        throw Failure(code, loaderError(), "");
-}
-
-bool exportsCApi(void* library)
-{
-    return library != nullptr && dlsym(library, "TfLiteInterpreterCreate") != nullptr;
-}
-
-void* openFirstRuntime(const std::vector<std::string>& candidates)
-{
-    std::string reasons;
-    for (const auto& path : candidates) {
-        void* library = openLibrary(path);
-        if (exportsCApi(library))
-            return library;
-        reasons += (reasons.empty() ? "" : "; ") + loaderError();
-    }
-    throw Failure("no-runtime", reasons, "");
-}
+constexpr const char* firstFunction = "TfLiteInterpreterCreate";
 
 /// Room for any version's TfLiteXNNPackDelegateOptions. The thread count has always been its first member.
 /// The deleted copy makes the compiler hand the callee the very storage that the caller names.
@@ -66,7 +26,8 @@ struct alignas(16) XnnpackOptions {
 TfLiteApi::TfLiteApi(const Json& settings)
     : delegatePath(settings["delegate"].text())
 {
-    void* library = settings.has("library") ? openFirstRuntime({settings["library"].text()}) : nullptr;
+    void* library =
+        settings.has("library") ? openFirstLibrary({settings["library"].text()}, firstFunction, "no-runtime") : nullptr;
     if (!delegatePath.empty()) {
         void* delegate = openLibrary(delegatePath);
         if (!delegate)
@@ -74,11 +35,11 @@ TfLiteApi::TfLiteApi(const Json& settings)
         require(delegate, "tflite_plugin_create_delegate", delegateCreate, "delegate-load");
         require(delegate, "tflite_plugin_destroy_delegate", delegateDestroy, "delegate-load");
         // Resolving through the delegate's handle gives the TFLite that it was built against.
-        if (!library && exportsCApi(delegate))
+        if (!library && dlsym(delegate, firstFunction))
             library = delegate;
     }
     if (!library)
-        library = openFirstRuntime(settings["candidates"].texts());
+        library = openFirstLibrary(settings["candidates"].texts(), firstFunction, "no-runtime");
 
     require(library, "TfLiteVersion", version);
     require(library, "TfLiteModelCreateFromFile", modelCreateFromFile);
@@ -101,9 +62,7 @@ TfLiteApi::TfLiteApi(const Json& settings)
     find(library, "TfLiteXNNPackDelegateDelete", xnnpackDelete);
     find(library, "TfLiteXNNPackDelegateOptionsDefault", xnnpackDefaultOptions);
 
-    Dl_info origin{};
-    if (dladdr(reinterpret_cast<void*>(interpreterCreate), &origin) != 0 && origin.dli_fname)
-        libraryPath = origin.dli_fname;
+    libraryPath = libraryOf(reinterpret_cast<void*>(interpreterCreate));
 }
 
 void* TfLiteApi::createXnnpack(int threads) const

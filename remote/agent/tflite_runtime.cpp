@@ -5,33 +5,21 @@
 
 #include <cstdio>
 #include <cstring>
-#include <random>
 
 namespace npuscope::agent {
 namespace {
 
 using Handle = std::unique_ptr<void, void (*)(void*)>;
 
-// Values of TfLiteType.
-constexpr int float32Type = 1;
-constexpr int uint8Type = 3;
-constexpr int int8Type = 9;
-
-/// Noise for what may be an image, the same on every run; zeros for other types, which are often indexes.
-std::string makeInput(int type, std::size_t size)
+/// `type` is a TfLiteType.
+InputKind inputKindOf(int type)
 {
-    std::string bytes(size, '\0');
-    std::minstd_rand noise;
-    if (type == float32Type) {
-        for (std::size_t offset = 0; offset + sizeof(float) <= size; offset += sizeof(float)) {
-            const auto value = static_cast<float>(noise() % 256) / 255;
-            std::memcpy(&bytes[offset], &value, sizeof value);
-        }
-    } else if (type == uint8Type || type == int8Type) {
-        for (auto& byte : bytes)
-            byte = static_cast<char>(noise() % 256);
-    }
-    return bytes;
+    constexpr int float32Type = 1;
+    constexpr int uint8Type = 3;
+    constexpr int int8Type = 9;
+    return type == float32Type                  ? InputKind::Float
+        : type == uint8Type || type == int8Type ? InputKind::Byte
+                                                : InputKind::Other;
 }
 
 Handle createDelegate(const TfLiteApi& api, const Json& options)
@@ -39,7 +27,7 @@ Handle createDelegate(const TfLiteApi& api, const Json& options)
     std::vector<std::string> texts;
     for (const auto& [key, value] : options.members()) {
         texts.push_back(key);
-        texts.push_back(value.text());
+        texts.push_back(value.text(value.dump()));
     }
     std::vector<char*> keys;
     std::vector<char*> values;
@@ -67,7 +55,7 @@ public:
         const int threads = settings["threads"].smallInteger(1);
         api.optionsSetNumThreads(options.get(), threads);
         // One delegate for each interpreter: older Ethos-U delegates keep one set of buffers per object.
-        if (api.delegateCreate && model["uses_delegate"].flag()) {
+        if (api.delegateCreate) {
             m_delegate = createDelegate(api, model["delegate_options"]);
             api.optionsAddDelegate(options.get(), m_delegate.get());
         }
@@ -99,15 +87,23 @@ public:
             if (!data)
                 continue;
             if (const auto size = m_api.tensorByteSize(tensor); size != m_inputs[i].size())
-                m_inputs[i] = makeInput(m_api.tensorType(tensor), size);
+                m_inputs[i] = makeInput(inputKindOf(m_api.tensorType(tensor)), size);
             std::memcpy(data, m_inputs[i].data(), m_inputs[i].size());
         }
         if (m_nodeTimer)
             m_nodeTimer->reset();
     }
 
-    bool invoke() override { return m_api.invoke(m_interpreter.get()) == 0; }
-    Json::Object nodeTimes() override { return m_nodeTimer ? m_nodeTimer->times() : Json::Object{}; }
+    void invoke() override
+    {
+        if (m_api.invoke(m_interpreter.get()) != 0)
+            throw Failure("invoke", "TfLiteInterpreterInvoke failed", "");
+    }
+
+    std::optional<Event> observe() override
+    {
+        return m_nodeTimer ? std::optional(Event("nodes", m_nodeTimer->times())) : std::nullopt;
+    }
 
 private:
     const TfLiteApi& m_api;
@@ -138,9 +134,9 @@ public:
                 {"has_node_timing", m_api.optionsSetProfiler != nullptr}};
     }
 
-    std::unique_ptr<LoadedModel> load(const Json& model, bool timeNodes) override
+    std::unique_ptr<LoadedModel> load(const Json& model, const std::string& pass) override
     {
-        return std::make_unique<TfLiteModel>(m_api, m_settings, model, timeNodes);
+        return std::make_unique<TfLiteModel>(m_api, m_settings, model, pass == "nodes");
     }
 
 private:

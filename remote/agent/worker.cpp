@@ -1,12 +1,15 @@
 #include "remote/agent/worker.h"
 
 #include "core/events/failure.h"
+#include "remote/agent/facts.h"
+#include "remote/agent/process.h"
 
 #include <csignal>
 #include <map>
 #include <memory>
 #include <thread>
 
+#include <cmath>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -21,12 +24,7 @@ using namespace std::chrono_literals;
 
 constexpr auto forwardingPeriod = 20ms;
 /// Time for the inference in flight to end after Stop, so that the driver is normally left idle.
-constexpr auto stopGrace = 250ms;
-
-Failure systemFailure(const std::string& action)
-{
-    return {"agent", "The agent cannot " + action + ": " + lastSystemError() + ".", "Free some memory on the board."};
-}
+constexpr double defaultStopGraceSeconds = 0.25;
 
 struct Unmap {
     void operator()(SharedState* state) const { munmap(state, sizeof(SharedState)); }
@@ -40,49 +38,8 @@ std::unique_ptr<SharedState, Unmap> mapSharedState()
     return std::unique_ptr<SharedState, Unmap>(new (memory) SharedState);
 }
 
-/// A child and its process group, which end with this object.
-class Child {
-public:
-    explicit Child(pid_t id)
-        : m_id(id)
-    {
-        setpgid(id, id);
-    }
-    Child(const Child&) = delete;
-    Child& operator=(const Child&) = delete;
-    ~Child() { kill(); }
-
-    bool hasEnded()
-    {
-        siginfo_t info{};
-        // WNOWAIT keeps the id reserved until the group has been killed.
-        return waitid(P_PID, static_cast<id_t>(m_id), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
-    }
-
-    /// Returns the wait status. A process stuck in a driver cannot be killed, so the wait is bounded.
-    int kill()
-    {
-        int status = 0;
-        if (m_id < 0)
-            return status;
-        ::kill(-m_id, SIGKILL);
-        const auto deadline = Clock::now() + 1s;
-        while (waitpid(m_id, &status, WNOHANG) == 0 && Clock::now() < deadline)
-            std::this_thread::sleep_for(1ms);
-        m_id = -1;
-        return status;
-    }
-
-private:
-    pid_t m_id;
-};
-
-[[noreturn]] void runInChild(const Worker& worker, const std::function<void(const Worker&)>& work)
+int runInChild(const Worker& worker, const std::function<void(const Worker&)>& work, bool runsExitHandlers)
 {
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    const rlimit noCoreFile{0, 0};
-    setrlimit(RLIMIT_CORE, &noCoreFile);
     int status = 0;
     try {
         work(worker);
@@ -94,8 +51,11 @@ private:
         status = 1;
     }
     worker.sendText({});
-    // Vendor libraries' exit handlers are a known source of crashes, and there is nothing left to save.
-    _exit(status);
+    worker.state().hasFinished = status == 0;
+    // Vendor libraries' exit handlers are a known source of crashes, but TI's give the C7x's memory back.
+    if (runsExitHandlers)
+        std::exit(status);
+    return status;
 }
 
 /// The supervisor's view of one worker's output.
@@ -191,29 +151,24 @@ std::size_t Worker::sendText(const Json::Object& tags) const
     return size;
 }
 
-Json::Object superviseWorker(HostChannel& host, const Event& request, const std::function<void(const Worker&)>& work)
+Json::Object superviseWorker(HostChannel& host, const Event& request, const std::function<void(const Worker&)>& work,
+                             const std::function<void()>& meanwhile)
 {
     const auto state = mapSharedState();
     const VendorText text;
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
-        throw systemFailure("create a pipe");
-    Descriptor readEnd(ends[0]);
-    Descriptor writeEnd(ends[1]);
-
-    const pid_t id = fork();
-    if (id < 0)
-        throw systemFailure("start a process");
-    if (id == 0) {
+    const auto processorTimesBefore = firstLineOf("/proc/stat");
+    Pipe events;
+    Child child([&] {
         host.closeInChild();
-        readEnd.close();
+        events.readEnd.close();
         text.capture();
-        runInChild(Worker(writeEnd, *state, text), work);
-    }
-    Child child(id);
-    writeEnd.close();
+        return runInChild(Worker(events.writeEnd, *state, text), work, request["orderly_exit"].flag());
+    });
+    events.writeEnd.close();
 
-    Forwarder forwarder(host, std::move(readEnd), *state);
+    const auto stopGrace =
+        std::chrono::milliseconds(std::lround(1000 * request["stop_grace"].number().value_or(defaultStopGraceSeconds)));
+    Forwarder forwarder(host, std::move(events.readEnd), *state);
     Watchdog watchdog(request, *state);
     auto stopDeadline = Clock::time_point::max();
     bool hung = false;
@@ -223,6 +178,8 @@ Json::Object superviseWorker(HostChannel& host, const Event& request, const std:
         if (interruption && interruption->type == "stop" && !state->stopRequested.exchange(true))
             stopDeadline = Clock::now() + stopGrace;
         forwarder.forward();
+        if (meanwhile)
+            meanwhile();
         hung = watchdog.hasFired();
     }
     Json done = outcomeOf(child.kill());
@@ -232,8 +189,12 @@ Json::Object superviseWorker(HostChannel& host, const Event& request, const std:
 
     if (state->stopRequested)
         done = Json::Object{{"outcome", "stopped"}};
+    else if (state->hasFinished)
+        done = Json::Object{{"outcome", "ok"}};
     else if (hung)
         done = Json::Object{{"outcome", "hung"}, {"seconds", watchdog.limitSeconds()}};
+    done.set("proc_stat", Json::Array{processorTimesBefore, firstLineOf("/proc/stat")})
+        .set("own_seconds", child.processorSeconds());
     return done.set("model", state->model.load()).set("loading", state->loading.load()).members();
 }
 

@@ -8,7 +8,10 @@ namespace npuscope {
 
 struct FoundModel {
     std::string path;
+    /// 0 for a folder.
     std::int64_t bytes = 0;
+
+    std::string describeSize() const;
 };
 
 /// What a board is and offers.
@@ -16,6 +19,8 @@ struct Probe {
     BoardInfo board;
     /// Empty when none could be loaded.
     RuntimeInfo runtime;
+    /// ONNX Runtime, where the first is TFLite.
+    RuntimeInfo otherRuntime;
     /// What stands in the way of measuring, or of measuring on the NPU.
     std::vector<Problem> obstacles;
 };
@@ -39,7 +44,14 @@ public:
     /// The delegate that the user named, or else the board's own Ethos-U delegate; empty if there is neither.
     std::string delegatePath(const BoardInfo& info) const;
     /// The `runtime` object of a request.
-    Json runtimeRequest(const BoardInfo& info, const std::string& delegate) const;
+    Json runtimeRequest(const BoardInfo& info, ModelFormat format, const std::string& delegate = {}) const;
+    /// What TI's runtime and applications need that a plain SSH command lacks, less what the user has set.
+    Json tiEnvironment(const BoardInfo& info) const;
+
+    /// Runs a script, and returns what it printed on standard output.
+    std::string shell(const std::string& script, double seconds);
+    /// False once its facts have shown another kind of board.
+    bool mayBeTi() const { return m_mayBeTi; }
 
     /// The version of each Vela that has been asked during this connection; a board's takes seconds to say.
     std::map<std::string, std::string> velaVersions;
@@ -48,6 +60,7 @@ private:
     BoardConfig m_config;
     std::unique_ptr<Link> m_link;
     AgentClient m_agent;
+    bool m_mayBeTi = true;
 };
 
 /// Why the Ethos-U cannot be used with `delegate`, if it cannot.

@@ -3,6 +3,7 @@
 #include "core/model/tflite_reader.h"
 #include "core/store/layer_info.h"
 #include "core/text/strings.h"
+#include "remote/jobs/model_package.h"
 #include "remote/jobs/recorder.h"
 #include "remote/jobs/vela.h"
 
@@ -17,9 +18,13 @@ void estimateOne(Recorder& recorder, Board& host, const ModelSource& source, con
     if (source.onBoard)
         throw BadInput("board-file", source.text() + " is on a board, and an estimate is made on this computer.",
                        "Copy the model here.");
-    const auto bytes = readFile(source.path);
-    const auto original = readTfLite(bytes, source.fileName());
+    const ModelPackage package(source, host.agent(), context);
+    const auto& original = package.model();
+    const auto& bytes = package.bytes();
     recorder.record(toEvent(original));
+    if (original.format != ModelFormat::TfLite)
+        throw BadInput("not-tflite", original.fileName + " is an ONNX model, and Vela takes only TFLite.",
+                       "Convert it to an int8 TFLite model, or measure it on a board.");
     if (original.isCompiled())
         throw BadInput("already-compiled",
                        original.fileName + " is compiled already, and Vela estimates only while it compiles.",
@@ -60,7 +65,7 @@ Results estimate(Board& host, const MeasureRequest& request, const JobContext& c
 std::vector<Event> nameLayers(const std::function<Board&()>& host, const Run& run, const Path& file,
                               const VelaSettings& settings, const JobContext& context)
 {
-    const auto bytes = readFile(file);
+    const auto bytes = run.tidl ? "" : readFile(file);
     const auto original = looksLikeTfLite(bytes) ? std::optional(readTfLite(bytes, file.filename())) : std::nullopt;
     if (!original || original->isCompiled())
         return layerInfoFrom(file, run);

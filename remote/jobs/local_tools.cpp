@@ -1,4 +1,5 @@
 #include "remote/jobs/local_tools.h"
+#include "core/store/files.h"
 
 namespace npuscope {
 
@@ -10,6 +11,12 @@ std::string localTfLiteLibrary()
 std::string localVela()
 {
     return NPUSCOPE_DEPS "/python/bin/vela";
+}
+
+std::string localOnnxLibrary(const std::string& machine)
+{
+    return NPUSCOPE_DEPS "/onnx/" + (machine.empty() ? NPUSCOPE_HOST_MACHINE : safeFileName(machine))
+        + "/libonnxruntime.so";
 }
 
 } // namespace npuscope

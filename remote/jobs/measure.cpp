@@ -1,7 +1,11 @@
 #include "remote/jobs/measure.h"
 
+#include "core/analysis/tidl.h"
+#include "core/readers/ti_facts.h"
 #include "core/text/numbers.h"
+#include "remote/jobs/board_claim.h"
 #include "remote/jobs/subject.h"
+#include "remote/jobs/watch_job.h"
 
 #include <fmt/format.h>
 
@@ -12,16 +16,17 @@
 namespace npuscope {
 namespace {
 
-using namespace std::chrono_literals;
 using Subjects = std::vector<Subject*>;
 
 constexpr double defaultInferenceSeconds = 70; // just past the Ethos-U delegate's own limit, whose message says more
 constexpr double defaultLoadSeconds = 300;     // some delegates compile the model
+constexpr double tidlStopGraceSeconds = 3;
 
 /// A board may add measurements to a run, but may not rewrite what the host recorded.
 bool isPassEvent(const Event& event)
 {
-    static const std::set<std::string> types{"runtime", "loaded", "samples", "nodes", "text", "error"};
+    static const std::set<std::string> types{"runtime",   "loaded",  "tensors", "samples", "nodes",
+                                             "subgraphs", "profile", "text",    "error"};
     return types.contains(event.type);
 }
 
@@ -40,7 +45,7 @@ public:
     {
         try {
             for (const auto& model : models)
-                add(model, models);
+                add(model);
             runPlan();
         } catch (const Failure& failure) {
             for (auto& subject : m_subjects)
@@ -54,18 +59,12 @@ public:
     }
 
 private:
-    void add(const NamedModel& model, const std::vector<NamedModel>& all)
+    void add(const NamedModel& model)
     {
         if (m_context.stop.stop_requested())
             return;
-        Json::Array companions;
-        for (const auto& other : all) {
-            if (&other != &model)
-                companions.emplace_back(other.name);
-        }
         const auto target = m_request.target.empty() ? m_board.config().displayName() : m_request.target;
-        const auto header = runHeader(model.name, RunSource::Board, target,
-                                      {{"settings", toJson(m_settings)}, {"companions", std::move(companions)}});
+        const auto header = runHeader(model.name, RunSource::Board, target, {{"settings", toJson(m_settings)}});
         auto& subject = m_subjects.emplace_back(Subject{model.name, Recorder(m_request.folder, header, m_context)});
         try {
             prepare(subject, model.source, m_board, m_context);
@@ -79,36 +78,66 @@ private:
         }
     }
 
-    Subjects liveSubjects()
+    Subjects liveAmong(Subjects subjects) const
     {
-        Subjects live;
-        for (auto& subject : m_subjects) {
-            if (!subject.isAbandoned && !m_context.stop.stop_requested())
-                live.push_back(&subject);
-        }
-        return live;
+        std::erase_if(subjects,
+                      [&](const Subject* subject) { return subject->isAbandoned || m_context.stop.stop_requested(); });
+        return subjects;
     }
 
     void runPlan()
     {
-        const auto live = liveSubjects();
+        Subjects all;
+        for (auto& subject : m_subjects)
+            all.push_back(&subject);
+        const auto live = liveAmong(all);
         if (live.empty())
             return;
-        const auto lead = *std::ranges::max_element(live, {}, &Subject::accelerator);
-        m_delegate = lead->delegate;
-        m_plan = planPasses(m_settings, lead->accelerator);
-        for (auto* subject : m_plan.empty() ? live : Subjects{})
-            subject->recorder.record(problemEvent(BadInput(
-                "nothing-to-measure", "The passes that were asked for need an Ethos-U, and the model runs on the CPU.",
-                "Add the latency or nodes pass.")));
+        const auto board = live[0]->recorder.run().board;
+        if (m_settings.samplesSystem)
+            m_board.agent().call(monitorRequest(board));
+        // Those that can share a process take turns in it; each of the others follows alone.
+        Subjects shared;
+        std::ranges::copy_if(live, std::back_inserter(shared),
+                             [](const Subject* subject) { return !subject->needsOwnProcess(); });
+        if (!shared.empty())
+            runGroup(shared);
+        for (auto* subject : live) {
+            if (subject->needsOwnProcess())
+                runGroup({subject});
+        }
+        m_board.agent().call(Event("monitor"));
+        if (const auto hertz = board.ti ? readC7xClock(m_board.shell(tiStatusScript, 5)) : std::nullopt) {
+            for (auto* subject : live)
+                subject->recorder.record(Event("final_clock", {{"hz", *hertz}}));
+        }
+    }
+
+    void runGroup(const Subjects& group)
+    {
+        m_plan = planPasses(m_settings, (*std::ranges::max_element(group, {}, &Subject::accelerator))->accelerator);
+        for (auto* subject : group) {
+            Json::Array companions;
+            for (const auto* other : group) {
+                if (other != subject)
+                    companions.emplace_back(other->name);
+            }
+            if (!companions.empty())
+                subject->recorder.record(Event("companions", {{"names", std::move(companions)}}));
+            if (m_plan.empty())
+                subject->recorder.record(problemEvent(
+                    BadInput("nothing-to-measure",
+                             "The passes that were asked for need an accelerator, and the model runs on the CPU.",
+                             "Add the latency or nodes pass.")));
+        }
         for (m_step = 0; m_step < m_plan.size(); ++m_step) {
+            auto subjects = liveAmong(group);
             if (m_plan[m_step].kind == "latency") {
                 // When one model cannot even load, the others have lost their process and get another.
-                auto subjects = liveSubjects();
                 while (!subjects.empty() && std::erase(subjects, runPass(subjects)) > 0) { }
                 continue;
             }
-            for (auto* subject : liveSubjects())
+            for (auto* subject : subjects)
                 observe(*subject);
         }
     }
@@ -117,7 +146,9 @@ private:
     void observe(Subject& subject)
     {
         constexpr int attempts = 3;
-        if (subject.accelerator == Accelerator::None && m_plan[m_step].kind != "nodes")
+        // Python gives no times of single nodes.
+        if (m_plan[m_step].kind == "nodes" ? subject.runtime["kind"].text() == "python"
+                                           : subject.accelerator == Accelerator::None)
             return;
         for (int attempt = 0; attempt < attempts && !m_context.stop.stop_requested(); ++attempt) {
             runPass({&subject});
@@ -135,16 +166,12 @@ private:
         const bool isLatency = pass.kind == "latency";
         Json::Array models;
         for (const auto* subject : subjects)
-            models.emplace_back(Json::Object{{"path", subject->path},
-                                             {"uses_delegate", subject->accelerator != Accelerator::None},
-                                             {"delegate_options", ethosDelegateOptions(pass, subject->traceRecords)}});
-        // XNNPACK would merge the CPU's nodes into one.
-        auto runtime = m_board.runtimeRequest(subjects[0]->recorder.run().board, m_delegate);
-        runtime.set("threads", m_settings.threads).set("xnnpack", m_settings.xnnpack && pass.kind != "nodes");
+            models.push_back(requestEntry(*subject, pass, m_board.agent().cacheFolder()));
+        const bool usesTidl = subjects[0]->accelerator == Accelerator::Tidl;
         const double timeout = m_settings.timeoutSeconds;
         return Event("pass",
                      {{"kind", pass.kind},
-                      {"runtime", std::move(runtime)},
+
                       {"models", std::move(models)},
                       {"warmup", isLatency ? m_settings.warmup : 0},
                       {"runs", pass.runs},
@@ -152,7 +179,10 @@ private:
                       {"rate", isLatency ? m_settings.rate : 0},
                       {"tag_text", pass.kind == "counters" || pass.kind == "layers"},
                       // The newer kernel interface piles traces up for as long as an interpreter lives.
-                      {"reload", pass.kind == "layers"},
+                      {"reload", pass.kind == "layers" && !usesTidl},
+                      // A process that is killed keeps its share of the C7x's memory until the board reboots.
+                      {"orderly_exit", usesTidl},
+                      {"stop_grace", usesTidl ? Json(tidlStopGraceSeconds) : Json()},
                       {"timeout", timeout > 0 ? timeout : defaultInferenceSeconds},
                       {"load_timeout", timeout > 0 ? timeout : defaultLoadSeconds}});
     }
@@ -189,6 +219,8 @@ private:
         const auto done = m_board.agent().call(passRequest(pass, subjects), m_context.stop, [&](const Event& event) {
             if (isPassEvent(event))
                 subjectOf(event.fields)->recorder.record(event);
+            for (auto* subject : isSystemEvent(event) ? subjects : Subjects{})
+                subject->recorder.record(event);
             if (event.type == "samples")
                 reportProgress(pass, subjects);
         });
@@ -204,7 +236,7 @@ private:
                     {"companion-failed", culprit->name + " failed and cut short a process that this model shared.",
                      "Measure them apart."}));
         }
-        culprit->isAbandoned = failed && isHopeless(culprit->recorder.run());
+        culprit->isAbandoned = (failed && isHopeless(culprit->recorder.run())) || diagnoseTidl(culprit->recorder.run());
         return failed && done["loading"].flag() ? culprit : nullptr;
     }
 
@@ -223,18 +255,10 @@ private:
     const RunSettings& m_settings;
     const JobContext& m_context;
     std::list<Subject> m_subjects;
-    std::string m_delegate;
+
     std::vector<PlannedPass> m_plan;
     std::size_t m_step = 0;
 };
-
-void waitForLock(Board& board, const JobContext& context)
-{
-    while (board.agent().call(Event("lock"))["busy"].flag() && !context.stop.stop_requested()) {
-        context.onProgress({"Waiting: someone else is measuring on " + board.config().displayName()});
-        board.agent().idle(100ms);
-    }
-}
 
 } // namespace
 
@@ -242,7 +266,7 @@ Results measure(Board& board, const MeasureRequest& request, const JobContext& c
 {
     // A run that lasts until Stop would never reach a second model, so the models take turns instead.
     const bool together = request.settings.interleaved || request.settings.untilStopped;
-    waitForLock(board, context);
+    claimBoard(board, context);
     Results results;
     if (together) {
         results = Measurement(board, request, context).run(request.models);
@@ -250,7 +274,7 @@ Results measure(Board& board, const MeasureRequest& request, const JobContext& c
         for (const auto& model : request.models)
             std::ranges::move(Measurement(board, request, context).run({model}), std::back_inserter(results));
     }
-    board.agent().call(Event("unlock"));
+    releaseBoard(board);
     return results;
 }
 

@@ -15,6 +15,7 @@ constexpr int fewestObservations = 6;
 constexpr int mostObservations = 30;
 /// Each trace is thousands of lines of text.
 constexpr int mostTraces = 10;
+constexpr int mostTables = 20;
 /// A slow model's node times settle in few runs; nobody should wait minutes for them.
 constexpr double longestNodePassSeconds = 3;
 
@@ -50,10 +51,14 @@ std::vector<PlannedPass> planPasses(const RunSettings& settings, Accelerator acc
         if (passes.empty())
             passes.push_back({"counters", fewestObservations, std::nullopt, {pmu::active, pmu::idle}});
     }
+    if (accelerator == Accelerator::Tidl && settings.wants("counters"))
+        passes.push_back({"counters", observations, longestNodePassSeconds});
     if (settings.wants("nodes") || accelerator == Accelerator::Other)
         passes.push_back({"nodes", observations, longestNodePassSeconds});
     if (settings.wants("layers") && accelerator == Accelerator::EthosU)
         passes.push_back({"layers", std::min(observations, mostTraces)});
+    if (settings.wants("layers") && accelerator == Accelerator::Tidl)
+        passes.push_back({"layers", std::min(observations, mostTables)});
     if (settings.wants("latency")) {
         const auto latency = planLatency(settings);
         passes.insert(settings.untilStopped ? passes.end() : passes.begin(), latency.begin(), latency.end());

@@ -4,7 +4,7 @@
 
 namespace npuscope {
 
-enum class Accelerator { None, EthosU, Other };
+enum class Accelerator { None, EthosU, Tidl, Other };
 
 /// What one worker process is to do.
 struct PlannedPass {

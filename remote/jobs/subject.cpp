@@ -1,23 +1,25 @@
 #include "remote/jobs/subject.h"
 
 #include "core/analysis/diagnosis.h"
+#include "core/analysis/tidl.h"
+#include "core/events/sha256.h"
 #include "core/model/tflite_reader.h"
 #include "core/store/layer_info.h"
 #include "core/text/strings.h"
+#include "remote/jobs/local_tools.h"
+#include "remote/jobs/model_package.h"
 #include "remote/jobs/vela.h"
 
 namespace npuscope {
 namespace {
 
-void chooseAccelerator(Subject& subject, const ModelInfo& model, const Board& board)
+/// Returns the delegate to use, if any.
+std::string chooseAccelerator(Subject& subject, const ModelInfo& model, const Board& board)
 {
     const auto& run = subject.recorder.run();
     const auto delegate = board.delegatePath(run.board);
     const auto obstacle = findEthosObstacle(run.board, delegate);
-    const auto use = [&](Accelerator accelerator) {
-        subject.accelerator = accelerator;
-        subject.delegate = delegate;
-    };
+
     if (model.isCompiled()) {
         if (const auto incompatibility = findIncompatibility(model))
             throw BadInput(*incompatibility);
@@ -27,17 +29,18 @@ void chooseAccelerator(Subject& subject, const ModelInfo& model, const Board& bo
         if (!run.settings.useNpu)
             throw BadInput("needs-npu", model.fileName + " is compiled for the Ethos-U and cannot run on the CPU.",
                            "Measure the uncompiled model, or allow the NPU.");
-        use(Accelerator::EthosU);
+        subject.accelerator = Accelerator::EthosU;
     } else if (!run.settings.useNpu) {
-        return;
+        return {};
     } else if (!delegate.empty() && !contains(lowered(Path(delegate).filename().string()), "ethos")) {
-        use(Accelerator::Other);
+        subject.accelerator = Accelerator::Other;
     } else if (!obstacle) {
-        use(Accelerator::EthosU);
+        subject.accelerator = Accelerator::EthosU;
     } else if (run.board.hasEthosU || !delegate.empty()) {
         subject.recorder.record(noteEvent(
             {obstacle->code, obstacle->cause + " The model is measured on the CPU instead.", obstacle->remedy}));
     }
+    return subject.accelerator == Accelerator::None ? "" : delegate;
 }
 
 void recordAll(Recorder& recorder, const std::vector<Event>& events)
@@ -69,38 +72,129 @@ std::size_t traceRecordsFor(const ModelInfo& model)
     return records;
 }
 
+/// A TFLite model anywhere but on a TI board.
+void prepareTfLite(Subject& subject, const ModelPackage& package, const ModelSource& source, Board& board,
+                   const JobContext& context)
+{
+    auto& recorder = subject.recorder;
+    const auto& model = package.model();
+    auto delegate = chooseAccelerator(subject, model, board);
+    if (model.isCompiled() && !source.onBoard) {
+        adoptVelaFiles(recorder, source.path, model);
+    } else if (!model.isCompiled() && subject.accelerator == Accelerator::EthosU) {
+        const auto compiled = compile(board, package.bytes(), model, recorder.run().settings.vela, context);
+        recordAll(recorder, toEvents(compiled.files));
+        if (compiled.model.isCompiled()) {
+            recorder.record(toEvent(compiled.model));
+            subject.path = board.agent().upload(compiled.bytes, compiled.model.hash, compiled.model.fileName, context);
+        } else {
+            auto problem = nothingForTheNpu(model.fileName, readVelaWarnings(compiled.files.console));
+            problem.cause += " It is measured on the CPU.";
+            recorder.record(noteEvent(problem));
+            subject.accelerator = Accelerator::None;
+            delegate.clear();
+        }
+    }
+    subject.traceRecords = traceRecordsFor(*recorder.run().model);
+    subject.runtime = board.runtimeRequest(recorder.run().board, ModelFormat::TfLite, delegate);
+}
+
+/// Decides between the C7x and the Arm cores.
+void prepareForTi(Subject& subject, const ModelPackage& package, Board& board)
+{
+    auto& recorder = subject.recorder;
+    const auto& info = recorder.run().board;
+    const auto& layout = package.layout();
+    const bool useNpu = recorder.run().settings.useNpu;
+    const auto remedy = compileForTidlAdvice(info);
+    if (useNpu && layout.lacksArtifacts)
+        throw BadInput("missing-artifacts", subject.name + " lacks the artifacts that its param.yaml names.",
+                       remedy + " Or leave the NPU out (--cpu) to measure the Arm cores.");
+    if (useNpu && !layout.artifacts)
+        recorder.record(noteEvent(
+            {"no-artifacts", subject.name + " has no TIDL artifacts, so it is measured on the Arm cores.", remedy}));
+    std::string delegate;
+    if (useNpu && layout.artifacts) {
+        subject.accelerator = Accelerator::Tidl;
+        recordAll(recorder, package.describeArtifacts());
+        delegate = board.config().delegate.empty() ? info.ti->tfliteDelegate : board.config().delegate;
+        if (delegate.empty() && package.model().format == ModelFormat::TfLite)
+            throw Failure("no-delegate", "The board lacks TI's TFLite delegate, libtidl_tfl_delegate.so.",
+                          "Use TI's Edge AI image, or name the delegate's path.");
+    }
+    subject.runtime = board.runtimeRequest(info, package.model().format, delegate);
+}
+
+/// An ONNX model on a CPU. A board without ONNX Runtime is lent this computer's build for its processor.
+void prepareOnnx(Subject& subject, Board& board, const JobContext& context)
+{
+    const auto& info = subject.recorder.run().board;
+    subject.runtime = board.runtimeRequest(info, ModelFormat::Onnx);
+    const auto library = localOnnxLibrary(info.machine);
+    if (std::error_code error;
+        !subject.runtime["candidates"].items().empty() || !std::filesystem::exists(library, error))
+        return;
+    const auto bytes = readFile(library);
+    subject.runtime.set("candidates", Json::Array{board.agent().upload(bytes, sha256(bytes), "ONNX Runtime", context)});
+    subject.recorder.record(noteEvent(
+        {"runtime-lent", "The board has no ONNX Runtime of its own, so npuscope's was put in its cache folder.", ""}));
+}
+
 } // namespace
 
 void prepare(Subject& subject, const ModelSource& source, Board& board, const JobContext& context)
 {
     auto& recorder = subject.recorder;
     recorder.record(Event("board", board.readFacts().members()));
-    auto [bytes, path] =
-        source.onBoard ? board.agent().download(source.path, context) : std::pair(readFile(source.path), std::string());
-    auto model = readTfLite(bytes, source.fileName());
+    const ModelPackage package(source, board.agent(), context);
+    const auto& model = package.model();
+    const auto& layout = package.layout();
     recorder.record(toEvent(model));
-    chooseAccelerator(subject, model, board);
 
-    if (model.isCompiled() && !source.onBoard) {
-        adoptVelaFiles(recorder, source.path, model);
-    } else if (!model.isCompiled() && subject.accelerator == Accelerator::EthosU) {
-        auto compiled = compile(board, bytes, model, recorder.run().settings.vela, context);
-        recordAll(recorder, toEvents(compiled.files));
-        if (compiled.model.isCompiled()) {
-            bytes = std::move(compiled.bytes);
-            model = std::move(compiled.model);
-            path.clear();
-            recorder.record(toEvent(model));
-        } else {
-            auto problem = nothingForTheNpu(model.fileName, readVelaWarnings(compiled.files.console));
-            problem.cause += " It is measured on the CPU.";
-            recorder.record(noteEvent(problem));
-            subject.accelerator = Accelerator::None;
-            subject.delegate.clear();
-        }
+    if (recorder.run().board.ti && !model.isCompiled())
+        prepareForTi(subject, package, board);
+    else if (model.format == ModelFormat::Onnx)
+        prepareOnnx(subject, board, context);
+    else
+        prepareTfLite(subject, package, source, board, context);
+
+    // The artifacts number the nodes as the graph stood when it was compiled, which TI's tools do at "extended".
+    constexpr int extended = 2;
+    const bool usesTidl = subject.accelerator == Accelerator::Tidl;
+    subject.optimisationLevel = recorder.run().settings.optimisationLevel.value_or(
+        usesTidl ? layout.optimisationLevel.value_or(extended) : optimisationLevels().back().second);
+    if (subject.path.empty()) {
+        const auto folder = package.place(usesTidl);
+        subject.path = folder / layout.model;
+        subject.artifacts = usesTidl ? (folder / *layout.artifacts).string() : "";
     }
-    subject.traceRecords = traceRecordsFor(model);
-    subject.path = path.empty() ? board.agent().upload(bytes, model.hash, model.fileName, context) : path;
+}
+
+Json requestEntry(const Subject& subject, const PlannedPass& pass, const std::string& cacheFolder)
+{
+    const auto& settings = subject.recorder.run().settings;
+    const bool usesTidl = subject.accelerator == Accelerator::Tidl;
+    // XNNPACK would merge the CPU's nodes into one. With TIDL, more threads have been seen to stall a run.
+    auto runtime = subject.runtime;
+    runtime.set("threads", usesTidl ? 1 : settings.threads)
+        .set("xnnpack", settings.xnnpack && pass.kind != "nodes")
+        .set("dimensions", toJson(settings)["dimensions"]);
+    Json entry = Json::Object{{"path", subject.path},
+                              {"delegate_options", ethosDelegateOptions(pass, subject.traceRecords)},
+                              {"optimisation", subject.optimisationLevel},
+                              {"profile_prefix", cacheFolder + "/profile"}};
+    if (usesTidl) {
+        // DDR statistics are on unless switched off, and cost two remote calls inside each run.
+        auto environment = runtime["environment"];
+        environment.set("TIDL_RT_DDR_STATS", pass.kind == "counters" ? "1" : "0");
+        if (pass.kind == "counters")
+            environment.set("TIDL_RT_PERFSTATS", "1");
+        runtime.set("environment", std::move(environment));
+        const Json tidl =
+            Json::Object{{"artifacts_folder", subject.artifacts}, {"debug_level", pass.kind == "layers" ? 1 : 0}};
+        entry.set("tidl", tidl).set("delegate_options", tidl);
+    }
+    return entry.set("runtime", std::move(runtime));
 }
 
 } // namespace npuscope

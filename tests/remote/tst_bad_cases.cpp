@@ -8,20 +8,6 @@
 using namespace npuscope;
 using namespace npuscope::test;
 
-namespace {
-
-void checkFails(const ResultPtr& result, const std::string& id)
-{
-    CHECK_TEXT(findingIds(*result), id);
-    QCOMPARE(result->status, RunStatus::Failed);
-    QVERIFY(!result->headlineTime());
-    // A cause and a remedy.
-    QVERIFY2(contains(result->findings[0].message, ". ") || contains(result->findings[0].message, "\" "),
-             result->findings[0].message.c_str());
-}
-
-} // namespace
-
 /// Each bad case gets a message, shows no result that looks good, and lets the other models run.
 class TestBadCases : public QObject {
     Q_OBJECT

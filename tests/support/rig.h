@@ -30,4 +30,10 @@ struct Rig {
 Path compiledSample();
 CommandStream streamOf(const Path& model, std::size_t partition = 0);
 
+/// The run failed with this one finding, which has a cause and a remedy, and shows no time.
+void checkFails(const ResultPtr& result, const std::string& id);
+
+/// MNIST, from the shared data.
+Path onnxModel();
+
 } // namespace npuscope::test

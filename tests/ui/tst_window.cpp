@@ -44,7 +44,7 @@ void addFaceModels(WindowDriver& user, const TestBoard& board, const Scratch& fi
 void exploreOverview(WindowDriver& user)
 {
     user.snapshot("overview");
-    user.click("All columns");
+    user.click("All");
     for (const auto& name : faces) {
         const auto cycles = static_cast<double>(standin::totalCycles(streamOf(faceModel(name))));
         CHECK_NEAR(user.cell("Models table", name, "NPU cycles").number.value_or(0) / cycles, 1, 0.01);

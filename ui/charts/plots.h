@@ -7,6 +7,7 @@ namespace npuscope {
 
 void paintPlot(Canvas& canvas, const QRectF& rect, const BarChart& chart);
 void paintPlot(Canvas& canvas, const QRectF& rect, const LineChart& chart);
+void paintPlot(Canvas& canvas, const QRectF& rect, const SeriesChart& chart);
 void paintPlot(Canvas& canvas, const QRectF& rect, const Histogram& chart);
 void paintPlot(Canvas& canvas, const QRectF& rect, const Roofline& chart);
 

@@ -157,19 +157,22 @@ Plot drawBars(Canvas& canvas, const QRectF& rect, const BarChart& chart, const A
     return scene.paint(x, rows);
 }
 
-Plot drawLine(Canvas& canvas, const QRectF& rect, const LineChart& chart, const Axis& x, const Axis& y,
-              bool marksPoints)
+Plot drawLines(Canvas& canvas, const QRectF& rect, const std::vector<Series>& lines, const Axis& x, const Axis& y,
+               bool marksPoints)
 {
-    QList<QPointF> points;
-    for (const auto& point : chart.points)
-        points.append({point.x, point.y});
     Scene scene(canvas, rect);
-    auto* series = scene.add(new QLineSeries);
-    // One replace(), because appending takes quadratic time; a pen wider than a pixel is slow to draw.
-    series->replace(points);
-    series->setPen(QPen(canvas.style.theme.colourOf(chart.meaning), canvas.style.isSlide ? 2 : 1));
-    series->setMarkerSize(0.2 * canvas.style.em);
-    series->setPointsVisible(marksPoints);
+    for (const auto& line : lines) {
+        QList<QPointF> points;
+        for (const auto& point : line.points)
+            points.append({point.x, point.y});
+        auto* series = scene.add(new QLineSeries);
+        // One replace(), because appending takes quadratic time; a pen wider than a pixel is slow for many points.
+        series->replace(points);
+        series->setPen(QPen(canvas.style.theme.colourOf(line.meaning),
+                            (canvas.style.isSlide ? 2 : 1) * (points.size() > 300 ? 1 : 1.6)));
+        series->setMarkerSize(0.2 * canvas.style.em);
+        series->setPointsVisible(marksPoints || points.size() == 1);
+    }
     scene.addAxis(x, Qt::AlignBottom, x.isLogarithmic);
     scene.addAxis(y, Qt::AlignLeft, true);
     return scene.paint(x, y);

@@ -29,8 +29,8 @@ struct Plot {
 
 /// The rows share the height equally, the first on top. A row's bars take `thickness` of its band.
 Plot drawBars(Canvas& canvas, const QRectF& rect, const BarChart& chart, const Axis& x, double thickness);
-Plot drawLine(Canvas& canvas, const QRectF& rect, const LineChart& chart, const Axis& x, const Axis& y,
-              bool marksPoints);
+Plot drawLines(Canvas& canvas, const QRectF& rect, const std::vector<Series>& lines, const Axis& x, const Axis& y,
+               bool marksPoints);
 Plot drawColumns(Canvas& canvas, const QRectF& rect, const Histogram& chart, const Axis& x, const Axis& y);
 
 } // namespace npuscope

@@ -74,9 +74,9 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const Roofline& chart)
         decadesAround(std::min(left.position.x, ridge / 4), std::max(right.position.x, 4 * ridge), "MACs per DDR byte");
     auto y = decadesAround(bottom.position.y, chart.peak, "MACs per cycle");
     y.maximum = 2.2 * std::max(chart.peak, top.position.y);
-    const LineChart roof{{{x.minimum, x.minimum * chart.bytesPerCycle}, {ridge, chart.peak}, {x.maximum, chart.peak}},
-                         Meaning::Whole};
-    const auto plot = drawLine(canvas, rect, roof, x, y, false);
+    const Series roof{{{x.minimum, x.minimum * chart.bytesPerCycle}, {ridge, chart.peak}, {x.maximum, chart.peak}},
+                      Meaning::Whole};
+    const auto plot = drawLines(canvas, rect, {roof}, x, y, false);
 
     Labels labels(canvas, plot.area);
     const auto markOf = [&](const RooflinePoint& point) {

@@ -12,8 +12,9 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const LineChart& chart)
     const auto [lowest, highest] = std::ranges::minmax(chart.points, {}, &Point::y);
     const double margin = std::max(0.08 * (highest.y - lowest.y), 0.001 * highest.y + 1e-6);
     const auto plot =
-        drawLine(canvas, rect.adjusted(0, 0, -1.6 * em, 0), chart, {0, chart.points.back().x + 1, chart.xTitle, true},
-                 {std::max(0.0, lowest.y - margin), highest.y + margin, chart.yTitle}, chart.points.size() <= 60);
+        drawLines(canvas, rect.adjusted(0, 0, -1.6 * em, 0), {{chart.points, chart.meaning}},
+                  {0, chart.points.back().x + 1, chart.xTitle, true},
+                  {std::max(0.0, lowest.y - margin), highest.y + margin, chart.yTitle}, chart.points.size() <= 60);
 
     // The markers ascend; a label that would touch the one before moves up.
     double lowestFree = plot.area.bottom() - 0.5 * em;
@@ -46,6 +47,21 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const Histogram& chart)
                     canvas.style.theme.text);
         leftmostFree = left + width + 0.3 * em;
     }
+}
+
+void paintPlot(Canvas& canvas, const QRectF& rect, const SeriesChart& chart)
+{
+    Axis x{0, 1, chart.xTitle};
+    Axis y{chart.lowest, chart.highest, chart.yTitle};
+    for (const auto& series : chart.series) {
+        for (const auto& point : series.points) {
+            x.maximum = std::max(x.maximum, point.x);
+            y.minimum = std::min(y.minimum, point.y);
+            y.maximum = std::max(y.maximum, point.y);
+        }
+    }
+    y.maximum += 0.05 * (y.maximum - y.minimum);
+    drawLines(canvas, rect, chart.series, x, y, false);
 }
 
 } // namespace npuscope

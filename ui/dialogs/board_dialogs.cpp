@@ -54,8 +54,7 @@ void listFoundModels(QListWidget& list, const BoardConnection& connection)
         return;
     list.clear();
     for (const auto& model : models) {
-        auto* item =
-            new QListWidgetItem(toQt(model.path + "   (" + formatBytes(static_cast<double>(model.bytes)) + ")"), &list);
+        auto* item = new QListWidgetItem(toQt(model.path + "   (" + model.describeSize() + ")"), &list);
         item->setData(Qt::UserRole, toQt(model.path));
         item->setCheckState(Qt::Unchecked);
     }
@@ -73,7 +72,7 @@ void editBoard(QWidget* parent, Bench& bench, const std::optional<BoardConfig>& 
     dialog->addParagraph("A stock board needs only its address. A password is asked for when the board wants one, and "
                          "is never stored. The rest is for unusual images, and refers to the board.",
                          "muted");
-    auto* library = addLine(*dialog, "TFLite library", old.runtimeLibrary, "Found automatically");
+    auto* library = addLine(*dialog, "Runtime library", old.runtimeLibrary, "Found automatically");
     auto* delegate =
         addLine(*dialog, "Delegate", old.delegate, "The Ethos-U's by default; or /usr/lib/libvx_delegate.so");
     auto* environment = dialog->addField("Environment", new QPlainTextEdit(toQt(joined(old.environment, "\n"))));
@@ -102,7 +101,7 @@ void showBoardDetails(QWidget* parent, Bench& bench)
     auto* dialog = new FormDialog(parent, "Board details");
     for (const auto& obstacle : probe.obstacles)
         dialog->addParagraph(obstacle.message(), "warning");
-    for (const auto& [label, value] : boardFields(probe.board, probe.runtime)) {
+    for (const auto& [label, value] : boardFields(probe.board, probe.runtime, probe.otherRuntime)) {
         auto* field = dialog->addField(label.c_str(), plainLabel(toQt(value)));
         field->setWordWrap(true);
         field->setTextInteractionFlags(Qt::TextSelectableByMouse);

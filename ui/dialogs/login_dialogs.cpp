@@ -46,11 +46,24 @@ void askForSecret(QWidget* window, const std::string& question, bool mayEcho,
     field->setFocus();
 }
 
+void askAboutDemo(QWidget* window, const std::string& board, const std::function<void(bool)>& answer)
+{
+    auto* dialog = new FormDialog(window, "Stop TI's demo?");
+    dialog->addParagraph("The demo is running on " + board
+                         + " and may share the C7x, which would slow the models. npuscope can stop it while it "
+                           "measures, and start it again afterwards.");
+    dialog->addParagraph("Your answer holds until you disconnect.", "muted");
+    QObject::connect(dialog, &QDialog::finished, window, [answer](int result) { answer(result == QDialog::Accepted); });
+    dialog->openWith("Stop It While Measuring", [] {});
+    dialog->findChild<QPushButton*>(QStringLiteral("Cancel"))->setText(QStringLiteral("Leave It Running"));
+}
+
 } // namespace
 
 UserPrompts dialogPrompts(QWidget* window)
 {
-    return {std::bind_front(askAboutHostKey, window), std::bind_front(askForSecret, window)};
+    return {std::bind_front(askAboutHostKey, window), std::bind_front(askForSecret, window),
+            std::bind_front(askAboutDemo, window)};
 }
 
 } // namespace npuscope

@@ -83,6 +83,31 @@ QComboBox* comboBox(const char* name, const QStringList& items, int current)
     return box;
 }
 
+/// Adds ONNX Runtime's row, and returns what reads it.
+std::function<void(RunSettings&)> addOnnxFields(FormDialog& dialog, const RunSettings& old)
+{
+    auto* level = comboBox("Graph optimisation", {QStringLiteral("Optimise as suits the model")}, 0);
+    for (const auto& [name, number] : optimisationLevels()) {
+        level->addItem(toQt("Optimisation: " + name), number);
+        if (number == old.optimisationLevel)
+            level->setCurrentIndex(level->count() - 1);
+    }
+    std::vector<std::string> sizes;
+    sizes.reserve(old.dimensions.size());
+    for (const auto& [name, size] : old.dimensions)
+        sizes.push_back(joined({name, std::to_string(size)}, "="));
+    auto* dimensions = new QLineEdit(toQt(joined(sizes, ",")));
+    dimensions->setObjectName(QStringLiteral("Dynamic dimensions"));
+    dimensions->setAccessibleName(dimensions->objectName());
+    dimensions->setPlaceholderText(QStringLiteral("Dynamic sizes: 1, or batch=4"));
+    dialog.addField("ONNX Runtime", sideBySide({level, dimensions}));
+    return [=](RunSettings& settings) {
+        settings.optimisationLevel =
+            level->currentIndex() == 0 ? std::nullopt : std::optional(level->currentData().toInt());
+        settings.dimensions = parseDimensions(dimensions->text().toStdString());
+    };
+}
+
 /// Adds Vela's rows, and returns what reads them.
 std::function<VelaSettings()> addVelaFields(FormDialog& dialog, const VelaSettings& old)
 {
@@ -157,6 +182,8 @@ void editRunOptions(QWidget* parent, Library& library)
         "Give up after",
         numberBox("Timeout", old.timeoutSeconds, 0, 86400, 1, " s", "70 s for a run, 300 s for a load"));
 
+    const auto applyOnnxFields = addOnnxFields(*dialog, old);
+    auto* system = dialog->addField("System", checkBox("Sample load, temperatures and clocks", old.samplesSystem));
     const auto velaSettings = addVelaFields(*dialog, old.vela);
 
     dialog->openWith("Save", [=, &library] {
@@ -181,6 +208,8 @@ void editRunOptions(QWidget* parent, Library& library)
         settings.useNpu = !cpuOnly->isChecked();
         settings.timeoutSeconds = timeout->value();
         settings.vela = velaSettings();
+        settings.samplesSystem = system->isChecked();
+        applyOnnxFields(settings);
         library.edit([&](Workspace& workspace) {
             // Quick would cap the number that the user has just typed.
             workspace.thorough |= settings.runs != old.runs;

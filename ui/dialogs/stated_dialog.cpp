@@ -11,7 +11,8 @@ namespace npuscope {
 bool takesStatements(const Result& result)
 {
     const auto& clock = result.metrics["npu_clock"];
-    const bool hasOpenClock = clock && clock.origin() == Origin::Entered && result.source != RunSource::Estimate;
+    const bool hasOpenClock = (clock ? clock.origin() == Origin::Entered : result.finding("clock-unknown") != nullptr)
+        && result.source != RunSource::Estimate;
     return result.status != RunStatus::Running && (result.takesStatedEvents || hasOpenClock);
 }
 

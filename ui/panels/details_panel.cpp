@@ -48,6 +48,8 @@ std::string describeProgram(const ModelInfo& model)
 
 std::string describePlacement(const ModelInfo& model)
 {
+    if (model.format == ModelFormat::Onnx)
+        return formatCounted(model.nodes.size(), "node");
     if (!model.isCompiled())
         return formatCounted(model.nodes.size(), "node") + ", all on the CPU until Vela compiles the model";
     return std::to_string(model.partitions.size()) + " on the NPU, "
@@ -82,6 +84,8 @@ DetailsPanel::Content DetailsPanel::gather() const
         content.findings.emplace_back(finding.severity, finding.message);
 
     if (const auto model = result && result->model ? result->model : entry->info) {
+        // The file does not say which of its nodes TI's compiler took.
+        const bool isOnTi = result && result->board.ti;
         const auto size = model->bytes > 0 ? formatBytes(static_cast<double>(model->bytes)) : "";
         content.facts = {
             {"File",
@@ -91,8 +95,16 @@ DetailsPanel::Content DetailsPanel::gather() const
             {"Inputs", tensorLines(model->inputs)},
             {"Outputs", tensorLines(model->outputs)},
             {"NPU program", describeProgram(*model)},
-            {"Nodes", model->nodes.empty() ? "" : describePlacement(*model)}};
-        content.nodes = nodesTable(*model);
+            {"Nodes", model->nodes.empty() || isOnTi ? "" : describePlacement(*model)}};
+        if (!isOnTi)
+            content.nodes = nodesTable(*model);
+        else if (const auto& offloaded = result->metrics["npu_node_count"];
+                 offloaded && result->metrics["subgraph_count"])
+            content.facts.emplace_back(
+                "Nodes",
+                formatNumber(*offloaded) + " of " + formatNumber(result->metrics["node_count"].orZero())
+                    + " on the C7x, in "
+                    + formatCounted(static_cast<std::size_t>(*result->metrics["subgraph_count"]), "subgraph"));
     } else if (entry->source) {
         content.facts = {{"File", entry->source->text()}};
     }

@@ -74,7 +74,7 @@ ModelPanel::ModelPanel(Library& library, Bench& bench, const QList<QAction*>& ad
     : m_library(library)
     , m_bench(bench)
     , m_models(makeList("Models"))
-    , m_hint(plainLabel(QStringLiteral("Drop .tflite files or folders here, or use Add."), "muted"))
+    , m_hint(plainLabel(QStringLiteral("Drop models, results or folders here, or use Add."), "muted"))
     , m_history(makeList("History"))
 {
     auto* add = menuButton("Add", "flat");

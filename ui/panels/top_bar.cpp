@@ -125,7 +125,7 @@ void TopBar::refresh()
                                          : QStringLiteral("Connect"));
     m_connect->setVisible(state != State::Connecting && !isEstimate);
     m_depth->setCurrent(m_library.workspace().thorough ? 1 : 0);
-    m_run->setEnabled(!connection.isBusy());
+    m_run->setEnabled(!connection.isBusy() || m_bench.isWatching());
     m_stop->setEnabled(m_bench.isBusy());
 }
 

@@ -4,6 +4,7 @@
 #include "core/store/run_file.h"
 #include "core/text/strings.h"
 #include "remote/jobs/estimate_job.h"
+#include "remote/jobs/watch_job.h"
 
 namespace npuscope {
 
@@ -62,6 +63,9 @@ void Bench::onConnectionChanged()
 {
     if (!isBusy())
         m_waiting.clear();
+    if (const auto watched = m_connections.find(m_watched);
+        watched == m_connections.end() || !watched->second->isBusy())
+        m_watched.clear();
     emit changed();
 }
 
@@ -136,10 +140,10 @@ void Bench::measure(const std::vector<std::string>& names, const std::string& ta
     }
     if (request.models.empty()) {
         emit problemArose({"no-models", "There is no model to measure.",
-                           "Drop .tflite files on the window, or pick some from the board, and tick them."});
+                           "Drop models on the window, or pick some from the board, and tick them."});
         return;
     }
-    (target.empty() ? current() : connectionTo(target)).enqueue([request](Board& board, const JobContext& context) {
+    enqueue(target.empty() ? current() : connectionTo(target), [request](Board& board, const JobContext& context) {
         (board.config().isEstimate() ? estimate : npuscope::measure)(board, request, context);
         return nullptr;
     });
@@ -175,20 +179,47 @@ void Bench::nameLayers(const std::string& runId, const Path& file)
     auto& connection = current().state() == BoardConnection::State::Connected
         ? current()
         : connectionTo(estimateTarget().displayName());
-    connection.enqueue([file, runFile = m_library.fileOf(runId),
-                        settings = m_library.workspace().settings.vela](Board& board, const JobContext& context) {
-        const auto events = npuscope::nameLayers([&]() -> Board& { return board; }, readRun(readFile(runFile)), file,
-                                                 settings, context);
-        context.onResult(analyse(appendToRunFile(runFile, events)), runFile);
-        return nullptr;
-    });
+    enqueue(connection,
+            [file, runFile = m_library.fileOf(runId),
+             settings = m_library.workspace().settings.vela](Board& board, const JobContext& context) {
+                const auto events = npuscope::nameLayers([&]() -> Board& { return board; }, readRun(readFile(runFile)),
+                                                         file, settings, context);
+                context.onResult(analyse(appendToRunFile(runFile, events)), runFile);
+                return nullptr;
+            });
 }
 
 void Bench::selfTest(const std::function<void(const SelfTest&)>& show)
 {
-    current().enqueue([show](Board& board, const JobContext& context) {
+    enqueue(current(), [show](Board& board, const JobContext& context) {
         return [show, test = runSelfTest(board, context)] { show(test); };
     });
+}
+
+void Bench::watch()
+{
+    emit workRequested();
+    enqueue(current(), [this, folder = m_library.workspace().runsFolder()](Board& board, const JobContext& context) {
+        auto selecting = context;
+        selecting.onResult = [&, isFirst = true](const ResultPtr& result, const Path& file) mutable {
+            context.onResult(result, file);
+            if (std::exchange(isFirst, false))
+                QMetaObject::invokeMethod(this, [this, id = result->id] { m_library.selectRun(id); });
+        };
+        watchSystem(board, 0, folder, selecting);
+        return nullptr;
+    });
+    m_watched = current().config().displayName();
+    emit changed();
+}
+
+void Bench::enqueue(BoardConnection& connection, BoardConnection::Job job)
+{
+    if (m_watched == connection.config().displayName()) {
+        m_watched.clear();
+        connection.stop();
+    }
+    connection.enqueue(std::move(job));
 }
 
 void Bench::stop()

@@ -35,6 +35,9 @@ public:
     /// Adds to a run the layer names that `file` can give it.
     void nameLayers(const std::string& runId, const Path& file);
     void selfTest(const std::function<void(const SelfTest&)>& show);
+    /// Records the current board's load until Stop, or until it is given other work.
+    void watch();
+    bool isWatching() const { return !m_watched.empty(); }
     void stop();
 
     bool isBusy() const;
@@ -51,12 +54,16 @@ private:
     BoardConnection& connectionTo(const std::string& name);
     void onConnectionChanged();
     void close(const std::string& name);
+    /// Ends any watching first, which would otherwise keep the job waiting for ever.
+    void enqueue(BoardConnection& connection, BoardConnection::Job job);
 
     Library& m_library;
     UserPrompts m_prompts;
     std::map<std::string, std::unique_ptr<BoardConnection>> m_connections;
     /// Models that have been asked for and have not begun.
     std::set<std::string> m_waiting;
+    /// The board that is being watched, if any.
+    std::string m_watched;
 };
 
 /// What Quick and Full make of the user's own settings.

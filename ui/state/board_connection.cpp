@@ -58,7 +58,10 @@ Answer BoardConnection::await(const std::stop_token& stop, std::function<void(st
     const auto promise = std::make_shared<std::promise<Answer>>();
     auto future = promise->get_future();
     post([ask, promise] { ask([promise](Answer answer) { promise->set_value(std::move(answer)); }); });
-    while (future.wait_for(20ms) != std::future_status::ready && !stop.stop_requested()) { }
+    while (future.wait_for(20ms) != std::future_status::ready && !stop.stop_requested()) {
+        if (m_board)
+            m_board->agent().idle();
+    }
     return stop.stop_requested() ? Answer{} : future.get();
 }
 
@@ -94,7 +97,14 @@ void BoardConnection::perform(const QueuedJob& queued)
         .stop = queued.stop,
         .onProgress = [this](const Progress& progress) { post([this, progress] { emit progressed(progress); }); },
         .onResult = [this](const ResultPtr& result,
-                           const Path& file) { post([this, result, file] { emit resultArrived(result, file); }); }};
+                           const Path& file) { post([this, result, file] { emit resultArrived(result, file); }); },
+        .mayStopDemo =
+            [&] {
+                if (!m_mayStopDemo)
+                    m_mayStopDemo = await<bool>(
+                        queued.stop, [this](auto answer) { m_prompts.stopDemo(m_config.displayName(), answer); });
+                return *m_mayStopDemo;
+            }};
     bool isConnected = m_board.has_value();
     try {
         if (!isConnected)
@@ -142,6 +152,7 @@ void BoardConnection::connectBoard(const JobContext& context)
             throw ConnectionLost("The connection was closed before the board answered.");
     };
     m_hasSearched = false;
+    m_mayStopDemo.reset();
     post([this, probe = m_board->probe(context)] {
         m_state = State::Connected;
         m_probe = probe;
@@ -174,6 +185,9 @@ void BoardConnection::tend()
         if (const auto now = std::chrono::steady_clock::now(); now >= m_nextReading) {
             m_nextReading = now + 5s;
             post([this, board = readBoardFacts(m_board->readFacts())] {
+                std::erase_if(m_probe.obstacles, [](const Problem& problem) { return problem.code == "c7x-in-use"; });
+                if (const auto users = board.ti ? board.ti->describeUsers() : std::nullopt)
+                    m_probe.obstacles.push_back(*users);
                 m_probe.board = board;
                 emit changed();
             });

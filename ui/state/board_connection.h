@@ -12,13 +12,14 @@ class QThread;
 
 namespace npuscope {
 
-/// How a connection puts a question to the user. Both are called on the GUI thread and must not block: they open a
+/// How a connection puts a question to the user. All are called on the GUI thread and must not block: they open a
 /// dialog, which calls `answer` once it closes.
 struct UserPrompts {
     std::function<void(const HostKey&, std::function<void(bool)> answer)> trustHostKey;
     std::function<void(const std::string& question, bool mayEcho,
                        std::function<void(std::optional<std::string>)> answer)>
         ask;
+    std::function<void(const std::string& board, std::function<void(bool)> answer)> stopDemo;
 };
 
 /// One board and the thread that talks to it. Jobs run in order, and connect first where needed.
@@ -80,6 +81,8 @@ private:
     // Of the board's thread.
     std::optional<Board> m_board;
     bool m_hasSearched = false;
+    /// Asked once for each connection.
+    std::optional<bool> m_mayStopDemo;
     std::chrono::steady_clock::time_point m_nextReading;
 
     std::mutex m_mutex;

@@ -1,7 +1,7 @@
 #include "ui/state/library.h"
 
 #include "core/analysis/diagnosis.h"
-#include "core/model/tflite_reader.h"
+#include "core/store/model_files.h"
 #include "core/store/run_file.h"
 #include "core/text/strings.h"
 #include "resources/resources.h"
@@ -117,7 +117,7 @@ void Library::inspect(const ModelSource& source)
     inBackground([this, source] {
         Inspection inspection;
         try {
-            inspection.info = std::make_shared<const ModelInfo>(readTfLite(readFile(source.path), source.fileName()));
+            inspection.info = std::make_shared<const ModelInfo>(readModelAt(source.path));
             inspection.problem = findIncompatibility(*inspection.info);
         } catch (const Failure& failure) {
             inspection.problem = failure.problem();
@@ -268,7 +268,7 @@ Results Library::shownResults() const
         for (const auto& item : byTarget)
             shown.push_back(item.second);
     }
-    return shown;
+    return modelResults(std::move(shown));
 }
 
 ResultPtr Library::resultFor(const std::string& name) const

@@ -24,7 +24,8 @@ LayersView::LayersView(Library& library, Bench& bench)
     : View("Layers", library)
     , m_order(new SegmentedControl({{"Time order", "Key 1"}, {"Heaviest first", "Key 2"}}))
     , m_colour(new QComboBox)
-    , m_nameLayers(styledButton("Name the layers…", "flat", "Choose the original model, or Vela's debug database"))
+    , m_nameLayers(styledButton("Name the layers…", "flat",
+                                "Choose the original model, Vela's debug database or TI's layer_info.txt"))
     , m_search(new QLineEdit)
     , m_regularExpression(styledButton(".*", "segment", "Search by regular expression"))
     , m_matches(plainLabel({}, "muted"))
@@ -32,7 +33,9 @@ LayersView::LayersView(Library& library, Bench& bench)
     , m_flame(new FlameView)
     , m_table(new TableView("Layers table"))
     , m_toolbar(makeToolbar())
-    , m_tableCard(card(m_table))
+    , m_listed(new SegmentedControl(
+          {{"All layers"}, {"Top 15"}, {"Top 5"}, {"Subgraphs", "Copy and processing times on a C7x"}}))
+    , m_tableCard(toolCard(m_listed, {m_table}))
 {
     auto* trail = new QWidget;
     trail->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
@@ -44,18 +47,19 @@ LayersView::LayersView(Library& library, Bench& bench)
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(toolCard(m_toolbar, {m_flame, trail}));
     splitter->addWidget(m_tableCard);
-    splitter->setSizes({690, 310});
+    splitter->setSizes({640, 360});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(splitter);
 
     connect(m_order, &SegmentedControl::chosen, this, [this] { redraw(false); });
+    connect(m_listed, &SegmentedControl::chosen, this, [this] { redraw(true); });
     connect(m_flame, &FlameView::orderRequested, this, [this](int index) {
         m_order->setCurrent(index);
         redraw(false);
     });
     connect(m_nameLayers, &QPushButton::clicked, this, [this, &bench] {
-        askForFile(this, "Choose the Original Model or Vela's Debug Database",
+        askForFile(this, "Choose the Original Model, Vela's Debug Database or TI's layer_info.txt",
                    [&bench, id = m_result->id](const Path& file) { bench.nameLayers(id, file); });
     });
     connect(m_flame, &FlameView::navigated, this, &LayersView::followChart);
@@ -135,7 +139,11 @@ void LayersView::redraw(bool keepsView)
     m_nameLayers->setVisible(hasLayers && m_result->finding("layers-unnamed")
                              && m_result->status != RunStatus::Running);
     m_tableCard->setVisible(hasLayers);
-    m_table->setTable(hasLayers ? layersTable(*m_result) : Table{});
+    constexpr std::array<std::size_t, 3> tops{SIZE_MAX, 15, 5};
+    const auto subgraphs = hasLayers ? subgraphsTable(*m_result) : Table{};
+    m_listed->setOffered(tops.size(), !subgraphs.rows.empty());
+    const auto listed = static_cast<std::size_t>(m_listed->current());
+    m_table->setTable(hasLayers && listed < tops.size() ? layersTable(*m_result, tops[listed]) : subgraphs);
     search();
 }
 

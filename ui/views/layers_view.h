@@ -39,6 +39,7 @@ private:
     FlameView* m_flame;
     TableView* m_table;
     QWidget* m_toolbar;
+    SegmentedControl* m_listed;
     QWidget* m_tableCard;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/views/memory_view.h"
 
+#include "core/analysis/tidl.h"
 #include "core/figures/memory_figures.h"
 #include "ui/views/results_table.h"
 #include "ui/widgets/appearance.h"
@@ -33,11 +34,16 @@ void MemoryView::refresh()
 {
     const auto results = library().shownResults();
     const auto counted = withMemoryReads(results);
-    m_traffic->setFigure(trafficFigure(results));
-    m_ratio->setFigure(axiRatioFigure(results));
-    m_table->showResults(counted, ColumnSet::Memory, std::max(120, window()->height() / 4));
-    m_ratioCard->setVisible(!counted.empty());
-    m_tableCard->setVisible(!counted.empty());
+    const auto onC7x = withSystemDdr(results);
+    const auto selected = library().selectedResult();
+    const bool showsC7x = (selected && selected->accelerator == c7xAccelerator) || (counted.empty() && !onC7x.empty());
+    m_traffic->setFigure(showsC7x ? systemDdrFigure(results) : trafficFigure(results));
+    m_ratio->setFigure(showsC7x ? layerDdrFigure(selected) : axiRatioFigure(results));
+    m_ratio->setObjectName(toQt(showsC7x ? "DDR by layer" : "AXI ratio"));
+    const auto& listed = showsC7x ? onC7x : counted;
+    m_table->showResults(listed, showsC7x ? ColumnSet::C7x : ColumnSet::Memory, std::max(120, window()->height() / 4));
+    m_ratioCard->setVisible(!listed.empty());
+    m_tableCard->setVisible(!listed.empty());
 }
 
 } // namespace npuscope

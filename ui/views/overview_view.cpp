@@ -19,7 +19,7 @@ constexpr int chartSegment = static_cast<int>(ColumnSet::All) + 1;
 OverviewView::OverviewView(Library& library)
     : View("Overview", library)
     , m_columns(new SegmentedControl(
-          {{"Summary"}, {"Latency"}, {"NPU"}, {"Memory"}, {"Efficiency"}, {"Model"}, {"All columns"}, {"Chart"}}))
+          {{"Summary"}, {"Latency"}, {"NPU"}, {"Memory"}, {"Efficiency"}, {"C7x"}, {"Model"}, {"All"}, {"Chart"}}))
     , m_table(new ResultsTable("Models table", library))
     , m_models(new FigureView("Time per model"))
     , m_samples(new FigureView("Samples"))

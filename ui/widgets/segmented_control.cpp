@@ -34,4 +34,11 @@ void SegmentedControl::setCurrent(int index)
     m_group->button(index)->setChecked(true);
 }
 
+void SegmentedControl::setOffered(int index, bool isOffered)
+{
+    m_group->button(index)->setVisible(isOffered);
+    if (!isOffered && index == current())
+        setCurrent(0);
+}
+
 } // namespace npuscope

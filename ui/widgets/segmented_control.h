@@ -21,6 +21,8 @@ public:
     int current() const;
     /// Emits nothing.
     void setCurrent(int index);
+    /// Hiding the current segment makes the first one current.
+    void setOffered(int index, bool isOffered);
 
 signals:
     void chosen(int index);

@@ -1,0 +1,123 @@
+#include "core/analysis/system.h"
+
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+namespace npuscope {
+namespace {
+
+using Kind = SystemSeries::Kind;
+
+double meanOf(std::span<const Point> points)
+{
+    const auto sum =
+        std::accumulate(points.begin(), points.end(), 0.0, [](double total, Point point) { return total + point.y; });
+    return sum / static_cast<double>(points.size());
+}
+
+SystemTrack trackOf(const SystemSeries& series)
+{
+    constexpr std::size_t mostPoints = 300;
+    const auto [lowest, highest] = std::ranges::minmax(series.points, {}, &Point::y);
+    SystemTrack track{{series.kind, series.name}, meanOf(series.points), lowest.y, highest.y};
+    const std::span points(series.points);
+    const auto length = (points.size() + mostPoints - 1) / mostPoints;
+    for (std::size_t first = 0; first < points.size(); first += length) {
+        const auto stretch = points.subspan(first, std::min(length, points.size() - first));
+        track.series.points.push_back({stretch.back().x, meanOf(stretch)});
+    }
+    return track;
+}
+
+void addSystemMetrics(Result& result)
+{
+    auto& metrics = result.metrics;
+    const auto keepHighest = [&](const char* name, double value) {
+        if (!metrics[name] || value > *metrics[name])
+            metrics.set(name, value);
+    };
+    for (const auto& track : result.system) {
+        const auto& [kind, name, points] = track.series;
+        if (kind == Kind::Temperature)
+            keepHighest("temperature_max", track.highest);
+        else if (kind == Kind::Bandwidth)
+            metrics.set("system_ddr_bandwidth", metrics["system_ddr_bandwidth"].orZero() + track.mean);
+        else if (kind == Kind::Load && name.starts_with("C7x"))
+            keepHighest("c7x_load", track.mean);
+        else if (kind == Kind::Load && (name == "Arm" || name == "CPU"))
+            metrics.set("cpu_load", track.mean);
+    }
+}
+
+void warnOfClocks(Result& result, const Run& run)
+{
+    // A governor may take a moment to raise the clock once the load begins.
+    constexpr double settlingSeconds = 0.25;
+    constexpr double tolerance = 0.1;
+    std::vector<std::string> changes;
+    for (const auto& [kind, name, points] : run.system.series) {
+        const auto settled = std::ranges::find_if(points, [](Point point) { return point.x >= settlingSeconds; });
+        if (kind != Kind::Clock || settled == points.end())
+            continue;
+        const auto [lowest, highest] = std::ranges::minmax_element(settled, points.end(), {}, &Point::y);
+        if (lowest->y < (1 - tolerance) * highest->y)
+            changes.push_back(fmt::format("the {} clock moved between {} and {}", name,
+                                          formatFrequency(lowest->y * 1e6), formatFrequency(highest->y * 1e6)));
+    }
+    if (const auto& before = run.board.npuClockHz;
+        run.finalClockHz && before && !before.restsOnAssumedClock() && *before != run.finalClockHz)
+        changes.push_back(fmt::format("the accelerator's clock went from {} to {}", formatFrequency(*before),
+                                      formatFrequency(*run.finalClockHz)));
+    if (!changes.empty())
+        result.findings.push_back({"clock-changed", Severity::Warning,
+                                   "During the run, " + joined(changes, " and ")
+                                       + ". Let the board cool, choose the performance governor, and measure again."});
+}
+
+/// What the processors did during the latency passes, less what the passes did themselves.
+void warnOfOtherWork(Result& result, const Run& run)
+{
+    constexpr double ticksPerSecond = 100;
+    constexpr double shortestSeconds = 0.5;
+    const double cores = std::max(1, run.board.cores);
+    double seconds = 0;
+    double othersSeconds = 0;
+    for (const auto& pass : run.passes) {
+        const auto lines = pass.done["proc_stat"].texts();
+        const auto before = lines.size() == 2 ? readProcessorTicks(lines[0]) : std::nullopt;
+        const auto after = before ? readProcessorTicks(lines[1]) : std::nullopt;
+        if (pass.kind != "latency" || !after)
+            continue;
+        seconds += (after->all - before->all) / ticksPerSecond / cores;
+        othersSeconds += (after->busy - before->busy) / ticksPerSecond - pass.done["own_seconds"].number().value_or(0);
+    }
+    if (seconds >= shortestSeconds && othersSeconds / seconds > std::max(0.5, cores / 4))
+        result.findings.push_back({"board-busy", Severity::Warning,
+                                   fmt::format("Other programs kept {} of {} busy during the run, which may have "
+                                               "slowed it. Close them and measure again.",
+                                               formatNumber(othersSeconds / seconds, 1),
+                                               formatCounted(static_cast<std::size_t>(cores), "core"))});
+}
+
+} // namespace
+
+void addSystem(Result& result, const Run& run)
+{
+    for (const auto& series : run.system.series)
+        result.system.push_back(trackOf(series));
+    addSystemMetrics(result);
+    if (run.source != RunSource::Board)
+        return;
+    warnOfClocks(result, run);
+    warnOfOtherWork(result, run);
+    if (const auto users = run.board.ti && run.tidl ? run.board.ti->describeUsers() : std::nullopt)
+        result.findings.push_back(findingOf(*users, Severity::Warning));
+}
+
+} // namespace npuscope

@@ -1,0 +1,197 @@
+#include "core/analysis/tidl.h"
+#include "core/text/numbers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+namespace npuscope {
+namespace {
+
+using Tables = std::span<const TidlTable>;
+
+bool haveSameLayers(const TidlTable& first, const TidlTable& second)
+{
+    return std::ranges::equal(first.rows, second.rows, {}, &TidlRow::layer, &TidlRow::layer);
+}
+
+/// Tables carry no name, so the number in one inference is the period with which they repeat. Subgraphs with the same
+/// layer indexes look alike, which `expected` settles. 0 when they do not repeat as one model's would.
+std::size_t tablesPerInference(Tables tables, std::size_t expected)
+{
+    constexpr std::size_t mostSubgraphs = 128;
+    const auto repeatsWith = [&](std::size_t period) {
+        return std::equal(tables.begin() + static_cast<std::ptrdiff_t>(period), tables.end(), tables.begin(),
+                          haveSameLayers);
+    };
+    if (expected > 0 && expected <= tables.size() && repeatsWith(expected))
+        return expected;
+    for (std::size_t period = 1; period <= std::min(tables.size(), mostSubgraphs); ++period) {
+        const auto one = tables.first(period);
+        if (repeatsWith(period))
+            return 2 * period <= tables.size() || std::ranges::adjacent_find(one, haveSameLayers) == one.end() ? period
+                                                                                                               : 0;
+    }
+    return 0;
+}
+
+/// Of the subgraphs that have all of the table's layers, the one that leaves fewest over, and of those the first.
+std::optional<TidlSubgraph> takeSubgraphOf(const TidlTable& table, std::vector<TidlSubgraph>& unused)
+{
+    const auto leftOver = [&](const TidlSubgraph& subgraph) {
+        std::set<int> executing;
+        for (const auto& [index, layer] : subgraph.layers) {
+            if (!layer.isData)
+                executing.insert(index);
+        }
+        for (const auto& row : table.rows) {
+            if (!subgraph.layers.contains(row.layer))
+                return SIZE_MAX;
+            executing.erase(row.layer);
+        }
+        return executing.size();
+    };
+    const auto best = std::ranges::min_element(unused, {}, leftOver);
+    if (best == unused.end() || leftOver(*best) == SIZE_MAX)
+        return std::nullopt;
+    auto subgraph = std::move(*best);
+    unused.erase(best);
+    return subgraph;
+}
+
+/// Every `stride`th table, which are the runs of one subgraph.
+struct SubgraphRuns {
+    Tables tables;
+    std::size_t stride = 1;
+
+    template <typename Figure>
+    Value mean(Figure figureOf) const
+    {
+        double sum = 0;
+        double count = 0;
+        for (std::size_t index = 0; index < tables.size(); index += stride, ++count) {
+            const std::optional<double> figure = std::invoke(figureOf, tables[index]);
+            if (!figure)
+                return Value::unavailable("this runtime does not print it");
+            sum += *figure;
+        }
+        return sum / count;
+    }
+};
+
+SubgraphProfile averageSubgraph(const SubgraphRuns& runs, const std::optional<TidlSubgraph>& names, std::size_t number)
+{
+    SubgraphProfile profile{
+        {.name = fmt::format("Subgraph {}", number), .type = "TIDL", .detail = names ? names->name : ""}};
+    Value listed = 0;
+    for (std::size_t position = 0; position < runs.tables[0].rows.size(); ++position) {
+        const int index = runs.tables[0].rows[position].layer;
+        const auto info = names ? names->layers.at(index) : TidlLayerInfo{.name = fmt::format("Layer {}", index)};
+        const auto mean = [&](auto member) {
+            return runs.mean(
+                [&](const TidlTable& table) { return std::optional<double>(table.rows[position].*member); });
+        };
+        Layer layer{.name = info.name, .type = info.type, .detail = describeShape(info.outputShape)};
+        layer.metrics.set("op_cycles", mean(&TidlRow::cycles));
+        layer.metrics.set("layer_index", index);
+        layer.metrics.set("mac_count",
+                          info.macs ? Value(*info.macs) : Value::unavailable("it takes the subgraph's netLog.txt"));
+        layer.metrics.set("kernel_cycles", mean(&TidlRow::kernelCycles));
+        layer.metrics.set("system_ddr_bytes", mean(&TidlRow::ddrBytes));
+        listed = listed + layer.metrics["op_cycles"];
+        profile.layers.push_back(std::move(layer));
+    }
+    const auto sum = runs.mean(&TidlTable::sumOfCycles);
+    // Means of whole numbers differ by rounding alone where the sum is that of the rows.
+    profile.unlistedCycles = sum && std::abs(*sum - *listed) > 1e-3 ? sum - listed : 0;
+    auto& metrics = profile.node.metrics;
+    metrics.set("op_cycles", listed + profile.unlistedCycles);
+    metrics.set("copy_in_time", runs.mean(&TidlTable::copyInMicroseconds) / 1000);
+    metrics.set("process_time", runs.mean(&TidlTable::processMicroseconds) / 1000);
+    metrics.set("copy_out_time", Value::unavailable("printing the layer table inflates it"));
+    return profile;
+}
+
+/// The whole tables of a pass. One that the end of a log cut short is left out.
+Tables wholeTables(Result& result, const TidlText& text)
+{
+    Tables tables = text.tables;
+    const auto& last = tables.back();
+    const bool isCut = last.rows.empty()
+        || (tables.size() > 1 && !last.sumOfCycles
+            && (tables[0].sumOfCycles
+                || (std::ranges::none_of(tables.first(tables.size() - 1),
+                                         [&](const TidlTable& table) { return haveSameLayers(table, last); }))));
+    // So is a closing sum that has lost digits.
+    double listed = 0;
+    for (const auto& row : last.rows)
+        listed += row.cycles;
+    if (isCut || (tables.size() > 1 && last.sumOfCycles.value_or(listed) < listed / 2)) {
+        result.findings.push_back(
+            {"log-cut-short", Severity::Info, "The last table of layer cycles is cut short, so its run is left out."});
+        return tables.first(tables.size() - 1);
+    }
+    if (!text.damagedLines.empty())
+        result.findings.push_back(
+            {"damaged-lines", Severity::Warning,
+             fmt::format("Line {} starts like a row of layer cycles but cannot be read.", text.damagedLines[0])});
+    else if (!last.sumOfCycles && tables.size() == 1)
+        result.findings.push_back(
+            {"table-unclosed", Severity::Warning,
+             "The table of layer cycles has no closing sum, so layers may be missing from its end."});
+    return tables;
+}
+
+} // namespace
+
+std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
+{
+    const auto pass =
+        std::ranges::find_if(run.passes, [](const Pass& candidate) { return !candidate.tidl.tables.empty(); });
+    if (pass == run.passes.end())
+        return {};
+    auto tables = wholeTables(result, pass->tidl);
+    auto unused = run.tidl->subgraphs();
+    const bool hasNames = !unused.empty();
+    const auto offload = offloadOf(run);
+    const auto period = tablesPerInference(tables, offload ? offload->subgraphs : unused.size());
+    if (period == 0) {
+        result.findings.push_back({"tables-differ", Severity::Error,
+                                   tables.empty()
+                                       ? "There is no whole table of layer cycles. Save the output to its end."
+                                       : "The tables of layer cycles do not repeat as one model's do: lines are lost, "
+                                         "or several models are mixed. Save one model's whole output to a file."});
+        return {};
+    }
+    // The first run is slower. A board's layers pass has left it out already.
+    const std::size_t skipped = run.source == RunSource::Log && tables.size() >= 2 * period ? period : 0;
+    const auto runs = (tables.size() - skipped) / period;
+    result.metrics.set("trace_count", static_cast<double>(runs));
+    if (run.source == RunSource::Log)
+        result.metrics.set("samples", static_cast<double>(runs));
+    if (run.source == RunSource::Log && skipped == 0)
+        result.findings.push_back(
+            {"single-run", Severity::Info,
+             "The file holds a single run. If that was the model's first, its cycles are too high."});
+
+    std::vector<SubgraphProfile> profiles;
+    std::size_t unnamed = 0;
+    for (std::size_t position = 0; position < period; ++position) {
+        const auto names = takeSubgraphOf(tables[position], unused);
+        unnamed += names ? 0 : 1;
+        profiles.push_back(
+            averageSubgraph({tables.subspan(skipped + position, (runs - 1) * period + 1), period}, names, position));
+    }
+    if (unnamed > 0)
+        result.findings.push_back(
+            {"layers-unnamed", hasNames ? Severity::Warning : Severity::Info,
+             fmt::format("The layers of {} have no names: {}. Give the model's folder, or each subgraph's "
+                         "layer_info.txt (--layer-info).",
+                         formatCounted(unnamed, "subgraph"),
+                         hasNames ? "no layer_info.txt has their indexes" : "there is no layer_info.txt")});
+    return profiles;
+}
+
+} // namespace npuscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// What TI's runtime prints.
+namespace npuscope {
+
+struct TidlRow {
+    /// The layer's index in its subgraph, which is not its data id.
+    int layer = 0;
+    double cycles = 0;
+    std::optional<double> kernelCycles;
+    /// Read and written.
+    std::optional<double> ddrBytes;
+};
+
+/// One run of one subgraph at debug level 1, in order of execution.
+struct TidlTable {
+    std::vector<TidlRow> rows;
+    /// It also counts layers that have no row.
+    std::optional<double> sumOfCycles;
+    std::optional<double> copyInMicroseconds;
+    std::optional<double> processMicroseconds;
+};
+
+struct TidlOffload {
+    int subgraphs = 0;
+    int offloadedNodes = 0;
+    int nodes = 0;
+
+    bool operator==(const TidlOffload&) const = default;
+};
+
+struct TidlText {
+    std::vector<TidlTable> tables;
+    /// One for each session that was created.
+    std::vector<TidlOffload> offloads;
+    /// The first few lines that report an error, or that the model stays on the Arm cores.
+    std::vector<std::string> complaints;
+    /// Numbers of the lines that start like a row and cannot be read.
+    std::vector<std::size_t> damagedLines;
+};
+
+bool looksLikeTidlText(std::string_view text);
+
+/// Adds to `into`. Columns are found by name, and whatever stands before a row on its line is passed over.
+void readTidlText(std::string_view text, TidlText& into);
+
+} // namespace npuscope

@@ -1,0 +1,10 @@
+#pragma once
+
+namespace npuscope {
+
+struct Point {
+    double x = 0;
+    double y = 0;
+};
+
+} // namespace npuscope

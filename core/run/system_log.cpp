@@ -1,0 +1,117 @@
+#include "core/run/system_log.h"
+
+#include "core/model/chip.h"
+#include "core/text/strings.h"
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+using Kind = SystemSeries::Kind;
+
+constexpr const char* statFile = "/proc/stat";
+constexpr const char* processorClockFile = "/sys/devices/system/cpu/cpufreq/policy0/scaling_cur_freq";
+
+/// "/sys/class/thermal/thermal_zone0/temp" gives "thermal_zone0".
+std::string parentName(const std::string& path)
+{
+    const auto parts = split(path, '/');
+    return std::string(parts[parts.size() < 2 ? 0 : parts.size() - 2]);
+}
+
+void addLine(SystemLog& log, const std::string& path, const std::string& line, double seconds, const BoardInfo& board)
+{
+    const std::string processor = board.machine == "aarch64" || board.hasEthosU || board.ti ? "Arm" : "CPU";
+    if (const auto ticks = readProcessorTicks(line); ticks && path == statFile) {
+        if (const auto last = std::exchange(log.lastTicks, ticks); last && ticks->all > last->all)
+            log.add(Kind::Load, processor,
+                    {seconds, std::clamp(100 * (ticks->busy - last->busy) / (ticks->all - last->all), 0.0, 100.0)});
+    }
+    const auto number = parseNumber(line);
+    if (!number)
+        return;
+    if (path.ends_with("/temp")) {
+        const auto type = board.thermalZones.find(parentName(path));
+        log.add(Kind::Temperature, type == board.thermalZones.end() ? parentName(path) : type->second,
+                {seconds, *number / 1000});
+    } else if (path == processorClockFile) {
+        log.add(Kind::Clock, processor, {seconds, *number / 1e3});
+    } else {
+        log.add(Kind::Clock, path == imx93().clockFile ? "NPU" : parentName(path), {seconds, *number / 1e6});
+    }
+}
+
+} // namespace
+
+std::optional<ProcessorTicks> readProcessorTicks(std::string_view line)
+{
+    // After these eight come guests' times, which user and nice already hold.
+    enum Column { idle = 4, waitingForDisk = 5, last = 8 };
+    const auto columns = words(line);
+    if (columns.size() <= waitingForDisk || columns[0] != "cpu")
+        return std::nullopt;
+    ProcessorTicks ticks;
+    for (std::size_t column = 1; column < std::min<std::size_t>(columns.size(), last + 1); ++column) {
+        const double count = parseNumber(columns[column]).value_or(0);
+        ticks.all += count;
+        ticks.busy += column == idle || column == waitingForDisk ? 0 : count;
+    }
+    return ticks;
+}
+
+void SystemLog::add(Kind kind, const std::string& name, Point point)
+{
+    constexpr std::size_t mostSeries = 256;
+    const auto found = std::ranges::find_if(
+        series, [&](const SystemSeries& other) { return other.kind == kind && other.name == name; });
+    if (found != series.end())
+        found->points.push_back(point);
+    else if (series.size() < mostSeries)
+        series.push_back({kind, name, {point}});
+}
+
+Event monitorRequest(const BoardInfo& board)
+{
+    Event request(
+        "monitor",
+        {{"period", 0.1},
+         {"files", Json::Array{statFile, processorClockFile}},
+         {"slow_files",
+          Json::Array{"/sys/class/thermal/thermal_zone*/temp", imx93().clockFile, "/sys/class/devfreq/*/cur_freq"}}});
+    if (const auto& ti = board.ti) {
+        Json load = Json::Object{{"accelerator_cores", Json::arrayOf(ti->chip->acceleratorCores)}};
+        if (!ti->loadLibrary.empty())
+            load.set("library", ti->loadLibrary);
+        if (!ti->ddrLibrary.empty())
+            load.set("ddr_library", ti->ddrLibrary);
+        request.fields.set("ti", std::move(load));
+    }
+    return request;
+}
+
+void foldSystem(SystemLog& log, const Event& event, const BoardInfo& board)
+{
+    if (event.type == "system_files") {
+        log.paths = event["paths"].texts();
+        return;
+    }
+    const double seconds = event["ms"].number().value_or(0) / 1000;
+    const auto& lines = event["lines"].items();
+    for (std::size_t index = 0; index < std::min(lines.size(), log.paths.size()); ++index)
+        addLine(log, log.paths[index], lines[index].text(), seconds, board);
+    for (const auto& [core, load] : event["cores"].members())
+        log.add(Kind::Load, "C7x " + std::string(after(core, "_").value_or(core)),
+                {seconds, load.number().value_or(0) / 100});
+    for (const auto& [name, times] : event["accelerators"].members()) {
+        if (const auto& pair = times.items(); pair.size() == 2 && pair[1].number() > 0)
+            log.add(Kind::Load, std::string(trimmed(name)),
+                    {seconds, 100 * pair[0].number().value_or(0) / *pair[1].number()});
+    }
+    if (const auto& ddr = event["ddr"].items(); ddr.size() == 2) {
+        log.add(Kind::Bandwidth, "read", {seconds, ddr[0].number().value_or(0)});
+        log.add(Kind::Bandwidth, "written", {seconds, ddr[1].number().value_or(0)});
+    }
+}
+
+} // namespace npuscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/events/event.h"
+#include "core/run/board_info.h"
+#include "core/run/point.h"
+
+namespace npuscope {
+
+struct SystemSeries {
+    /// In %, MB/s, °C and MHz.
+    enum class Kind { Load, Bandwidth, Temperature, Clock };
+
+    Kind kind = Kind::Load;
+    std::string name;
+    /// Seconds since sampling began, and the value.
+    std::vector<Point> points;
+};
+
+/// The first line of /proc/stat, in ticks of 10 ms over all cores.
+struct ProcessorTicks {
+    double busy = 0;
+    double all = 0;
+};
+
+std::optional<ProcessorTicks> readProcessorTicks(std::string_view line);
+
+/// The board's load, temperatures and clocks over time.
+struct SystemLog {
+    std::vector<SystemSeries> series;
+    /// The files whose lines each sample has, in order.
+    std::vector<std::string> paths;
+    std::optional<ProcessorTicks> lastTicks;
+
+    void add(SystemSeries::Kind kind, const std::string& name, Point point);
+};
+
+/// The request that starts the agent's sampling, of whatever this board offers.
+Event monitorRequest(const BoardInfo& board);
+
+/// Adds a `system_files` or a `system` event.
+void foldSystem(SystemLog& log, const Event& event, const BoardInfo& board);
+
+} // namespace npuscope

@@ -1,0 +1,103 @@
+#include "remote/agent/process.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <thread>
+
+namespace npuscope::agent {
+
+using namespace std::chrono_literals;
+
+Pipe::Pipe()
+{
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0)
+        throw systemFailure("create a pipe");
+    readEnd = Descriptor(ends[0]);
+    writeEnd = Descriptor(ends[1]);
+}
+
+Child::Child(const std::function<int()>& main)
+    : m_id(fork())
+{
+    if (m_id < 0)
+        throw systemFailure("start a process");
+    // Both sides set the group, so that it exists whichever runs first.
+    setpgid(m_id, m_id);
+    if (m_id > 0)
+        return;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const rlimit noCoreFile{0, 0};
+    setrlimit(RLIMIT_CORE, &noCoreFile);
+    // Nothing may unwind into the parent's frames, whose destructors would act on the parent's children.
+    try {
+        _exit(main());
+    } catch (...) {
+        _exit(1);
+    }
+}
+
+bool Child::hasEnded() const
+{
+    siginfo_t info{};
+    // WNOWAIT keeps the id reserved until the group has been killed.
+    return waitid(P_PID, static_cast<id_t>(m_id), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+void Child::waitFor(std::chrono::milliseconds patience) const
+{
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (!hasEnded() && std::chrono::steady_clock::now() < deadline)
+        std::this_thread::sleep_for(1ms);
+}
+
+void Child::signal(int number) const
+{
+    if (m_id > 0)
+        ::kill(-m_id, number);
+}
+
+int Child::kill()
+{
+    int status = 0;
+    if (m_id < 0)
+        return status;
+    signal(SIGKILL);
+    waitFor(1s);
+    rusage usage{};
+    wait4(std::exchange(m_id, -1), &status, WNOHANG, &usage);
+    for (const auto& time : {usage.ru_utime, usage.ru_stime})
+        m_processorSeconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+    return status;
+}
+
+Failure systemFailure(const std::string& action)
+{
+    return {"agent", "The agent cannot " + action + ": " + lastSystemError() + ".", "Free some memory on the board."};
+}
+
+void setEnvironment(const Json& variables)
+{
+    for (const auto& [name, value] : variables.members())
+        setenv(name.c_str(), value.text().c_str(), 1);
+}
+
+void execute(std::vector<std::string> command)
+{
+    // An ignored signal stays ignored across exec, and the agent ignores this one.
+    static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
+    std::vector<char*> words;
+    words.reserve(command.size() + 1);
+    for (auto& word : command)
+        words.push_back(word.data());
+    words.push_back(nullptr);
+    execvp(command.at(0).c_str(), words.data());
+}
+
+} // namespace npuscope::agent

@@ -1,0 +1,35 @@
+#include "remote/agent/runtime.h"
+
+#include "remote/agent/process.h"
+
+#include <cstring>
+#include <random>
+
+namespace npuscope::agent {
+
+std::unique_ptr<Runtime> openRuntime(const Json& settings)
+{
+    setEnvironment(settings["environment"]);
+    const auto kind = settings["kind"].text();
+    return kind == "onnx"  ? openOnnxRuntime(settings)
+        : kind == "python" ? openPythonRuntime(settings)
+                           : openTfLiteRuntime(settings);
+}
+
+std::string makeInput(InputKind kind, std::size_t size)
+{
+    std::string bytes(size, '\0');
+    std::minstd_rand noise;
+    if (kind == InputKind::Float) {
+        for (std::size_t offset = 0; offset + sizeof(float) <= size; offset += sizeof(float)) {
+            const auto value = static_cast<float>(noise() % 256) / 255;
+            std::memcpy(&bytes[offset], &value, sizeof value);
+        }
+    } else if (kind == InputKind::Byte) {
+        for (auto& byte : bytes)
+            byte = static_cast<char>(noise() % 256);
+    }
+    return bytes;
+}
+
+} // namespace npuscope::agent

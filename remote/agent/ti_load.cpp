@@ -1,0 +1,108 @@
+#include "remote/agent/ti_load.h"
+
+#include "remote/agent/library.h"
+
+#include <algorithm>
+#include <array>
+
+namespace npuscope::agent {
+namespace {
+
+/// Records differ in size between SoCs and SDKs, so each call gets zeroed room for far more.
+template <typename Word>
+using Record = std::array<Word, 256>;
+constexpr std::uint32_t mostCores = 64;
+constexpr int mostAccelerators = 32;
+
+} // namespace
+
+TiLoad::TiLoad(const Json& request)
+{
+    if (void* utilities = request.has("ddr_library") ? openLibrary(request["ddr_library"].text()) : nullptr;
+        !find(utilities, "perfStatsDdrStatsGet", m_ddr) || !find(utilities, "perfStatsResetDdrLoadCalcAll", m_resetDdr))
+        m_ddr = nullptr;
+
+    void* library = request.has("library") ? openLibrary(request["library"].text()) : nullptr;
+    std::int32_t (*init)() = nullptr;
+    const char* (*coreName)(std::uint32_t) = nullptr;
+    std::uint32_t (*isEnabled)(std::uint32_t) = nullptr;
+    if (find(library, "appInit", init) && find(library, "appIpcGetCpuName", coreName)
+        && find(library, "appIpcIsCpuEnabled", isEnabled) && init() == 0) {
+        find(library, "appDeInit", m_deinit);
+        find(library, "appPerfStatsDdrStatsGet", m_remoteDdr);
+        find(library, "appPerfStatsResetAll", m_resetAll);
+        const bool hasCores = find(library, "appPerfStatsCpuLoadGet", m_coreLoad)
+            && find(library, "appPerfStatsCpuLoadReset", m_resetCoreLoad);
+        const bool hasAccelerators = find(library, "appPerfStatsHwaStatsGet", m_acceleratorLoads)
+            && find(library, "appPerfStatsHwaLoadResetAll", m_resetAcceleratorLoads)
+            && find(library, "appPerfStatsGetHwaName", m_acceleratorName);
+        const auto wanted = request["accelerator_cores"].texts();
+        for (std::uint32_t id = 0; id < mostCores && std::string_view(coreName(id)) != "invalid"; ++id) {
+            const std::string name = coreName(id);
+            if (hasCores && name.starts_with("c7x") && isEnabled(id) != 0)
+                m_dsps.push_back({id, name});
+            if (hasAccelerators && std::ranges::count(wanted, name) > 0 && isEnabled(id) != 0)
+                m_acceleratorCores.push_back(id);
+        }
+    }
+    restart();
+}
+
+TiLoad::~TiLoad()
+{
+    if (m_deinit)
+        m_deinit();
+}
+
+void TiLoad::addTo(Json& sample)
+{
+    Json cores;
+    for (const auto& [id, name] : m_dsps) {
+        if (Record<std::uint32_t> load{}; m_coreLoad(id, load.data()) == 0)
+            cores.set(name, load[0]);
+    }
+    for (const auto& [key, value] :
+         {std::pair{"cores", cores}, {"accelerators", readAccelerators()}, {"ddr", readDdr()}}) {
+        if (!value.isNull())
+            sample.set(key, value);
+    }
+    restart();
+}
+
+Json TiLoad::readAccelerators() const
+{
+    Json loads;
+    for (const auto core : m_acceleratorCores) {
+        Record<std::uint64_t> record{};
+        if (m_acceleratorLoads(core, record.data()) != 0)
+            continue;
+        for (int index = 0; index < mostAccelerators; ++index) {
+            const auto total = record[4 * index];
+            if (total > 0 && !std::string_view(m_acceleratorName(index)).starts_with("INVAL"))
+                loads.set(m_acceleratorName(index), Json::Array{record[4 * index + 1], total});
+        }
+    }
+    return loads;
+}
+
+/// The controller's own counters are preferred; stock firmware may no longer fill the remote ones.
+Json TiLoad::readDdr() const
+{
+    Record<std::uint32_t> remote{};
+    const auto* stats = m_ddr ? m_ddr() : m_remoteDdr && m_remoteDdr(remote.data()) == 0 ? remote.data() : nullptr;
+    return stats && stats[0] + stats[1] > 0 ? Json(Json::Array{stats[0], stats[1]}) : Json();
+}
+
+void TiLoad::restart() const
+{
+    if (m_ddr)
+        m_resetDdr();
+    else if (m_resetAll)
+        m_resetAll();
+    for (const auto& core : m_dsps)
+        m_resetCoreLoad(core.id);
+    if (!m_acceleratorCores.empty())
+        m_resetAcceleratorLoads();
+}
+
+} // namespace npuscope::agent

@@ -1,0 +1,105 @@
+#include "remote/jobs/model_package.h"
+
+#include "core/events/sha256.h"
+#include "core/model/model_reader.h"
+#include "core/readers/tidl_artifacts.h"
+#include "core/store/model_files.h"
+#include "core/text/strings.h"
+
+#include <cstring>
+
+namespace npuscope {
+
+ModelPackage::ModelPackage(const ModelSource& source, AgentClient& agent, const JobContext& context)
+    : m_source(source)
+    , m_agent(agent)
+    , m_context(context)
+    , m_folder(Path(source.path).parent_path())
+    , m_layout{.model = source.fileName()}
+{
+    if (std::error_code error; source.onBoard) {
+        findOnBoard();
+    } else if (std::filesystem::is_directory(source.path, error)) {
+        m_folder = source.path;
+        m_layout = readModelFolder(m_folder);
+    }
+    if (m_model.format == ModelFormat::TfLite) {
+        m_bytes = read(m_layout.model);
+        m_model = readModel(m_bytes, Path(m_layout.model).filename());
+    }
+}
+
+void ModelPackage::findOnBoard()
+{
+    const auto listing = m_agent.call(Event("list", {{"path", m_source.path}}));
+    const Path path = listing["path"].text();
+    auto size = listing["size"].integer();
+    m_folder = listing["is_folder"].flag() ? path : path.parent_path();
+    if (listing["is_folder"].flag()) {
+        std::vector<std::string> files;
+        for (const auto& file : listing["files"].members())
+            files.push_back(file.first);
+        std::ranges::sort(files);
+        m_layout = describeModelFolder(m_source.name(), files,
+                                       listing["files"].has("param.yaml") ? plainText(read("param.yaml")) : "");
+        size = listing["files"][m_layout.model].integer();
+    }
+    if (size > 0 && lowered(m_layout.model).ends_with(".onnx"))
+        m_model = {.fileName = Path(m_layout.model).filename(), .bytes = size, .format = ModelFormat::Onnx};
+}
+
+std::string ModelPackage::read(const std::string& file) const
+{
+    return m_source.onBoard ? m_agent.download(m_folder / file, m_context).first : readFile(m_folder / file);
+}
+
+std::vector<Event> ModelPackage::describeArtifacts() const
+{
+    Json::Array stamps;
+    for (const auto& file : m_layout.runtimeFiles) {
+        if (!file.ends_with("_tidl_net.bin"))
+            continue;
+        if (m_source.onBoard) {
+            const auto facts = m_agent.call(Event("facts", {{"stamps", Json::Array{(m_folder / file).string()}}}));
+            for (const auto& found : facts["stamps"].members())
+                stamps.push_back(found.second);
+        } else if (const auto bytes = read(file); bytes.size() >= sizeof(std::uint32_t)) {
+            std::uint32_t stamp = 0;
+            std::memcpy(&stamp, bytes.data(), sizeof stamp);
+            stamps.emplace_back(stamp);
+        }
+    }
+    std::vector events{Event(
+        "tidl", {{"folder", m_source.name()}, {"target_device", m_layout.targetDevice}, {"version_stamps", stamps}})};
+    for (const auto& file : m_layout.descriptions)
+        events.push_back(tidlFileEvent(file, read(file)));
+    return events;
+}
+
+Path ModelPackage::place(bool withArtifacts) const
+{
+    if (m_source.onBoard)
+        return m_folder;
+    auto names = withArtifacts ? m_layout.runtimeFiles : std::vector<std::string>{};
+    for (const auto& file : m_model.weightFiles) {
+        // A model must not make npuscope send the board whatever file it names.
+        if (const auto path = Path(file).lexically_normal();
+            path.empty() || path.is_absolute() || *path.begin() == "..")
+            throw BadInput("outside-weights",
+                           m_model.fileName + " keeps weights outside its folder, in " + printable(file) + ".",
+                           "Export it with its weights beside it.");
+        names.push_back(Path(m_layout.model).parent_path() / file);
+    }
+
+    m_agent.upload(m_bytes, m_model.hash, m_model.fileName, m_context);
+    Json::Array files{Json::Object{{"name", m_layout.model}, {"hash", m_model.hash}}};
+    for (const auto& name : names) {
+        const auto bytes = read(name);
+        const auto hash = sha256(bytes);
+        m_agent.upload(bytes, hash, Path(name).filename(), m_context);
+        files.emplace_back(Json::Object{{"name", name}, {"hash", hash}});
+    }
+    return m_agent.call(Event("assemble", {{"hash", sha256(Json(files).dump())}, {"files", files}}))["path"].text();
+}
+
+} // namespace npuscope

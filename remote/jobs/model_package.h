@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/model/model_folder.h"
+#include "core/model/model_info.h"
+#include "core/store/model_source.h"
+#include "remote/jobs/agent_client.h"
+
+namespace npuscope {
+
+/// A model's file or folder, on this computer or on the board. Every method may throw Failure.
+class ModelPackage {
+public:
+    ModelPackage(const ModelSource& source, AgentClient& agent, const JobContext& context);
+
+    /// A lone file counts as a folder with nothing else in it.
+    const ModelFolder& layout() const { return m_layout; }
+    const ModelInfo& model() const { return m_model; }
+    /// Empty for an ONNX file on the board, which the runtime describes instead.
+    const std::string& bytes() const { return m_bytes; }
+
+    /// What a run records of the artifacts.
+    std::vector<Event> describeArtifacts() const;
+
+    /// Sees that the model is on the board, with its artifacts if they are wanted. Returns the folder there that the
+    /// layout's paths are relative to.
+    Path place(bool withArtifacts) const;
+
+private:
+    void findOnBoard();
+    std::string read(const std::string& file) const;
+
+    const ModelSource& m_source;
+    AgentClient& m_agent;
+    const JobContext& m_context;
+    Path m_folder;
+    ModelFolder m_layout;
+    ModelInfo m_model;
+    std::string m_bytes;
+};
+
+} // namespace npuscope

@@ -1,0 +1,113 @@
+"""Runs one TFLite model for the agent, on a board that has TFLite only as a Python package.
+
+It reads the agent's events from standard input and answers each with one on descriptor 3. The clock is kept here,
+around `invoke` alone.
+"""
+
+import ctypes
+import importlib
+import json
+import os
+import sys
+import time
+from typing import Any
+
+Event = dict[str, Any]
+
+INTERPRETER_MODULES = ("tflite_runtime.interpreter", "ai_edge_litert.interpreter")
+
+
+class Runner:
+    def __init__(self) -> None:
+        self.module: Any = None
+        self.interpreter: Any = None
+        self.inputs: list[tuple[int, Any]] = []
+        self.reads_counters = False
+
+    def runtime(self, _request: Event) -> Event:
+        reasons = []
+        for name in INTERPRETER_MODULES:
+            try:
+                self.module = importlib.import_module(name)
+            except ImportError as error:
+                reasons.append(str(error))
+                continue
+            package = sys.modules[name.partition(".")[0]]
+            return {
+                "name": "TFLite",
+                "version": str(getattr(package, "__version__", "unknown")),
+                "library": self.module.__file__,
+                "route": f"Python {sys.version_info.major}.{sys.version_info.minor}",
+            }
+        raise ImportError("; ".join(reasons))
+
+    def load(self, request: Event) -> Event:
+        start = time.perf_counter_ns()
+        delegates = [self.module.load_delegate(request["delegate"], request["tidl"])] if request.get("tidl") else []
+        self.interpreter = self.module.Interpreter(
+            model_path=request["path"], experimental_delegates=delegates, num_threads=request["threads"]
+        )
+        self.interpreter.allocate_tensors()
+        nanoseconds = time.perf_counter_ns() - start
+        self.inputs = [(tensor["index"], make_input(tensor)) for tensor in self.interpreter.get_input_details()]
+        self.reads_counters = request["pass"] == "counters" and hasattr(self.interpreter, "get_TI_benchmark_data")
+        return {"ns": nanoseconds}
+
+    def invoke(self, _request: Event) -> Event:
+        for index, data in self.inputs:
+            self.interpreter.set_tensor(index, data)
+        invoke, clock = self.interpreter.invoke, time.perf_counter_ns
+        start = clock()
+        invoke()
+        answer: Event = {"ns": clock() - start}
+        if self.reads_counters:
+            answer["subgraphs"] = subgraph_counters(self.interpreter.get_TI_benchmark_data())
+        return answer
+
+
+def make_input(tensor: Event) -> Any:
+    """Noise for what may be an image; zeros for other types, which are often indexes."""
+    numpy = importlib.import_module("numpy")
+    kind = numpy.dtype(tensor["dtype"])
+    noise = numpy.random.RandomState(0).randint(0, 256, tuple(tensor["shape"]))
+    scale = 1 / 255 if kind.kind == "f" else 1 if kind.name in ("int8", "uint8") else 0
+    return numpy.asarray(noise * scale).astype(kind)
+
+
+def subgraph_counters(data: dict[str, int]) -> Event:
+    """TI's keys are like `ts:subgraph_86_proc_start` and `ddr:read_end`."""
+    starts = sorted((key for key in data if key.endswith("_proc_start")), key=data.__getitem__)
+    subgraphs = [key.removesuffix("_proc_start") for key in starts]
+    counters: Event = {}
+    for name, step in (("copy_in", "copy_in"), ("process", "proc"), ("copy_out", "copy_out")):
+        counters[name] = [
+            int(data.get(f"{subgraph}_{step}_end", 0) - data.get(f"{subgraph}_{step}_start", 0))
+            for subgraph in subgraphs
+        ]
+    for moment in ("start", "end"):
+        counters[f"ddr_{moment}"] = [int(data.get(f"ddr:{way}_{moment}", 0)) for way in ("read", "write")]
+    return counters
+
+
+def main() -> None:
+    runner = Runner()
+    flush_vendor_text = ctypes.CDLL(None).fflush
+    handlers = {
+        "runtime": (runner.runtime, "no-python-runtime"),
+        "load": (runner.load, "model-load"),
+        "invoke": (runner.invoke, "invoke"),
+    }
+    with os.fdopen(3, "w", buffering=1) as answers:
+        for line in sys.stdin.buffer:
+            request = json.loads(line)
+            handle, failure = handlers[request["type"]]
+            try:
+                answer = {"type": request["type"], **handle(request)}
+            except Exception as error:
+                answer = {"type": "error", "code": failure, "detail": str(error)}
+            flush_vendor_text(None)
+            answers.write(json.dumps(answer) + "\n")
+
+
+if __name__ == "__main__":
+    main()
