@@ -14,6 +14,7 @@ packages=(
 )
 [[ $(uname -m) == aarch64 ]] || packages+=(g++-aarch64-linux-gnu)
 [[ $purpose == build ]] || packages+=(
+    gstreamer1.0-plugins-base gstreamer1.0-tools
     dropbear-bin libnss-wrapper libpam-wrapper openssh-client openssh-server qemu-user
 )
 [[ $purpose != lint ]] || packages+=(clang-format clang-tidy git shellcheck)

@@ -84,7 +84,8 @@ void addEstimateCaveats(Result& result, const Run& run)
 
 void addNodeCaveats(Result& result, const Run& run)
 {
-    if (run.settings.wants("nodes") && !run.runtime.version.empty() && !run.runtime.hasNodeTiming)
+    if (result.status != RunStatus::Failed && run.settings.wants("nodes") && !run.runtime.version.empty()
+        && !run.runtime.hasNodeTiming)
         result.findings.push_back(
             {"no-node-timing", Severity::Info,
              run.runtime.describe()

@@ -35,23 +35,34 @@ SystemTrack trackOf(const SystemSeries& series)
     return track;
 }
 
-void addSystemMetrics(Result& result)
+/// Most of a short run goes to starting processes and loading, which would hide a saturated accelerator.
+Value meanWhileWorking(const SystemSeries& series, const Run& run)
 {
-    auto& metrics = result.metrics;
-    const auto keepHighest = [&](const char* name, double value) {
-        if (!metrics[name] || value > *metrics[name])
+    auto points = series.points;
+    if (run.source == RunSource::Board)
+        std::erase_if(points,
+                      [&](Point point) { return !std::ranges::binary_search(run.system.inferringAt, point.x); });
+    return points.empty() ? Value::unavailable("the inferences ended too soon to be sampled; measure for some seconds")
+                          : meanOf(points);
+}
+
+void addSystemMetrics(Metrics& metrics, const Run& run)
+{
+    const auto keepHighest = [&](const char* name, const Value& value) {
+        if (!metrics[name] || value.orZero() > *metrics[name])
             metrics.set(name, value);
     };
-    for (const auto& track : result.system) {
-        const auto& [kind, name, points] = track.series;
+    for (const auto& series : run.system.series) {
+        const auto& [kind, name, points] = series;
         if (kind == Kind::Temperature)
-            keepHighest("temperature_max", track.highest);
+            keepHighest("temperature_max", std::ranges::max(points, {}, &Point::y).y);
         else if (kind == Kind::Bandwidth)
-            metrics.set("system_ddr_bandwidth", metrics["system_ddr_bandwidth"].orZero() + track.mean);
+            metrics.set("system_ddr_bandwidth",
+                        metrics["system_ddr_bandwidth"].orZero() + meanWhileWorking(series, run));
         else if (kind == Kind::Load && name.starts_with("C7x"))
-            keepHighest("c7x_load", track.mean);
+            keepHighest("c7x_load", meanWhileWorking(series, run));
         else if (kind == Kind::Load && (name == "Arm" || name == "CPU"))
-            metrics.set("cpu_load", track.mean);
+            metrics.set("cpu_load", meanWhileWorking(series, run));
     }
 }
 
@@ -111,7 +122,7 @@ void addSystem(Result& result, const Run& run)
 {
     for (const auto& series : run.system.series)
         result.system.push_back(trackOf(series));
-    addSystemMetrics(result);
+    addSystemMetrics(result.metrics, run);
     if (run.source != RunSource::Board)
         return;
     warnOfClocks(result, run);

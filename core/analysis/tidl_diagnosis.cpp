@@ -1,3 +1,4 @@
+#include "core/analysis/diagnosis.h"
 #include "core/analysis/tidl.h"
 #include "core/text/strings.h"
 
@@ -48,8 +49,9 @@ std::optional<Problem> diagnoseTidlPass(const Pass& pass, const Run& run)
                        "Log in as root, close other programs that use the C7x, and reboot if it persists."};
 
     const bool setUpFailed = contains(pass.error["detail"].text() + pass.log, "Create state function failed");
+    const auto failure = diagnose(pass);
     if (const auto mismatch = describeMismatch(*run.tidl, run.board);
-        !mismatch.empty() && (setUpFailed || !complaints.empty()))
+        !mismatch.empty() && (setUpFailed || !complaints.empty() || (failure && failure->code.starts_with("runtime-"))))
         return Problem{"artifacts-version", "The C7x refused the model. " + mismatch, advice};
     if (setUpFailed)
         return Problem{"artifacts-version",
@@ -60,6 +62,10 @@ std::optional<Problem> diagnoseTidlPass(const Pass& pass, const Run& run)
     if (!complaints.empty())
         return Problem{"vx-error", "The C7x reported an error, so its times and outputs mean nothing." + said("ERROR"),
                        advice + " If it is, reboot the board and watch /opt/vision_apps/vx_app_arm_remote_log.out."};
+
+    // A C7x that has crashed or hung may have been failing before it did.
+    if (failure && pass.kind == "latency")
+        return failure;
 
     const auto isOffloaded = [](const ProfiledNode& node) { return contains(node.provider, "TIDL"); };
     if ((offload && offload->offloadedNodes == 0)

@@ -12,6 +12,14 @@ namespace {
 
 using Tables = std::span<const TidlTable>;
 
+double listedCycles(const TidlTable& table)
+{
+    double cycles = 0;
+    for (const auto& row : table.rows)
+        cycles += row.cycles;
+    return cycles;
+}
+
 bool haveSameLayers(const TidlTable& first, const TidlTable& second)
 {
     return std::ranges::equal(first.rows, second.rows, {}, &TidlRow::layer, &TidlRow::layer);
@@ -96,8 +104,12 @@ SubgraphProfile averageSubgraph(const SubgraphRuns& runs, const std::optional<Ti
         Layer layer{.name = info.name, .type = info.type, .detail = describeShape(info.outputShape)};
         layer.metrics.set("op_cycles", mean(&TidlRow::cycles));
         layer.metrics.set("layer_index", index);
-        layer.metrics.set("mac_count",
-                          info.macs ? Value(*info.macs) : Value::unavailable("it takes the subgraph's netLog.txt"));
+        if (info.isMultiCore)
+            layer.metrics.set("mac_count",
+                              Value::unavailable("the model is split over cores, and the cycles are one core's"));
+        else
+            layer.metrics.set("mac_count",
+                              info.macs ? Value(*info.macs) : Value::unavailable("it takes the subgraph's netLog.txt"));
         layer.metrics.set("kernel_cycles", mean(&TidlRow::kernelCycles));
         layer.metrics.set("system_ddr_bytes", mean(&TidlRow::ddrBytes));
         listed = listed + layer.metrics["op_cycles"];
@@ -114,10 +126,28 @@ SubgraphProfile averageSubgraph(const SubgraphRuns& runs, const std::optional<Ti
     return profile;
 }
 
+void warnOfUnevenRuns(Result& result, Tables tables, std::size_t period)
+{
+    for (std::size_t index = period; index < tables.size(); ++index) {
+        const double ratio = listedCycles(tables[index]) / listedCycles(tables[index % period]);
+        if (ratio > 5 || ratio < 0.2) {
+            result.findings.push_back(
+                {"counts-vary", Severity::Warning,
+                 "Tables that were taken for runs of one subgraph differ more than fivefold. They may be of different "
+                 "subgraphs or models: give the model's folder (--layer-info)."});
+            return;
+        }
+    }
+}
+
 /// The whole tables of a pass. One that the end of a log cut short is left out.
 Tables wholeTables(Result& result, const TidlText& text)
 {
     Tables tables = text.tables;
+    if (!text.damagedLines.empty())
+        result.findings.push_back(
+            {"damaged-lines", Severity::Warning,
+             fmt::format("Line {} starts like a row of layer cycles but cannot be read.", text.damagedLines[0])});
     const auto& last = tables.back();
     const bool isCut = last.rows.empty()
         || (tables.size() > 1 && !last.sumOfCycles
@@ -125,19 +155,13 @@ Tables wholeTables(Result& result, const TidlText& text)
                 || (std::ranges::none_of(tables.first(tables.size() - 1),
                                          [&](const TidlTable& table) { return haveSameLayers(table, last); }))));
     // So is a closing sum that has lost digits.
-    double listed = 0;
-    for (const auto& row : last.rows)
-        listed += row.cycles;
+    const double listed = listedCycles(last);
     if (isCut || (tables.size() > 1 && last.sumOfCycles.value_or(listed) < listed / 2)) {
         result.findings.push_back(
             {"log-cut-short", Severity::Info, "The last table of layer cycles is cut short, so its run is left out."});
         return tables.first(tables.size() - 1);
     }
-    if (!text.damagedLines.empty())
-        result.findings.push_back(
-            {"damaged-lines", Severity::Warning,
-             fmt::format("Line {} starts like a row of layer cycles but cannot be read.", text.damagedLines[0])});
-    else if (!last.sumOfCycles && tables.size() == 1)
+    if (!last.sumOfCycles && tables.size() == 1)
         result.findings.push_back(
             {"table-unclosed", Severity::Warning,
              "The table of layer cycles has no closing sum, so layers may be missing from its end."});
@@ -150,13 +174,23 @@ std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
 {
     const auto pass =
         std::ranges::find_if(run.passes, [](const Pass& candidate) { return !candidate.tidl.tables.empty(); });
-    if (pass == run.passes.end())
+    if (pass == run.passes.end()) {
+        if (std::ranges::any_of(run.passes, [](const Pass& other) {
+                return other.kind == "layers" && other.done["outcome"].text() == "ok";
+            }))
+            result.findings.push_back(
+                {"no-trace", Severity::Warning,
+                 "The runtime printed no table of layer cycles. Some SDKs print it on the C7x: save the output of "
+                 "/opt/vision_apps/vx_app_arm_remote_log.out during a run, and open that."});
         return {};
+    }
     auto tables = wholeTables(result, pass->tidl);
     auto unused = run.tidl->subgraphs();
     const bool hasNames = !unused.empty();
     const auto offload = offloadOf(run);
-    const auto period = tablesPerInference(tables, offload ? offload->subgraphs : unused.size());
+    const auto expected = offload ? offload->subgraphs : unused.size();
+    const bool hasEmptyTable = std::ranges::any_of(tables, [](const TidlTable& table) { return table.rows.empty(); });
+    const auto period = hasEmptyTable ? 0 : tablesPerInference(tables, expected);
     if (period == 0) {
         result.findings.push_back({"tables-differ", Severity::Error,
                                    tables.empty()
@@ -175,6 +209,14 @@ std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
         result.findings.push_back(
             {"single-run", Severity::Info,
              "The file holds a single run. If that was the model's first, its cycles are too high."});
+
+    if (period < expected)
+        result.findings.push_back(
+            {"subgraphs-missing", Severity::Error,
+             fmt::format("The model has {} subgraphs, and there are layer cycles for only {}, so the totals are not "
+                         "the model's. Open the whole log, not one subgraph's perf.csv.",
+                         expected, period)});
+    warnOfUnevenRuns(result, tables.subspan(skipped), period);
 
     std::vector<SubgraphProfile> profiles;
     std::size_t unnamed = 0;

@@ -15,7 +15,7 @@ namespace {
 std::string describeClock(const Value& hertz, bool isC7x)
 {
     return hertz
-        ? (isC7x ? "C7x " : "NPU ") + formatFrequency(*hertz) + (hertz.restsOnAssumedClock() ? " (*assumed)" : "")
+        ? (isC7x ? "C7x at " : "NPU ") + formatFrequency(*hertz) + (hertz.restsOnAssumedClock() ? " (*assumed)" : "")
         : "";
 }
 

@@ -20,22 +20,22 @@ constexpr std::array spareMeanings{Meaning::Depthwise, Meaning::Elementwise, Mea
 std::optional<Meaning> ownMeaning(const std::string& name)
 {
     static const std::map<std::string, Meaning> meanings{{"Arm", Meaning::Cpu},   {"CPU", Meaning::Cpu},
-                                                         {"NPU", Meaning::Npu},   {"C7x 1", Meaning::Npu},
+                                                         {"NPU", Meaning::Npu},   {"C7x core 1", Meaning::Npu},
                                                          {"read", Meaning::Axi1}, {"written", Meaning::Whole}};
     const auto found = meanings.find(name);
     return found == meanings.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::string systemTitle(const Result& result, Kind kind, const SystemTrack& top)
+std::string systemTitle(const std::vector<SystemTrack>& tracks, Kind kind, const SystemTrack& top)
 {
     const auto& name = top.series.name;
     if (kind == Kind::Load)
-        return fmt::format("{} is the busiest, at {} %", name, formatNumber(top.mean));
+        return fmt::format("{} is the busiest, at {} % on average", name, formatNumber(top.mean));
     if (kind == Kind::Bandwidth)
-        return fmt::format("DDR moves {} MB/s, system-wide",
-                           formatNumber(result.metrics["system_ddr_bandwidth"].orZero()));
+        return fmt::format("DDR moves {} MB/s, system-wide", formatNumber(tracks.front().mean + tracks.back().mean));
     if (kind == Kind::Temperature)
-        return fmt::format("Hottest: {} °C", formatNumber(result.metrics["temperature_max"].orZero(), 1));
+        return fmt::format("Hottest: {} °C",
+                           formatNumber(std::ranges::max(tracks, {}, &SystemTrack::highest).highest, 1));
     return top.lowest == top.highest ? fmt::format("{} clock steady at {}", name, formatFrequency(top.highest * 1e6))
                                      : fmt::format("{} clock from {} to {}", name, formatFrequency(top.lowest * 1e6),
                                                    formatFrequency(top.highest * 1e6));
@@ -85,7 +85,7 @@ Figure systemFigure(const ResultPtr& result, Kind kind)
     }
     const auto& clock = result->board.npuClockHz;
     const bool tellsClock = kind == Kind::Clock && result->board.ti && !clock.restsOnAssumedClock();
-    return {.title = systemTitle(*result, kind, top),
+    return {.title = systemTitle(tracks, kind, top),
             .subtitle = tellsClock ? "C7x at " + formatFrequency(*clock) + ", read from k3conf" : "",
             .legend = std::move(legend),
             .chart = std::move(chart),

@@ -154,7 +154,7 @@ ModelInfo readTfLite(std::string_view bytes, const std::string& fileName)
         throw BadInput("not-a-model", fileName + " is a Git LFS pointer, not the model itself.",
                        "Run git lfs pull where it came from.");
     if (!looksLikeTfLite(bytes))
-        throw BadInput("not-a-model", fileName + (bytes.empty() ? " is empty." : " is not a TFLite or ONNX model."),
+        throw BadInput("not-a-model", fileName + (bytes.empty() ? " is empty." : " is not a TFLite model."),
                        "Choose a .tflite or .onnx file, or one of TI's model folders.");
     if (bytes.size() >= FLATBUFFERS_MAX_BUFFER_SIZE)
         throw BadInput("too-large", fileName + " is larger than the limit of 2 GiB for a model.", "");

@@ -41,7 +41,8 @@ TiInfo readTiFacts(const TiChip& chip, const Json& facts)
 {
     TiInfo ti{.chip = &chip,
               .sdk = readSdkVersion(facts["files"][initScript].text()),
-              .demoIsRunning = contains(facts["status"].text(), "demo=active")};
+              .demoIsRunning = contains(facts["status"].text(), "demo=active")
+                  || contains(facts["status"].text(), "demo=activating")};
     for (const auto& path : facts["libraries"].texts()) {
         const auto package = path.find("/site-packages/");
         auto& slot = package != std::string::npos ? ti.pythonPackages

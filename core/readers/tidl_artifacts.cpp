@@ -13,6 +13,7 @@ struct NamedLayer {
     int index = 0;
     int dataId = 0;
     std::string name;
+    bool isMultiCore = false;
 };
 
 /// "INDEX ID NAME", or with a multi-core mode before the name. A name is often a number itself, so the mode is known
@@ -30,7 +31,8 @@ std::vector<NamedLayer> readLayerNames(std::string_view text)
     layers.reserve(rows.size());
     for (const auto& parts : rows)
         layers.push_back({static_cast<int>(*parseCount(parts[0])), static_cast<int>(*parseCount(parts[1])),
-                          std::string(parts[hasModes ? 3 : 2].data(), parts.back().data() + parts.back().size())});
+                          std::string(parts[hasModes ? 3 : 2].data(), parts.back().data() + parts.back().size()),
+                          hasModes});
     return layers;
 }
 
@@ -68,10 +70,11 @@ TidlLayers joinLayers(std::string_view layerInfo, std::string_view netLog)
 {
     const auto details = readNetLog(netLog);
     TidlLayers layers;
-    for (auto& [index, dataId, name] : readLayerNames(layerInfo)) {
+    for (auto& [index, dataId, name, isMultiCore] : readLayerNames(layerInfo)) {
         const auto found = details.find(dataId);
         auto& layer = layers[index] = found == details.end() ? TidlLayerInfo{} : found->second;
         layer.name = std::move(name);
+        layer.isMultiCore = isMultiCore;
         layer.isData = details.empty() ? dataId == 0 : found == details.end();
     }
     return layers;

@@ -15,6 +15,7 @@ struct TidlLayerInfo {
     std::optional<double> macs;
     /// An input or an output, which never executes.
     bool isData = false;
+    bool isMultiCore = false;
 };
 
 /// By layer index.

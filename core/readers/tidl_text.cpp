@@ -100,8 +100,7 @@ private:
 bool isComplaint(std::string_view line)
 {
     // A healthy start announces its log zones, and a healthy exit lists the objects that are left.
-    if (contains(line, "VX_ZONE_ERROR:Enabled") || contains(line, "tivxObjectDeInit")
-        || contains(line, "Globally Enabled"))
+    if (contains(line, "VX_ZONE_ERROR:Enabled") || contains(line, "ObjectDeInit") || contains(line, "Globally Enabled"))
         return false;
     return std::ranges::any_of(std::array{"VX_ZONE_ERROR", "Entire model will run on ARM",
                                           "artifacts_folder not a directory", "Unable to open network file",

@@ -213,7 +213,7 @@ void fold(Run& run, const Event& event)
     } else if (type == "tidl" || type == "tidl_file") {
         foldTidlArtifacts(run.tidl ? *run.tidl : run.tidl.emplace(), event);
     } else if (type == "system" || type == "system_files") {
-        foldSystem(run.system, event, run.board);
+        foldSystem(run.system, event, run.board, !run.passes.empty() && run.passes.back().kind == "latency");
     } else if (type == "companions") {
         run.companions = event["names"].texts();
     } else if (type == "final_clock") {

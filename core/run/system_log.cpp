@@ -90,18 +90,20 @@ Event monitorRequest(const BoardInfo& board)
     return request;
 }
 
-void foldSystem(SystemLog& log, const Event& event, const BoardInfo& board)
+void foldSystem(SystemLog& log, const Event& event, const BoardInfo& board, bool isLatencyPass)
 {
     if (event.type == "system_files") {
         log.paths = event["paths"].texts();
         return;
     }
     const double seconds = event["ms"].number().value_or(0) / 1000;
+    if (isLatencyPass && event["inferring"].flag())
+        log.inferringAt.push_back(seconds);
     const auto& lines = event["lines"].items();
     for (std::size_t index = 0; index < std::min(lines.size(), log.paths.size()); ++index)
         addLine(log, log.paths[index], lines[index].text(), seconds, board);
     for (const auto& [core, load] : event["cores"].members())
-        log.add(Kind::Load, "C7x " + std::string(after(core, "_").value_or(core)),
+        log.add(Kind::Load, "C7x core " + std::string(after(core, "_").value_or(core)),
                 {seconds, load.number().value_or(0) / 100});
     for (const auto& [name, times] : event["accelerators"].members()) {
         if (const auto& pair = times.items(); pair.size() == 2 && pair[1].number() > 0)

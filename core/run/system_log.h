@@ -30,6 +30,8 @@ struct SystemLog {
     /// The files whose lines each sample has, in order.
     std::vector<std::string> paths;
     std::optional<ProcessorTicks> lastTicks;
+    /// The times of the samples that lie wholly within timed inferences of a latency pass, ascending.
+    std::vector<double> inferringAt;
 
     void add(SystemSeries::Kind kind, const std::string& name, Point point);
 };
@@ -38,6 +40,6 @@ struct SystemLog {
 Event monitorRequest(const BoardInfo& board);
 
 /// Adds a `system_files` or a `system` event.
-void foldSystem(SystemLog& log, const Event& event, const BoardInfo& board);
+void foldSystem(SystemLog& log, const Event& event, const BoardInfo& board, bool isLatencyPass);
 
 } // namespace npuscope

@@ -1,4 +1,5 @@
 #include "remote/agent/library.h"
+#include <link.h>
 
 namespace npuscope::agent {
 
@@ -18,6 +19,18 @@ void* openFirstLibrary(const std::vector<std::string>& candidates, const char* s
         reasons += (reasons.empty() ? "" : "; ") + loaderError();
     }
     throw Failure(code, reasons, "");
+}
+
+void* findLoadedLibrary(std::string name)
+{
+    const auto complete = [](dl_phdr_info* library, std::size_t, void* data) {
+        auto& path = *static_cast<std::string*>(data);
+        if (std::string_view(library->dlpi_name).find(path) == std::string_view::npos)
+            return 0;
+        path = library->dlpi_name;
+        return 1;
+    };
+    return dl_iterate_phdr(complete, &name) != 0 ? openLibrary(name) : nullptr;
 }
 
 std::string loaderError()

@@ -13,6 +13,8 @@ namespace npuscope::agent {
 void* openLibrary(const std::string& path);
 /// The first of `candidates` that exports `symbol`. Throws Failure with `code` and the loader's reasons.
 void* openFirstLibrary(const std::vector<std::string>& candidates, const char* symbol, const char* code);
+/// A library that something else has loaded, by a part of its path; null if there is none.
+void* findLoadedLibrary(std::string name);
 std::string loaderError();
 /// The file that holds `address`.
 std::string libraryOf(void* address);

@@ -87,12 +87,16 @@ Monitor::~Monitor()
     m_child.waitFor(std::chrono::seconds(1));
 }
 
-void Monitor::forward()
+void Monitor::forward(bool isInferring)
 {
     constexpr std::size_t pipeCapacity = 1U << 16U;
     m_decoder.feed(m_events.readEnd.readUpTo(pipeCapacity));
-    while (const auto event = m_decoder.next())
+    m_wasInferring &= isInferring;
+    while (auto event = m_decoder.next()) {
+        if (std::exchange(m_wasInferring, isInferring))
+            event->fields.set("inferring", true);
         m_host.send(*event);
+    }
 }
 
 } // namespace npuscope::agent

@@ -13,14 +13,15 @@ public:
     Monitor(HostChannel& host, const Event& request);
     ~Monitor();
 
-    /// Sends the events that have gathered.
-    void forward();
+    /// Sends the events that have gathered. A sample is marked `inferring` if that held at every call since the last.
+    void forward(bool isInferring);
 
 private:
     HostChannel& m_host;
     Pipe m_events;
     Child m_child;
     EventDecoder m_decoder;
+    bool m_wasInferring = false;
 };
 
 } // namespace npuscope::agent

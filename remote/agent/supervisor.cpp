@@ -102,7 +102,8 @@ Json::Object Supervisor::answerInWorker(const Event& request)
     }
     if (type == "pass")
         return superviseWorker(
-            m_host, request, [&](const Worker& worker) { runPass(worker, request); }, [this] { forwardSamples(); });
+            m_host, request, [&](const Worker& worker) { runPass(worker, request); },
+            [this](bool isInferring) { forwardSamples(isInferring); });
     if (type == "shell") {
         return superviseWorker(m_host, request, [&](const Worker&) {
             execute({"/bin/sh", "-c", request["script"].text()});
@@ -112,10 +113,10 @@ Json::Object Supervisor::answerInWorker(const Event& request)
     throw Failure("agent", "The agent does not know the request \"" + type + "\".", "");
 }
 
-void Supervisor::forwardSamples()
+void Supervisor::forwardSamples(bool isInferring)
 {
     if (m_monitor)
-        m_monitor->forward();
+        m_monitor->forward(isInferring);
 }
 
 Json::Object Supervisor::watch(const Event& request)
@@ -124,7 +125,7 @@ Json::Object Supervisor::watch(const Event& request)
     const auto seconds = request["seconds"].number();
     while (!seconds || std::chrono::duration<double>(Clock::now() - start).count() < *seconds) {
         const auto interruption = m_host.receive(std::chrono::milliseconds(100));
-        forwardSamples();
+        forwardSamples(false);
         if (interruption && interruption->type == "stop")
             return {{"outcome", "stopped"}};
     }

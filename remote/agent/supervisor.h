@@ -22,7 +22,7 @@ private:
     /// Ends what the lock's holder began, and runs the script that it left for this moment.
     void unlock();
     Json::Object watch(const Event& request);
-    void forwardSamples();
+    void forwardSamples(bool isInferring);
 
     HostChannel& m_host;
     std::string m_cacheFolder;

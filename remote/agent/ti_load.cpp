@@ -1,9 +1,11 @@
 #include "remote/agent/ti_load.h"
 
+#include "remote/agent/facts.h"
 #include "remote/agent/library.h"
 
 #include <algorithm>
 #include <array>
+#include <unistd.h>
 
 namespace npuscope::agent {
 namespace {
@@ -18,11 +20,14 @@ constexpr int mostAccelerators = 32;
 
 TiLoad::TiLoad(const Json& request)
 {
-    if (void* utilities = request.has("ddr_library") ? openLibrary(request["ddr_library"].text()) : nullptr;
+    // TI's code maps /dev/mem without checking that it could.
+    const bool mayMapMemory = access(locate("/dev/mem").c_str(), R_OK | W_OK) == 0 || errno == ENOENT;
+    if (void* utilities =
+            mayMapMemory && request.has("ddr_library") ? openLibrary(request["ddr_library"].text()) : nullptr;
         !find(utilities, "perfStatsDdrStatsGet", m_ddr) || !find(utilities, "perfStatsResetDdrLoadCalcAll", m_resetDdr))
         m_ddr = nullptr;
 
-    void* library = request.has("library") ? openLibrary(request["library"].text()) : nullptr;
+    void* library = mayMapMemory && request.has("library") ? openLibrary(request["library"].text()) : nullptr;
     std::int32_t (*init)() = nullptr;
     const char* (*coreName)(std::uint32_t) = nullptr;
     std::uint32_t (*isEnabled)(std::uint32_t) = nullptr;

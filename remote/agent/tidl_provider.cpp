@@ -78,7 +78,7 @@ TidlCounters::TidlCounters(const OnnxApi& api, void* session)
     , m_api(api)
 {
     if (!find(api.library, "OrtSessionGetTIBenchmarkData_Tidl", m_getBenchmark))
-        find(dlopen("libvx_tidl_rt.so", RTLD_LAZY | RTLD_NOLOAD), "TIDLRT_getDdrStats", m_getDdrStats);
+        find(findLoadedLibrary("libvx_tidl_rt.so"), "TIDLRT_getDdrStats", m_getDdrStats);
 }
 
 void TidlCounters::beforeInference()

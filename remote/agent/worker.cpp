@@ -152,7 +152,7 @@ std::size_t Worker::sendText(const Json::Object& tags) const
 }
 
 Json::Object superviseWorker(HostChannel& host, const Event& request, const std::function<void(const Worker&)>& work,
-                             const std::function<void()>& meanwhile)
+                             const std::function<void(bool isInferring)>& meanwhile)
 {
     const auto state = mapSharedState();
     const VendorText text;
@@ -172,16 +172,23 @@ Json::Object superviseWorker(HostChannel& host, const Event& request, const std:
     Watchdog watchdog(request, *state);
     auto stopDeadline = Clock::time_point::max();
     bool hung = false;
-    while (!child.hasEnded() && !hung && Clock::now() < stopDeadline) {
-        const auto wait = forwarder.descriptor() < 0 ? 2ms : forwardingPeriod;
-        const auto interruption = host.receive(wait, forwarder.descriptor());
-        if (interruption && interruption->type == "stop" && !state->stopRequested.exchange(true))
-            stopDeadline = Clock::now() + stopGrace;
-        forwarder.forward();
-        if (meanwhile)
-            meanwhile();
-        hung = watchdog.hasFired();
+    try {
+        while (!child.hasEnded() && !hung && Clock::now() < stopDeadline) {
+            const auto wait = forwarder.descriptor() < 0 ? 2ms : forwardingPeriod;
+            const auto interruption = host.receive(wait, forwarder.descriptor());
+            if (interruption && interruption->type == "stop" && !state->stopRequested.exchange(true))
+                stopDeadline = Clock::now() + stopGrace;
+            forwarder.forward();
+            if (meanwhile)
+                meanwhile(!state->loading && !state->hasFinished);
+            hung = watchdog.hasFired();
+        }
+    } catch (const HostGone&) {
+        state->stopRequested = true;
+        child.waitFor(stopGrace);
+        throw;
     }
+
     Json done = outcomeOf(child.kill());
     forwarder.forward();
     for (const auto& event : text.take({{"model", state->model.load()}}))

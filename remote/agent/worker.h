@@ -34,6 +34,6 @@ private:
 /// Runs `work` in a child process and forwards its events and samples until it ends, hangs or is told to stop.
 /// The request's `load_timeout` and `timeout`, in seconds, set the watchdog. Returns the fields of `done`.
 Json::Object superviseWorker(HostChannel& host, const Event& request, const std::function<void(const Worker&)>& work,
-                             const std::function<void()>& meanwhile = {});
+                             const std::function<void(bool isInferring)>& meanwhile = {});
 
 } // namespace npuscope::agent

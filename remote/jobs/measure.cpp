@@ -20,7 +20,7 @@ using Subjects = std::vector<Subject*>;
 
 constexpr double defaultInferenceSeconds = 70; // just past the Ethos-U delegate's own limit, whose message says more
 constexpr double defaultLoadSeconds = 300;     // some delegates compile the model
-constexpr double tidlStopGraceSeconds = 3;
+constexpr double tidlStopGraceSeconds = 10;
 
 /// A board may add measurements to a run, but may not rewrite what the host recorded.
 bool isPassEvent(const Event& event)
@@ -94,17 +94,26 @@ private:
         if (live.empty())
             return;
         const auto board = live[0]->recorder.run().board;
-        if (m_settings.samplesSystem)
-            m_board.agent().call(monitorRequest(board));
+
         // Those that can share a process take turns in it; each of the others follows alone.
         Subjects shared;
         std::ranges::copy_if(live, std::back_inserter(shared),
                              [](const Subject* subject) { return !subject->needsOwnProcess(); });
+        std::vector<Subjects> groups;
         if (!shared.empty())
-            runGroup(shared);
+            groups.push_back(shared);
         for (auto* subject : live) {
             if (subject->needsOwnProcess())
-                runGroup({subject});
+                groups.push_back({subject});
+        }
+        for (const auto& group : groups) {
+            if (m_settings.untilStopped && &group != groups.data())
+                group[0]->recorder.record(problemEvent(
+                    BadInput("cannot-take-turns",
+                             "This model needs a process of its own, so it cannot take turns with others until Stop.",
+                             "Measure it alone, or for a set time.")));
+            else
+                runGroup(group);
         }
         m_board.agent().call(Event("monitor"));
         if (const auto hertz = board.ti ? readC7xClock(m_board.shell(tiStatusScript, 5)) : std::nullopt) {
@@ -115,6 +124,8 @@ private:
 
     void runGroup(const Subjects& group)
     {
+        if (m_settings.samplesSystem)
+            m_board.agent().call(monitorRequest(group[0]->recorder.run().board));
         m_plan = planPasses(m_settings, (*std::ranges::max_element(group, {}, &Subject::accelerator))->accelerator);
         for (auto* subject : group) {
             Json::Array companions;
@@ -236,7 +247,9 @@ private:
                     {"companion-failed", culprit->name + " failed and cut short a process that this model shared.",
                      "Measure them apart."}));
         }
-        culprit->isAbandoned = (failed && isHopeless(culprit->recorder.run())) || diagnoseTidl(culprit->recorder.run());
+        culprit->isAbandoned =
+            (failed && (culprit->accelerator == Accelerator::Tidl || isHopeless(culprit->recorder.run())))
+            || diagnoseTidl(culprit->recorder.run());
         return failed && done["loading"].flag() ? culprit : nullptr;
     }
 

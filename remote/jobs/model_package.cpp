@@ -7,6 +7,7 @@
 #include "core/text/strings.h"
 
 #include <cstring>
+#include <set>
 
 namespace npuscope {
 
@@ -76,11 +77,18 @@ std::vector<Event> ModelPackage::describeArtifacts() const
     return events;
 }
 
-Path ModelPackage::place(bool withArtifacts) const
+ModelPackage::Place ModelPackage::place(bool withArtifacts) const
 {
+    const auto placeIn = [&](const Path& folder) {
+        return Place{folder / m_layout.model, withArtifacts ? (folder / *m_layout.artifacts).string() : ""};
+    };
     if (m_source.onBoard)
-        return m_folder;
-    auto names = withArtifacts ? m_layout.runtimeFiles : std::vector<std::string>{};
+        return placeIn(m_folder);
+    std::set<std::string> names;
+    if (withArtifacts) {
+        names.insert(m_layout.runtimeFiles.begin(), m_layout.runtimeFiles.end());
+        names.insert(m_layout.descriptions.begin(), m_layout.descriptions.end());
+    }
     for (const auto& file : m_model.weightFiles) {
         // A model must not make npuscope send the board whatever file it names.
         if (const auto path = Path(file).lexically_normal();
@@ -88,10 +96,12 @@ Path ModelPackage::place(bool withArtifacts) const
             throw BadInput("outside-weights",
                            m_model.fileName + " keeps weights outside its folder, in " + printable(file) + ".",
                            "Export it with its weights beside it.");
-        names.push_back(Path(m_layout.model).parent_path() / file);
+        names.insert(Path(m_layout.model).parent_path() / file);
     }
 
-    m_agent.upload(m_bytes, m_model.hash, m_model.fileName, m_context);
+    const auto model = m_agent.upload(m_bytes, m_model.hash, m_model.fileName, m_context);
+    if (names.empty())
+        return {model};
     Json::Array files{Json::Object{{"name", m_layout.model}, {"hash", m_model.hash}}};
     for (const auto& name : names) {
         const auto bytes = read(name);
@@ -99,7 +109,8 @@ Path ModelPackage::place(bool withArtifacts) const
         m_agent.upload(bytes, hash, Path(name).filename(), m_context);
         files.emplace_back(Json::Object{{"name", name}, {"hash", hash}});
     }
-    return m_agent.call(Event("assemble", {{"hash", sha256(Json(files).dump())}, {"files", files}}))["path"].text();
+    return placeIn(
+        m_agent.call(Event("assemble", {{"hash", sha256(Json(files).dump())}, {"files", files}}))["path"].text());
 }
 
 } // namespace npuscope

@@ -21,9 +21,13 @@ public:
     /// What a run records of the artifacts.
     std::vector<Event> describeArtifacts() const;
 
-    /// Sees that the model is on the board, with its artifacts if they are wanted. Returns the folder there that the
-    /// layout's paths are relative to.
-    Path place(bool withArtifacts) const;
+    struct Place {
+        std::string model;
+        std::string artifacts;
+    };
+
+    /// Sees that the model is on the board, with its artifacts if they are wanted, and says where.
+    Place place(bool withArtifacts) const;
 
 private:
     void findOnBoard();

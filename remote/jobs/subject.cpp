@@ -164,9 +164,9 @@ void prepare(Subject& subject, const ModelSource& source, Board& board, const Jo
     subject.optimisationLevel = recorder.run().settings.optimisationLevel.value_or(
         usesTidl ? layout.optimisationLevel.value_or(extended) : optimisationLevels().back().second);
     if (subject.path.empty()) {
-        const auto folder = package.place(usesTidl);
-        subject.path = folder / layout.model;
-        subject.artifacts = usesTidl ? (folder / *layout.artifacts).string() : "";
+        auto place = package.place(usesTidl);
+        subject.path = std::move(place.model);
+        subject.artifacts = std::move(place.artifacts);
     }
 }
 

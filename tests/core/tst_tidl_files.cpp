@@ -73,7 +73,7 @@ private slots:
     {
         const auto result = analyseLog(
             table({1, 2}, 10),
-            {tidlFileEvent("s_tidl_net.bin.layer_info.txt", "0 0 0 in \r\n1 2 0 17 \r\n2 1 1 a name \r\n3 0 0 in \r\n"),
+            {tidlFileEvent("s_tidl_net.bin.layer_info.txt", "0 0 in \r\n1 2 17 \r\n2 1 a name \r\n3 0 in \r\n"),
              tidlFileEvent("s_tidl_net.bin_netLog.txt",
                            "Num|TIDL Layer Name|Outbuf Id|Out NCHW|MACS|\n0|TIDL_DataLayer|0|1 3|0|\n"
                            "1|TIDL_PoolingLayer|1|1 4|11|\n2|TIDL_ConvolutionLayer|2|1 8|22|\n")});
@@ -90,9 +90,18 @@ private slots:
         QCOMPARE(foreign->finding("layers-unnamed")->severity, Severity::Warning);
         const auto mixed = analyseLog(table({1}, 1) + table({1}, 1) + table({1, 2}, 1) + table({1, 2}, 1));
         QVERIFY(mixed->status == RunStatus::Failed && mixed->finding("tables-differ"));
+        const auto part = analyseLog(
+            "Final number of subgraphs created are : 2, - Offloaded Nodes - 5, Total Nodes - 6 \n" + table({1}, 1));
+        QVERIFY(part->status == RunStatus::Partial && part->finding("subgraphs-missing"));
+        const auto split = analyseLog(table({1}, 10), {tidlFileEvent("s.layer_info.txt", "0 0 0 in \n1 1 1 17 \n")});
+        CHECK_TEXT(describeLeaves(*split), "17=10");
+        CHECK_CONTAINS(split->metrics["mac_utilization"].reason(), "cores");
         const auto failed = analyseLog("1.0 s: VX_ZONE_ERROR:[ownContextSendCmd:885] failed\n" + table({1}, 1));
         QVERIFY(failed->status == RunStatus::Failed && failed->layers.empty());
-        QCOMPARE(analyseLog("1.0 s:  VX_ZONE_ERROR:Enabled\n" + table({1}, 1))->status, RunStatus::Complete);
+        QCOMPARE(analyseLog("1.0 s:  VX_ZONE_ERROR:Enabled\n" + table({1}, 1)
+                            + "VX_ZONE_ERROR:[ownObjectDeInit:193] Is kernel use failed\n")
+                     ->status,
+                 RunStatus::Complete);
     }
 
     void reportsARealExcerpt()

@@ -136,7 +136,8 @@ private slots:
         QVERIFY(!results[1]->metrics["published_time"]);
         const auto text = writeText({{results[0]}});
         CHECK_CONTAINS(text, "Model ONR-OD-8200-x 28x28 on AM62A: session");
-        CHECK_CONTAINS(text, "Not run: pipeline, accuracy.");
+        CHECK_CONTAINS(text, "Measured: model time, layer cycles, copy times, DDR traffic");
+        CHECK_CONTAINS(text, "pipeline, accuracy.");
         QVERIFY(!contains(text, "TDA4VM"));
     }
 
@@ -248,7 +249,7 @@ private slots:
         auto board = rig.connect();
         const auto result = watchSystem(board, 1.5, rig.out.path(), rig.context);
         QCOMPARE(result->status, RunStatus::Complete);
-        CHECK_NEAR(trackOf(*result, Kind::Load, "C7x 1").mean, 29.05, 1e-9);
+        CHECK_NEAR(trackOf(*result, Kind::Load, "C7x core 1").mean, 29.05, 1e-9);
         CHECK_NEAR(trackOf(*result, Kind::Load, "MSC0").mean, 6.93, 0.01);
         CHECK_NEAR(trackOf(*result, Kind::Load, "SDE").mean, 20, 0.01);
         QVERIFY(trackOf(*result, Kind::Load, "Arm").series.points.size() > 2);
@@ -265,6 +266,7 @@ private slots:
         zoo::twoSubgraphs(files / "m", onnxModel());
         rig.settings = {.seconds = 2, .passes = {"latency"}};
         QVERIFY(!rig.measureOne(files / "m")->finding("clock-changed"));
+        CHECK_NEAR(numberOf(rig.measureOne(files / "m")->metrics, "c7x_load"), 87.08, 1e-9);
         bool hasChanged = false;
         rig.context.onResult = [&](const ResultPtr& result, const Path&) {
             if (!result->system.empty() && result->system[0].series.points.back().x > 0.6

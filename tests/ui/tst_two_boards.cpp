@@ -94,7 +94,7 @@ private slots:
         user.click("Watch");
         user.settle();
         QCOMPARE(library.selectedResult()->status, RunStatus::Complete);
-        CHECK_TEXT(user.find<FigureView>("Load")->figure().legend.at(1).label, "C7x 1");
+        CHECK_TEXT(user.find<FigureView>("Load")->figure().legend.at(1).label, "C7x core 1");
     }
 };
 
