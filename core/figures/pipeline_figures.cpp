@@ -1,0 +1,241 @@
+#include "core/figures/pipeline_figures.h"
+
+#include "core/analysis/pipeline.h"
+#include "core/figures/captions.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+/// More would shrink the text of a chart that shares the window with a table.
+constexpr std::size_t mostPipelineRows = 8;
+
+Figure noPipelineFigure(const ResultPtr& result, const char* title)
+{
+    if (!result || !result->pipeline)
+        return {.title = title,
+                .chart = NoChart{"Choose Trace in the top bar to run a GStreamer pipeline on the board, or drop a "
+                                 "tracer log here."}};
+    if (result->status == RunStatus::Running)
+        return {.title = title, .chart = NoChart{"Waiting for the first frames."}};
+    const auto error = std::ranges::find(result->findings, Severity::Error, &Finding::severity);
+    return {.title = title,
+            .chart = NoChart{error != result->findings.end()
+                                 ? error->message
+                                 : "Too few element records. Trace for longer, with latency(flags=pipeline+element)."}};
+}
+
+std::string pipelineSubtitle(const Result& result, const std::string& remark)
+{
+    const auto& fps = result.metrics["fps"];
+    return joined({result.name, fps ? describePipelineRate(*fps, result.frameSource) : "", remark}, " · ");
+}
+
+std::string pipelineWarning(const Result& result)
+{
+    return result.finding("arm-fallback") ? "SOC was not set: the application ran on the Arm cores alone." : "";
+}
+
+std::string pipelineFooter(const Result& result)
+{
+    const auto& frames = result.metrics["frames"];
+    return joined({result.target, result.board.describeRelease(), "GStreamer latency tracer",
+                   frames ? formatCounted(static_cast<std::size_t>(*frames), "frame") : "", "measured"},
+                  " · ");
+}
+
+/// Keeps the rows with the highest scores, in their order, and says so.
+std::string keepHighestRows(std::vector<BarRow>& rows, const std::vector<double>& scores, const char* kept)
+{
+    if (rows.size() <= mostPipelineRows)
+        return "";
+    std::multimap<double, std::size_t, std::greater<>> ranked;
+    for (std::size_t index = 0; index < rows.size(); ++index)
+        ranked.emplace(scores[index], index);
+    std::map<std::size_t, BarRow> chosen;
+    for (auto entry = ranked.begin(); chosen.size() < mostPipelineRows; ++entry)
+        chosen.emplace(entry->second, rows[entry->second]);
+    auto remark = fmt::format("the {} {} of {}", mostPipelineRows, kept, rows.size());
+    rows.clear();
+    for (auto& entry : chosen)
+        rows.push_back(std::move(entry.second));
+    return remark;
+}
+
+BarRow threadRow(const PipelineProfile& profile, const PipelineThread& thread)
+{
+    const auto& share = thread.metrics["share"];
+    BarRow row;
+    std::string costliest;
+    double longest = -1;
+    for (const auto index : thread.elements) {
+        const auto& element = profile.elements[index];
+        const auto& time = element.metrics["time"];
+        if (!time)
+            continue;
+        if (*time > longest) {
+            longest = *time;
+            costliest = element.label;
+        }
+        row.segments.push_back({*time, index == profile.costliestElement ? Meaning::Cpu : Meaning::Stage, false,
+                                element.label,
+                                fmt::format("{}: {} a frame (measured)", element.label, briefTime(time))});
+    }
+    const auto others = row.segments.size() > 1 ? fmt::format(" + {} more", row.segments.size() - 1) : "";
+    row.label = thread.name + "\n" + costliest + others;
+    row.endLabel =
+        joined({briefTime(thread.metrics["thread_time"]), share ? formatNumber(*share) + " % busy" : ""}, " · ");
+    return row;
+}
+
+std::string threadsTitle(const PipelineProfile& profile)
+{
+    const auto& element = profile.elements[*profile.costliestElement];
+    const auto& period = profile.threads[*profile.busiestThread].metrics["frame_time"];
+    const auto time = briefTime(element.metrics["time"]);
+    if (profile.isSaturated)
+        return fmt::format("{} is the bottleneck: {} of a {} frame", element.label, time, briefTime(period));
+    return fmt::format("{}{} costs most, at {}", period ? "No thread is full; " : "", element.label, time);
+}
+
+/// Neighbouring pads with one rate.
+struct PacedStretch {
+    const PipelineElement* first = nullptr;
+    const PipelineElement* last = nullptr;
+    std::size_t pads = 1;
+    bool isFall = false;
+};
+
+/// One for each pad while they fit.
+std::vector<PacedStretch> pacedStretches(const PipelineProfile& profile)
+{
+    constexpr double sameRate = 0.02;
+    std::vector<PacedStretch> pads;
+    for (std::size_t index = 0; index < profile.elements.size(); ++index) {
+        const auto& element = profile.elements[index];
+        if (element.metrics["fps"] && (element.role != ElementRole::Sink || profile.threads.empty()))
+            pads.push_back({&element, &element, 1, index == profile.rateFallsAt});
+    }
+    if (pads.size() <= mostPipelineRows)
+        return pads;
+    std::vector<PacedStretch> stretches;
+    for (const auto& pad : pads) {
+        auto* open = stretches.empty() || stretches.back().isFall || pad.isFall ? nullptr : &stretches.back();
+        if (open && std::abs(*pad.first->metrics["fps"] / *open->first->metrics["fps"] - 1) <= sameRate) {
+            open->last = pad.first;
+            ++open->pads;
+        } else {
+            stretches.push_back(pad);
+        }
+    }
+    return stretches;
+}
+
+BarRow pacingRow(const PacedStretch& stretch, const std::string& frameSource)
+{
+    const double fps = *stretch.last->metrics["fps"];
+    const auto& name = stretch.last->label;
+    return {.label = stretch.pads == 1 ? name : stretch.first->label + " … " + name,
+            .segments = {{fps, stretch.isFall ? Meaning::Cpu : Meaning::Stage, false, "",
+                          name + ": " + describePipelineRate(fps, frameSource)}},
+            .endLabel =
+                joined({formatNumber(fps, 1), stretch.pads == 1 ? "" : formatCounted(stretch.pads, "pad")}, " · ")};
+}
+
+std::string pacingTitle(const Result& result)
+{
+    const auto& profile = *result.pipeline;
+    const auto& nominal = result.metrics["source_fps"];
+    if (profile.rateFallsAt)
+        return "The rate first falls below nominal at " + profile.elements[*profile.rateFallsAt].label;
+    if (!nominal)
+        return "Output rate of each pad; the nominal rate is unknown";
+    return result.metrics["fps"].orZero() >= 0.95 * *nominal ? "The pipeline keeps up with its source"
+                                                             : "Output rate of each pad";
+}
+
+} // namespace
+
+Figure threadsFigure(const ResultPtr& result)
+{
+    if (!result || !result->pipeline || !result->pipeline->costliestElement)
+        return noPipelineFigure(result, "Pipeline");
+    const auto& profile = *result->pipeline;
+    BarChart chart{.axisTitle = "ms of work per frame; waiting, sources and sinks are not included"};
+    std::vector<double> shares;
+    for (const auto& thread : profile.threads) {
+        if (auto row = threadRow(profile, thread); !row.segments.empty()) {
+            chart.rows.push_back(std::move(row));
+            shares.push_back(thread.metrics["share"].orZero());
+        }
+    }
+    const auto remark = keepHighestRows(chart.rows, shares, "busiest threads");
+    if (const auto& period = profile.threads[*profile.busiestThread].metrics["frame_time"])
+        chart.marker = Marker{*period, "frame period " + briefTime(period)};
+    return {.title = threadsTitle(profile),
+            .subtitle = pipelineSubtitle(*result, remark),
+            .legend = legendFor(chart.rows,
+                                {{Meaning::Cpu, "costliest in the busiest thread"}, {Meaning::Stage, "other work"}}),
+            .chart = std::move(chart),
+            .warning = pipelineWarning(*result),
+            .footer = pipelineFooter(*result)};
+}
+
+Figure pacingFigure(const ResultPtr& result)
+{
+    const auto stretches = result && result->pipeline ? pacedStretches(*result->pipeline) : std::vector<PacedStretch>();
+    if (stretches.empty())
+        return noPipelineFigure(result, "Pacing");
+    BarChart chart{.axisTitle = "buffers leaving the pad per second"};
+    std::vector<double> slowness;
+    for (const auto& stretch : stretches) {
+        chart.rows.push_back(pacingRow(stretch, result->frameSource));
+        slowness.push_back(stretch.isFall ? 0 : -*stretch.last->metrics["fps"]);
+    }
+    const auto remark = keepHighestRows(chart.rows, slowness, "slowest stretches");
+    if (const auto& nominal = result->metrics["source_fps"])
+        chart.marker =
+            Marker{*nominal,
+                   "nominal " + formatNumber(*nominal, 1) + (nominal.origin() == Origin::Entered ? " (entered)" : "")};
+    return {.title = pacingTitle(*result),
+            .subtitle = pipelineSubtitle(*result, remark),
+            .chart = std::move(chart),
+            .warning = pipelineWarning(*result),
+            .footer = pipelineFooter(*result)};
+}
+
+Table elementsTable(const Result& result)
+{
+    const auto names = {"latency", "latency_p95", "fps", "interval", "frames"};
+    Table table{.columns = {{"Element"},
+                            {"Pad"},
+                            {"Thread", "", "The streaming thread that pushes from the pad."},
+                            {"Role", "",
+                             "Time in a queue, in a tee or in an element with a thread of its own is waiting, and is "
+                             "not summed as work."}}};
+    for (const auto* name : names) {
+        auto& column = table.columns.emplace_back(metricColumn(name));
+        if (std::string_view(name) == "fps")
+            column.unit = result.frameSource.empty() ? "source unknown"
+                : result.frameSource == "camera"     ? "live"
+                                                     : "file";
+    }
+    if (!result.pipeline)
+        return table;
+    for (const auto& element : result.pipeline->elements) {
+        Row row{.key = joined({element.name, element.pad}, "."),
+                .cells = {textCell(element.name), textCell(element.pad), textCell(element.thread),
+                          textCell(std::string(roleName(element.role)))}};
+        for (const auto* name : names)
+            row.cells.push_back(metricCell(element.metrics, name));
+        table.rows.push_back(std::move(row));
+    }
+    return table;
+}
+
+} // namespace npuscope
