@@ -4,14 +4,15 @@ add_custom_command(OUTPUT generated/tflite_generated.h
     DEPENDS model/tflite.fbs)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    analysis/*.cpp figures/*.cpp model/*.cpp readers/*.cpp run/*.cpp store/*.cpp text/*.cpp writers/*.cpp)
+    analysis/*.cpp figures/*.cpp model/*.cpp readers/*.cpp run/*.cpp store/*.cpp text/*.cpp writers/*.cpp
+    writers/office/*.cpp)
 add_library(npuscope_core STATIC ${sources} generated/tflite_generated.h)
 npuscope_layer(npuscope_core core)
 npuscope_embed(npuscope_core imx93Profile ${PROJECT_SOURCE_DIR}/resources/chips/imx93.json)
 npuscope_embed(npuscope_core imx93VelaConfiguration ${PROJECT_SOURCE_DIR}/resources/chips/imx93.ini)
 npuscope_embed(npuscope_core tiProfiles ${PROJECT_SOURCE_DIR}/resources/chips/ti.json)
 target_include_directories(npuscope_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(npuscope_core PUBLIC npuscope_events fmt::fmt PRIVATE pugixml::pugixml yaml-cpp)
+target_link_libraries(npuscope_core PUBLIC npuscope_events fmt::fmt PRIVATE pugixml::pugixml yaml-cpp PkgConfig::office)
 target_compile_definitions(npuscope_core PUBLIC NPUSCOPE_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(npuscope_core PRIVATE
     <algorithm> <filesystem> <functional> <map> <memory> <optional> <set> <string> <variant> <vector> <fmt/format.h>)

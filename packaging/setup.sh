@@ -10,11 +10,12 @@ deps=$(dirname "$here")/.deps
 packages=(
     ca-certificates ccache cmake flatbuffers-compiler fonts-inter g++ libflatbuffers-dev libfmt-dev libgl-dev
     libprotozero-dev libpugixml-dev libqt6opengl6-dev libqt6svg6 libssh-dev libyaml-cpp-dev ninja-build
+    qt6-svg-dev libxlsxwriter-dev libzip-dev fonts-liberation
     nlohmann-json3-dev pkgconf python3 python3-venv qt6-base-dev qt6-charts-dev qt6-qpa-plugins
 )
 [[ $(uname -m) == aarch64 ]] || packages+=(g++-aarch64-linux-gnu)
 [[ $purpose == build ]] || packages+=(
-    gstreamer1.0-plugins-base gstreamer1.0-tools
+    gstreamer1.0-plugins-base gstreamer1.0-tools fonts-vlgothic libreoffice-impress librsvg2-bin poppler-utils
     dropbear-bin libnss-wrapper libpam-wrapper openssh-client openssh-server qemu-user
 )
 [[ $purpose != lint ]] || packages+=(clang-format clang-tidy git shellcheck)

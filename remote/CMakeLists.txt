@@ -3,7 +3,7 @@ add_library(npuscope_remote STATIC ${sources})
 npuscope_layer(npuscope_remote remote)
 npuscope_embed(npuscope_remote hostAgent ${CMAKE_CURRENT_BINARY_DIR}/agent/npuscope-agent)
 npuscope_embed(npuscope_remote aarch64Agent ${NPUSCOPE_AARCH64_AGENT})
-target_link_libraries(npuscope_remote PUBLIC npuscope_core npuscope_resources Qt6::Core PRIVATE Qt6::Network PkgConfig::libssh)
+target_link_libraries(npuscope_remote PUBLIC npuscope_core npuscope_resources Qt6::Core PRIVATE Qt6::Gui Qt6::Network PkgConfig::libssh)
 target_compile_definitions(npuscope_remote
     PRIVATE NPUSCOPE_DEPS="${NPUSCOPE_DEPS}" NPUSCOPE_HOST_MACHINE="${CMAKE_SYSTEM_PROCESSOR}")
 target_precompile_headers(npuscope_remote PRIVATE

@@ -25,6 +25,8 @@ npuscope_embed(npuscope_resources faceLandmarks ${NPUSCOPE_SAMPLES}/face_landmar
 npuscope_embed(npuscope_resources irisLandmarks ${NPUSCOPE_SAMPLES}/iris_landmarks.tflite)
 npuscope_embed(npuscope_resources faceDetectorCompiled ${compiled})
 npuscope_embed(npuscope_resources tfliteRunner ${CMAKE_CURRENT_SOURCE_DIR}/board/tflite_runner.py)
+file(GLOB hook CONFIGURE_DEPENDS board/hook/*.py marks/npuscope.py)
+npuscope_embed_files(npuscope_resources hookFiles "${hook}")
 set(example ${CMAKE_CURRENT_SOURCE_DIR}/examples/driver-monitor)
 npuscope_embed(npuscope_resources exampleWorkspace ${example}/workspace.json)
 npuscope_embed(npuscope_resources exampleDetector ${example}/runs/blazeface.npus)

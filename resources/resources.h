@@ -20,4 +20,7 @@ std::vector<File> exampleWorkspace();
 /// Runs a TFLite model in a board's Python.
 std::string_view tfliteRunnerScript();
 
+/// What a traced application's Python finds first on its path.
+std::vector<File> hookFiles();
+
 } // namespace npuscope::resources

@@ -4,6 +4,7 @@
 #include "ui/dialogs/board_dialogs.h"
 #include "ui/dialogs/run_options_dialog.h"
 #include "ui/dialogs/simple_dialogs.h"
+#include "ui/dialogs/trace_dialog.h"
 #include "ui/preferences.h"
 
 #include <QActionGroup>
@@ -139,6 +140,8 @@ void MainWindow::makeBoardMenu()
 
     auto* run = menuBar()->addMenu(QStringLiteral("&Run"));
     run->addAction(QStringLiteral("&Run the Ticked Models"), Qt::Key_F5, this, [=] { bench().measureTicked(); });
+    run->addAction(QStringLiteral("&Trace…"), Qt::CTRL | Qt::Key_T, this,
+                   [=, this] { askWhatToTrace(this, m_workbench->library(), bench()); });
     run->addAction(QStringLiteral("&Stop"), Qt::SHIFT | Qt::Key_F5, this, [=] { bench().stop(); });
     run->addAction(QStringLiteral("&Options…"), this, [this] { editRunOptions(this, m_workbench->library()); });
 }

@@ -5,6 +5,7 @@
 #include "ui/dialogs/login_dialogs.h"
 #include "ui/dialogs/run_options_dialog.h"
 #include "ui/dialogs/simple_dialogs.h"
+#include "ui/dialogs/trace_dialog.h"
 #include "ui/panels/details_panel.h"
 #include "ui/panels/model_panel.h"
 #include "ui/panels/notice_bar.h"
@@ -14,6 +15,7 @@
 #include "ui/views/layers_view.h"
 #include "ui/views/memory_view.h"
 #include "ui/views/overview_view.h"
+#include "ui/views/pipeline_view.h"
 #include "ui/views/system_view.h"
 #include "ui/views/vela_view.h"
 #include "ui/widgets/appearance.h"
@@ -36,6 +38,7 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     auto* topBar = new TopBar(m_library, m_bench);
     connect(topBar, &TopBar::addBoardRequested, this, [this] { editBoard(this, m_bench, std::nullopt); });
     connect(topBar, &TopBar::boardDetailsRequested, this, [this] { showBoardDetails(this, m_bench); });
+    connect(topBar, &TopBar::traceRequested, this, [this] { askWhatToTrace(this, m_library, m_bench); });
     connect(topBar, &TopBar::runOptionsRequested, this, [this] { editRunOptions(this, m_library); });
     connect(topBar->exportMenu(), &QMenu::aboutToShow, this, [this, topBar] { fillExportMenu(*topBar->exportMenu()); });
 
@@ -79,15 +82,16 @@ Workbench::~Workbench()
 QWidget* Workbench::makeViews()
 {
     for (auto* view : std::initializer_list<View*>{new OverviewView(m_library), new LayersView(m_library, m_bench),
-                                                   new MemoryView(m_library), new FrameView(m_library),
-                                                   new SystemView(m_library, m_bench), new EfficiencyView(m_library),
-                                                   new VelaView(m_library)}) {
+                                                   new MemoryView(m_library), new FrameView(m_library, m_bench),
+                                                   new PipelineView(m_library), new SystemView(m_library, m_bench),
+                                                   new EfficiencyView(m_library), new VelaView(m_library)}) {
         const int index = m_tabs->addTab(view, view->objectName());
         m_tabs->setTabToolTip(index, QStringLiteral("Ctrl+%1").arg(index + 1));
         new QShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this, this,
                       [this, index] { m_tabs->setCurrentIndex(index); });
     }
     showView(toQt(m_library.workspace().currentView));
+    connect(&m_library, &Library::changed, this, [this] { showView(toQt(m_library.workspace().currentView)); });
     connect(m_tabs, &QTabWidget::currentChanged, this, [this](int index) {
         m_library.edit([&](Workspace& workspace) { workspace.currentView = viewNames().value(index).toStdString(); });
     });

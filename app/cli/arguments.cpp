@@ -30,7 +30,7 @@ Arguments::Arguments(const QStringList& words, const char* summary, const char* 
     }
     for (const auto& operand : m_parser.positionalArguments())
         m_operands.push_back(operand.toStdString());
-    if (m_operands.empty() != (*operands == '\0'))
+    if (m_operands.empty() != (*operands == '\0') && *operands != '[')
         throw usageError(m_operands.empty() ? fmt::format("{} needs {}", m_command, operands)
                                             : fmt::format("{} does not take \"{}\".", m_command, m_operands[0]));
 }

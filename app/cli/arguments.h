@@ -9,7 +9,7 @@
 
 namespace npuscope::cli {
 
-enum ExitStatus { done = 0, failed = 1, badInput = 2 };
+enum ExitStatus { done = 0, failed = 1, badInput = 2, gateFailed = 3 };
 
 /// In seconds: the longest that any option may ask for.
 constexpr double aWeek = 7 * 24 * 3600;
@@ -37,7 +37,7 @@ public:
     std::string choice(const char* name, const std::vector<std::string>& choices) const;
     std::optional<double> number(const char* name, double least, double most) const;
     int wholeNumber(const char* name, int least, int most, int fallback) const;
-    /// At least one, for a command that takes any.
+    /// At least one, for a command that takes any and does not have them in brackets.
     const std::vector<std::string>& operands() const { return m_operands; }
 
     BadInput usageError(const std::string& cause) const;

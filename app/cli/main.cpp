@@ -14,6 +14,7 @@ constexpr const char* usage = R"(Usage: npuscope-cli COMMAND [options]
 
   probe     --board B                           what a board is, and what stands in the way
   run       --board B MODEL... --out DIR        measure models
+  trace     --board B --out DIR -- COMMAND...   an application's frames; or --gst PIPELINE
   watch     --board B --out DIR                 load, DDR bandwidth, temperatures and clocks
   estimate  MODEL... --target imx93 --out DIR   Vela's estimate, without a board
   report    PATH... --format F                  results as text, json, csv or mlia
@@ -42,7 +43,7 @@ int main(int argc, char** argv)
     using namespace npuscope;
     using namespace npuscope::cli;
     const std::map<std::string, int (*)(const QStringList&)> commands{
-        {"probe", probeCommand},       {"run", runCommand},       {"watch", watchCommand},
+        {"probe", probeCommand},       {"run", runCommand},       {"watch", watchCommand}, {"trace", traceCommand},
         {"estimate", estimateCommand}, {"report", reportCommand}, {"chart", chartCommand}};
 
     const std::string name = argc > 1 ? argv[1] : "";

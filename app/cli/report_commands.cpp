@@ -4,11 +4,13 @@
 #include "app/cli/terminal.h"
 #include "app/cli/vela_options.h"
 #include "core/events/limits.h"
+#include "core/figures/application_figures.h"
 #include "core/figures/efficiency_figures.h"
 #include "core/figures/frame_figure.h"
 #include "core/figures/latency_figures.h"
 #include "core/figures/layers_figure.h"
 #include "core/figures/memory_figures.h"
+#include "core/figures/pipeline_figures.h"
 #include "core/figures/system_figures.h"
 #include "core/text/strings.h"
 #include "ui/charts/image_export.h"
@@ -27,39 +29,57 @@ Figure figureOfOne(const Results& results, MakeFigure make)
     return make(results.back());
 }
 
-Figure figureOf(const std::string& kind, const Report& report, const FlameOptions& flame)
+using ChartKinds = std::vector<std::pair<std::string, std::function<Figure(const Input&, const FlameOptions&)>>>;
+
+ChartKinds chartKinds()
 {
-    const auto& results = report.results;
-    if (kind == "latency")
-        return figureOfOne(results, samplesFigure);
-    if (kind == "histogram")
-        return figureOfOne(results, histogramFigure);
-    if (kind == "layers")
-        return figureOfOne(results, [&](const ResultPtr& result) { return layersFigure(result, flame); });
-    if (kind == "stalls")
-        return figureOfOne(results, stallsFigure);
-    if (kind == "estimate")
-        return figureOfOne(results, estimateFigure);
-    if (kind == "ddr")
-        return systemDdrFigure(results);
-    if (kind == "layer-ddr")
-        return figureOfOne(results, layerDdrFigure);
-    for (const auto& entry : {std::pair{"load", SystemSeries::Kind::Load},
-                              {"bandwidth", SystemSeries::Kind::Bandwidth},
-                              {"temperature", SystemSeries::Kind::Temperature},
-                              {"clocks", SystemSeries::Kind::Clock}}) {
-        if (kind == entry.first)
-            return figureOfOne(results, [&](const ResultPtr& result) { return systemFigure(result, entry.second); });
-    }
-    if (kind == "roofline")
-        return rooflineFigure(results, results.back());
-    if (kind == "axi")
-        return axiRatioFigure(results);
-    if (kind == "traffic")
-        return trafficFigure(results);
-    if (kind == "frame")
-        return frameFigure(report.frame ? *report.frame : analyseFrame(defaultFrame(results), results));
-    return modelsFigure(results);
+    const auto ofAll = [](auto make) {
+        return [make](const Input& input, const FlameOptions&) { return make(input.report.results); };
+    };
+    const auto ofOne = [](auto make) {
+        return [make](const Input& input, const FlameOptions&) { return figureOfOne(input.report.results, make); };
+    };
+    const auto ofSystem = [&](SystemSeries::Kind kind) {
+        return ofOne([kind](const ResultPtr& result) { return systemFigure(result, kind); });
+    };
+    const auto ofFrame = [](auto make) {
+        return [make](const Input& input, const FlameOptions&) {
+            const auto& report = input.report;
+            return make(report.frame ? *report.frame : analyseFrame(defaultFrame(report.results), report.results),
+                        input);
+        };
+    };
+    return {{"models", ofAll(modelsFigure)},
+            {"latency", ofOne(samplesFigure)},
+            {"histogram", ofOne(histogramFigure)},
+            {"layers",
+             [](const Input& input, const FlameOptions& flame) {
+                 return figureOfOne(input.report.results,
+                                    [&](const ResultPtr& result) { return layersFigure(result, flame); });
+             }},
+            {"axi", ofAll(axiRatioFigure)},
+            {"traffic", ofAll(trafficFigure)},
+            {"ddr", ofAll(systemDdrFigure)},
+            {"layer-ddr", ofOne(layerDdrFigure)},
+            {"stalls", ofOne(stallsFigure)},
+            {"roofline", ofAll([](const Results& results) { return rooflineFigure(results, results.back()); })},
+            {"estimate", ofOne(estimateFigure)},
+            {"frame", ofFrame([](const FrameTime& frame, const Input&) { return frameFigure(frame); })},
+            {"frames", ofFrame([](const FrameTime& frame, const Input& input) {
+                 return frameStripFigure(frame, input.frameChoice);
+             })},
+            {"timeline", ofFrame([](const FrameTime& frame, const Input& input) {
+                 return timelineFigure(frame, input.frameChoice);
+             })},
+            {"what-if", ofFrame([](const FrameTime& frame, const Input& input) {
+                 return whatIfFigure(frame, input.report.whatIf.value_or(frame));
+             })},
+            {"threads", ofOne(threadsFigure)},
+            {"pacing", ofOne(pacingFigure)},
+            {"load", ofSystem(SystemSeries::Kind::Load)},
+            {"bandwidth", ofSystem(SystemSeries::Kind::Bandwidth)},
+            {"temperature", ofSystem(SystemSeries::Kind::Temperature)},
+            {"clocks", ofSystem(SystemSeries::Kind::Clock)}};
 }
 
 } // namespace
@@ -78,7 +98,7 @@ int reportCommand(const QStringList& words)
          velaOptions()});
     const auto format = arguments.choice("format", {"text", "json", "csv", "mlia"});
     const int top = arguments.wholeNumber("top", 1, limits::samples, static_cast<int>(Report{}.top));
-    auto [report, hadProblems] = readInput(arguments);
+    auto [report, frameChoice, hadProblems] = readInput(arguments);
     report.top = top;
     deliver(writers.at(format)(report), arguments.text("output"));
     return hadProblems ? badInput : done;
@@ -86,22 +106,21 @@ int reportCommand(const QStringList& words)
 
 int chartCommand(const QStringList& words)
 {
+    const auto kinds = chartKinds();
+    std::vector<std::string> names;
+    std::ranges::transform(kinds, std::back_inserter(names), &ChartKinds::value_type::first);
+    const auto kindHelp = joined(names, ", ") + " (models).";
     const Arguments arguments(
         words, "Draws a chart for a 16:9 slide from anything that report reads. A chart of one run shows the last.",
         "PATH...",
-        {{{"kind", "kind",
-           "models, latency, histogram, layers, axi, traffic, frame, stalls, roofline, estimate, ddr, layer-ddr, load, "
-           "bandwidth, temperature or clocks (models)."},
+        {{{"kind", "kind", kindHelp.c_str()},
           {"o,output", "file", "The .png file to write."},
           {"order", "order", "For layers: time or heaviest (time)."},
           {"colour", "by", "For layers: kind, placement or efficiency (kind)."},
           {"theme", "theme", "light or dark (light)."}},
          inputOptions(),
          velaOptions()});
-    const auto kind =
-        arguments.choice("kind",
-                         {"models", "latency", "histogram", "layers", "axi", "traffic", "frame", "stalls", "roofline",
-                          "estimate", "ddr", "layer-ddr", "load", "bandwidth", "temperature", "clocks"});
+    const auto kind = std::ranges::find(kinds, arguments.choice("kind", names), &ChartKinds::value_type::first);
     const auto colour = arguments.choice("colour", {"kind", "placement", "efficiency"});
     const FlameOptions flame{arguments.choice("order", {"time", "heaviest"}) == "time" ? FlameOrder::Time
                                                                                        : FlameOrder::HeaviestFirst,
@@ -113,12 +132,12 @@ int chartCommand(const QStringList& words)
     if (lowered(output.extension().string()) != ".png")
         throw arguments.usageError("Charts are written as PNG, so the file's name must end in .png.");
 
-    const auto [report, hadProblems] = readInput(arguments);
-    const auto figure = figureOf(kind, report, flame);
+    const auto input = readInput(arguments);
+    const auto figure = kind->second(input, flame);
     if (const auto* empty = std::get_if<NoChart>(&figure.chart))
         throw BadInput("nothing-to-draw", "There is nothing to draw.", empty->advice);
     savePng(renderSlide(figure, theme), output);
-    return hadProblems ? badInput : done;
+    return input.hadProblems ? badInput : done;
 }
 
 } // namespace npuscope::cli

@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "app/cli/vela_options.h"
+#include "core/analysis/what_if.h"
 #include "core/model/pmu_events.h"
 #include "core/store/open_path.h"
 #include "core/store/workspace.h"
@@ -13,7 +14,9 @@ namespace {
 
 Stated statedFrom(const Arguments& arguments)
 {
-    Stated stated{.clockHz = arguments.number("clock-hz", 1e6, 1e11)};
+    Stated stated{.clockHz = arguments.number("clock-hz", 1e6, 1e11),
+                  .frameSource = arguments.has("source") ? arguments.choice("source", {"camera", "file"}) : "",
+                  .sourceFps = arguments.number("source-fps", 0.001, 1e6)};
     if (arguments.has("events"))
         stated.events = pmu::parseEvents(arguments.text("events"));
     return stated;
@@ -41,6 +44,57 @@ std::optional<FrameDescription> frameFrom(const Arguments& arguments, const std:
 bool isChosen(const Arguments& arguments, const std::string& model)
 {
     return model == arguments.text("model", model);
+}
+
+FrameChoice frameChoiceFrom(const Arguments& arguments)
+{
+    using Statistic = FrameChoice::Statistic;
+    FrameChoice choice{.group = arguments.text("frame-group")};
+    if (const auto number = parseCount(arguments.text("frame-stat")); number > 0U)
+        return {Statistic::One, *number - 1};
+    const auto name = arguments.choice("frame-stat", {"mean", "median", "p95"});
+    choice.statistic = name == "mean" ? Statistic::Mean : name == "median" ? Statistic::Median : Statistic::P95;
+    return choice;
+}
+
+void refuseErrors(const FrameTime& frame)
+{
+    for (const auto& finding : frame.findings) {
+        if (finding.severity == Severity::Error)
+            throw BadInput(finding.id, finding.message, "");
+    }
+}
+
+/// A frame file comes first, then the latest trace, then the frame that a workspace or a summary describes.
+void addFrame(Input& input, const Arguments& arguments, const std::vector<Path>& paths)
+{
+    auto& report = input.report;
+    const auto& results = report.results;
+    input.frameChoice = frameChoiceFrom(arguments);
+    auto traces = results;
+    std::erase_if(traces, [](const ResultPtr& result) { return !result->application; });
+    std::ranges::stable_sort(traces, {}, [&](const ResultPtr& result) {
+        return std::pair(isChosen(arguments, result->name), result->started);
+    });
+    const auto described = frameFrom(arguments, paths, results);
+    if (!traces.empty() && !arguments.has("frame")) {
+        if (const auto& group = input.frameChoice.group;
+            !group.empty() && std::ranges::count(traces.back()->application->groups, group, &FrameGroup::label) == 0)
+            throw arguments.usageError("No group of frames is called \"" + group + "\".");
+        report.frame = tracedFrame(
+            traces.back(), input.frameChoice,
+            arguments.number("target-fps", 0.001, 1e6).value_or(described.value_or(FrameDescription{}).targetFps),
+            results);
+    } else if (described || arguments.has("what-if")) {
+        report.frame = analyseFrame(described ? *described : defaultFrame(results), results);
+    }
+    if (arguments.has("frame"))
+        refuseErrors(*report.frame);
+
+    std::vector<StageChange> changes;
+    std::ranges::transform(arguments.texts("what-if"), std::back_inserter(changes), parseStageChange);
+    if (!changes.empty())
+        refuseErrors(report.whatIf.emplace(supposeFrame(*report.frame, changes, results)));
 }
 
 void applyLayerInfo(const Arguments& arguments, std::vector<OpenedRun>& runs)
@@ -74,6 +128,12 @@ const std::vector<Option>& inputOptions()
         {"layer-info", "file",
          "Names layers: the original or compiled model, Vela's debug database, or TI's layer_info.txt or model folder. "
          "Repeatable."},
+        {"source", "kind", "camera or file, for a trace that does not say where its frames came from."},
+        {"source-fps", "fps", "The nominal rate of that source."},
+        {"frame-stat", "which", "Of a traced application: mean, median, p95, or a frame's number (mean)."},
+        {"frame-group", "models", "Only its frames that ran these models, as the report names them."},
+        {"target-fps", "fps", "The rate that sets its budget (30)."},
+        {"what-if", "stage:change", "Suppose ms=, calls=, every= or model= for a stage. Repeatable."},
         {"model", "name", "Only this model's runs."},
     };
     return options;
@@ -106,13 +166,7 @@ Input readInput(const Arguments& arguments)
         complain(problem.message());
     input.hadProblems = !opened.problems.empty();
 
-    if (const auto frame = frameFrom(arguments, paths, results)) {
-        input.report.frame = analyseFrame(*frame, results);
-        for (const auto& finding : input.report.frame->findings) {
-            if (finding.severity == Severity::Error && arguments.has("frame"))
-                throw BadInput(finding.id, finding.message, "");
-        }
-    }
+    addFrame(input, arguments, paths);
     // Last, because the frame needs all the models.
     std::erase_if(results, [&](const ResultPtr& result) { return !isChosen(arguments, result->name); });
     if (results.empty())

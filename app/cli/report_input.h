@@ -1,12 +1,14 @@
 #pragma once
 
 #include "app/cli/arguments.h"
+#include "core/analysis/traced_frame.h"
 #include "core/writers/report.h"
 
 namespace npuscope::cli {
 
 struct Input {
     Report report;
+    FrameChoice frameChoice;
     /// Some file could not be read; the others are in the report.
     bool hadProblems = false;
 };

@@ -1,7 +1,9 @@
+#include "core/analysis/application.h"
 #include "core/analysis/estimate.h"
 #include "core/analysis/latency.h"
 #include "core/analysis/layer_tree.h"
 #include "core/analysis/nodes.h"
+#include "core/analysis/pipeline.h"
 #include "core/analysis/run_findings.h"
 #include "core/analysis/system.h"
 #include "core/analysis/tidl.h"
@@ -11,6 +13,7 @@
 #include "core/text/strings.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace npuscope {
 namespace {
@@ -122,7 +125,7 @@ RunStatus statusOf(const Result& result, const Run& run)
     if (result.status == RunStatus::Running)
         return RunStatus::Running;
     const bool hasResult = result.headlineTime() || result.metrics["npu_total_cycles"] || !result.layers.empty()
-        || (!result.isOfModel() && !run.system.series.empty());
+        || (run.source == RunSource::System && !run.system.series.empty()) || result.metrics["frames"].orZero() > 0;
     if (std::ranges::count(result.findings, Severity::Error, &Finding::severity) > 0)
         return hasResult ? RunStatus::Partial : RunStatus::Failed;
     const bool endedAsPlanned =
@@ -136,6 +139,12 @@ std::string collectLogs(const Run& run)
     for (const auto& pass : run.passes) {
         if (!pass.log.empty())
             text += "── " + pass.kind + " ──\n" + pass.log + (pass.log.ends_with('\n') ? "" : "\n");
+    }
+    for (const auto& [name, printed] : {std::pair{"output", &run.launched.output}, {"errors", &run.launched.errors}}) {
+        constexpr std::size_t shown = 100'000;
+        const auto cut = printed->size() - std::min(printed->size(), shown);
+        if (!printed->empty())
+            text += fmt::format("── {} ──\n{}{}\n", name, cut > 0 ? "[…]" : "", printed->substr(cut));
     }
     return text;
 }
@@ -154,6 +163,23 @@ void addMeasurements(Result& result, const Run& run)
     addTidlMetrics(result, run, subgraphs);
     addDerivedMetrics(result, true);
     addTidlLayers(result, run, subgraphs);
+}
+
+/// An application, a pipeline, or the board as a whole.
+void analyseProgram(Result& result, const Run& run)
+{
+    addFailures(result, run);
+    // A launch that npuscope itself refused has nothing more to explain.
+    const auto refusals = result.findings;
+    if (run.source == RunSource::Application)
+        addApplication(result, run);
+    if (run.source == RunSource::Pipeline)
+        addPipeline(result, run);
+    if (!refusals.empty() && result.metrics["frames"].orZero() == 0)
+        result.findings = refusals;
+    addLaunchFindings(result, run);
+    result.status = statusOf(result, run);
+    addIncompleteness(result, run);
 }
 
 void analyseModel(Result& result, const Run& run)
@@ -204,7 +230,10 @@ ResultPtr analyse(const Run& run, bool isLive)
                   .frame = run.frame,
                   .placement = delegatedNodes > 0 || !knowsPlacement ? Placement::Npu : Placement::Cpu,
                   .vendorLog = collectLogs(run)};
-    result.status = isLive ? RunStatus::Running : RunStatus::Partial;
+    result.experiment = run.experiment;
+result.trial = run.trial;
+result.isReplay = run.isReplay;
+result.status = isLive ? RunStatus::Running : RunStatus::Partial;
     result.accelerator = acceleratorOf(run, result.placement);
     result.estimator =
         run.source == RunSource::Estimate && !run.compilation.summary ? run.runtime.name : run.compilation.describe();
@@ -214,8 +243,7 @@ ResultPtr analyse(const Run& run, bool isLive)
     if (result.isOfModel()) {
         analyseModel(result, run);
     } else {
-        addFailures(result, run);
-        result.status = statusOf(result, run);
+        analyseProgram(result, run);
     }
     addSystem(result, run);
     std::ranges::stable_sort(result.findings, std::greater(), &Finding::severity);

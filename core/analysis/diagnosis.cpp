@@ -51,18 +51,6 @@ constexpr std::array knownMessages{
                  "Convert it with a TensorFlow no newer than the board's TFLite."},
 };
 
-std::string signalName(int number)
-{
-    static const std::map<int, std::string> names{{4, "an illegal instruction"},
-                                                  {6, "an abort"},
-                                                  {7, "a bus error"},
-                                                  {8, "an arithmetic fault"},
-                                                  {9, "a kill, as when memory runs out"},
-                                                  {11, "a segmentation fault"}};
-    const auto found = names.find(number);
-    return found == names.end() ? "signal " + std::to_string(number) : found->second;
-}
-
 std::string quoteOfFirstError(const std::string& log)
 {
     const auto errors = readDelegateText(log).errors;
@@ -182,6 +170,18 @@ std::optional<Problem> findIncompatibility(const ModelInfo& model)
         }
     }
     return std::nullopt;
+}
+
+std::string signalName(int number)
+{
+    static const std::map<int, std::string> names{{4, "an illegal instruction"},
+                                                  {6, "an abort"},
+                                                  {7, "a bus error"},
+                                                  {8, "an arithmetic fault"},
+                                                  {9, "a kill, as when memory runs out"},
+                                                  {11, "a segmentation fault"}};
+    const auto found = names.find(number);
+    return found == names.end() ? "signal " + std::to_string(number) : found->second;
 }
 
 } // namespace npuscope

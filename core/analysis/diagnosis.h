@@ -13,4 +13,7 @@ std::optional<Problem> findIncompatibility(const ModelInfo& model);
 /// Why Vela gave the NPU no operator at all.
 Problem nothingForTheNpu(const std::string& model, const std::vector<CpuOperator>& operators);
 
+/// "an abort", "a segmentation fault" and so on.
+std::string signalName(int number);
+
 } // namespace npuscope

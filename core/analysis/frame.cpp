@@ -1,5 +1,6 @@
 #include "core/analysis/frame.h"
 
+#include "core/analysis/traced_frame.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -9,24 +10,6 @@
 
 namespace npuscope {
 namespace {
-
-ResultPtr findResult(const std::string& model, const Results& results)
-{
-    ResultPtr best;
-    int bestRank = 0;
-    for (const auto& result : results) {
-        const auto file = result->model ? result->model->fileName : "";
-        const bool isNamed = result->name == model;
-        if (!result->headlineTime() || (!isNamed && file != model && file != model + ".tflite"))
-            continue;
-        const int rank = 1 + (isNamed ? 2 : 0) + (result->metrics["wall_time_mean"] ? 1 : 0);
-        if (rank >= bestRank) {
-            best = result;
-            bestRank = rank;
-        }
-    }
-    return best;
-}
 
 StageTime timeStage(const FrameStage& stage, const Results& results)
 {
@@ -57,32 +40,6 @@ Value sumOver(const std::vector<StageTime>& stages, const char* metric, Filter i
             sum = sum + stage.metrics[metric];
     }
     return sum;
-}
-
-void addTotals(FrameTime& frame)
-{
-    auto& metrics = frame.metrics;
-    const auto& fps = frame.description.fps;
-    metrics.set("fps", fps ? Value(*fps, Origin::Entered) : Value::unavailable("no observed frame rate was given"));
-    metrics.set("frame_time", 1000 / metrics["fps"]);
-    metrics.set("frame_budget", {1000 / frame.description.targetFps, Origin::Entered});
-    metrics.set("model_time", sumOver(frame.stages, "time", [](const StageTime& stage) { return stage.isModel; }));
-    metrics.set("model_share", metrics["model_time"] / metrics["frame_time"] * 100);
-    metrics.set("stage_time",
-                sumOver(frame.stages, "time", [](const StageTime& stage) { return !stage.isModel; })
-                    * Value(1, Origin::Entered));
-
-    const auto mayUseNpu = [](const StageTime& stage) {
-        return stage.isModel && (!stage.result || stage.result->placement == Placement::Npu);
-    };
-    const bool anyOnNpu = std::ranges::any_of(frame.stages, mayUseNpu);
-    for (const auto* name : {"npu_total_cycles", "npu_time", "host_overhead"})
-        metrics.set(name,
-                    anyOnNpu ? sumOver(frame.stages, name, mayUseNpu) : Value::unavailable("no model ran on an NPU"));
-    metrics.set("unattributed_time", metrics["frame_time"] - metrics["model_time"] - metrics["stage_time"]);
-    metrics.set("unattributed_share", metrics["unattributed_time"] / metrics["frame_time"] * 100);
-    for (auto& stage : frame.stages)
-        stage.metrics.set("share", stage.metrics["time"] / metrics["frame_time"] * 100);
 }
 
 void addFindings(FrameTime& frame, const Results& results)
@@ -126,7 +83,7 @@ std::string FrameTime::describeRate() const
 {
     if (!description.fps)
         return {};
-    return fmt::format("{:g} FPS, {}", *description.fps,
+    return fmt::format("{:.4g} FPS, {}", *description.fps,
                        description.source.empty() ? "source unknown" : description.source);
 }
 
@@ -135,7 +92,9 @@ FrameTime analyseFrame(const FrameDescription& description, const Results& resul
     FrameTime frame{.description = description};
     for (const auto& stage : description.stages)
         frame.stages.push_back(timeStage(stage, results));
-    addTotals(frame);
+    addFrameTotals(frame,
+                   description.fps ? Value(1000 / *description.fps, Origin::Entered)
+                                   : Value::unavailable("no observed frame rate was given"));
     addFindings(frame, results);
     return frame;
 }
@@ -150,6 +109,63 @@ FrameDescription defaultFrame(const Results& results)
             frame.stages.push_back({.model = result->name});
     }
     return frame;
+}
+
+ResultPtr findResult(const std::string& model, const Results& results, const std::string& target)
+{
+    ResultPtr best;
+    int bestRank = 0;
+    for (const auto& result : results) {
+        const auto file = result->model ? result->model->fileName : "";
+        const bool isNamed = result->name == model;
+        if (!result->headlineTime() || (!isNamed && file != model && file != model + ".tflite"))
+            continue;
+        const int rank =
+            1 + (isNamed ? 2 : 0) + (result->metrics["wall_time_mean"] ? 1 : 0) + (result->target == target ? 4 : 0);
+        if (rank >= bestRank) {
+            best = result;
+            bestRank = rank;
+        }
+    }
+    return best;
+}
+
+void addFrameTotals(FrameTime& frame, const Value& frameTime)
+{
+    auto& metrics = frame.metrics;
+    metrics.set("fps", 1000 / frameTime);
+    metrics.set("frame_time", frameTime);
+    metrics.set("frame_budget", {1000 / frame.description.targetFps, Origin::Entered});
+    metrics.set("model_time", sumOver(frame.stages, "time", [](const StageTime& stage) { return stage.isModel; }));
+    metrics.set("model_share", metrics["model_time"] / metrics["frame_time"] * 100);
+    metrics.set("stage_time",
+                sumOver(frame.stages, "time", [](const StageTime& stage) { return !stage.isModel; })
+                    * Value(1, frame.trace ? Origin::Measured : Origin::Entered));
+
+    const auto mayUseNpu = [](const StageTime& stage) {
+        return stage.isModel && (!stage.result || stage.result->placement == Placement::Npu);
+    };
+    const bool anyOnNpu = std::ranges::any_of(frame.stages, mayUseNpu);
+    for (const auto* name : {"npu_total_cycles", "npu_time", "host_overhead"})
+        metrics.set(name,
+                    anyOnNpu ? sumOver(frame.stages, name, mayUseNpu) : Value::unavailable("no model ran on an NPU"));
+    metrics.set("unattributed_time", metrics["frame_time"] - metrics["model_time"] - metrics["stage_time"]);
+    metrics.set("unattributed_share", metrics["unattributed_time"] / metrics["frame_time"] * 100);
+    for (auto& stage : frame.stages)
+        stage.metrics.set("share", stage.metrics["time"] / metrics["frame_time"] * 100);
+}
+
+Value FrameTime::wholeTime() const
+{
+    return metrics["frame_time"] ? metrics["frame_time"] : metrics["model_time"] + metrics["stage_time"];
+}
+
+std::optional<FrameTime> frameOfLatestTrace(const Results& results)
+{
+    const auto trace = std::find_if(results.rbegin(), results.rend(),
+                                    [](const ResultPtr& result) { return result->application != nullptr; });
+    return trace == results.rend() ? std::nullopt
+                                   : std::optional(tracedFrame(*trace, {}, FrameDescription{}.targetFps, results));
 }
 
 } // namespace npuscope

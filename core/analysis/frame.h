@@ -9,6 +9,8 @@ struct StageTime {
     /// The run behind a model's stage; null for other work, and for a model without a result.
     ResultPtr result;
     bool isModel = false;
+    /// Set where the stage was traced.
+    std::optional<CallKind> kind;
     /// Per frame: `calls`, `time`, `share`, and for a model on an NPU `npu_total_cycles`, `npu_time`, `host_overhead`.
     Metrics metrics;
 };
@@ -19,6 +21,14 @@ struct FrameTime {
     Metrics metrics;
     std::vector<StageTime> stages;
     std::vector<Finding> findings;
+    /// The application that was traced; null for a frame that was described.
+    ResultPtr trace;
+    /// Which of its frames this is.
+    std::string heading;
+    std::string remainderName = "Not attributed";
+
+    /// The frame's time, or where that is unknown the sum of its stages.
+    Value wholeTime() const;
 
     /// "16.7 FPS, camera"; empty without an observed rate.
     std::string describeRate() const;
@@ -29,5 +39,14 @@ FrameTime analyseFrame(const FrameDescription& description, const Results& resul
 
 /// The frame that came with the results, or else one call of each model that has a time.
 FrameDescription defaultFrame(const Results& results);
+
+/// The last usable result of that name, or failing that of that file name; one from `target` if there is any.
+ResultPtr findResult(const std::string& model, const Results& results, const std::string& target = {});
+
+/// Sets the frame's metrics and its stages' shares, from its stages and its length.
+void addFrameTotals(FrameTime& frame, const Value& frameTime);
+
+/// The mean frame of the last application among the results.
+std::optional<FrameTime> frameOfLatestTrace(const Results& results);
 
 } // namespace npuscope

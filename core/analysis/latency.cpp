@@ -77,7 +77,11 @@ void addLatency(Result& result, const Run& run)
     if (times.empty())
         return;
 
-    result.latency.series = reduceToExtremes(times);
+    for (const auto& pass : run.passes) {
+if (pass.kind == "latency" && !pass.nanoseconds.empty())
+result.latency.processMedians.push_back(median({pass.nanoseconds.begin(), pass.nanoseconds.end()}) / nanosecondsPerMillisecond);
+}
+result.latency.series = reduceToExtremes(times);
     const auto [fastest, slowest] = std::ranges::minmax(times);
     auto& metrics = result.metrics;
     metrics.set("samples", static_cast<double>(times.size()));

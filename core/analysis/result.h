@@ -26,7 +26,12 @@ struct LatencyShape {
     std::vector<double> bins;
     /// Samples too slow for the last bin.
     std::size_t outliers = 0;
+/// The median of each process that timed anything, in order.
+std::vector<double> processMedians;
 };
+
+struct ApplicationProfile;
+struct PipelineProfile;
 
 /// All that is shown about one run. It does not change once made, so threads may share it.
 struct Result {
@@ -57,7 +62,15 @@ struct Result {
     std::vector<Layer> layers;
     std::vector<CpuOperator> cpuOperators;
     LatencyShape latency;
+Experiment experiment;
+Trial trial;
+bool isReplay = false;
     std::vector<SystemTrack> system;
+    /// Null for other kinds of run.
+    std::shared_ptr<const ApplicationProfile> application;
+    std::shared_ptr<const PipelineProfile> pipeline;
+    /// Where an application's or a pipeline's frames came from: "camera", "file", or empty when unknown.
+    std::string frameSource;
     /// Most severe first.
     std::vector<Finding> findings;
     std::string vendorLog;

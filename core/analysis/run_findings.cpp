@@ -187,10 +187,15 @@ void addCaveats(Result& result, const Run& run, const NpuHealth& health)
     if (!run.companions.empty() && result.headlineTime())
         findings.push_back({"interleaved", Severity::Info,
                             "Timed in one process, in turn with " + joined(run.companions, ", ") + "."});
+    addIncompleteness(result, run);
+}
+
+void addIncompleteness(Result& result, const Run& run)
+{
     if (result.status == RunStatus::Partial && run.ending != "finished")
-        findings.push_back({"run-incomplete", Severity::Warning,
-                            run.ending.empty() ? "The run was cut short. What had arrived is shown."
-                                               : "The run was stopped early. What had arrived is shown."});
+        result.findings.push_back({"run-incomplete", Severity::Warning,
+                                   run.ending.empty() ? "The run was cut short. What had arrived is shown."
+                                                      : "The run was stopped early. What had arrived is shown."});
 }
 
 } // namespace npuscope

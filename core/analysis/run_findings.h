@@ -13,4 +13,7 @@ std::optional<Finding> judgeNpuHealth(const NpuHealth& health, RunSource source)
 /// Adds what a reader must know so as not to misread the metrics, which must be in place.
 void addCaveats(Result& result, const Run& run, const NpuHealth& health);
 
+/// Says so if the run did not reach its end. Its status must be in place.
+void addIncompleteness(Result& result, const Run& run);
+
 } // namespace npuscope

@@ -23,6 +23,14 @@ std::string describeSource(const Result& result)
 {
     const auto& board = result.board;
     const bool namesSoc = !board.soc.empty() && !contains(result.target, board.soc) && (board.hasEthosU || board.ti);
+    if (!result.isOfModel()) {
+        const auto& frames = result.metrics["frames"];
+        return joined({result.target, namesSoc ? board.soc : "", board.describeRelease(),
+                       frames ? formatCounted(static_cast<std::size_t>(*frames), "frame") + " from "
+                               + describeFrameSource(result.frameSource)
+                              : ""},
+                      " · ");
+    }
     return joined({result.target, namesSoc ? board.soc : "", board.describeRelease(), result.runtime.describe(),
                    result.placement == Placement::Cpu && result.headlineTime()
                        ? (board.ti ? "Arm cores only" : "CPU only")
@@ -150,6 +158,11 @@ std::vector<LegendEntry> legendFor(const std::vector<BarRow>& rows, const std::m
     if (anySegment([](const BarSegment& segment) { return segment.hatched; }))
         legend.push_back({"not measured", Meaning::Remainder, true});
     return legend;
+}
+
+std::string describeFrameSource(const std::string& source)
+{
+    return source == "camera" ? "a camera" : source == "file" ? "a file" : "an unknown source";
 }
 
 } // namespace npuscope

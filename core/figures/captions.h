@@ -31,4 +31,7 @@ std::vector<BarSegment> timeSegments(const Metrics& metrics, std::string_view to
 /// An entry for each meaning in the rows, and one for hatching if there is any.
 std::vector<LegendEntry> legendFor(const std::vector<BarRow>& rows, const std::map<Meaning, std::string>& labels);
 
+/// "a camera", "a file" or "an unknown source".
+std::string describeFrameSource(const std::string& source);
+
 } // namespace npuscope

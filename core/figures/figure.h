@@ -21,7 +21,14 @@ enum class Meaning {
     Pooling,
     Elementwise,
     OtherKind,
-    // Bands of MAC use.
+    // Stages of an application.
+    Capture,
+    Preprocessing,
+    Drawing,
+    Display,
+    // Against a baseline.
+Faster, Slower,
+// Bands of MAC use.
     UseLowest,
     UseLow,
     UseFair,
@@ -96,6 +103,26 @@ struct SeriesChart {
     double highest = 0;
 };
 
+/// One thin stacked column for each frame, or for each stretch of frames.
+struct StripChart {
+    struct Column {
+        /// The frame's number, and for a stretch that of its first frame.
+        std::size_t frame = 0;
+        /// One for each of `meanings`, from the bottom up.
+        std::vector<double> values;
+        std::string key;
+        std::string tooltip;
+        bool isSelected = false;
+        bool isDimmed = false;
+    };
+
+    std::vector<Meaning> meanings;
+    std::vector<Column> columns;
+    /// The number after the last frame.
+    std::size_t end = 0;
+    Marker budget;
+};
+
 struct Histogram {
     double start = 0;
     double binWidth = 0;
@@ -105,6 +132,21 @@ struct Histogram {
     std::string yTitle;
     /// Values on the x axis.
     std::vector<Marker> markers;
+};
+
+struct ScatterPoint {
+Point position;
+std::string label;
+/// The id of its run.
+std::string key;
+Meaning meaning = Meaning::Whole;
+std::string tooltip;
+};
+
+struct ScatterChart {
+std::vector<ScatterPoint> points;
+std::string xTitle;
+std::string yTitle;
 };
 
 struct RooflinePoint {
@@ -162,7 +204,8 @@ struct Figure {
     std::string subtitle;
     std::vector<LegendEntry> legend;
     /// A flame chart may hold millions of spans, so it is shared.
-    std::variant<NoChart, BarChart, LineChart, SeriesChart, Histogram, Roofline, std::shared_ptr<const FlameChart>>
+    std::variant<NoChart, BarChart, LineChart, SeriesChart, StripChart, Histogram, ScatterChart, Roofline,
+                 std::shared_ptr<const FlameChart>>
         chart;
     /// Printed prominently: the chart may mislead without it.
     std::string warning;

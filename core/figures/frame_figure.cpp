@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace npuscope {
 namespace {
@@ -18,12 +19,16 @@ std::string timeAndShare(const Value& time, const Value& share)
 
 BarRow stageRow(const StageTime& stage, const FrameStage& description)
 {
-    BarRow row{.label = stage.name + (description.calls == 1 ? "" : fmt::format(" ×{:g}", description.calls)),
-               .endLabel = timeAndShare(stage.metrics["time"], stage.metrics["share"])};
+    BarRow row{
+        .label = stage.name
+            + (description.calls == 1 || description.calls == 0 ? "" : fmt::format(" ×{:.3g}", description.calls)),
+        .endLabel = timeAndShare(stage.metrics["time"], stage.metrics["share"])};
     if (description.every > 1)
         row.label += fmt::format("\n1 frame in {}", description.every);
-    if (stage.result) {
-        row.key = stage.result->id;
+    row.key = stage.result ? stage.result->id : "";
+    if (stage.kind) {
+        row.segments = {segmentOf(stage.metrics, "time", meaningOf(*stage.kind), "")};
+    } else if (stage.result) {
         row.segments = timeSegments(stage.metrics, "time", stage.result->placement);
     } else if (!stage.isModel) {
         row.segments = {segmentOf(stage.metrics, "time", Meaning::Stage, "")};
@@ -44,39 +49,24 @@ std::string titleFor(const Metrics& metrics)
                        briefTime(metrics["frame_budget"]));
 }
 
-} // namespace
-
-Figure frameFigure(const FrameTime& frame)
+/// The whole bar first, and then each part at its place in it.
+std::vector<BarRow> frameRows(const FrameTime& frame)
 {
-    if (frame.stages.empty())
-        return {.title = "Frame time",
-                .chart = NoChart{
-                    "Measure the models that your application calls, and they appear here as parts of its frame."}};
-
     const auto& metrics = frame.metrics;
-    BarChart chart{.axisTitle = "ms per frame",
-                   .marker = Marker{*metrics["frame_budget"],
-                                    fmt::format("{:g} FPS budget: {}", frame.description.targetFps,
-                                                briefTime(metrics["frame_budget"]))}};
-    Results results;
-    for (std::size_t i = 0; i < frame.stages.size(); ++i) {
-        chart.rows.push_back(stageRow(frame.stages[i], frame.description.stages[i]));
-        if (frame.stages[i].result)
-            results.push_back(frame.stages[i].result);
-    }
+    std::vector<BarRow> rows;
+    for (std::size_t i = 0; i < frame.stages.size(); ++i)
+        rows.push_back(stageRow(frame.stages[i], frame.description.stages[i]));
     if (const auto& rest = metrics["unattributed_time"]) {
-        chart.rows.push_back(
-            {.label = "Not attributed", .endLabel = timeAndShare(rest, metrics["unattributed_share"])});
+        rows.push_back({.label = frame.remainderName, .endLabel = timeAndShare(rest, metrics["unattributed_share"])});
         if (*rest > 0)
-            chart.rows.back().segments = {segmentOf(metrics, "unattributed_time", Meaning::Remainder, "")};
+            rows.back().segments = {segmentOf(metrics, "unattributed_time", Meaning::Remainder, "")};
     }
 
-    const auto& total = metrics["frame_time"] ? metrics["frame_time"] : metrics["model_time"] + metrics["stage_time"];
     BarRow whole{.label = metrics["frame_time"] ? "Frame" : "All stages",
-                 .endLabel = total ? briefTime(total) : "",
+                 .endLabel = frame.wholeTime() ? briefTime(frame.wholeTime()) : "",
                  .isTotal = true};
     double position = 0;
-    for (auto& row : chart.rows) {
+    for (auto& row : rows) {
         row.offset = position;
         for (auto segment : row.segments) {
             position += segment.value;
@@ -84,26 +74,100 @@ Figure frameFigure(const FrameTime& frame)
             whole.segments.push_back(std::move(segment));
         }
     }
-    chart.rows.insert(chart.rows.begin(), std::move(whole));
+    rows.insert(rows.begin(), std::move(whole));
+    return rows;
+}
 
+/// Adds the legend, the frame's findings and the footer.
+Figure withFrameCaptions(Figure figure, const FrameTime& frame, double longestBar)
+{
     std::vector<std::string> warnings;
-    std::vector<std::string> remarks{frame.description.fps ? "Observed at " + frame.describeRate() + "."
-                                                           : "No observed frame rate was given."};
+    std::vector<std::string> remarks{figure.subtitle};
     for (const auto& finding : frame.findings)
         (finding.severity == Severity::Info ? remarks : warnings).push_back(finding.message);
-    auto legend = legendFor(chart.rows,
-                            {{Meaning::Npu, "NPU"},
-                             {Meaning::Cpu, "Host CPU"},
-                             {Meaning::Whole, "NPU and host"},
-                             {Meaning::Stage, "Other stage"},
-                             {Meaning::Remainder, "Not attributed"}});
+    // A budget far beyond the bar would leave no room to read it.
+if (auto& marker = std::get<BarChart>(figure.chart).marker; frame.trace && marker->value > 3 * longestBar) remarks.push_back("Well within the " + std::exchange(marker, std::nullopt)->label + ".");
+figure.subtitle = joined(remarks, " ");
+    figure.warning = joined(warnings, " ");
+    figure.legend = legendFor(std::get<BarChart>(figure.chart).rows, stageLabels(frame));
+
+    Results results;
+    for (const auto& stage : frame.stages) {
+        if (stage.result)
+            results.push_back(stage.result);
+    }
     const bool hasEntries = frame.description.fps || std::ranges::count(frame.stages, false, &StageTime::isModel) > 0;
-    return {.title = titleFor(metrics),
-            .subtitle = joined(remarks, " "),
-            .legend = std::move(legend),
-            .chart = std::move(chart),
-            .warning = joined(warnings, " "),
-            .footer = joined({footerFor(results), hasEntries ? "frame rate and other stages entered" : ""}, "   |   ")};
+    figure.footer = frame.trace
+        ? footerFor({frame.trace})
+        : joined({footerFor(results), hasEntries ? "frame rate and other stages entered" : ""}, "   |   ");
+    return figure;
+}
+
+} // namespace
+
+Meaning meaningOf(CallKind kind)
+{
+    constexpr std::array meanings{Meaning::Capture, Meaning::Preprocessing, Meaning::Npu,      Meaning::Drawing,
+                                  Meaning::Display, Meaning::Stage,         Meaning::Remainder};
+    return meanings.at(static_cast<std::size_t>(kind));
+}
+
+std::map<Meaning, std::string> stageLabels(const FrameTime& frame)
+{
+    return {{Meaning::Npu, frame.trace ? "Models" : "NPU"},
+            {Meaning::Cpu, "Host CPU"},
+            {Meaning::Whole, "NPU and host"},
+            {Meaning::Stage, frame.trace ? "Marked stage" : "Other stage"},
+            {Meaning::Capture, "Capture wait"},
+            {Meaning::Preprocessing, "Preprocessing"},
+            {Meaning::Drawing, "Drawing"},
+            {Meaning::Display, "Display"},
+            {Meaning::Remainder, frame.remainderName}};
+}
+
+Marker budgetMarker(const FrameTime& frame)
+{
+    return {*frame.metrics["frame_budget"],
+            fmt::format("{:g} FPS budget: {}", frame.description.targetFps, briefTime(frame.metrics["frame_budget"]))};
+}
+
+Figure frameFigure(const FrameTime& frame)
+{
+    if (frame.stages.empty() && !(frame.trace && frame.metrics["frame_time"]))
+        return {.title = "Frame time",
+                .chart = NoChart{frame.trace ? "The trace has no whole frame."
+                                             : "Measure the models that your application calls, and they appear here "
+                                               "as parts of its frame. Or choose Trace to measure the whole of it."}};
+    const auto rate = frame.trace ? frame.heading + ": " + frame.describeRate() + "."
+        : frame.description.fps   ? "Observed at " + frame.describeRate() + "."
+                                  : "No observed frame rate was given.";
+    return withFrameCaptions(
+        {.title = titleFor(frame.metrics),
+         .subtitle = rate,
+         .chart = BarChart{.rows = frameRows(frame), .axisTitle = "ms per frame", .marker = budgetMarker(frame)}}, frame, frame.wholeTime().orZero());
+}
+
+Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed)
+{
+    const auto before = 1000 / frame.wholeTime();
+    const auto& after = supposed.metrics["fps"];
+    if (!before || !after)
+        return {.title = "What if",
+                .chart = NoChart{"Every stage of the frame needs a time first, and something must be left of it."}};
+    BarChart chart{.rows = {frameRows(frame).front(), frameRows(supposed).front()},
+                   .axisTitle = "ms per frame",
+                   .marker = budgetMarker(frame)};
+    chart.rows[0].label = "Now";
+    chart.rows[0].endLabel += " · " + formatNumber(*before, 1) + " FPS";
+    chart.rows[1].label = "What if";
+    chart.rows[1].endLabel += " · " + formatNumber(*after, 1) + " FPS";
+    auto figure = withFrameCaptions(
+        {.title = fmt::format("From {} to {} FPS, estimated", formatNumber(*before, 1), formatNumber(*after, 1)),
+         .subtitle = "Frames from " + describeFrameSource(frame.description.source)
+             + (frame.metrics["frame_time"] ? "." : "; only the known stages are counted."),
+         .chart = std::move(chart)}, supposed, 1000 / std::min(*before, *after));
+    figure.footer += "   |   what-if estimated";
+    return figure;
 }
 
 } // namespace npuscope

@@ -8,4 +8,12 @@ namespace npuscope {
 /// The frame as one stacked bar with the budget line, and below it each stage at its place in the bar.
 Figure frameFigure(const FrameTime& frame);
 
+/// The frame's bar above the bar that it would have.
+Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed);
+
+Meaning meaningOf(CallKind kind);
+/// What the legend calls each colour of a frame.
+std::map<Meaning, std::string> stageLabels(const FrameTime& frame);
+Marker budgetMarker(const FrameTime& frame);
+
 } // namespace npuscope

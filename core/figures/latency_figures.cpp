@@ -15,6 +15,8 @@ std::optional<Figure> withoutSamples(const ResultPtr& result, const std::string&
     std::string advice = "Click a model to measure it.";
     if (result && result->status == RunStatus::Running)
         advice = "Waiting for the first sample…";
+    else if (result && !result->isOfModel())
+        advice = "This run is not of a model. The Frame, Pipeline and System views show it.";
     else if (result && result->source != RunSource::Board)
         advice = "This result has no single samples. Measure the model on a board to see them.";
     else if (result)

@@ -2,6 +2,8 @@
 
 #include "core/analysis/counters.h"
 #include "core/analysis/layer_tree.h"
+#include "core/analysis/what_if.h"
+#include "core/figures/captions.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>
@@ -207,7 +209,18 @@ Table subgraphsTable(const Result& result)
 
 Table frameTable(const FrameTime& frame)
 {
-    const std::vector<const char*> names{"calls", "npu_total_cycles", "npu_time", "host_overhead", "time", "share"};
+    const auto names = frame.trace
+        ? std::vector{"calls", "call_time", "bench_time", "time", "share"}
+        : std::vector{"calls", "npu_total_cycles", "npu_time", "host_overhead", "time", "share"};
+    // Of the columns before time and share, a row fills only those that it has a figure for.
+    const auto rowNames = [&](const Metrics& metrics, const char* time, const char* share) {
+        auto own = names;
+        std::replace_if(
+            own.begin(), own.end(), [&](const char* name) { return !metrics.find(name); }, nullptr);
+        own.rbegin()[1] = time;
+        own.back() = share;
+        return own;
+    };
     Table table{.columns = {{"Component"}}};
     for (const auto* name : names)
         table.columns.push_back(metricColumn(name));
@@ -217,25 +230,34 @@ Table frameTable(const FrameTime& frame)
         for (const auto& stage : frame.stages) {
             if (stage.isModel != models)
                 continue;
-            table.rows.push_back(frameRow(
-                stage.name, stage.metrics,
-                models ? names : std::vector<const char*>{"calls", nullptr, nullptr, nullptr, "time", "share"}));
+            table.rows.push_back(frameRow(stage.name, stage.metrics, rowNames(stage.metrics, "time", "share")));
             table.rows.back().key = stage.result ? stage.result->id : "";
         }
     };
     auto totals = frame.metrics;
     totals.set("share", totals["frame_time"] / totals["frame_time"] * 100);
     addStages(true);
-    table.rows.push_back(frameRow(
-        "All models", totals, {nullptr, "npu_total_cycles", "npu_time", "host_overhead", "model_time", "model_share"}));
+    table.rows.push_back(frameRow("All models", totals, rowNames(totals, "model_time", "model_share")));
     table.rows.back().isTotal = true;
     addStages(false);
-    table.rows.push_back(frameRow("Not attributed", totals,
-                                  {nullptr, nullptr, nullptr, nullptr, "unattributed_time", "unattributed_share"}));
+    table.rows.push_back(
+        frameRow(frame.remainderName, totals, rowNames({}, "unattributed_time", "unattributed_share")));
     const auto rate = frame.describeRate();
-    table.rows.push_back(frameRow(rate.empty() ? "Frame" : "Frame (" + rate + ")", totals,
-                                  {nullptr, nullptr, nullptr, nullptr, "frame_time", "share"}));
+    table.rows.push_back(
+        frameRow(rate.empty() ? "Frame" : "Frame (" + rate + ")", totals, rowNames({}, "frame_time", "share")));
     table.rows.back().isTotal = true;
+    return table;
+}
+
+Table gainsTable(const FrameTime& frame)
+{
+    Table table{.columns = {{"Without"}, metricColumn("time"), metricColumn("gain"), metricColumn("fps")}};
+    table.columns.back().title = "FPS from " + describeFrameSource(frame.description.source) + ", estimated";
+    table.columns.back().unit.clear();
+    for (const auto& [name, metrics] : rankGains(frame))
+        table.rows.push_back(
+            {name,
+             {textCell(name), metricCell(metrics, "time"), metricCell(metrics, "gain"), metricCell(metrics, "fps")}});
     return table;
 }
 

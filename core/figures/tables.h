@@ -20,6 +20,9 @@ Table subgraphsTable(const Result& result);
 /// Stages, totals and the rest, per frame. A model's row is keyed by its run's id.
 Table frameTable(const FrameTime& frame);
 
+/// What removing each part of the frame would gain, most first.
+Table gainsTable(const FrameTime& frame);
+
 /// Each operator of the file, and where it runs.
 Table nodesTable(const ModelInfo& model);
 

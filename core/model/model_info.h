@@ -7,7 +7,10 @@ namespace npuscope {
 struct TensorInfo {
     std::string name;
     std::string type;
-    std::vector<int> shape;
+std::vector<int> shape;
+/// real = scale × (stored - zeroPoint); the scale is 0 unless the tensor is quantised. Not kept in runs.
+double scale = 0;
+double zeroPoint = 0;
 };
 
 /// An operator of the model's main subgraph.

@@ -14,7 +14,8 @@
 namespace npuscope {
 namespace {
 
-constexpr std::array<std::string_view, 6> sourceNames{"board", "estimate", "log", "report", "model", "system"};
+constexpr std::array<std::string_view, 8> sourceNames{"board", "estimate", "log",         "report",
+                                                      "model", "system",   "application", "pipeline"};
 
 void foldHeader(Run& run, const Event& event)
 {
@@ -141,6 +142,24 @@ void foldVelaFile(Run& run, const Event& event)
     }
 }
 
+/// False for an event of another kind.
+bool foldLaunch(Run& run, const Event& event)
+{
+    if (event.type == "launch")
+        run.launched.launch = launchFromJson(event.fields);
+    else if (event.type == "output")
+        (event["stream"].text() == "stderr" ? run.launched.errors : run.launched.output) += event.payload;
+    else if (event.type == "trace")
+        run.calls.read(event.payload);
+    else if (event.type == "tracer_records")
+        foldPipeline(run.pipeline, event);
+    else if (event.type == "launch_done")
+        run.launched.done = event.fields;
+    else
+        return false;
+    return true;
+}
+
 Problem problemOf(const Event& event)
 {
     return {event["code"].text(), event["cause"].text(), event["remedy"].text()};
@@ -218,7 +237,9 @@ void fold(Run& run, const Event& event)
         run.companions = event["names"].texts();
     } else if (type == "final_clock") {
         run.finalClockHz = event["hz"].number();
-    } else if (type == "mlia") {
+    } else if (type == "experiment") { run.experiment = experimentFromEvent(event);
+} else if (type == "inputs" || type == "outputs") { foldTrial(run.trial, event);
+} else if (type == "mlia") {
         foldMlia(run, event);
     } else if (type == "pass") {
         run.passes.push_back({.kind = event["kind"].text()});
@@ -238,7 +259,7 @@ void fold(Run& run, const Event& event)
         run.notes.push_back(problemOf(event));
     } else if (type == "end") {
         run.ending = event["ending"].text("finished");
-    } else if (!run.passes.empty()) {
+    } else if (!foldLaunch(run, event) && !run.passes.empty()) {
         foldIntoPass(run, event);
     }
 }

@@ -61,13 +61,14 @@ FrameDescription frameFromJson(const Json& json)
     constexpr double slowestRate = 0.001;
     if (!json["stages"].isArray())
         throw badFrame("there is no list of \"stages\"");
-    requireKnownKeys(json, {"fps", "source", "target_fps", "stages"});
+    requireKnownKeys(json, {"fps", "source", "target_fps", "camera_fps", "stages"});
     FrameDescription frame{.fps = numberAt(json, "fps", slowestRate), .source = json["source"].text()};
     if (frame.source == "unknown")
         frame.source.clear();
     if (!frame.source.empty() && frame.source != "camera" && frame.source != "file")
         throw badFrame(R"("source" must be "camera" or "file")");
     frame.targetFps = numberAt(json, "target_fps", slowestRate).value_or(frame.targetFps);
+    frame.cameraFps = numberAt(json, "camera_fps", slowestRate);
     for (const auto& stage : json["stages"].items())
         frame.stages.push_back(stageFromJson(stage));
     return frame;
@@ -80,6 +81,8 @@ Json toJson(const FrameDescription& frame)
         json.set("fps", *frame.fps);
     if (!frame.source.empty())
         json.set("source", frame.source);
+    if (frame.cameraFps)
+        json.set("camera_fps", *frame.cameraFps);
     Json::Array stages;
     for (const auto& stage : frame.stages) {
         auto& item = stages.emplace_back();

@@ -25,6 +25,8 @@ struct FrameDescription {
     /// "camera", "file", or empty when unknown.
     std::string source;
     double targetFps = 30;
+    /// The camera's nominal rate, which caps a what-if.
+    std::optional<double> cameraFps;
     std::vector<FrameStage> stages;
 
     bool operator==(const FrameDescription&) const = default;

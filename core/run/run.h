@@ -6,13 +6,17 @@
 #include "core/readers/tidl_artifacts.h"
 #include "core/readers/tidl_text.h"
 #include "core/run/board_info.h"
+#include "core/run/call_log.h"
 #include "core/run/compilation.h"
 #include "core/run/finding.h"
 #include "core/run/frame_description.h"
+#include "core/run/launch.h"
 #include "core/run/metrics.h"
+#include "core/run/pipeline_log.h"
 #include "core/run/settings.h"
 #include "core/run/stated.h"
 #include "core/run/system_log.h"
+#include "core/run/experiment.h"
 
 #include <map>
 #include <memory>
@@ -65,7 +69,7 @@ struct Pass {
 double cycleSpread(const Pass& pass);
 
 /// `Model` is a model file that has only been looked at, and `System` a board that has only been watched.
-enum class RunSource { Board, Estimate, Log, Report, Model, System };
+enum class RunSource { Board, Estimate, Log, Report, Model, System, Application, Pipeline };
 std::string_view sourceName(RunSource source);
 
 /// Everything that a run's events say, without interpretation.
@@ -88,6 +92,13 @@ struct Run {
     /// Set when the model was meant to run on a C7x.
     std::optional<TidlArtifacts> tidl;
     SystemLog system;
+    LaunchLog launched;
+    CallLog calls;
+    PipelineLog pipeline;
+Experiment experiment;
+Trial trial;
+/// It is being played back, not measured.
+bool isReplay = false;
     /// The accelerator's clock, read again after the last pass.
     std::optional<double> finalClockHz;
     std::vector<Pass> passes;

@@ -65,7 +65,7 @@ Json toJson(const RunSettings& settings)
                         {"timeout", settings.timeoutSeconds},
                         {"dimensions", Json::Object(settings.dimensions.begin(), settings.dimensions.end())},
                         {"graph_optimisation", settings.optimisationLevel ? Json(*settings.optimisationLevel) : Json()},
-                        {"system", settings.samplesSystem},
+                        {"system", settings.samplesSystem}, {"inputs", Json::arrayOf(settings.inputFiles)},
                         {"vela",
                          Json::Object{{"program", settings.vela.program},
                                       {"core", settings.vela.usesRegor ? "regor" : "python"},
@@ -96,7 +96,8 @@ RunSettings settingsFromJson(const Json& json)
     if (json.has("graph_optimisation"))
         settings.optimisationLevel = json["graph_optimisation"].smallInteger();
     settings.samplesSystem = json["system"].flag(settings.samplesSystem);
-    const auto& vela = json["vela"];
+    settings.inputFiles = json["inputs"].texts();
+const auto& vela = json["vela"];
     settings.vela = {vela["program"].text(settings.vela.program), vela["core"].text() == "regor",
                      vela["optimise"].text() == "size", vela["cache_bytes"].smallInteger()};
     return settings;

@@ -46,6 +46,8 @@ struct RunSettings {
     std::optional<int> optimisationLevel;
     /// Samples load, temperatures and clocks during the run.
     bool samplesSystem = true;
+/// The user's own data for the model's inputs, in order: .npy, raw or image files on this computer.
+std::vector<std::string> inputFiles;
 
     bool wants(std::string_view pass) const;
     bool operator==(const RunSettings&) const = default;

@@ -12,6 +12,10 @@ struct Stated {
     /// The PMU events that were counted, in slot order.
     std::optional<std::vector<int>> events;
     std::optional<double> clockHz;
+    /// Where frames come from: "camera", "file", or empty when unknown.
+    std::string frameSource;
+    /// The source's nominal rate.
+    std::optional<double> sourceFps;
 };
 
 /// The events that a summary's four counter rows claim by their labels, in the order of the rows.

@@ -7,6 +7,7 @@
 #include "core/store/model_files.h"
 #include "core/store/model_source.h"
 #include "core/store/run_file.h"
+#include "core/store/tracer_file.h"
 #include "core/text/strings.h"
 
 #include <set>
@@ -75,6 +76,13 @@ private:
         if (!m_seen.insert(fs::absolute(path).lexically_normal()).second)
             return true;
         try {
+            // First, and in pieces, because a tracer log can be far larger than is good to hold.
+            if (auto events = hasModelExtension(path.string()) || path.extension() == ".npus"
+                    ? std::nullopt
+                    : importTracerFile(path)) {
+                add(path, std::move(*events));
+                return true;
+            }
             return readKnown(path, readFile(path));
         } catch (const Failure& failure) {
             auto problem = failure.problem();

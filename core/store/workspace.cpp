@@ -36,7 +36,13 @@ void readInto(Workspace& workspace, const Json& json)
     if (json.has("frame"))
         workspace.frame = frameFromJson(json["frame"]);
     workspace.settings = settingsFromJson(json["settings"]);
-    workspace.thorough = json["thorough"].flag();
+    for (const auto& launch : json["launches"].items())
+        workspace.launches.push_back(launchFromJson(launch));
+    for (const auto& change : json["what_if"].texts())
+        workspace.whatIf.push_back(parseStageChange(change));
+    workspace.tracedRun = json["traced_run"].text();
+    workspace.baselineRun = json["baseline_run"].text();
+workspace.thorough = json["thorough"].flag();
     workspace.currentBoard = json["current_board"].text();
     workspace.selectedModel = json["selected_model"].text();
     workspace.currentView = json["current_view"].text();
@@ -74,10 +80,19 @@ void saveWorkspace(const Workspace& workspace)
     for (const auto& model : workspace.models)
         models.emplace_back(Json::Object{
             {"name", model.name}, {"path", portablePath(model.source, workspace.folder)}, {"ticked", model.ticked}});
+    Json::Array launches;
+    for (const auto& launch : workspace.launches)
+        launches.push_back(toJson(launch));
+    Json::Array changes;
+    for (const auto& change : workspace.whatIf)
+        changes.emplace_back(toText(change));
     Json json = Json::Object{{"format", workspaceFormat},
                              {"boards", std::move(boards)},
                              {"models", std::move(models)},
                              {"settings", toJson(workspace.settings)},
+                             {"launches", std::move(launches)},
+                             {"what_if", std::move(changes)},
+                             {"traced_run", workspace.tracedRun}, {"baseline_run", workspace.baselineRun},
                              {"thorough", workspace.thorough},
                              {"current_board", workspace.currentBoard},
                              {"selected_model", workspace.selectedModel},

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/run/frame_description.h"
+#include "core/run/launch.h"
 #include "core/run/settings.h"
+#include "core/run/stage_change.h"
 #include "core/store/board_config.h"
 #include "core/store/files.h"
 #include "core/store/model_source.h"
@@ -23,6 +25,12 @@ struct Workspace {
     /// Unset until the user describes a frame; one call of each model is assumed until then.
     std::optional<FrameDescription> frame;
     RunSettings settings;
+    std::vector<Launch> launches;
+    std::vector<StageChange> whatIf;
+    /// The id of the application run that the frame comes from; empty for the described frame.
+    std::string tracedRun;
+/// The id of the run that others are compared with.
+std::string baselineRun;
     /// More runs and every counter preset.
     bool thorough = false;
     std::string currentBoard;

@@ -1,6 +1,9 @@
 #include "core/writers/report.h"
 
+#include "core/analysis/application.h"
 #include "core/analysis/layer_tree.h"
+#include "core/analysis/pipeline.h"
+#include "core/analysis/what_if.h"
 #include "core/figures/system_figures.h"
 #include "core/text/strings.h"
 #include "core/writers/board_description.h"
@@ -63,6 +66,51 @@ Json leavesOf(const std::vector<Layer>& layers)
     return items;
 }
 
+Json elementsOf(const Result& result)
+{
+    Json::Array items;
+    for (std::size_t index = 0; result.pipeline && index < result.pipeline->elements.size(); ++index) {
+        const auto& element = result.pipeline->elements[index];
+        items.emplace_back(Json::Object{{"name", element.name},
+                                        {"pad", element.pad},
+                                        {"thread", element.thread},
+                                        {"role", roleName(element.role)},
+                                        {"metrics", toJson(element.metrics)}});
+    }
+    return items;
+}
+
+Json toJson(const ApplicationProfile& profile)
+{
+    Json::Array stages;
+    for (const auto& stage : profile.stages)
+        stages.emplace_back(
+            Json::Object{{"name", stage.name}, {"kind", callKindName(stage.kind)}, {"file", stage.modelPath}});
+    Json::Array groups;
+    for (const auto& group : profile.groups)
+        groups.emplace_back(Json::Object{{"name", group.label}, {"frames", group.frames}, {"mean_ms", group.meanTime}});
+    Json::Array frames;
+    for (const auto& frame : profile.frames)
+        frames.emplace_back(Json::Object{{"ms", frame.time},
+                                         {"stage_ms", Json::arrayOf(frame.stageTimes)},
+                                         {"unattributed_ms", frame.remainder()},
+                                         {"group", frame.group}});
+    Json::Array calls;
+    for (const auto& total : profile.totals) {
+        const auto& callee = profile.log.callees[total.callee];
+        calls.emplace_back(Json::Object{{"name", callee.name},
+                                        {"kind", callKindName(callee.kind)},
+                                        {"thread", profile.threadName(total.thread)},
+                                        {"calls", total.calls},
+                                        {"ms", total.time}});
+    }
+    return Json::Object{{"frame_start", profile.frameStart},
+                        {"stages", stages},
+                        {"groups", groups},
+                        {"calls", calls},
+                        {"frames", frames}};
+}
+
 Json toJson(const Result& result)
 {
     Json json =
@@ -80,6 +128,10 @@ Json toJson(const Result& result)
     }
     if (!result.board.machine.empty())
         json.set("board", toJson(result.board, result.runtime)).set("settings", toJson(result.settings));
+    if (result.application || result.pipeline)
+        json.set("frame_source", result.frameSource.empty() ? "unknown" : result.frameSource);
+    if (result.application)
+        json.set("application", toJson(*result.application));
     if (!result.limit.empty())
         json.set("limit", result.limit);
     if (!result.estimator.empty())
@@ -93,7 +145,7 @@ Json toJson(const Result& result)
         .set("layers", leavesOf(result.layers))
         .set("nodes", layersAt(result.layers, Layer::Level::Node))
         .set("not_attributed", layersAt(result.layers, Layer::Level::Remainder))
-        .set("elements", Json::Array{})
+        .set("elements", elementsOf(result))
         .set("system", toJson(result.system))
         .set("findings", toJson(result.findings));
 }
@@ -103,10 +155,14 @@ Json toJson(const FrameTime& frame)
     Json::Array stages;
     for (const auto& stage : frame.stages)
         stages.emplace_back(Json::Object{{"name", stage.name}, {"metrics", toJson(stage.metrics)}});
+    Json::Array gains;
+    for (const auto& gain : rankGains(frame))
+        gains.emplace_back(Json::Object{{"name", gain.name}, {"metrics", toJson(gain.metrics)}});
     const auto& source = frame.description.source;
     return Json::Object{{"source", source.empty() ? "unknown" : source},
                         {"metrics", toJson(frame.metrics)},
                         {"stages", std::move(stages)},
+                        {"gains", std::move(gains)},
                         {"findings", toJson(frame.findings)}};
 }
 
@@ -120,6 +176,8 @@ std::string writeJson(const Report& report)
     Json json = Json::Object{{"schema", 1}, {"runs", std::move(runs)}};
     if (report.frame)
         json.set("frame", toJson(*report.frame));
+    if (report.whatIf)
+        json.set("what_if", toJson(*report.whatIf));
     return json.dump(2) + "\n";
 }
 

@@ -8,6 +8,8 @@ namespace npuscope {
 struct Report {
     Results results;
     std::optional<FrameTime> frame;
+    /// That frame after supposed changes.
+    std::optional<FrameTime> whatIf;
     /// How many layers a report for people lists.
     std::size_t top = 12;
 };

@@ -1,6 +1,7 @@
 #include "core/writers/report.h"
 
 #include "core/analysis/layer_tree.h"
+#include "core/analysis/pipeline.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -62,6 +63,10 @@ std::string writeCsv(const Report& report)
         text += metricRows(run + csvFields({"run", result->name}), result->metrics);
         for (const auto index : leafLayers(result->layers))
             text += metricRows(run + csvFields({"layer", result->layers[index].name}), result->layers[index].metrics);
+        for (std::size_t index = 0; result->pipeline && index < result->pipeline->elements.size(); ++index) {
+            const auto& element = result->pipeline->elements[index];
+            text += metricRows(run + csvFields({"element", joined({element.name, element.pad}, ".")}), element.metrics);
+        }
         text += findingRows(run, result->findings);
     }
     if (report.frame) {

@@ -1,7 +1,9 @@
 #include "core/writers/report.h"
 
+#include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
 #include "core/figures/npu_tables.h"
+#include "core/figures/pipeline_figures.h"
 #include "core/figures/system_figures.h"
 #include "core/figures/tables.h"
 #include "core/run/metric_definitions.h"
@@ -106,6 +108,13 @@ std::string describeCpuOperators(const Result& result)
     return text.empty() ? "" : "\n  Left to the CPU\n" + text;
 }
 
+std::string describeProgram(const Result& result, std::size_t top)
+{
+    if (result.application)
+        return topRows(groupsTable(result), top) + topRows(callsTable(result), top);
+    return result.pipeline ? topRows(elementsTable(result), SIZE_MAX) : "";
+}
+
 std::string describeRun(const ResultPtr& shared, std::size_t top)
 {
     const auto& result = *shared;
@@ -118,7 +127,7 @@ std::string describeRun(const ResultPtr& shared, std::size_t top)
     for (const auto& line : procedureSummary(result))
         text += "\n  " + wrapped(line, 4);
     return text + (text.ends_with('\n') ? "" : "\n") + describeMetrics(result) + topRows(layersTable(result), top)
-        + topRows(subgraphsTable(result), top) + topRows(disagreementsTable(result), top)
+        + topRows(subgraphsTable(result), top) + topRows(disagreementsTable(result), top) + describeProgram(result, top)
         + topRows(systemTable(result), SIZE_MAX) + describeCpuOperators(result) + describeFindings(result.findings);
 }
 
@@ -165,9 +174,12 @@ std::string writeText(const Report& report)
     }
     for (const auto& result : report.results)
         sections.push_back(describeRun(result, report.top));
-    if (report.frame)
-        sections.push_back(heading("Per frame") + alignedText(frameTable(*report.frame))
-                           + describeFindings(report.frame->findings));
+    if (const auto& frame = report.frame; frame && (!frame->trace || frame->metrics["frame_time"]))
+        sections.push_back(heading(joined({"Per frame", frame->heading}, ": ")) + alignedText(frameTable(*frame))
+                           + topRows(gainsTable(*frame), report.top) + describeFindings(frame->findings));
+    if (report.whatIf)
+        sections.push_back(heading("What if") + alignedText(frameTable(*report.whatIf))
+                           + describeFindings(report.whatIf->findings));
     return joined(sections, "\n");
 }
 

@@ -3,6 +3,7 @@
 #include "core/events/failure.h"
 #include "core/events/protocol.h"
 #include "remote/agent/facts.h"
+#include "remote/agent/launcher.h"
 #include "remote/agent/pass.h"
 #include "remote/agent/runtime.h"
 
@@ -89,6 +90,8 @@ Json::Object Supervisor::answer(const Event& request)
     }
     if (type == "watch")
         return watch(request);
+    if (type == "launch")
+        return launch(m_host, request, m_cacheFolder, [this] { forwardSamples(false); });
     return answerInWorker(request);
 }
 

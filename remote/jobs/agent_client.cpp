@@ -2,6 +2,7 @@
 
 #include "core/events/limits.h"
 #include "core/events/protocol.h"
+#include "core/events/sha256.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -117,6 +118,18 @@ std::string AgentClient::upload(std::string_view bytes, const std::string& hash,
         }
     }
     return call(Event("commit", identity))["path"].text();
+}
+
+std::string AgentClient::uploadFolder(const std::vector<std::pair<std::string, std::string>>& files,
+                                      const JobContext& context)
+{
+    Json::Array entries;
+    for (const auto& [name, bytes] : files) {
+        const auto hash = sha256(bytes);
+        upload(bytes, hash, Path(name).filename(), context);
+        entries.emplace_back(Json::Object{{"name", name}, {"hash", hash}});
+    }
+    return call(Event("assemble", {{"hash", sha256(Json(entries).dump())}, {"files", entries}}))["path"].text();
 }
 
 std::pair<std::string, std::string> AgentClient::download(const std::string& path, const JobContext& context)

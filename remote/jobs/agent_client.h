@@ -27,12 +27,16 @@ public:
     /// Puts a model on the board unless it is there, and returns its path. Throws Cancelled.
     std::string upload(std::string_view bytes, const std::string& hash, const std::string& name,
                        const JobContext& context);
+    /// Likewise for files that must lie together under their names, as name and content. Returns the folder.
+    std::string uploadFolder(const std::vector<std::pair<std::string, std::string>>& files, const JobContext& context);
     /// Returns a board file's content and its real path. Throws Cancelled.
     std::pair<std::string, std::string> download(const std::string& path, const JobContext& context);
 
     /// Keeps the heartbeats going. It must be called every few seconds between requests, or the agent exits.
     void idle(std::chrono::milliseconds wait = {});
 
+    /// Also true after an exception has left a request unanswered.
+    bool isInCall() const { return m_isInCall; }
     const std::string& cacheFolder() const { return m_cacheFolder; }
 
     /// Called often during any wait, so that another connection of this thread can be kept alive.

@@ -1,6 +1,5 @@
 #include "remote/jobs/model_package.h"
 
-#include "core/events/sha256.h"
 #include "core/model/model_reader.h"
 #include "core/readers/tidl_artifacts.h"
 #include "core/store/model_files.h"
@@ -99,18 +98,12 @@ ModelPackage::Place ModelPackage::place(bool withArtifacts) const
         names.insert(Path(m_layout.model).parent_path() / file);
     }
 
-    const auto model = m_agent.upload(m_bytes, m_model.hash, m_model.fileName, m_context);
     if (names.empty())
-        return {model};
-    Json::Array files{Json::Object{{"name", m_layout.model}, {"hash", m_model.hash}}};
-    for (const auto& name : names) {
-        const auto bytes = read(name);
-        const auto hash = sha256(bytes);
-        m_agent.upload(bytes, hash, Path(name).filename(), m_context);
-        files.emplace_back(Json::Object{{"name", name}, {"hash", hash}});
-    }
-    return placeIn(
-        m_agent.call(Event("assemble", {{"hash", sha256(Json(files).dump())}, {"files", files}}))["path"].text());
+        return {m_agent.upload(m_bytes, m_model.hash, m_model.fileName, m_context)};
+    std::vector files{std::pair(m_layout.model, m_bytes)};
+    for (const auto& name : names)
+        files.emplace_back(name, read(name));
+    return placeIn(m_agent.uploadFolder(files, m_context));
 }
 
 } // namespace npuscope

@@ -10,14 +10,6 @@ void Process::addErrors(std::string_view text)
         m_errors.erase(0, m_errors.size() - kept);
 }
 
-std::string shellQuoted(std::string_view text)
-{
-    std::string quoted = "'";
-    for (const char character : text)
-        quoted += character == '\'' ? std::string("'\\''") : std::string(1, character);
-    return quoted + "'";
-}
-
 void throwIfStopped(const std::stop_token& stop)
 {
     if (stop.stop_requested())

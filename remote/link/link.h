@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/events/failure.h"
+#include "core/text/shell_words.h"
 
 #include <chrono>
 #include <memory>
@@ -43,9 +44,6 @@ public:
 
 /// The board that is this computer.
 std::unique_ptr<Link> openLocalLink();
-
-/// `text` as one word of a shell command.
-std::string shellQuoted(std::string_view text);
 
 /// What is thrown when the user gives up waiting.
 class Cancelled : public Failure {

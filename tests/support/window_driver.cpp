@@ -1,6 +1,7 @@
 #include "tests/support/window_driver.h"
 
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/figure_view.h"
 
 #include <QAbstractSpinBox>
 #include <QComboBox>
@@ -96,6 +97,16 @@ void WindowDriver::drop(const std::vector<Path>& paths)
     QDropEvent release(window.rect().center(), Qt::CopyAction, &data, Qt::LeftButton, {});
     QCoreApplication::sendEvent(&window, &release);
     settle();
+}
+
+void WindowDriver::clickChart(const QString& chart, const std::string& key)
+{
+    auto* view = find<FigureView>(chart);
+    view->repaint();
+    const auto hit = std::ranges::find(view->hitAreas(), key, &HitArea::key);
+    if (hit == view->hitAreas().end())
+        throw std::runtime_error("the chart has nothing keyed " + key);
+    QTest::mouseClick(view, Qt::LeftButton, {}, hit->rect.center().toPoint());
 }
 
 void WindowDriver::addBoard(const std::string& address, const QString& name)

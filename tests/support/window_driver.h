@@ -36,6 +36,8 @@ public:
     void openTab(const QString& name);
     void clickListItem(const QString& list, int row, bool onTickBox = false);
     void drop(const std::vector<Path>& paths);
+    /// Clicks the bar or column that has that key.
+    void clickChart(const QString& chart, const std::string& key);
     /// Adds a board through the board list and its dialog, up to the first question.
     void addBoard(const std::string& address, const QString& name);
     /// Answers the file dialog that is open.

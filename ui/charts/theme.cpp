@@ -57,7 +57,17 @@ QColor Theme::colourOf(Meaning meaning) const
         return 0xCC6677;
     case Meaning::OtherKind:
         return 0x9C92C4;
-    case Meaning::UseLowest:
+    case Meaning::Capture:
+        return 0x9C92C4;
+    case Meaning::Preprocessing:
+        return 0x44AA99;
+    case Meaning::Drawing:
+        return 0xCC6677;
+    case Meaning::Display:
+        return 0xDDCC77;
+    case Meaning::Faster: return 0x009E73;
+case Meaning::Slower:
+case Meaning::UseLowest:
         return 0xD55E00;
     case Meaning::UseLow:
         return 0xF4BD94;

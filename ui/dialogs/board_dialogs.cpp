@@ -17,18 +17,6 @@
 namespace npuscope {
 namespace {
 
-QLineEdit* addLine(FormDialog& dialog, const char* label, const std::string& text, const char* placeholder)
-{
-    auto* field = dialog.addField(label, new QLineEdit(toQt(text)));
-    field->setPlaceholderText(toQt(placeholder));
-    return field;
-}
-
-std::string textOf(const QLineEdit* field)
-{
-    return field->text().trimmed().toStdString();
-}
-
 void showSelfTest(QWidget* parent, const SelfTest& test)
 {
     auto* dialog = new FormDialog(parent, allHold(test.checks) ? "Self-test passed" : "Self-test failed");
@@ -66,30 +54,23 @@ void editBoard(QWidget* parent, Bench& bench, const std::optional<BoardConfig>& 
 {
     const auto old = existing.value_or(BoardConfig{});
     auto* dialog = new FormDialog(parent, existing ? "Edit board" : "Add a board");
-    auto* address = addLine(*dialog, "Address", old.address, "root@192.168.1.20, or an alias from ~/.ssh/config");
-    auto* name = addLine(*dialog, "Name", old.name, "Shown in tables and charts; the address by default");
-    auto* identity = addLine(*dialog, "Key file", old.identityFile, "ssh-agent and your usual keys by default");
+    auto* address = dialog->addLine("Address", old.address, "root@192.168.1.20, or an alias from ~/.ssh/config");
+    auto* name = dialog->addLine("Name", old.name, "Shown in tables and charts; the address by default");
+    auto* identity = dialog->addLine("Key file", old.identityFile, "ssh-agent and your usual keys by default");
     dialog->addParagraph("A stock board needs only its address. A password is asked for when the board wants one, and "
                          "is never stored. The rest is for unusual images, and refers to the board.",
                          "muted");
-    auto* library = addLine(*dialog, "Runtime library", old.runtimeLibrary, "Found automatically");
+    auto* library = dialog->addLine("Runtime library", old.runtimeLibrary, "Found automatically");
     auto* delegate =
-        addLine(*dialog, "Delegate", old.delegate, "The Ethos-U's by default; or /usr/lib/libvx_delegate.so");
-    auto* environment = dialog->addField("Environment", new QPlainTextEdit(toQt(joined(old.environment, "\n"))));
-    environment->setPlaceholderText(QStringLiteral("NAME=VALUE, one on each line"));
-    environment->setTabChangesFocus(true);
-    environment->setFixedHeight(64);
-
+        dialog->addLine("Delegate", old.delegate, "The Ethos-U's by default; or /usr/lib/libvx_delegate.so");
+    const auto environment = dialog->addEnvironment(old.environment);
     dialog->openWith(existing ? "Save and Connect" : "Add and Connect", [=, &bench] {
-        BoardConfig config{textOf(name), textOf(address), textOf(identity), {}, textOf(library), textOf(delegate)};
+        BoardConfig config{textOf(name),  textOf(address), textOf(identity),
+                           environment(), textOf(library), textOf(delegate)};
         if (!config.isLocal())
             SshAddress::parse(config.address);
         if (config.identityFile.starts_with("~/"))
             config.identityFile.replace(0, 1, QDir::homePath().toStdString());
-        for (const auto& line : environment->toPlainText().split(u'\n')) {
-            if (!line.trimmed().isEmpty())
-                checkEnvironmentEntry(config.environment.emplace_back(line.trimmed().toStdString()));
-        }
         bench.saveBoard(config, existing ? old.displayName() : "");
     });
     address->setFocus();
@@ -135,7 +116,7 @@ void pickBoardModels(QWidget* parent, Library& library, Bench& bench)
     list->setTextElideMode(Qt::ElideLeft);
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     dialog->form().addRow(list);
-    auto* other = addLine(*dialog, "Another path", "", "/path/on/the/board/model.tflite");
+    auto* other = dialog->addLine("Another path", "", "/path/on/the/board/model.tflite");
     listFoundModels(*list, connection);
     QObject::connect(&connection, &BoardConnection::changed, list,
                      [list, &connection] { listFoundModels(*list, connection); });

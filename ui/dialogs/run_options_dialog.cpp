@@ -20,16 +20,6 @@ namespace {
 
 enum Length { countOfRuns, lengthOfTime, untilStop };
 
-QWidget* sideBySide(const std::vector<QWidget*>& widgets)
-{
-    auto* row = new QWidget;
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins({});
-    for (auto* widget : widgets)
-        layout->addWidget(widget);
-    return row;
-}
-
 QCheckBox* checkBox(const std::string& label, bool isChecked)
 {
     auto* box = new QCheckBox(toQt(label));
@@ -71,16 +61,6 @@ std::string listOf(const std::vector<int>& events)
             words.push_back(std::to_string(event));
     }
     return joined(words, ",");
-}
-
-QComboBox* comboBox(const char* name, const QStringList& items, int current)
-{
-    auto* box = new QComboBox;
-    box->setObjectName(toQt(name));
-    box->setAccessibleName(toQt(name));
-    box->addItems(items);
-    box->setCurrentIndex(current);
-    return box;
 }
 
 /// Adds ONNX Runtime's row, and returns what reads it.

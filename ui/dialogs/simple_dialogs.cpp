@@ -1,11 +1,14 @@
 #include "ui/dialogs/simple_dialogs.h"
 
+#include "core/store/board_config.h"
+#include "core/text/strings.h"
 #include "ui/widgets/appearance.h"
 
 #include <QFileDialog>
 #include <QFontDatabase>
 #include <QFormLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QShowEvent>
@@ -69,6 +72,34 @@ void FormDialog::addNamedRow(const char* label, QWidget* field)
     auto* caption = plainLabel(toQt(label), "muted");
     caption->setBuddy(field);
     m_form->addRow(caption, field);
+}
+
+QLineEdit* FormDialog::addLine(const char* label, const std::string& text, const char* placeholder)
+{
+    auto* field = addField(label, new QLineEdit(toQt(text)));
+    field->setPlaceholderText(toQt(placeholder));
+    return field;
+}
+
+std::function<std::vector<std::string>()> FormDialog::addEnvironment(const std::vector<std::string>& entries)
+{
+    auto* box = addField("Environment", new QPlainTextEdit(toQt(joined(entries, "\n"))));
+    box->setPlaceholderText(QStringLiteral("NAME=VALUE, one on each line"));
+    box->setTabChangesFocus(true);
+    box->setFixedHeight(64);
+    return [box] {
+        std::vector<std::string> read;
+        for (const auto& line : box->toPlainText().split(u'\n')) {
+            if (!line.trimmed().isEmpty())
+                checkEnvironmentEntry(read.emplace_back(line.trimmed().toStdString()));
+        }
+        return read;
+    };
+}
+
+std::string textOf(const QLineEdit* field)
+{
+    return field->text().trimmed().toStdString();
 }
 
 void FormDialog::addParagraph(const std::string& text, const char* role)

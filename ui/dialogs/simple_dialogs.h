@@ -6,6 +6,7 @@
 #include <QDialogButtonBox>
 
 class QFormLayout;
+class QLineEdit;
 
 /// Every dialog is opened without blocking, reports through a callback, and deletes itself.
 namespace npuscope {
@@ -23,6 +24,9 @@ public:
         addNamedRow(label, field);
         return field;
     }
+    QLineEdit* addLine(const char* label, const std::string& text, const char* placeholder);
+    /// Adds a box for NAME=VALUE lines, and returns what reads it. That throws BadInput.
+    std::function<std::vector<std::string>()> addEnvironment(const std::vector<std::string>& entries);
     /// Wrapped plain text across the form, in one of plainLabel()'s roles.
     void addParagraph(const std::string& text, const char* role = nullptr);
     QPushButton* addButton(const char* label, QDialogButtonBox::ButtonRole role);
@@ -38,6 +42,9 @@ private:
     QFormLayout* m_form;
     QDialogButtonBox* m_buttons;
 };
+
+/// Without the space around it.
+std::string textOf(const QLineEdit* field);
 
 /// A Failure that `save` throws is shown.
 void askWhereToSave(QWidget* parent, const std::string& suggestion, const char* filter,

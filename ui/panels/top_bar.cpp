@@ -23,6 +23,7 @@ TopBar::TopBar(Library& library, Bench& bench)
     , m_depth(new SegmentedControl({{"Quick", "Up to 50 runs, with the bus counters"},
                                     {"Full", "All the runs set under Options, and the MAC and stall counters too"}}))
     , m_run(styledButton("▶  Run", "primary", "Measure the ticked models (F5)"))
+    , m_trace(styledButton("Trace…", nullptr, "Run your own application or a GStreamer pipeline on the board (Ctrl+T)"))
     , m_stop(styledButton("■  Stop", nullptr, "Stop, and keep what has arrived (Shift+F5)"))
     , m_export(menuButton("Export"))
 {
@@ -45,7 +46,7 @@ TopBar::TopBar(Library& library, Bench& bench)
     layout->addWidget(m_state);
     layout->addWidget(m_connect);
     layout->addStretch(1);
-    for (auto* widget : std::initializer_list<QWidget*>{m_depth, options, m_run, m_stop})
+    for (auto* widget : std::initializer_list<QWidget*>{m_depth, options, m_run, m_trace, m_stop})
         layout->addWidget(widget);
     layout->addSpacing(10);
     layout->addWidget(m_export);
@@ -68,6 +69,7 @@ TopBar::TopBar(Library& library, Bench& bench)
             [this](int index) { m_library.edit([&](Workspace& workspace) { workspace.thorough = index == 1; }); });
     connect(options, &QPushButton::clicked, this, &TopBar::runOptionsRequested);
     connect(m_run, &QPushButton::clicked, &bench, &Bench::measureTicked);
+    connect(m_trace, &QPushButton::clicked, this, &TopBar::traceRequested);
     connect(m_stop, &QPushButton::clicked, &bench, &Bench::stop);
     connect(&bench, &Bench::changed, this, &TopBar::refresh);
     connect(&library, &Library::changed, this, &TopBar::refresh);
@@ -120,6 +122,7 @@ void TopBar::refresh()
                              : QStringLiteral("No board needed · Python core"));
     m_run->setText(isEstimate ? QStringLiteral("▶  Estimate") : QStringLiteral("▶  Run"));
     m_depth->setVisible(!isEstimate);
+    m_trace->setVisible(!isEstimate);
     m_connect->setText(isHindered        ? QStringLiteral("Needs attention…")
                            : isConnected ? QStringLiteral("Details…")
                                          : QStringLiteral("Connect"));

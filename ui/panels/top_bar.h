@@ -27,6 +27,7 @@ signals:
     void addBoardRequested();
     void boardDetailsRequested();
     void runOptionsRequested();
+    void traceRequested();
 
 private:
     void refresh();
@@ -40,6 +41,7 @@ private:
     QPushButton* m_connect;
     SegmentedControl* m_depth;
     QPushButton* m_run;
+    QPushButton* m_trace;
     QPushButton* m_stop;
     QPushButton* m_export;
 };

@@ -4,6 +4,7 @@
 #include "core/store/run_file.h"
 #include "core/text/strings.h"
 #include "remote/jobs/estimate_job.h"
+#include "remote/jobs/trace_job.h"
 #include "remote/jobs/watch_job.h"
 
 namespace npuscope {
@@ -130,6 +131,14 @@ void Bench::close(const std::string& name)
 
 void Bench::measure(const std::vector<std::string>& names, const std::string& target)
 {
+    const auto& launches = m_library.workspace().launches;
+    if (const auto launch = names.size() == 1 ? std::ranges::find(launches, names[0], &Launch::name) : launches.end();
+        launch != launches.end()) {
+        if (const auto entry = m_library.model(launch->name); !entry || !entry->source) {
+            trace(*launch);
+            return;
+        }
+    }
     MeasureRequest request{.settings = effectiveSettings(m_library.workspace()),
                            .folder = m_library.workspace().runsFolder()};
     for (const auto& name : names) {
@@ -196,17 +205,51 @@ void Bench::selfTest(const std::function<void(const SelfTest&)>& show)
     });
 }
 
+JobContext Bench::selecting(const JobContext& context)
+{
+    auto own = context;
+    own.onResult = [this, publish = context.onResult, isFirst = true](const ResultPtr& result,
+                                                                      const Path& file) mutable {
+        publish(result, file);
+        if (std::exchange(isFirst, false))
+            QMetaObject::invokeMethod(this, [this, id = result->id] { m_library.selectRun(id); });
+    };
+    return own;
+}
+
+void Bench::trace(const Launch& launch)
+{
+    emit workRequested();
+    m_library.edit([&](Workspace& workspace) {
+        workspace.currentView = launch.kind == Launch::Kind::Application ? "frame" : "pipeline";
+    });
+    enqueue(current(),
+            [this, request = TraceRequest{launch, m_library.workspace().runsFolder()}](Board& board,
+                                                                                       const JobContext& context) {
+                npuscope::trace(board, request, selecting(context));
+                return nullptr;
+            });
+}
+
+void Bench::openLayers(const std::string& modelPath, const std::string& target)
+{
+    const auto result = findResult(Path(modelPath).stem(), m_library.shownResults(), target);
+    if (result && result->target == target) {
+        m_library.selectRun(result->id);
+    } else {
+        const auto name = m_library.addModel({modelPath, true});
+        m_library.selectModel(name);
+        if (target == m_library.workspace().currentBoard)
+            measure({name});
+    }
+    m_library.edit([](Workspace& workspace) { workspace.currentView = "layers"; });
+}
+
 void Bench::watch()
 {
     emit workRequested();
     enqueue(current(), [this, folder = m_library.workspace().runsFolder()](Board& board, const JobContext& context) {
-        auto selecting = context;
-        selecting.onResult = [&, isFirst = true](const ResultPtr& result, const Path& file) mutable {
-            context.onResult(result, file);
-            if (std::exchange(isFirst, false))
-                QMetaObject::invokeMethod(this, [this, id = result->id] { m_library.selectRun(id); });
-        };
-        watchSystem(board, 0, folder, selecting);
+        watchSystem(board, 0, folder, selecting(context));
         return nullptr;
     });
     m_watched = current().config().displayName();

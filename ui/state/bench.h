@@ -35,6 +35,9 @@ public:
     /// Adds to a run the layer names that `file` can give it.
     void nameLayers(const std::string& runId, const Path& file);
     void selfTest(const std::function<void(const SelfTest&)>& show);
+    void trace(const Launch& launch);
+    /// Shows the layers of a model that an application called on `target`, measuring it first if need be.
+    void openLayers(const std::string& modelPath, const std::string& target);
     /// Records the current board's load until Stop, or until it is given other work.
     void watch();
     bool isWatching() const { return !m_watched.empty(); }
@@ -54,6 +57,8 @@ private:
     BoardConnection& connectionTo(const std::string& name);
     void onConnectionChanged();
     void close(const std::string& name);
+    /// A context that also selects the run as soon as it begins.
+    JobContext selecting(const JobContext& context);
     /// Ends any watching first, which would otherwise keep the job waiting for ever.
     void enqueue(BoardConnection& connection, BoardConnection::Job job);
 

@@ -1,6 +1,7 @@
 #include "ui/state/library.h"
 
 #include "core/analysis/diagnosis.h"
+#include "core/analysis/what_if.h"
 #include "core/store/model_files.h"
 #include "core/store/run_file.h"
 #include "core/text/strings.h"
@@ -210,14 +211,21 @@ void Library::publish(const ResultPtr& result, const Path& runFile)
 
 void Library::state(const std::string& runId, const Stated& stated)
 {
-    inBackground([this, stated, file = fileOf(runId)]() -> std::function<void()> {
-        try {
-            checkStated(readRun(readFile(file)), stated);
-            return [this, file, result = analyse(appendToRunFile(file, {toEvent(stated)}))] { publish(result, file); };
-        } catch (const Failure& failure) {
-            return [this, problem = failure.problem()] { emit problemArose(problem); };
-        }
-    });
+append(runId, {toEvent(stated)});
+}
+
+void Library::append(const std::string& runId, const std::vector<Event>& events)
+{
+inBackground([this, events, file = fileOf(runId)]() -> std::function<void()> {
+try {
+for (const auto& event : events) {
+if (event.type == "stated") checkStated(readRun(readFile(file)), statedFromEvent(event, {}));
+}
+return [this, file, result = analyse(appendToRunFile(file, events))] { publish(result, file); };
+} catch (const Failure& failure) {
+return [this, problem = failure.problem()] { emit problemArose(problem); };
+}
+});
 }
 
 std::vector<ModelEntry> Library::models() const
@@ -307,9 +315,48 @@ FrameDescription Library::frameDescription() const
     return m_workspace.frame ? *m_workspace.frame : defaultFrame(frameResults());
 }
 
-FrameTime Library::frame() const
+FrameTime Library::frame(const FrameChoice& choice) const
 {
-    return analyseFrame(frameDescription(), frameResults());
+    const auto trace = resultWithId(m_workspace.tracedRun);
+    return trace && trace->application ? tracedFrame(trace, choice, frameDescription().targetFps, shownResults())
+                                       : analyseFrame(frameDescription(), frameResults());
+}
+
+FrameTime Library::suppose(const FrameTime& frame) const
+{
+    auto changes = m_workspace.whatIf;
+    std::erase_if(changes, [&](const StageChange& change) {
+        return change.stage != frame.remainderName
+            && std::ranges::count(frame.stages, change.stage, &StageTime::name) == 0;
+    });
+    return supposeFrame(frame, changes, frameResults());
+}
+
+ResultPtr Library::latestOf(RunSource source) const
+{
+    const auto found = std::find_if(m_results.rbegin(), m_results.rend(),
+                                    [&](const ResultPtr& result) { return result->source == source; });
+    return found == m_results.rend() ? nullptr : *found;
+}
+
+Results Library::traces() const
+{
+    Results traces;
+    std::copy_if(m_results.rbegin(), m_results.rend(), std::back_inserter(traces),
+                 [](const ResultPtr& result) { return result->application != nullptr; });
+    return traces;
+}
+
+ResultPtr Library::resultWithId(const std::string& id) const
+{
+    const auto found = std::ranges::find_if(m_results, [&](const ResultPtr& result) { return result->id == id; });
+    return found == m_results.end() ? nullptr : *found;
+}
+
+void Library::followTrace()
+{
+    if (const auto selected = selectedResult(); selected && selected->application)
+        m_workspace.tracedRun = selected->id;
 }
 
 void Library::selectModel(const std::string& name)
@@ -317,15 +364,16 @@ void Library::selectModel(const std::string& name)
     if (name != m_workspace.selectedModel)
         m_pickedRun.clear();
     edit([&](Workspace& workspace) { workspace.selectedModel = name; });
+    followTrace();
 }
 
 void Library::selectRun(const std::string& id)
 {
-    const auto found = std::ranges::find_if(m_results, [&](const ResultPtr& result) { return result->id == id; });
-    if (found == m_results.end())
-        return;
-    selectModel((*found)->name);
-    m_pickedRun = id;
+    if (const auto result = resultWithId(id)) {
+        selectModel(result->name);
+        m_pickedRun = id;
+        followTrace();
+    }
 }
 
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/frame.h"
+#include "core/analysis/traced_frame.h"
 #include "core/store/open_path.h"
 #include "core/store/workspace.h"
 
@@ -47,7 +48,9 @@ public:
     void publish(const ResultPtr& result, const Path& runFile);
     /// Adds to a finished run what the user knows about it.
     void state(const std::string& runId, const Stated& stated);
-    Path fileOf(const std::string& runId) const { return m_files.at(runId); }
+    /// Likewise for any events, such as an experiment's.
+void append(const std::string& runId, const std::vector<Event>& events);
+Path fileOf(const std::string& runId) const { return m_files.at(runId); }
 
     std::vector<ModelEntry> models() const;
     std::optional<ModelEntry> model(const std::string& name) const;
@@ -60,8 +63,21 @@ public:
     /// The selected result if it has that metric, or else the selected model's newest that does. It lets a view of the
     /// NPU show an estimate while this computer is the target.
     ResultPtr resultWith(std::string_view metric) const;
+    /// Oldest first.
+const Results& results() const { return m_results; }
+/// Null if there is none.
+ResultPtr resultWithId(const std::string& id) const;
+/// The newest run of that kind, or null.
+    ResultPtr latestOf(RunSource source) const;
+    /// The runs of applications, newest first.
+    Results traces() const;
+    /// Each model's result for the current target.
+    Results frameResults() const;
     FrameDescription frameDescription() const;
-    FrameTime frame() const;
+    /// The traced application's, if one is chosen, or else the described frame.
+    FrameTime frame(const FrameChoice& choice = {}) const;
+    /// That frame after those of the workspace's what-if changes that concern it.
+    FrameTime suppose(const FrameTime& frame) const;
 
     void selectModel(const std::string& name);
     void selectRun(const std::string& id);
@@ -84,7 +100,9 @@ private:
     void inspect(const ModelSource& source);
     void announce();
     void save();
-    Results frameResults() const;
+    
+    /// Selecting an application's run makes it the source of the frame.
+    void followTrace();
 
     Workspace m_workspace;
     /// Oldest first.

@@ -2,55 +2,176 @@
 
 #include "core/figures/frame_figure.h"
 #include "core/figures/tables.h"
+#include "core/text/numbers.h"
 #include "ui/views/frame_editor.h"
+#include "ui/views/what_if_editor.h"
 #include "ui/widgets/appearance.h"
-#include "ui/widgets/figure_view.h"
 #include "ui/widgets/segmented_control.h"
+#include "ui/widgets/strip_view.h"
 #include "ui/widgets/table_view.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
+#include <QDateTime>
 #include <QSplitter>
 #include <QStackedWidget>
 
 namespace npuscope {
+namespace {
 
-FrameView::FrameView(Library& library)
+enum FramePage { barPage, tablePage, timelinePage, callsPage, describePage, whatIfPage };
+
+/// Leaves the list alone while it has these items, so that it can be used during a live run.
+void setItems(QComboBox& box, const std::vector<std::pair<QString, std::string>>& items, const std::string& current)
+{
+    for (int index = 0; const auto& [label, key] : items) {
+        if (index == box.count())
+            box.addItem({});
+        box.setItemText(index, label);
+        box.setItemData(index++, toQt(key));
+    }
+    while (std::cmp_greater(box.count(), items.size()))
+        box.removeItem(box.count() - 1);
+    box.setCurrentIndex(std::max(0, box.findData(toQt(current))));
+}
+
+} // namespace
+
+FrameView::FrameView(Library& library, Bench& bench)
     : View("Frame", library)
+    , m_source(comboBox("Frame from", {}))
+    , m_statistic(new SegmentedControl({{"Mean"}, {"Median"}, {"p95"}, {"Picked", "The frame that was clicked"}}))
+    , m_group(comboBox("Frame group", {}))
+    , m_toolbar(makeToolbar())
+    , m_strip(new StripView)
     , m_chart(new FigureView("Frame time"))
+    , m_chooser(new SegmentedControl(
+          {{"Frame bar"},
+           {"Time per frame"},
+           {"Timeline"},
+           {"Calls", "Every traced function, on all threads"},
+           {"Describe the frame", "Calls per frame, skipped frames, other stages and the observed rate"},
+           {"What if"}}))
+    , m_pages(new QStackedWidget)
+    , m_tracedChart(new FigureView("Traced frame"))
     , m_table(new TableView("Frame table", false))
     , m_editor(new FrameEditor(library))
+    , m_whatIf(new WhatIfEditor(library))
+    , m_splitter(new QSplitter(Qt::Vertical))
 {
-    auto* pages = new QStackedWidget;
-    pages->addWidget(m_table);
-    pages->addWidget(m_editor);
-    auto* chooser = new SegmentedControl(
-        {{"Time per frame"},
-         {"Describe the frame", "Calls per frame, skipped frames, other stages and the observed rate"}});
-    connect(chooser, &SegmentedControl::chosen, pages, &QStackedWidget::setCurrentIndex);
-    chooser->setCurrent(library.workspace().frame ? 0 : 1);
-    pages->setCurrentIndex(chooser->current());
-
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->setHandleWidth(8);
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(card(m_chart));
-    splitter->addWidget(toolCard(chooser, {pages}));
-    splitter->setSizes({570, 430});
+    for (auto* page : std::initializer_list<QWidget*>{m_tracedChart, m_table, m_editor, m_whatIf})
+        m_pages->addWidget(page);
+    m_splitter->setHandleWidth(8);
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->addWidget(toolCard(m_toolbar, {m_strip, m_chart}));
+    m_splitter->addWidget(toolCard(m_chooser, {m_pages}));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(splitter);
+    layout->addWidget(m_splitter);
 
+    connect(m_chooser, &SegmentedControl::chosen, this, &FrameView::refresh);
     connect(m_chart, &FigureView::keyPicked, &library, &Library::selectRun);
     connect(m_table, &TableView::keyPicked, &library, &Library::selectRun);
+    connect(m_strip, &StripView::framePicked, this, [this](std::size_t frame) {
+        m_choice = {FrameChoice::Statistic::One, frame, m_choice.group};
+        m_chooser->setCurrent(timelinePage);
+        refresh();
+    });
+    connect(m_tracedChart, &FigureView::keyPicked, this, [this, &library, &bench](const std::string& key) {
+        if (m_chooser->current() == timelinePage)
+            bench.openLayers(key, library.frame().trace->target);
+        else
+            library.selectRun(key);
+    });
+}
+
+QWidget* FrameView::makeToolbar()
+{
+    connect(m_source, &QComboBox::activated, this, [this] {
+        library().edit(
+            [&](Workspace& workspace) { workspace.tracedRun = m_source->currentData().toString().toStdString(); });
+    });
+    connect(m_statistic, &SegmentedControl::chosen, this, [this](int index) {
+        m_choice.statistic = static_cast<FrameChoice::Statistic>(index);
+        refresh();
+    });
+    connect(m_group, &QComboBox::activated, this, [this] {
+        m_choice.group = m_group->currentData().toString().toStdString();
+        refresh();
+    });
+    m_source->setFixedWidth(200);
+    m_group->setFixedWidth(280);
+    return sideBySide({m_source, m_statistic, m_group});
+}
+
+void FrameView::refreshToolbar(const FrameTime& frame)
+{
+    std::vector<std::pair<QString, std::string>> sources{{QStringLiteral("The described frame"), ""}};
+    for (const auto& trace : library().traces())
+        sources.emplace_back(toQt(trace->name)
+                                 + QDateTime::fromString(toQt(trace->started), Qt::ISODateWithMs)
+                                       .toLocalTime()
+                                       .toString(u", d MMM HH:mm"),
+                             trace->id);
+    setItems(*m_source, sources, frame.trace ? frame.trace->id : "");
+    m_toolbar->setVisible(sources.size() > 1);
+
+    std::vector<std::pair<QString, std::string>> groups{{QStringLiteral("All frames"), ""}};
+    for (const auto& group : frame.trace ? frame.trace->application->groups : std::vector<FrameGroup>{})
+        groups.emplace_back(toQt(formatNumber(static_cast<double>(group.frames)) + " with " + group.label),
+                            group.label);
+    setItems(*m_group, groups, m_choice.group);
+    m_choice.group = m_group->currentData().toString().toStdString();
+    m_group->setVisible(groups.size() > 2);
+    m_statistic->setVisible(groups.size() > 1);
+    m_statistic->setOffered(static_cast<int>(FrameChoice::Statistic::One),
+                            m_choice.statistic == FrameChoice::Statistic::One);
+    m_statistic->setCurrent(static_cast<int>(m_choice.statistic));
+}
+
+void FrameView::refreshPage(const FrameTime& frame)
+{
+    const int page = m_chooser->current();
+    if (page == barPage || page == timelinePage) {
+        m_tracedChart->setFigure(page == barPage ? frameFigure(frame) : timelineFigure(frame, m_choice));
+        m_pages->setCurrentWidget(m_tracedChart);
+    } else if (page == describePage) {
+        m_editor->refresh();
+        m_pages->setCurrentWidget(m_editor);
+    } else if (page == whatIfPage) {
+        m_whatIf->showFrame(frame);
+        m_pages->setCurrentWidget(m_whatIf);
+    } else {
+        m_table->setTable(page == callsPage ? callsTable(*frame.trace) : frameTable(frame));
+        m_table->selectKey(selectedRunId());
+        m_pages->setCurrentWidget(m_table);
+    }
 }
 
 void FrameView::refresh()
 {
-    const auto frame = library().frame();
-    m_chart->setFigure(frameFigure(frame));
-    m_table->setTable(frameTable(frame));
-    m_table->selectKey(selectedRunId());
-    m_editor->refresh();
+    const auto frame = library().frame(m_choice);
+    const bool isTraced = frame.trace != nullptr;
+    if (std::exchange(m_wasTraced, isTraced) != isTraced) {
+        for (const int page : {barPage, timelinePage, callsPage, describePage})
+            m_chooser->setOffered(page, isTraced != (page == describePage));
+        m_chooser->setCurrent(isTraced ? barPage : library().workspace().frame ? tablePage : describePage);
+        
+    }
+    refreshToolbar(frame);
+    refreshPage(frame);
+
+    const bool supposes = m_chooser->current() == whatIfPage;
+    if (const bool showsStrip = isTraced && !supposes; showsStrip == m_strip->isHidden() || m_chart->isHidden() != showsStrip)
+m_splitter->setSizes(showsStrip ? QList{410, 590} : QList{570, 430});
+m_strip->setVisible(isTraced && !supposes);
+    m_chart->setVisible(!isTraced || supposes);
+    if (supposes)
+        m_chart->setFigure(whatIfFigure(frame, library().suppose(frame)));
+    else if (isTraced)
+        m_strip->showFrames(frame, m_choice);
+    else
+        m_chart->setFigure(frameFigure(frame));
 }
 
 } // namespace npuscope

@@ -1,24 +1,48 @@
 #pragma once
 
+#include "ui/state/bench.h"
 #include "ui/views/view.h"
+
+class QComboBox;
+class QSplitter;
+class QStackedWidget;
 
 namespace npuscope {
 
 class FigureView;
 class FrameEditor;
+class SegmentedControl;
+class StripView;
 class TableView;
+class WhatIfEditor;
 
-/// The frame-time stacked bar, above its table or the form that describes the frame.
+/// Where a frame's time goes: that of a traced application, or that which the user describes.
 class FrameView : public View {
 public:
-    explicit FrameView(Library& library);
+    FrameView(Library& library, Bench& bench);
 
 private:
     void refresh() override;
+    QWidget* makeToolbar();
+    void refreshToolbar(const FrameTime& frame);
+    void refreshPage(const FrameTime& frame);
 
+    FrameChoice m_choice;
+    QComboBox* m_source;
+    SegmentedControl* m_statistic;
+    QComboBox* m_group;
+    QWidget* m_toolbar;
+    /// The upper card shows one of these two.
+    StripView* m_strip;
     FigureView* m_chart;
+    SegmentedControl* m_chooser;
+    QStackedWidget* m_pages;
+    FigureView* m_tracedChart;
     TableView* m_table;
     FrameEditor* m_editor;
+    WhatIfEditor* m_whatIf;
+    QSplitter* m_splitter;
+    std::optional<bool> m_wasTraced;
 };
 
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #include "ui/widgets/appearance.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QFile>
 #include <QFrame>
 #include <QLabel>
@@ -150,6 +151,26 @@ QWidget* card(QWidget* content)
     layout->setContentsMargins(3, 3, 3, 3);
     layout->addWidget(content);
     return frame;
+}
+
+QWidget* sideBySide(const std::vector<QWidget*>& widgets)
+{
+    auto* row = new QWidget;
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    for (auto* widget : widgets)
+        layout->addWidget(widget);
+    return row;
+}
+
+QComboBox* comboBox(const char* name, const QStringList& items, int current)
+{
+    auto* box = new QComboBox;
+    box->setObjectName(toQt(name));
+    box->setAccessibleName(toQt(name));
+    box->addItems(items);
+    box->setCurrentIndex(current);
+    return box;
 }
 
 } // namespace npuscope

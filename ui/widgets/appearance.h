@@ -2,6 +2,7 @@
 
 #include "ui/charts/theme.h"
 
+class QComboBox;
 class QLabel;
 class QPushButton;
 class QWidget;
@@ -29,5 +30,8 @@ QWidget* surface();
 QWidget* card(QWidget* content);
 /// A card with a row of tools above its contents.
 QWidget* toolCard(QWidget* tools, const std::vector<QWidget*>& contents);
+
+QWidget* sideBySide(const std::vector<QWidget*>& widgets);
+QComboBox* comboBox(const char* name, const QStringList& items, int current = 0);
 
 } // namespace npuscope

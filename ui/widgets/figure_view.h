@@ -16,6 +16,8 @@ public:
 
     virtual void setFigure(Figure figure);
     const Figure& figure() const { return m_figure; }
+    /// As of the last painting.
+    const std::vector<HitArea>& hitAreas() const { return m_hits; }
 
     void copyImage();
     /// Asks for a file name first.

@@ -1,0 +1,89 @@
+#include "app/cli/board_options.h"
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/store/workspace.h"
+#include "core/text/shell_words.h"
+#include "core/writers/report.h"
+#include "remote/jobs/launch_plan.h"
+#include "remote/jobs/trace_job.h"
+
+#include <iostream>
+
+namespace npuscope::cli {
+namespace {
+
+Launch launchFrom(const Arguments& arguments)
+{
+    if (int{arguments.has("gst")} + int{arguments.has("edgeai-config")} + int{arguments.has("launch")}
+            + int{!arguments.operands().empty()}
+        != 1)
+        throw arguments.usageError("Give one of --gst, --edgeai-config, --launch, or a command after --.");
+    Launch launch{.text = joinWords(arguments.operands()), .seconds = 0};
+    if (arguments.has("gst"))
+        launch = {.kind = Launch::Kind::Pipeline, .text = arguments.text("gst"), .seconds = 0};
+    if (arguments.has("edgeai-config"))
+        launch = {.kind = Launch::Kind::EdgeAiConfig, .text = arguments.text("edgeai-config"), .seconds = 0};
+    if (arguments.has("launch")) {
+        const auto saved = loadWorkspace(arguments.required("workspace")).launches;
+        const auto found = std::ranges::find(saved, arguments.text("launch"), &Launch::name);
+        if (found == saved.end())
+            throw arguments.usageError("The workspace has no launch profile called \"" + arguments.text("launch")
+                                       + "\".");
+        launch = *found;
+    }
+    launch.name = arguments.text("name", launch.name);
+    launch.folder = arguments.text("cwd", launch.folder);
+    launch.frameStart = arguments.text("frame-at", launch.frameStart);
+    launch.seconds = arguments.number("seconds", 0.1, aWeek).value_or(launch.seconds);
+    launch.name = launchName(launch);
+    return launch;
+}
+
+} // namespace
+
+int traceCommand(const QStringList& words)
+{
+    const Arguments arguments(
+        words, "Runs an application or a GStreamer pipeline on the board, and shows where its frames' time goes.",
+        "[-- COMMAND...]",
+        {boardOptions(),
+         {{"out", "folder", "Where the run file goes."},
+          {"seconds", "n", "Interrupt it after this long; otherwise it runs to its end or until Ctrl+C."},
+          {"gst", "pipeline", "What would follow gst-launch-1.0."},
+          {"edgeai-config", "file", "A config of TI's edgeai-gst-apps, here or as board:PATH."},
+          {"launch", "name", "A launch profile saved in --workspace."},
+          {"workspace", "folder", "The workspace that has that profile."},
+          {"cwd", "folder", "The folder on the board to start in."},
+          {"frame-at", "name", "The model or function whose call starts a frame (each capture)."},
+          {"name", "name", "What to call the run."},
+          {"stop-demo", nullptr, "Stop TI's demo while tracing, and start it again afterwards."}}});
+    TraceRequest request{launchFrom(arguments), arguments.required("out")};
+    makeFolder(request.folder);
+    const bool isApplication = request.launch.kind == Launch::Kind::Application;
+    TerminalJob job;
+    job.context.mayStopDemo = [&] { return mayStopDemo(arguments); };
+    auto board = connectToBoard(arguments, job.context);
+    if (isApplication) {
+        // The terminal is the application's from here on.
+        deliver({});
+        job.context.onProgress = [](const Progress&) {};
+        request.onOutput = [](bool isError, const std::string& bytes) {
+            (isError ? std::cerr : std::cout) << bytes << std::flush;
+        };
+    }
+    const auto [result, exitStatus] = trace(board, request, job.context);
+    const auto text = writeText({{result}, frameOfLatestTrace({result})});
+    if (isApplication)
+        std::cerr << '\n' << text;
+    else
+        deliver(text);
+    if (isApplication && exitStatus.value_or(0) != 0)
+        return *exitStatus;
+    for (const auto& finding : isApplication ? std::vector<Finding>{} : result->findings) {
+        if (finding.severity == Severity::Error)
+            complain(finding.message);
+    }
+    return result->status == RunStatus::Complete ? done : result->hasBadInput ? badInput : failed;
+}
+
+} // namespace npuscope::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/analysis/traced_frame.h"
+#include "core/figures/figure.h"
+#include "core/figures/table.h"
+
+/// Each takes a frame that has a trace.
+namespace npuscope {
+
+/// The frames from `first` up to `end`, as far as there are any.
+struct FrameRange {
+    std::size_t first = 0;
+    std::size_t end = SIZE_MAX;
+};
+
+/// A stacked column for each frame, keyed by its index. Where they are too many, the worst of each stretch stands for
+/// it.
+Figure frameStripFigure(const FrameTime& frame, const FrameChoice& choice, FrameRange range = {});
+
+/// The calls of one frame on all threads, in time. A model's call is keyed by its path on the board.
+Figure timelineFigure(const FrameTime& frame, const FrameChoice& choice);
+
+/// Every traced function, by thread.
+Table callsTable(const Result& trace);
+Table groupsTable(const Result& trace);
+
+} // namespace npuscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/events/event.h"
+
+namespace npuscope {
+
+/// What the user says was tried in a run.
+struct Experiment {
+    /// What was changed, such as "16-bit head".
+    std::string lever;
+    std::optional<double> accuracy;
+    /// Such as "top-1 %".
+    std::string accuracyName;
+};
+
+/// A later one replaces an earlier one whole.
+Event toEvent(const Experiment& experiment);
+Experiment experimentFromEvent(const Event& event);
+
+/// One output of a model, in real numbers.
+struct OutputSummary {
+    std::string name;
+    std::size_t count = 0;
+    double lowest = 0;
+    double highest = 0;
+    double mean = 0;
+    /// The positions of the five largest values, largest first.
+    std::vector<int> top;
+    /// Evenly spaced values, at the same positions for any two outputs of one count.
+    std::vector<double> sample;
+};
+
+/// A model's outputs for the user's own input. Empty when the run had made-up input.
+struct Trial {
+    std::vector<std::string> inputNames;
+    /// Of the files as given, so it is the same for variants whose inputs differ in type or size.
+    std::string inputHash;
+    std::vector<OutputSummary> outputs;
+};
+
+/// `values` is not empty.
+OutputSummary summariseOutput(std::string name, const std::vector<double>& values);
+Json toJson(const OutputSummary& output);
+
+/// Adds an `inputs` or an `outputs` event.
+void foldTrial(Trial& trial, const Event& event);
+
+} // namespace npuscope

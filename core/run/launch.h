@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/events/json.h"
+
+namespace npuscope {
+
+/// What to trace on a board, and how to start it.
+struct Launch {
+    enum class Kind { Application, Pipeline, EdgeAiConfig };
+
+    std::string name;
+    Kind kind = Kind::Application;
+    /// A command or a pipeline, quoted as for a shell; or the config's path, here or as "board:PATH".
+    std::string text;
+    /// Put in front of an application's command, such as the Python of a virtual environment.
+    std::string interpreter;
+    /// On the board; the home folder when empty.
+    std::string folder;
+    /// NAME=VALUE
+    std::vector<std::string> environment;
+    /// The model or function whose call starts a frame; empty for each capture.
+    std::string frameStart;
+    /// 0 for as long as it runs.
+    double seconds = 10;
+
+    bool operator==(const Launch&) const = default;
+};
+
+Json toJson(const Launch& launch);
+Launch launchFromJson(const Json& json);
+
+/// What became of a traced program.
+struct LaunchLog {
+    Launch launch;
+    std::string output;
+    std::string errors;
+    /// The fields of the agent's `done`; null while it runs, and for a saved log.
+    Json done;
+};
+
+} // namespace npuscope

@@ -1,0 +1,119 @@
+#include "remote/agent/keeper.h"
+
+#include "remote/agent/facts.h"
+#include "remote/agent/process.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+#include <set>
+#include <sys/resource.h>
+#include <thread>
+
+namespace npuscope::agent {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The children of this process that have not ended. Orphans become its children too.
+std::vector<pid_t> livingChildren()
+{
+    std::vector<pid_t> children;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
+        const auto id = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
+        const Descriptor file(id > 0 ? open((entry->path() / "stat").c_str(), O_RDONLY | O_CLOEXEC) : -1);
+        // "ID (NAME) STATE PARENT ...", where the name may hold anything.
+        const auto stat = file ? file.readUpTo(512) : "";
+        const auto state = stat.rfind(") ") + 2;
+        if (state > 1 && state + 2 < stat.size() && stat[state] != 'Z'
+            && std::strtol(&stat[state + 2], nullptr, 10) == getpid())
+            children.push_back(id);
+    }
+    return children;
+}
+
+/// Returns how many there were.
+std::size_t killDescendants()
+{
+    std::set<pid_t> killed;
+    const auto deadline = Clock::now() + 2s;
+    for (auto left = livingChildren(); !left.empty() && Clock::now() < deadline; left = livingChildren()) {
+        for (const auto id : left) {
+            kill(id, SIGKILL);
+            killed.insert(id);
+        }
+        std::this_thread::sleep_for(2ms);
+    }
+    return killed.size();
+}
+
+int startProgram(const Event& request, const Descriptor& report)
+{
+    setEnvironment(request["environment"]);
+    for (const auto& display : request["displays"].items()) {
+        if (!display.members().empty() && !std::getenv(display.members()[0].first.c_str()))
+            setEnvironment(display);
+    }
+    if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = std::clamp<rlim_t>(request["open_files"].integer(), files.rlim_cur, files.rlim_max);
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+    if (const char* earlier = std::getenv("PYTHONPATH"); request.fields.has("python_path"))
+        setenv("PYTHONPATH",
+               (request["python_path"].text() + (earlier && *earlier ? ":" + std::string(earlier) : "")).c_str(), 1);
+    const auto folder = request["folder"].text();
+    const bool hasFolder = chdir(locate(folder).c_str()) == 0;
+    if (hasFolder)
+        execute(request["command"].texts());
+    report.writeAll(encode(Event("report", {{hasFolder ? "start_error" : "folder_error", lastSystemError()}})));
+    return 127;
+}
+
+} // namespace
+
+int keep(const Event& request, const Descriptor& output, const Descriptor& errors, const Descriptor& report)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int number : {SIGINT, SIGTERM, SIGCHLD}) {
+        static_cast<void>(std::signal(number, SIG_DFL));
+        sigaddset(&signals, number);
+    }
+    sigprocmask(SIG_BLOCK, &signals, nullptr);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+
+    Child program([&] {
+        sigprocmask(SIG_UNBLOCK, &signals, nullptr);
+        dup2(output.get(), STDOUT_FILENO);
+        dup2(errors.get(), STDERR_FILENO);
+        return startProgram(request, report);
+    });
+    for (int number = 0; number != SIGTERM && !program.hasEnded();) {
+        if (sigwait(&signals, &number) == 0 && number == SIGINT)
+            program.signal(SIGINT);
+    }
+    const bool mustKill = !program.hasEnded();
+    if (mustKill)
+        program.signal(SIGKILL);
+    // Workers often follow their parent a moment later, and still have lines to write.
+    for (const auto deadline = Clock::now() + 500ms; Clock::now() < deadline && !livingChildren().empty();)
+        std::this_thread::sleep_for(10ms);
+    const auto leftBehind = killDescendants();
+    const int status = program.kill();
+    report.writeAll(encode(Event(
+        "report",
+        {{WIFSIGNALED(status) ? "signal" : "exit_status", WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status)},
+         {"was_killed", mustKill},
+         {"left_behind", leftBehind}})));
+    while (waitpid(-1, nullptr, WNOHANG) > 0) { }
+    return 0;
+}
+
+} // namespace npuscope::agent

@@ -1,0 +1,106 @@
+#include "remote/jobs/launch_plan.h"
+
+#include "core/readers/edgeai_config.h"
+#include "core/store/model_source.h"
+#include "core/text/shell_words.h"
+#include "core/text/strings.h"
+#include "resources/resources.h"
+
+namespace npuscope {
+namespace {
+
+using Kind = Launch::Kind;
+
+/// An SSH command does not know the board's desktop, so its sockets are looked for. Returns sets of variables, each of
+/// which the agent sets unless the first of them is set already.
+Json findDisplays(AgentClient& agent)
+{
+    const Event request(
+        "facts",
+        {{"libraries", Json::Array{"/run/user/*/wayland-[0-9]", "/run/wayland-[0-9]", "/tmp/.X11-unix/X[0-9]"}}});
+    Json::Array displays;
+    for (const Path socket : agent.call(request)["libraries"].texts()) {
+        const auto name = socket.filename().string();
+        displays.emplace_back(name.starts_with('X') ? Json::Object{{"DISPLAY", ":" + name.substr(1)}}
+                                                    : Json::Object{{"WAYLAND_DISPLAY", name},
+                                                                   {"XDG_RUNTIME_DIR", socket.parent_path().string()}});
+    }
+    return displays;
+}
+
+std::vector<std::string> commandOf(const Launch& launch)
+{
+    auto words = splitWords(launch.kind == Kind::Application ? launch.interpreter + " " + launch.text : launch.text);
+    if (launch.kind == Kind::Pipeline && !words.empty() && Path(words[0]).filename() == "gst-launch-1.0")
+        words.erase(words.begin());
+    if (words.empty())
+        throw BadInput("nothing-to-trace", "There is nothing to trace.", "Give a command, a pipeline or a config.");
+    return words;
+}
+
+} // namespace
+
+std::string launchName(const Launch& launch)
+{
+    std::ranges::for_each(launch.environment, checkEnvironmentEntry);
+    if (launch.kind == Kind::EdgeAiConfig && !launch.text.empty())
+        return launch.name.empty() ? Path(ModelSource::parse(launch.text).path).stem().string() : launch.name;
+    const auto words = commandOf(launch);
+    const auto script = std::ranges::find_if(words, [](const std::string& word) { return word.ends_with(".py"); });
+    return !launch.name.empty()         ? launch.name
+        : launch.kind == Kind::Pipeline ? "pipeline"
+                                        : Path(script == words.end() ? words[0] : *script).filename().string();
+}
+
+LaunchPlan planLaunch(const Launch& launch, Board& board, const BoardInfo& info, const JobContext& context)
+{
+    auto& agent = board.agent();
+    LaunchPlan plan{Event("launch",
+                          {{"folder",
+                            !launch.folder.empty()         ? launch.folder
+                                : board.config().isLocal() ? "."
+                                                           : "~/"},
+                           {"seconds", launch.seconds > 0 ? Json(launch.seconds) : Json()}})};
+    auto& request = plan.request.fields;
+    // Output in a pipe would otherwise come late, and be lost in a crash.
+    auto environment = board.tiEnvironment(info).set("PYTHONUNBUFFERED", "1");
+    std::vector<std::string> command;
+    if (launch.kind == Kind::Application) {
+        command = commandOf(launch);
+        std::vector<std::pair<std::string, std::string>> hook;
+        for (const auto& file : resources::hookFiles())
+            hook.emplace_back(file.name, file.bytes);
+        request.set("fifo_variable", "NPUSCOPE_TRACE").set("python_path", agent.uploadFolder(hook, context));
+        environment.set("NPUSCOPE_FRAME_AT", launch.frameStart);
+    } else {
+        request.set("fifo_variable", "GST_DEBUG_FILE");
+        environment.set("GST_TRACERS", "latency(flags=pipeline+element)")
+            .set("GST_DEBUG", "GST_TRACER:7")
+            .set("GST_DEBUG_NO_COLOR", "1")
+            .set("LANGUAGE", "C");
+    }
+    if (launch.kind == Kind::Pipeline) {
+        command = commandOf(launch);
+        // -v tells each element's class and the source's nominal rate.
+        command.insert(command.begin(), {"gst-launch-1.0", "-v"});
+    } else if (launch.kind == Kind::EdgeAiConfig) {
+        const auto config = ModelSource::parse(launch.text);
+        auto [text, path] =
+            config.onBoard ? agent.download(config.path, context) : std::pair(readFile(config.path), std::string());
+        plan.source = readEdgeAiSource(config.fileName(), plainText(text));
+        if (!config.onBoard)
+            path = agent.uploadFolder({{"config.yaml", plainText(text)}}, context) + "/config.yaml";
+        command = {launch.interpreter.empty() ? "python3" : launch.interpreter, "app_edgeai.py", "-n", "-v", path};
+        request.set("open_files", 10240);
+        if (launch.folder.empty())
+            request.set("folder", "/opt/edgeai-gst-apps/apps_python");
+    }
+    for (const auto& entry : launch.environment)
+        environment.set(entry.substr(0, entry.find('=')), std::string(*after(entry, "=")));
+    request.set("command", Json::arrayOf(command))
+        .set("environment", std::move(environment))
+        .set("displays", findDisplays(agent));
+    return plan;
+}
+
+} // namespace npuscope

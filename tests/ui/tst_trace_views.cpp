@@ -1,0 +1,85 @@
+#include "core/text/shell_words.h"
+#include "tests/support/rig.h"
+#include "tests/support/window_driver.h"
+#include "ui/widgets/figure_view.h"
+
+#include <QDialog>
+
+using namespace npuscope;
+using namespace npuscope::test;
+
+class TestTraceViews : public QObject {
+    Q_OBJECT
+
+private slots:
+    void goesFromAFrameToAModelsLayers()
+    {
+        const TestBoard board;
+        const Scratch workspace;
+        WindowDriver user(workspace.path());
+        auto& library = user.window.workbench().library();
+        user.addBoard(board.address(), "Stand-in board");
+        user.click("Trust and Connect");
+        user.settle();
+        library.edit([](Workspace& edited) { edited.settings.useNpu = false; });
+        user.click("Trace…");
+        user.type("Command",
+                  toQt(joinWords({NPUSCOPE_SOURCE "/resources/examples/face-app/app.py", "--models", NPUSCOPE_SAMPLES,
+                                  "--frames", "120"})));
+        user.type("With", toQt(shellQuoted(NPUSCOPE_DEPS "/python/bin/python")));
+        user.type("Seconds", "100");
+        user.snapshot("trace-dialog", user.find<QDialog>());
+        user.click("Start");
+        user.settle();
+        CHECK_TEXT(library.workspace().launches.at(0).name, "app.py");
+        auto* strip = user.find<FigureView>("Frames");
+        CHECK_CONTAINS(strip->figure().title, "FPS from a file");
+        user.snapshot("traced-frame");
+        user.click("p95");
+        CHECK_CONTAINS(user.find<FigureView>("Traced frame")->figure().subtitle, "the p95 of");
+
+        const auto& profile = *library.selectedResult()->application;
+        const auto withFace = std::find_if(profile.frames.begin() + 5, profile.frames.end(),
+                                           [](const TracedFrame& frame) { return frame.group == 0; })
+            - profile.frames.begin();
+        user.clickChart("Frames", std::to_string(withFace));
+        CHECK_CONTAINS(user.find<FigureView>("Traced frame")->figure().title,
+                       fmt::format("Frame {} takes", withFace + 1));
+        user.clickChart("Traced frame", sampleModel("iris_landmarks"));
+        user.settle();
+        CHECK_CONTAINS(user.find<FigureView>("Flame chart")->figure().title, "iris_landmarks");
+
+        user.openTab("frame");
+        user.snapshot("traced-timeline");
+        user.click("Time per frame");
+        QVERIFY(user.cell("Frame table", "iris_landmarks", "On the bench").number
+                && user.cell("Frame table", "iris_landmarks", "A call").number);
+        user.snapshot("traced-table");
+        user.click("Mean");
+        user.click("What if");
+        user.type("Time of Drawing", "50");
+        user.settle();
+        const auto rows = std::get<BarChart>(user.find<FigureView>("Frame time")->figure().chart).rows;
+        QVERIFY(std::ranges::any_of(rows.at(1).segments, [](const BarSegment& segment) {
+            return segment.hatched && std::abs(segment.value - 50) < 1e-6;
+        }));
+        user.type("Time of Drawing", "0");
+        user.settle();
+        user.snapshot("what-if");
+
+        user.click("Trace…");
+        user.click("A GStreamer pipeline");
+        user.type("Command",
+                  "videotestsrc is-live=true ! videoconvert ! queue ! identity name=slow sleep-time=60000 ! fakesink");
+        user.type("Save as", "camera");
+        user.type("Seconds", "3");
+        user.click("Start");
+        user.settle();
+        CHECK_TEXT(library.workspace().currentView, "pipeline");
+        user.snapshot("pipeline");
+        CHECK_CONTAINS(user.find<FigureView>("Pipeline")->figure().title, "slow");
+    }
+};
+
+QTEST_MAIN(TestTraceViews)
+#include "tst_trace_views.moc"

@@ -1,0 +1,91 @@
+#include "ui/dialogs/trace_dialog.h"
+
+#include "remote/jobs/launch_plan.h"
+#include "ui/dialogs/simple_dialogs.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/number_box.h"
+#include "ui/widgets/segmented_control.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+
+namespace npuscope {
+namespace {
+
+void offerProfiles(FormDialog& dialog, Library& library, Bench& bench, const std::string& current)
+{
+    QStringList names;
+    for (const auto& launch : library.workspace().launches)
+        names.append(toQt(launch.name));
+    if (names.empty())
+        return;
+    const auto chosen = names.contains(toQt(current)) ? names.indexOf(toQt(current)) : names.size();
+    auto* box = dialog.addField(
+        "Profile", comboBox("Profile", names + QStringList{QStringLiteral("A new one")}, static_cast<int>(chosen)));
+    QObject::connect(box, &QComboBox::activated, &dialog, [&, names](int index) {
+        askWhatToTrace(dialog.parentWidget(), library, bench, names.value(index).toStdString());
+        dialog.reject();
+    });
+}
+
+} // namespace
+
+void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::optional<std::string>& profile)
+{
+    const auto& launches = library.workspace().launches;
+    const auto saved = profile ? std::ranges::find(launches, *profile, &Launch::name) : launches.begin();
+    const auto old = saved == launches.end() ? Launch{.interpreter = "python3"} : *saved;
+    auto* dialog = new FormDialog(parent, "Trace");
+    dialog->setMinimumWidth(620);
+    offerProfiles(*dialog, library, bench, old.name);
+    auto* kind = dialog->addField(
+        "What", new SegmentedControl({{"An application"}, {"A GStreamer pipeline"}, {"An edgeai-gst-apps config"}}));
+    auto* text = dialog->addLine("Run", old.text, "");
+    text->setObjectName(QStringLiteral("Command"));
+    auto* interpreter = dialog->addLine("With", old.interpreter, "Nothing, for a program with marks; or python3");
+    auto* frameStart =
+        dialog->addLine("A frame starts at", old.frameStart, "Each capture; or a model's or a function's name");
+    auto* folder = dialog->addLine("In the folder", old.folder, "On the board; the home folder by default");
+    const auto environment = dialog->addEnvironment(old.environment);
+    auto* seconds = dialog->addField("For", new NumberBox("Seconds", 0, 86400, 1, " s"));
+    seconds->setSpecialValueText(QStringLiteral("as long as it runs"));
+    seconds->setValue(old.seconds);
+    auto* name = dialog->addLine("Save as", old.name, "The script's name by default");
+    dialog->addParagraph(
+        "The board's Wayland or X display is filled in. The profile is saved in the workspace, with its environment.",
+        "muted");
+
+    const auto showKind = [=](int index) {
+        constexpr std::array examples{"app.py --camera 0", "v4l2src ! videoconvert ! fakesink",
+                                      "board:/opt/edgeai-gst-apps/configs/object_detection.yaml, or a file here"};
+        text->setPlaceholderText(toQt(examples.at(index)));
+        for (auto* field : {interpreter, frameStart})
+            field->setEnabled(static_cast<Launch::Kind>(index) == Launch::Kind::Application);
+    };
+    QObject::connect(kind, &SegmentedControl::chosen, dialog, showKind);
+    kind->setCurrent(static_cast<int>(old.kind));
+    showKind(kind->current());
+
+    dialog->openWith("Start", [=, &library, &bench] {
+        if (textOf(text).empty())
+            throw BadInput("nothing-to-trace", "There is nothing to run.",
+                           "Type a command, a pipeline or a config's path.");
+        Launch launch{textOf(name),       static_cast<Launch::Kind>(kind->current()),
+                      textOf(text),       textOf(interpreter),
+                      textOf(folder),     environment(),
+                      textOf(frameStart), seconds->value()};
+        // People paste the whole command, with its interpreter.
+        if (launch.text.starts_with(launch.interpreter + " "))
+            launch.text.erase(0, launch.interpreter.size() + 1);
+        launch.name = launchName(launch);
+        library.edit([&](Workspace& workspace) {
+            std::erase_if(workspace.launches, [&](const Launch& other) { return other.name == launch.name; });
+            workspace.launches.insert(workspace.launches.begin(), launch);
+        });
+        bench.trace(launch);
+    });
+    text->setFocus();
+}
+
+} // namespace npuscope

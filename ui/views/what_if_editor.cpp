@@ -1,0 +1,114 @@
+#include "ui/views/what_if_editor.h"
+
+#include "core/analysis/what_if.h"
+#include "core/figures/captions.h"
+#include "core/text/numbers.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/number_box.h"
+
+#include <QComboBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QPushButton>
+
+namespace npuscope {
+
+WhatIfEditor::WhatIfEditor(Library& library)
+    : m_library(library)
+{
+    setWidgetResizable(true);
+    setFrameShape(NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+}
+
+void WhatIfEditor::showFrame(const FrameTime& frame)
+{
+    const auto gains = rankGains(frame);
+    std::string shown = std::to_string(m_library.frameResults().size());
+    for (const auto& gain : gains)
+        shown += gain.name + briefTime(gain.metrics["time"]);
+    if ((frame.trace && frame.trace->status == RunStatus::Running && m_shown) || std::exchange(m_shown, shown) == shown)
+        return;
+
+    auto* page = surface();
+    auto* grid = new QGridLayout(page);
+    grid->setContentsMargins(8, 2, 8, 4);
+    grid->setVerticalSpacing(3);
+    grid->setColumnStretch(0, 1);
+    for (int column = 0; const auto* title : {"STAGE", "WITHOUT IT", "TIME A FRAME", "CALLS", "RUNS ON"})
+        grid->addWidget(plainLabel(toQt(title), "heading"), 0, column++);
+    auto* reset = styledButton("Reset", "flat");
+    grid->addWidget(reset, 0, 5, Qt::AlignRight);
+    connect(reset, &QPushButton::clicked, this, [this] {
+        m_library.edit([](Workspace& workspace) { workspace.whatIf.clear(); });
+        m_shown.reset();
+    });
+    for (const auto& gain : gains)
+        addRow(*grid, frame, gain);
+    grid->setRowStretch(grid->rowCount(), 1);
+    setWidget(page);
+}
+
+void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const StageGain& gain)
+{
+    const int row = grid.rowCount();
+    const auto& name = gain.name;
+    const auto& changes = m_library.workspace().whatIf;
+    const auto saved = std::ranges::find(changes, name, &StageChange::stage);
+    const auto old = saved == changes.end() ? StageChange{} : *saved;
+    auto* label = plainLabel(toQt(name));
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    label->setToolTip(plainTooltip(name));
+    grid.addWidget(label, row, 0);
+    grid.addWidget(
+        plainLabel(toQt("−" + briefTime(gain.metrics["gain"])
+                        + (gain.metrics["fps"] ? " · " + formatNumber(*gain.metrics["fps"], 1) + " FPS" : "")),
+                   "muted"),
+        row, 1);
+
+    const auto addBox = [&](int column, NumberBox* box, double value, void (*apply)(StageChange&, double)) {
+        box->setValue(value);
+        box->setFixedWidth(column == 3 ? 84 : 96);
+        connect(box, &QDoubleSpinBox::valueChanged, this, [this, name, apply](double changed) {
+            change(name, [&](StageChange& edited) { apply(edited, changed); });
+        });
+        grid.addWidget(box, row, column);
+    };
+    addBox(2, new NumberBox(("Time of " + name).c_str(), 0, 100000, 2, " ms"),
+           old.milliseconds.value_or(gain.metrics["time"].orZero()),
+           [](StageChange& edited, double value) { edited.milliseconds = value; });
+    const auto stage = std::ranges::find(frame.stages, name, &StageTime::name);
+    if (stage == frame.stages.end())
+        return;
+    addBox(3, new NumberBox(("Calls of " + name).c_str(), 0, 100000, 2),
+           old.calls.value_or(stage->metrics["calls"].orZero()),
+           [](StageChange& edited, double value) { edited.calls = value; });
+    auto* every = new NumberBox(("Frames of " + name).c_str(), 1, 10000, 0);
+    every->setPrefix(QStringLiteral("1 in "));
+    every->setSpecialValueText(QStringLiteral("as now"));
+    addBox(4, every, old.every, [](StageChange& edited, double value) { edited.every = static_cast<int>(value); });
+    if (!stage->isModel)
+        return;
+
+    auto* model = comboBox(("In place of " + name).c_str(), {QStringLiteral("The same model")});
+    for (const auto& result : m_library.frameResults()) {
+        if (result->headlineTime() && result->name != name)
+            model->addItem(toQt(result->name), toQt(result->name));
+    }
+    model->setCurrentIndex(std::max(0, model->findData(toQt(old.model))));
+    model->setFixedWidth(140);
+    connect(model, &QComboBox::activated, this, [this, name, model] {
+        change(name, [&](StageChange& edited) { edited.model = model->currentData().toString().toStdString(); });
+    });
+    grid.addWidget(model, row, 5);
+}
+
+void WhatIfEditor::change(const std::string& stage, const std::function<void(StageChange&)>& edit)
+{
+    m_library.edit([&](Workspace& workspace) {
+        const auto found = std::ranges::find(workspace.whatIf, stage, &StageChange::stage);
+        edit(found == workspace.whatIf.end() ? workspace.whatIf.emplace_back(StageChange{stage}) : *found);
+    });
+}
+
+} // namespace npuscope
