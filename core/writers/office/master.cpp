@@ -1,0 +1,188 @@
+#include "core/writers/office/master.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace npuscope::office {
+namespace {
+
+constexpr auto masterName = "ppt/slideMasters/slideMaster1.xml";
+constexpr auto layoutName = "ppt/slideLayouts/slideLayout1.xml";
+constexpr auto themeName = "ppt/theme/theme1.xml";
+constexpr auto inheritedColours = "<p:clrMapOvr><a:masterClrMapping/></p:clrMapOvr>";
+
+bool isDarkDeck(const DeckStyle& style)
+{
+    return legibleOn(style.background) == 0xFFFFFF;
+}
+
+std::string rootXml(std::string_view tag, std::string_view attributes, const std::string& content)
+{
+    return fmt::format(R"(<p:{0} {1} xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main" {2}>)"
+                       "{3}</p:{0}>",
+                       tag, drawingNamespaces, attributes, content);
+}
+
+std::string shapeTree(const std::string& shapes)
+{
+    return R"(<p:spTree><p:nvGrpSpPr><p:cNvPr id="1" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/>)"
+        + shapes + "</p:spTree>";
+}
+
+struct Placeholder {
+    int id;
+    std::string_view name;
+    std::string_view attributes;
+
+    /// Without a box it inherits its place and its type.
+    std::string xml(const std::string& runs, std::optional<Box> box = {}, const std::string& level = {},
+                    std::string_view anchor = "b") const
+    {
+        const auto place = box
+            ? fmt::format(R"(<a:xfrm>{}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>)", placeXml(*box))
+            : "";
+        const auto body = box
+            ? fmt::format(R"(<a:bodyPr lIns="0" tIns="0" rIns="0" bIns="0" anchor="{}"><a:normAutofit/></a:bodyPr>)",
+                          anchor)
+            : "<a:bodyPr/>";
+        return fmt::format(R"(<p:sp><p:nvSpPr><p:cNvPr id="{}" name="{}"/><p:cNvSpPr><a:spLocks noGrp="1"/>)"
+                           "</p:cNvSpPr><p:nvPr><p:ph {}/></p:nvPr></p:nvSpPr><p:spPr>{}</p:spPr>"
+                           "<p:txBody>{}<a:lstStyle>{}</a:lstStyle><a:p>{}</a:p></p:txBody></p:sp>",
+                           id, name, attributes, place, body, level, runs);
+    }
+};
+
+constexpr Placeholder titleHolder{2, "Title", R"(type="title")"};
+constexpr Placeholder bodyHolder{3, "Text", R"(type="body" idx="1")"};
+constexpr Placeholder footerHolder{4, "Footer", R"(type="ftr" sz="quarter" idx="3")"};
+constexpr Placeholder numberHolder{5, "Slide number", R"(type="sldNum" sz="quarter" idx="4")"};
+
+std::string plainRun(std::string_view text)
+{
+    return text.empty() ? "" : "<a:r><a:t>" + escaped(text) + "</a:t></a:r>";
+}
+
+std::string numberField(std::string_view shown)
+{
+    return fmt::format(R"(<a:fld id="{{5B0C7A52-3E1D-4F69-9A47-6D2E8C41B7F3}}" type="slidenum"><a:t>{}</a:t></a:fld>)",
+                       shown);
+}
+
+/// `face` is the theme's "mj" for headings or "mn" for the rest.
+std::string levelXml(const Font& font, Role role, std::string_view align = "l", std::string_view face = "mn")
+{
+    return fmt::format(R"(<a:lvl1pPr algn="{0}"><a:defRPr sz="{1}" b="{2:d}">{3}<a:latin typeface="+{4}-lt"/>)"
+                       R"(<a:ea typeface="+{4}-ea"/><a:cs typeface="+{4}-cs"/></a:defRPr></a:lvl1pPr>)",
+                       align, std::lround(100 * font.size), font.bold, solidFill(role), face);
+}
+
+std::string masterXml(const DeckStyle& style)
+{
+    const auto shapes = titleHolder.xml(plainRun("Title"), titleBox)
+        + bodyHolder.xml(plainRun("Text"), Box{titleBox.x, 96, titleBox.width, 380}, "", "t")
+        + footerHolder.xml("", footerBox, levelXml(footerFont, Role::Muted))
+        + numberHolder.xml(numberField("‹#›"), Box{876, footerBox.y, 40, footerBox.height},
+                           levelXml(footerFont, Role::Muted, "r"));
+    return rootXml(
+        "sldMaster", "",
+        fmt::format(R"(<p:cSld><p:bg><p:bgPr>{0}<a:effectLst/></p:bgPr></p:bg>{1}</p:cSld>)"
+                    R"(<p:clrMap bg1="{2}1" tx1="{3}1" bg2="{2}2" tx2="{3}2" accent1="accent1" accent2="accent2" )"
+                    R"(accent3="accent3" accent4="accent4" accent5="accent5" accent6="accent6" hlink="hlink" )"
+                    R"(folHlink="folHlink"/><p:sldLayoutIdLst><p:sldLayoutId id="2147483649" r:id="rId1"/>)"
+                    "</p:sldLayoutIdLst><p:txStyles><p:titleStyle>{4}</p:titleStyle><p:bodyStyle>{5}</p:bodyStyle>"
+                    "<p:otherStyle>{5}</p:otherStyle></p:txStyles>",
+                    solidFill(Role::Background), shapeTree(shapes), isDarkDeck(style) ? "dk" : "lt",
+                    isDarkDeck(style) ? "lt" : "dk", levelXml(titleFont, Role::Text, "l", "mj"),
+                    levelXml({18}, Role::Text)));
+}
+
+std::string layoutXml()
+{
+    const auto shapes =
+        titleHolder.xml(plainRun("Title")) + footerHolder.xml("") + numberHolder.xml(numberField("‹#›"));
+    return rootXml("sldLayout", R"(type="titleOnly" preserve="1")",
+                   R"(<p:cSld name="Title Only">)" + shapeTree(shapes) + "</p:cSld>" + inheritedColours);
+}
+
+std::string themeXml(const DeckStyle& style)
+{
+    const bool isDark = isDarkDeck(style);
+    const std::vector<std::pair<std::string_view, std::uint32_t>> scheme{
+        {"dk1", isDark ? style.background : style.text},
+        {"lt1", isDark ? style.text : style.background},
+        {"dk2", isDark ? style.line : style.muted},
+        {"lt2", isDark ? style.muted : style.line},
+        {"accent1", style.accent},
+        {"accent2", style.warning},
+        {"accent3", style.colourOf(Meaning::Npu)},
+        {"accent4", style.colourOf(Meaning::Cpu)},
+        {"accent5", style.colourOf(Meaning::Axi0)},
+        {"accent6", style.colourOf(Meaning::Axi1)},
+        {"hlink", style.accent},
+        {"folHlink", style.muted}};
+    std::string colours;
+    for (const auto& [name, colour] : scheme)
+        colours += fmt::format(R"(<a:{0}><a:srgbClr val="{1:06X}"/></a:{0}>)", name, colour & 0xFFFFFF);
+    const std::string fill = R"(<a:solidFill><a:schemeClr val="phClr"/></a:solidFill>)";
+    // The schema wants three of each style.
+    return fmt::format(R"(<a:theme {0} name="npuscope"><a:themeElements><a:clrScheme name="npuscope">{1})"
+                       R"(</a:clrScheme><a:fontScheme name="Arial"><a:majorFont>{2}</a:majorFont>)"
+                       R"(<a:minorFont>{2}</a:minorFont></a:fontScheme><a:fmtScheme name="Flat">)"
+                       "<a:fillStyleLst>{3}{3}{3}</a:fillStyleLst><a:lnStyleLst>{4}{4}{4}</a:lnStyleLst>"
+                       "<a:effectStyleLst>{5}{5}{5}</a:effectStyleLst><a:bgFillStyleLst>{3}{3}{3}</a:bgFillStyleLst>"
+                       "</a:fmtScheme></a:themeElements></a:theme>",
+                       drawingNamespaces, colours,
+                       R"(<a:latin typeface="Arial"/><a:ea typeface=""/><a:cs typeface=""/>)", fill,
+                       R"(<a:ln w="9525">)" + fill + "</a:ln>", "<a:effectStyle><a:effectLst/></a:effectStyle>");
+}
+
+} // namespace
+
+std::string slidePartName(std::size_t number)
+{
+    return fmt::format("ppt/slides/slide{}.xml", number);
+}
+
+std::vector<Part> sharedParts(std::size_t slideCount, const DeckStyle& style)
+{
+    constexpr auto propertiesName = "ppt/presProps.xml";
+    std::vector<Link> links{{"slideMaster", masterName}, {"theme", themeName}, {"presProps", propertiesName}};
+    std::string slides;
+    for (std::size_t number = 1; number <= slideCount; ++number) {
+        links.push_back({"slide", slidePartName(number)});
+        slides += fmt::format(R"(<p:sldId id="{}" r:id="rId{}"/>)", 255 + number, links.size());
+    }
+    const auto presentation =
+        fmt::format(R"(<p:sldMasterIdLst><p:sldMasterId id="2147483648" r:id="rId1"/></p:sldMasterIdLst>)"
+                    R"(<p:sldIdLst>{}</p:sldIdLst><p:sldSz cx="12192000" cy="6858000"/>)"
+                    R"(<p:notesSz cx="6858000" cy="9144000"/><p:defaultTextStyle>{}</p:defaultTextStyle>)",
+                    slides, levelXml({18}, Role::Text));
+    return {{"ppt/presentation.xml", officeType("presentationml.presentation.main+xml"),
+             rootXml("presentation", "", presentation), links},
+            {propertiesName, officeType("presentationml.presProps+xml"), rootXml("presentationPr", "", "")},
+            {masterName,
+             officeType("presentationml.slideMaster+xml"),
+             masterXml(style),
+             {{"slideLayout", layoutName}, {"theme", themeName}}},
+            {layoutName, officeType("presentationml.slideLayout+xml"), layoutXml(), {{"slideMaster", masterName}}},
+            {themeName, officeType("theme+xml"), themeXml(style)}};
+}
+
+Part slidePart(std::size_t number, const Text& title, const std::string& shapes, const std::string& footer)
+{
+    const auto titleRun = title.font.size == titleFont.size
+        ? plainRun(title.words)
+        : fmt::format(R"(<a:r><a:rPr sz="{}"/><a:t>{}</a:t></a:r>)", std::lround(100 * title.font.size),
+                      escaped(title.words));
+    // LibreOffice sets a footer that only inherits in a font of its own.
+    const auto footerShape = footerHolder.xml(plainRun(footer), footerBox, levelXml(footerFont, Role::Muted));
+    const auto all = titleHolder.xml(titleRun) + shapes + (footer.empty() ? "" : footerShape)
+        + numberHolder.xml(numberField(std::to_string(number)));
+    return {slidePartName(number),
+            officeType("presentationml.slide+xml"),
+            rootXml("sld", "", "<p:cSld>" + shapeTree(all) + "</p:cSld>" + inheritedColours),
+            {{"slideLayout", layoutName}}};
+}
+
+} // namespace npuscope::office
