@@ -142,7 +142,7 @@ private slots:
             factsOf("book.xlsx", writeXlsx({{"'a/b[1]'"}, {"A B 1"}, {""}, {name}, {name}, {"History"}}));
         for (const auto& expected : std::vector<std::string>{"a b 1", "A B 1 (2)", "Sheet", name.substr(0, 31),
                                                              name.substr(0, 27) + " (2)", "History (2)"})
-            CHECK_CONTAINS(std::string_view(facts), "sheet " + expected + " frozen");
+            CHECK_CONTAINS(std::string_view{facts}, "sheet " + expected + " frozen");
     }
 
     void theTemporaryFolderIsLeftEmpty()
@@ -198,10 +198,10 @@ private slots:
     {
         const auto facts = deckFacts({{{.title = "Stacked", .chart = barsNamed("m", 30, false)}},
                                       {{.title = "Beside", .chart = barsNamed("m", 30, true)}}});
-        CHECK_CONTAINS(std::string_view(facts), "title Stacked (2 of 2)");
-        CHECK_CONTAINS(std::string_view(facts), "|m15\n");
-        CHECK_CONTAINS(std::string_view(facts), "categories m16|");
-        CHECK_CONTAINS(std::string_view(facts), "chart BAR_CLUSTERED");
+        CHECK_CONTAINS(std::string_view{facts}, "title Stacked (2 of 2)");
+        CHECK_CONTAINS(std::string_view{facts}, "|m15\n");
+        CHECK_CONTAINS(std::string_view{facts}, "categories m16|");
+        CHECK_CONTAINS(std::string_view{facts}, "chart BAR_CLUSTERED");
         QCOMPARE(countOf(facts, "label 0.5 · "), 30);
     }
 
@@ -228,7 +228,7 @@ private slots:
                        {{}, Table{}},
                        {{}, Statements{}},
                        {{.title = "Not a number", .chart = BarChart{{{"a", "", {{NAN}}}, {"b", "", {{HUGE_VAL}}}}}}}});
-        CHECK_CONTAINS(std::string_view(facts), "text Measure first.");
+        CHECK_CONTAINS(std::string_view{facts}, "text Measure first.");
         QCOMPARE(countOf(facts, "slide_number"), 11);
     }
 
@@ -258,7 +258,7 @@ private slots:
             openResult(sharedFile("data/formats/vela/arm-4.5.0/kws_ref_model_summary_Ethos_U65_High_End.csv"));
         const auto facts = deckFacts({{layersFigure(result)}, {{.title = "Layers"}, layersTable(*result, 12)}});
         QCOMPARE(countOf(facts, "group "), 1);
-        CHECK_CONTAINS(std::string_view(facts), "text kws_ref_model");
+        CHECK_CONTAINS(std::string_view{facts}, "text kws_ref_model");
         QCOMPARE(countOf(facts, "slide_number"), 2);
     }
 
@@ -282,13 +282,13 @@ private slots:
         QVERIFY2(converted.status == 0, converted.errors.c_str());
         const auto text = runProgram({"pdftotext", "-layout", scratch / "deck.pdf", "-"}).output;
         for (const auto& slide : slides)
-            CHECK_CONTAINS(std::string_view(text), slide.figure.title);
+            CHECK_CONTAINS(std::string_view{text}, slide.figure.title);
         const auto& frame = std::get<BarChart>(slides[0].figure.chart);
-        CHECK_CONTAINS(std::string_view(text), frame.marker->label);
+        CHECK_CONTAINS(std::string_view{text}, frame.marker->label);
         for (const auto& row : frame.rows)
-            CHECK_CONTAINS(std::string_view(text), row.endLabel);
+            CHECK_CONTAINS(std::string_view{text}, row.endLabel);
         for (const auto& cell : std::get<Table>(slides[2].body).rows[0].cells)
-            CHECK_CONTAINS(std::string_view(text), cell.text);
+            CHECK_CONTAINS(std::string_view{text}, cell.text);
     }
 };
 
