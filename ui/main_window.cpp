@@ -107,6 +107,7 @@ void MainWindow::makeFileMenu()
     menu->addAction(QStringLiteral("Open the &Example Workspace"), this,
                     [this] { switchWorkspace(preferences::exampleWorkspace); });
     menu->addSeparator();
+    menu->addAction(QStringLiteral("&Make a Deck…"), Qt::CTRL | Qt::Key_D, this, [this] { m_workbench->makeDeck(); });
     auto* exports = menu->addMenu(QStringLiteral("E&xport"));
     connect(exports, &QMenu::aboutToShow, this, [this, exports] { m_workbench->fillExportMenu(*exports); });
     menu->addSeparator();
@@ -143,12 +144,27 @@ void MainWindow::makeBoardMenu()
     run->addAction(QStringLiteral("&Trace…"), Qt::CTRL | Qt::Key_T, this,
                    [=, this] { askWhatToTrace(this, m_workbench->library(), bench()); });
     run->addAction(QStringLiteral("&Stop"), Qt::SHIFT | Qt::Key_F5, this, [=] { bench().stop(); });
+    auto* replay = run->addAction(QStringLiteral("Re&play the Selected Run"), Qt::CTRL | Qt::Key_R, this, [this] {
+        auto& replayer = m_workbench->replayer();
+        if (replayer.isPlaying())
+            replayer.stop();
+        else
+            replayer.start(m_workbench->library().selectedResult());
+    });
+    connect(run, &QMenu::aboutToShow, this, [this, replay] {
+        const bool isPlaying = m_workbench->replayer().isPlaying();
+        replay->setText(isPlaying ? QStringLiteral("End the Re&play") : QStringLiteral("Re&play the Selected Run"));
+        replay->setEnabled(isPlaying || Replayer::canReplay(m_workbench->library().selectedResult()));
+    });
+    connect(run, &QMenu::aboutToHide, this, [replay] { replay->setEnabled(true); });
     run->addAction(QStringLiteral("&Options…"), this, [this] { editRunOptions(this, m_workbench->library()); });
 }
 
 void MainWindow::makeViewMenu()
 {
     auto* menu = menuBar()->addMenu(QStringLiteral("&View"));
+    menu->addAction(QStringLiteral("&Present"), Qt::Key_F11, this, [this] { m_workbench->present(); });
+    menu->addSeparator();
     auto* group = new QActionGroup(menu);
     for (const auto& entry : {std::pair{"&System Theme", ThemeChoice::System},
                               {"&Light", ThemeChoice::Light},

@@ -2,6 +2,7 @@
 
 #include "core/writers/report.h"
 #include "ui/dialogs/board_dialogs.h"
+#include "ui/dialogs/deck_dialog.h"
 #include "ui/dialogs/login_dialogs.h"
 #include "ui/dialogs/run_options_dialog.h"
 #include "ui/dialogs/simple_dialogs.h"
@@ -10,7 +11,10 @@
 #include "ui/panels/model_panel.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/top_bar.h"
+#include "ui/presentation.h"
+#include "ui/views/compare_view.h"
 #include "ui/views/efficiency_view.h"
+#include "ui/views/findings_view.h"
 #include "ui/views/frame_view.h"
 #include "ui/views/layers_view.h"
 #include "ui/views/memory_view.h"
@@ -22,6 +26,7 @@
 #include "ui/widgets/figure_view.h"
 
 #include <QBoxLayout>
+#include <QLabel>
 #include <QMenu>
 #include <QShortcut>
 #include <QSplitter>
@@ -39,6 +44,7 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     connect(topBar, &TopBar::addBoardRequested, this, [this] { editBoard(this, m_bench, std::nullopt); });
     connect(topBar, &TopBar::boardDetailsRequested, this, [this] { showBoardDetails(this, m_bench); });
     connect(topBar, &TopBar::traceRequested, this, [this] { askWhatToTrace(this, m_library, m_bench); });
+    connect(topBar, &TopBar::presentRequested, this, &Workbench::present);
     connect(topBar, &TopBar::runOptionsRequested, this, [this] { editRunOptions(this, m_library); });
     connect(topBar->exportMenu(), &QMenu::aboutToShow, this, [this, topBar] { fillExportMenu(*topBar->exportMenu()); });
 
@@ -57,6 +63,12 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     body->setContentsMargins(8, 8, 8, 8);
     body->setSpacing(8);
     body->addWidget(m_notices);
+    auto* replayMark = plainLabel(
+        QStringLiteral("Replay of a saved run, at its original pace. Nothing is being measured."), "warning");
+    replayMark->hide();
+    body->addWidget(replayMark);
+    connect(&m_replayer, &Replayer::changed, this,
+            [this, replayMark] { replayMark->setVisible(m_replayer.isPlaying()); });
     body->addWidget(splitter, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -84,10 +96,11 @@ QWidget* Workbench::makeViews()
     for (auto* view : std::initializer_list<View*>{new OverviewView(m_library), new LayersView(m_library, m_bench),
                                                    new MemoryView(m_library), new FrameView(m_library, m_bench),
                                                    new PipelineView(m_library), new SystemView(m_library, m_bench),
-                                                   new EfficiencyView(m_library), new VelaView(m_library)}) {
+                                                   new CompareView(m_library), new EfficiencyView(m_library),
+                                                   new VelaView(m_library), new FindingsView(m_library)}) {
         const int index = m_tabs->addTab(view, view->objectName());
-        m_tabs->setTabToolTip(index, QStringLiteral("Ctrl+%1").arg(index + 1));
-        new QShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this, this,
+        m_tabs->setTabToolTip(index, QStringLiteral("Ctrl+%1").arg((index + 1) % 10));
+        new QShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_0 + (index + 1) % 10), this, this,
                       [this, index] { m_tabs->setCurrentIndex(index); });
     }
     showView(toQt(m_library.workspace().currentView));
@@ -118,35 +131,39 @@ void Workbench::fillExportMenu(QMenu& menu)
         if (!chart->isVisible() || chart->figure().isEmpty())
             continue;
         menu.addAction(QStringLiteral("Copy “%1”").arg(chart->objectName()), chart, &FigureView::copyImage);
-        menu.addAction(QStringLiteral("Save “%1” as PNG…").arg(chart->objectName()), chart, &FigureView::saveImage);
+        menu.addAction(QStringLiteral("Export “%1”…").arg(chart->objectName()), chart, &FigureView::saveImage);
         menu.addSeparator();
     }
-    const auto offerReport = [&](const char* label, const char* suggestion, const char* filter,
-                                 std::string (*write)(const Report&)) {
-        menu.addAction(toQt(label), this,
-                       [=, this] {
-                           saveReport(
-                               suggestion, filter,
-                               write({m_library.shownResults(),
-                                      m_library.workspace().frame ? std::optional(m_library.frame()) : std::nullopt}));
-                       })
-            ->setEnabled(!m_library.shownResults().empty());
-    };
-    offerReport("Save Report as Text…", "report.txt", "Text (*.txt)", writeText);
-    offerReport("Save Report as CSV…", "report.csv", "CSV (*.csv)", writeCsv);
-    offerReport("Save Report as JSON…", "report.json", "JSON (*.json)", writeJson);
+    const auto report = m_library.report();
+    menu.addAction(QStringLiteral("Make a Deck…"), this, &Workbench::makeDeck)->setEnabled(!report.results.empty());
     const auto selected = m_library.selectedResult();
-    menu.addAction(QStringLiteral("Save the Selected Run for MLIA…"), this,
-                   [this, selected] { saveReport("mlia-output.json", "JSON (*.json)", writeMlia({{selected}})); })
-        ->setEnabled(selected != nullptr);
+    for (const auto& format : reportFormats()) {
+        if (format.id == "pptx")
+            continue;
+        const bool isOfOneRun = format.id == "mlia";
+        menu.addAction(isOfOneRun ? QStringLiteral("Save the Selected Run for MLIA…")
+                                  : toQt("Save Report as " + format.label + "…"),
+                       this,
+                       [=, this] {
+                           saveReport(this, isOfOneRun ? Report{{selected}} : report, format, {},
+                                      std::bind_front(&Workbench::announced, this));
+                       })
+            ->setEnabled(isOfOneRun ? selected != nullptr : !report.results.empty());
+    }
 }
 
-void Workbench::saveReport(const char* suggestion, const char* filter, const std::string& text)
+void Workbench::makeDeck()
 {
-    askWhereToSave(this, suggestion, filter, [this, text](const Path& path) {
-        writeFile(path, text);
-        emit announced(QStringLiteral("Saved ") + toQt(path.string()));
-    });
+    if (const auto report = m_library.report(); !report.results.empty())
+        askForDeck(this, report, std::bind_front(&Workbench::announced, this));
+}
+
+void Workbench::present()
+{
+    auto* presentation = new Presentation(this, m_library, m_bench, m_replayer);
+    presentation->setScreen(screen());
+    presentation->showFullScreen();
+    presentation->activateWindow();
 }
 
 void Workbench::showProblem(const Problem& problem)

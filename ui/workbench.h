@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/state/bench.h"
+#include "ui/state/replayer.h"
 
 #include <QWidget>
 
@@ -22,6 +23,7 @@ public:
 
     Library& library() { return m_library; }
     Bench& bench() { return m_bench; }
+    Replayer& replayer() { return m_replayer; }
     bool isBusy() const { return m_library.isLoading() || m_bench.isBusy(); }
 
     /// The tabs' names in lower case.
@@ -29,6 +31,8 @@ public:
     void showView(const QString& name);
     /// Copy and Save for each chart in view, and the report.
     void fillExportMenu(QMenu& menu);
+    void makeDeck();
+    void present();
     void showProblem(const Problem& problem);
 
 signals:
@@ -36,10 +40,10 @@ signals:
 
 private:
     QWidget* makeViews();
-    void saveReport(const char* suggestion, const char* filter, const std::string& text);
 
     Library m_library;
     Bench m_bench;
+    Replayer m_replayer{m_library};
     NoticeBar* m_notices;
     QTabWidget* m_tabs;
 };

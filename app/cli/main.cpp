@@ -17,17 +17,22 @@ constexpr const char* usage = R"(Usage: npuscope-cli COMMAND [options]
   trace     --board B --out DIR -- COMMAND...   an application's frames; or --gst PIPELINE
   watch     --board B --out DIR                 load, DDR bandwidth, temperatures and clocks
   estimate  MODEL... --target imx93 --out DIR   Vela's estimate, without a board
-  report    PATH... --format F                  results as text, json, csv or mlia
-  chart     PATH... --kind K -o FILE.png        a chart for a slide
+  report    PATH... --format F                  results as text, tables, a trace or a deck
+  chart     PATH... --kind K -o FILE            a chart for a slide: .png, .svg or .pdf
+  compare   A B                                 faster, slower or no clear change
+  note      RUN --lever TEXT --accuracy N       what was tried in a run
 
 B is local, user@host[:port] or an alias from ~/.ssh/config.
 npuscope-cli COMMAND --help lists a command's options.
 )";
 
-/// Only charts need fonts and widgets, and they must not need a display.
-std::unique_ptr<QCoreApplication> makeApplication(const std::string& command, int& argc, char** argv)
+/// Only charts and decks need fonts and widgets, and they must not need a display.
+std::unique_ptr<QCoreApplication> makeApplication(const std::string& command, const QStringList& words, int& argc,
+                                                  char** argv)
 {
-    if (command != "chart")
+    if (command != "chart" && std::none_of(words.begin(), words.end(), [](const QString& word) {
+            return word.endsWith(u"pptx") || word.endsWith(u"pdf");
+        }))
         return std::make_unique<QCoreApplication>(argc, argv);
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME");
@@ -43,8 +48,9 @@ int main(int argc, char** argv)
     using namespace npuscope;
     using namespace npuscope::cli;
     const std::map<std::string, int (*)(const QStringList&)> commands{
-        {"probe", probeCommand},       {"run", runCommand},       {"watch", watchCommand}, {"trace", traceCommand},
-        {"estimate", estimateCommand}, {"report", reportCommand}, {"chart", chartCommand}};
+        {"probe", probeCommand}, {"run", runCommand},           {"watch", watchCommand},
+        {"trace", traceCommand}, {"estimate", estimateCommand}, {"report", reportCommand},
+        {"chart", chartCommand}, {"compare", compareCommand},   {"note", noteCommand}};
 
     const std::string name = argc > 1 ? argv[1] : "";
     if (name == "--version" || name == "--help" || name == "-h" || name == "help") {
@@ -64,7 +70,7 @@ int main(int argc, char** argv)
     int programNameOnly = 1;
     // The output is the same in every locale; this also spares a warning where the user's own is not UTF-8.
     qputenv("LC_ALL", "C.UTF-8");
-    const auto application = makeApplication(name, programNameOnly, argv);
+    const auto application = makeApplication(name, words, programNameOnly, argv);
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
     try {
         return command->second(words);

@@ -97,6 +97,22 @@ void addFrame(Input& input, const Arguments& arguments, const std::vector<Path>&
         refuseErrors(report.whatIf.emplace(supposeFrame(*report.frame, changes, results)));
 }
 
+ResultPtr baselineFrom(const Arguments& arguments, const std::vector<Path>& paths, const Results& results)
+{
+    if (arguments.has("baseline")) {
+        const auto opened = openPaths({arguments.text("baseline")});
+        if (opened.runs.size() != 1)
+            throw opened.problems.empty() ? arguments.usageError("--baseline takes one run.")
+                                          : BadInput(opened.problems[0]);
+        return analyse(opened.runs[0].run);
+    }
+    const auto workspace = std::ranges::find_if(paths, isWorkspace);
+    const auto pinned = workspace == paths.end()
+        ? results.end()
+        : std::ranges::find(results, loadWorkspace(*workspace).baselineRun, &Result::id);
+    return pinned == results.end() ? nullptr : *pinned;
+}
+
 void applyLayerInfo(const Arguments& arguments, std::vector<OpenedRun>& runs)
 {
     if (!arguments.has("layer-info"))
@@ -134,6 +150,7 @@ const std::vector<Option>& inputOptions()
         {"frame-group", "models", "Only its frames that ran these models, as the report names them."},
         {"target-fps", "fps", "The rate that sets its budget (30)."},
         {"what-if", "stage:change", "Suppose ms=, calls=, every= or model= for a stage. Repeatable."},
+        {"baseline", "run", "A run file to compare the others with; by default a workspace's pinned one."},
         {"model", "name", "Only this model's runs."},
     };
     return options;
@@ -167,6 +184,7 @@ Input readInput(const Arguments& arguments)
     input.hadProblems = !opened.problems.empty();
 
     addFrame(input, arguments, paths);
+    input.report.baseline = baselineFrom(arguments, paths, results);
     // Last, because the frame needs all the models.
     std::erase_if(results, [&](const ResultPtr& result) { return !isChosen(arguments, result->name); });
     if (results.empty())

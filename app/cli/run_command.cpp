@@ -42,6 +42,7 @@ RunSettings settingsFrom(const Arguments& arguments)
         if (name == arguments.choice("graph-optimisation", levels))
             settings.optimisationLevel = level;
     }
+    settings.inputFiles = arguments.texts("input");
     settings.samplesSystem = !arguments.has("no-system");
     return settings;
 }
@@ -69,6 +70,8 @@ int runCommand(const QStringList& words)
           {"cpu", nullptr, "Leave the NPU out."},
           {"dim", "[name=]n", "The size of an ONNX model's dynamic dimensions, or of one (1). Repeatable."},
           {"graph-optimisation", "level", "ONNX Runtime's: auto, disabled, basic, extended or all (auto)."},
+          {"input", "file",
+           "Your own .npy, raw or image input; the run records a summary of the outputs. Repeatable, in order."},
           {"no-system", nullptr, "Do not sample load, temperatures and clocks."},
           {"stop-demo", nullptr, "Stop TI's demo while measuring, and start it again afterwards."},
           {"timeout", "seconds", "Give up on a load or an inference after this long."}},

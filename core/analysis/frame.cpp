@@ -83,8 +83,8 @@ std::string FrameTime::describeRate() const
 {
     if (!description.fps)
         return {};
-    return fmt::format("{:.4g} FPS, {}", *description.fps,
-                       description.source.empty() ? "source unknown" : description.source);
+    return fmt::format("{:.4g} FPS{}", *description.fps,
+                       description.source.empty() ? ", source unknown" : " from a " + description.source);
 }
 
 FrameTime analyseFrame(const FrameDescription& description, const Results& results)

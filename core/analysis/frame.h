@@ -30,7 +30,7 @@ struct FrameTime {
     /// The frame's time, or where that is unknown the sum of its stages.
     Value wholeTime() const;
 
-    /// "16.7 FPS, camera"; empty without an observed rate.
+    /// "16.7 FPS from a camera"; empty without an observed rate.
     std::string describeRate() const;
 };
 

@@ -65,7 +65,7 @@ std::string footerFor(const Results& results)
     for (const auto& result : results) {
         if (result->status == RunStatus::Failed && results.size() > 1)
             continue;
-        const auto source = describeSource(*result);
+        const auto source = (result->isReplay ? "Replay · " : "") + describeSource(*result);
         auto group = std::ranges::find(groups, source, &Group::source);
         if (group == groups.end())
             group = groups.insert(group, {.source = source});
@@ -114,9 +114,9 @@ std::string describeMetric(const Metric& metric)
                        metric.value.restsOnAssumedClock() ? ", clock assumed" : "");
 }
 
-std::string briefTime(const Value& milliseconds)
+std::string describeGain(const Value& milliseconds)
 {
-    return milliseconds ? formatBrief(*milliseconds) + (milliseconds.restsOnAssumedClock() ? " ms*" : " ms") : "—";
+    return milliseconds ? "up to " + briefTime(milliseconds) : "";
 }
 
 BarSegment segmentOf(const Metrics& metrics, std::string_view name, Meaning meaning, std::string label)

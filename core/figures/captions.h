@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/figures/figure.h"
+#include "core/run/metric_definitions.h"
 
 /// Wording that figures and tables share.
 namespace npuscope {
@@ -20,8 +21,8 @@ std::string rowLabel(const Result& result, const Results& among);
 /// "NPU time: 1.325 ms (measured, clock assumed)"
 std::string describeMetric(const Metric& metric);
 
-/// "1.71 ms"; a "*" marks an assumed clock.
-std::string briefTime(const Value& milliseconds);
+/// "up to 1.71 ms", or nothing.
+std::string describeGain(const Value& milliseconds);
 
 BarSegment segmentOf(const Metrics& metrics, std::string_view name, Meaning meaning, std::string label);
 

@@ -163,4 +163,41 @@ Figure layersFigure(const ResultPtr& result, const FlameOptions& options)
             .footer = footerFor({result}) + (resolution ? ", layers sampled" : "")};
 }
 
+Figure topLayersFigure(const ResultPtr& result)
+{
+    if (!result || result->layers.empty())
+        return {.title = "Top layers", .chart = adviceFor(result)};
+    constexpr std::size_t mostRows = 8;
+    const auto* measure = sizeMetric(result->layers);
+    const auto unit = result->layers[0].metrics.find(measure)->unit;
+    BarChart chart{.axisTitle = unit + " per inference"};
+    const auto addRow = [&](const std::string& label, const Metrics& metrics, Meaning meaning) {
+        chart.rows.push_back(
+            {.label = label,
+             .segments = {segmentOf(metrics, measure, meaning, "")},
+             .endLabel = (unit == "ms" ? briefTime(metrics[measure]) : formatCompact(metrics[measure].orZero())) + " · "
+                 + formatNumber(metrics["share"].orZero(), 1) + " %"});
+    };
+    auto rest = result->layers[0].metrics;
+    for (const auto index : rankedParts(result->layers)) {
+        const auto& layer = result->layers[index];
+        if (layer.level == Level::Remainder || chart.rows.size() == mostRows)
+            continue;
+        addRow(layer.name, layer.metrics, meaningOf(layer, FlameColour::Placement));
+        for (const auto* name : {measure, "share"})
+            rest.set(name, rest[name] - layer.metrics[name]);
+    }
+    const auto title = fmt::format("{} take {} of {}", formatCounted(chart.rows.size(), "layer"),
+                                   briefShare(100 - rest["share"]), result->name);
+    if (rest["share"].orZero() > 0.05)
+        addRow("All the rest", rest, Meaning::Remainder);
+    auto legend = legendFor(chart.rows, {{Meaning::Npu, "NPU"}, {Meaning::Cpu, "CPU"}});
+    const auto flame = layersFigure(result, {.order = FlameOrder::HeaviestFirst});
+    return {.title = title,
+            .subtitle = flame.subtitle,
+            .legend = std::move(legend),
+            .chart = std::move(chart),
+            .footer = flame.footer};
+}
+
 } // namespace npuscope

@@ -261,6 +261,19 @@ Table gainsTable(const FrameTime& frame)
     return table;
 }
 
+Table adviceTable(const std::vector<Advice>& list)
+{
+    Table table{.columns = {{"Finding"}, {"Gain, at most", "ms", "", true}, {"Evidence"}, {"Next step"}}};
+    for (const auto& advice : list) {
+        Metrics metrics;
+        metrics.set("gain", advice.gain);
+        table.rows.push_back({advice.runId,
+                              {textCell(advice.title), metricCell(metrics, "gain"), textCell(advice.evidence),
+                               textCell(advice.nextStep)}});
+    }
+    return table;
+}
+
 Table nodesTable(const ModelInfo& model)
 {
     Table table{.columns = {{"Operator"}, {"On"}}};

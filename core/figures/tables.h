@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/advice.h"
 #include "core/analysis/frame.h"
 #include "core/figures/table.h"
 
@@ -22,6 +23,8 @@ Table frameTable(const FrameTime& frame);
 
 /// What removing each part of the frame would gain, most first.
 Table gainsTable(const FrameTime& frame);
+
+Table adviceTable(const std::vector<Advice>& list);
 
 /// Each operator of the file, and where it runs.
 Table nodesTable(const ModelInfo& model);

@@ -8,6 +8,7 @@
 #include <tflite_generated.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 namespace npuscope {
@@ -89,7 +90,17 @@ private:
     TensorInfo tensor(int index) const
     {
         const auto& tensor = at(m_graph.tensors(), index);
-        return {textOf(tensor.name()), tensorTypeName(tensor.type()), integersOf(tensor.shape())};
+        TensorInfo info{textOf(tensor.name()), tensorTypeName(tensor.type()), integersOf(tensor.shape())};
+        if (const auto* quantization = tensor.quantization(); quantization && !info.type.starts_with("float")
+            && quantization->scale() && quantization->scale()->size() == 1) {
+            info.scale = quantization->scale()->Get(0);
+            // Old converters do not align these eight bytes.
+            std::int64_t zeroPoint = 0;
+            if (const auto* points = quantization->zero_point(); points && points->size() > 0)
+                std::memcpy(&zeroPoint, points->Data(), sizeof zeroPoint);
+            info.zeroPoint = static_cast<double>(zeroPoint);
+        }
+        return info;
     }
 
     std::string_view buffer(std::uint32_t index) const

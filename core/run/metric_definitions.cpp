@@ -194,4 +194,14 @@ std::string formatWithUnit(const Metric& metric)
     return formatNumberOf(metric) + " " + unit + (metric.value.restsOnAssumedClock() ? "*" : "");
 }
 
+std::string briefTime(const Value& milliseconds)
+{
+    return milliseconds ? formatBrief(*milliseconds) + (milliseconds.restsOnAssumedClock() ? " ms*" : " ms") : "—";
+}
+
+std::string briefShare(const Value& percent)
+{
+    return percent ? formatNumber(*percent, *percent < 10 ? 1 : 0) + " %" : "—";
+}
+
 } // namespace npuscope

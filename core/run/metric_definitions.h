@@ -22,4 +22,9 @@ std::string formatValue(const Metric& metric);
 /// Likewise with the unit: "1.710 ms".
 std::string formatWithUnit(const Metric& metric);
 
+/// "1.71 ms", for sentences. A "*" marks an assumed clock.
+std::string briefTime(const Value& milliseconds);
+/// "16 %"
+std::string briefShare(const Value& percent);
+
 } // namespace npuscope

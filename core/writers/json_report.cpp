@@ -1,5 +1,6 @@
 #include "core/writers/report.h"
 
+#include "core/analysis/advice.h"
 #include "core/analysis/application.h"
 #include "core/analysis/layer_tree.h"
 #include "core/analysis/pipeline.h"
@@ -132,6 +133,19 @@ Json toJson(const Result& result)
         json.set("frame_source", result.frameSource.empty() ? "unknown" : result.frameSource);
     if (result.application)
         json.set("application", toJson(*result.application));
+    if (const auto& experiment = result.experiment; !experiment.lever.empty() || experiment.accuracy)
+        json.set("experiment", toEvent(experiment).fields);
+    if (const auto& trial = result.trial; !trial.inputNames.empty()) {
+        Json::Array outputs;
+        for (auto output : trial.outputs) {
+            output.sample.clear();
+            outputs.push_back(toJson(output));
+        }
+        json.set("own_input",
+                 Json::Object{{"files", Json::arrayOf(trial.inputNames)},
+                              {"sha256", trial.inputHash},
+                              {"outputs", std::move(outputs)}});
+    }
     if (!result.limit.empty())
         json.set("limit", result.limit);
     if (!result.estimator.empty())
@@ -178,6 +192,20 @@ std::string writeJson(const Report& report)
         json.set("frame", toJson(*report.frame));
     if (report.whatIf)
         json.set("what_if", toJson(*report.whatIf));
+    Json::Array findings;
+    for (const auto& advice : advise(report.results, report.frame)) {
+        Metrics metrics;
+        metrics.set("gain", advice.gain);
+        findings.emplace_back(Json::Object{{"id", advice.id},
+                                           {"severity", "info"},
+                                           {"message", advice.title},
+                                           {"evidence", advice.evidence},
+                                           {"next_step", advice.nextStep},
+                                           {"view", advice.view},
+                                           {"run", advice.runId},
+                                           {"metrics", toJson(metrics)}});
+    }
+    json.set("findings", std::move(findings));
     return json.dump(2) + "\n";
 }
 

@@ -12,6 +12,12 @@ struct Report {
     std::optional<FrameTime> whatIf;
     /// How many layers a report for people lists.
     std::size_t top = 12;
+    /// What the other runs are compared with; may be null.
+    ResultPtr baseline;
+    /// The runs to compare with it, where they are others than `results`.
+    Results compared;
+    /// The sections of a deck to include; all when empty.
+    std::vector<std::string> sections;
 };
 
 std::string writeText(const Report& report);
@@ -21,6 +27,9 @@ std::string writeJson(const Report& report);
 std::string writeCsv(const Report& report);
 /// MLIA's standardized output, version 1.3.0. Throws BadInput for results of more than one model.
 std::string writeMlia(const Report& report);
+
+/// Trace Event JSON, for Perfetto: each model's mean inference, and every call of a traced application.
+std::string writeTraceEvents(const Report& report);
 
 /// Columns lined up for a terminal, each line indented by two spaces.
 std::string alignedText(const Table& table);

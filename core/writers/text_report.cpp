@@ -180,6 +180,13 @@ std::string writeText(const Report& report)
     if (report.whatIf)
         sections.push_back(heading("What if") + alignedText(frameTable(*report.whatIf))
                            + describeFindings(report.whatIf->findings));
+    std::string advice;
+    for (int number = 0; const auto& item : advise(report.results, report.frame))
+        advice += fmt::format("  {:>2}. {}\n      {}\n      {}\n", ++number,
+                              wrapped(item.title + (item.gain ? " (" + describeGain(item.gain) + ")" : ""), 6),
+                              wrapped(item.evidence, 6), wrapped("Next: " + item.nextStep, 6));
+    if (!advice.empty())
+        sections.push_back(heading("Findings") + advice);
     return joined(sections, "\n");
 }
 

@@ -18,6 +18,14 @@ struct OnnxTensor {
     int type = 0;
     std::vector<std::int64_t> shape;
 
+    double bytes() const
+    {
+        auto product = static_cast<double>(onnxType(type).bytes);
+        for (const auto size : shape)
+            product *= static_cast<double>(size);
+        return product;
+    }
+
     Json toJson() const
     {
         return Json::Object{{"name", name}, {"type", onnxType(type).name}, {"shape", Json::arrayOf(shape)}};
@@ -51,16 +59,13 @@ OnnxTensor readInput(const OnnxApi& api, void* session, std::size_t index, const
     return tensor;
 }
 
-std::string fillTensor(const OnnxTensor& tensor)
+std::string fillTensor(const OnnxTensor& tensor, const Json& model, std::size_t index)
 {
-    const auto type = onnxType(tensor.type);
-    auto bytes = static_cast<double>(type.bytes);
-    for (const auto size : tensor.shape)
-        bytes *= static_cast<double>(size);
-    if (bytes > limits::fileBytes)
+    if (tensor.bytes() > limits::fileBytes)
         throw Failure("model-input", "its input \"" + tensor.name + "\" would be larger than the limit of 2 GiB", "");
     // An integer input may be an index, and ONNX Runtime refuses one that is out of range.
-    return makeInput(type.name == "float32" ? InputKind::Float : InputKind::Other, static_cast<std::size_t>(bytes));
+    return makeInput(model, index, onnxType(tensor.type).name == "float32" ? InputKind::Float : InputKind::Other,
+                     static_cast<std::size_t>(tensor.bytes()));
 }
 
 class OnnxModel final : public LoadedModel {
@@ -78,7 +83,7 @@ public:
         for (std::size_t index = 0; index < inputCount; ++index) {
             auto& input = m_inputs.emplace_back(Input{readInput(api, m_session.get(), index, settings["dimensions"])});
             const auto& [name, type, shape] = input.tensor;
-            input.data = fillTensor(input.tensor);
+            input.data = fillTensor(input.tensor, model, index);
             input.value = api.own(api.get<void*>(Ort::CreateTensorWithDataAsOrtValue, memory.get(), input.data.data(),
                                                  input.data.size(), shape.data(), shape.size(), type),
                                   Ort::ReleaseValue);
@@ -119,6 +124,16 @@ public:
         for (std::size_t index = 0; index < m_outputValues.size(); ++index)
             outputs.push_back(describeOutput(index).toJson());
         return Event("tensors", {{"inputs", std::move(inputs)}, {"outputs", std::move(outputs)}});
+    }
+
+    std::vector<std::string> outputs() override
+    {
+        std::vector<std::string> list;
+        for (std::size_t index = 0; index < m_outputValues.size(); ++index) {
+            const auto size = static_cast<std::size_t>(describeOutput(index).bytes());
+            list.emplace_back(size > 0 ? m_api.get<char*>(Ort::GetTensorMutableData, m_outputValues[index]) : "", size);
+        }
+        return list;
     }
 
     std::optional<Event> observe() override { return m_counters ? m_counters->afterInference() : std::nullopt; }

@@ -25,6 +25,18 @@ Clock::duration fromSeconds(double seconds)
     return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(std::min(seconds, aYear)));
 }
 
+Event outputsEvent(const std::vector<std::string>& outputs)
+{
+    Json::Array sizes;
+    std::string bytes;
+    for (const auto& output : outputs) {
+        const bool fits = bytes.size() + output.size() <= limits::payloadBytes / 4;
+        sizes.emplace_back(fits ? output.size() : 0);
+        bytes += fits ? output : "";
+    }
+    return Event("outputs", {{"sizes", std::move(sizes)}}, std::move(bytes));
+}
+
 class Pass {
 public:
     Pass(const Worker& worker, const Event& request)
@@ -123,6 +135,8 @@ private:
         m_state.loading = false;
         m_worker.send(Event("loaded", {{"load_ns", loadTime}, {"first_ns", firstTime}}));
         send(m_models[index]->describe());
+        if (m_request["models"].items()[index]["sends_outputs"].flag())
+            send(outputsEvent(m_models[index]->outputs()));
         for (auto left = m_request["warmup"].integer(); left > 0 && !m_state.stopRequested; --left)
             infer(index);
         m_worker.sendText({});

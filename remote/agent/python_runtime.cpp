@@ -71,6 +71,15 @@ public:
     void invoke() override { m_answer = m_script.ask(Event("invoke")); }
     std::optional<std::int64_t> ownNanoseconds() const override { return m_answer["ns"].integer(); }
 
+    std::vector<std::string> outputs() override
+    {
+        std::vector<std::string> list;
+        for (auto answer = m_script.ask(Event("output", {{"index", 0}})); answer["exists"].flag();
+             answer = m_script.ask(Event("output", {{"index", list.size()}})))
+            list.push_back(std::move(answer.payload));
+        return list;
+    }
+
     std::optional<Event> observe() override
     {
         return m_answer.fields.has("subgraphs") ? std::optional(Event("subgraphs", m_answer["subgraphs"].members()))
@@ -101,6 +110,7 @@ public:
                                                Event("load",
                                                      {{"path", model["path"]},
                                                       {"tidl", model["tidl"]},
+                                                      {"inputs", model["inputs"]},
                                                       {"delegate", m_delegate},
                                                       {"threads", m_threads},
                                                       {"pass", pass}}));

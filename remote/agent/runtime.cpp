@@ -3,6 +3,7 @@
 #include "remote/agent/process.h"
 
 #include <cstring>
+#include <fcntl.h>
 #include <random>
 
 namespace npuscope::agent {
@@ -16,8 +17,16 @@ std::unique_ptr<Runtime> openRuntime(const Json& settings)
                            : openTfLiteRuntime(settings);
 }
 
-std::string makeInput(InputKind kind, std::size_t size)
+std::string makeInput(const Json& model, std::size_t index, InputKind kind, std::size_t size)
 {
+    if (const auto paths = model["inputs"].texts(); index < paths.size()) {
+        auto given = Descriptor(open(paths[index].c_str(), O_RDONLY | O_CLOEXEC)).readUpTo(size + 1);
+        if (given.size() != size)
+            throw Failure("model-input",
+                          "its input takes " + std::to_string(size) + " bytes, and the given data has another size",
+                          "");
+        return given;
+    }
     std::string bytes(size, '\0');
     std::minstd_rand noise;
     if (kind == InputKind::Float) {

@@ -20,6 +20,8 @@ public:
 
     /// What the runtime knows about the model after its first inference.
     virtual std::optional<Event> describe() { return std::nullopt; }
+    /// The bytes of each output of the last inference.
+    virtual std::vector<std::string> outputs() = 0;
     /// What the pass is to see of the last inference, besides its time.
     virtual std::optional<Event> observe() { return std::nullopt; }
     /// What the runtime gathered over all the inferences. None follows.
@@ -46,7 +48,8 @@ std::unique_ptr<Runtime> openPythonRuntime(const Json& settings);
 
 enum class InputKind { Float, Byte, Other };
 
-/// Noise for what may be an image, the same on every run; zeros for other types, which are often indexes.
-std::string makeInput(InputKind kind, std::size_t size);
+/// The file that the model's entry names for that input. Without one, noise for what may be an image, the same on
+/// every run, and zeros for other types, which are often indexes. Throws Failure.
+std::string makeInput(const Json& model, std::size_t index, InputKind kind, std::size_t size);
 
 } // namespace npuscope::agent

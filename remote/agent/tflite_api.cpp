@@ -54,6 +54,8 @@ TfLiteApi::TfLiteApi(const Json& settings)
     require(library, "TfLiteInterpreterInvoke", invoke);
     require(library, "TfLiteInterpreterGetInputTensorCount", inputCount);
     require(library, "TfLiteInterpreterGetInputTensor", inputTensor);
+    require(library, "TfLiteInterpreterGetOutputTensorCount", outputCount);
+    require(library, "TfLiteInterpreterGetOutputTensor", outputTensor);
     require(library, "TfLiteTensorType", tensorType);
     require(library, "TfLiteTensorByteSize", tensorByteSize);
     require(library, "TfLiteTensorData", tensorData);

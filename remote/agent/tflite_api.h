@@ -39,6 +39,8 @@ struct TfLiteApi {
     int (*invoke)(void* interpreter) = nullptr;
     std::int32_t (*inputCount)(const void* interpreter) = nullptr;
     void* (*inputTensor)(const void* interpreter, std::int32_t index) = nullptr;
+    std::int32_t (*outputCount)(const void* interpreter) = nullptr;
+    const void* (*outputTensor)(const void* interpreter, std::int32_t index) = nullptr;
     int (*tensorType)(const void* tensor) = nullptr;
     std::size_t (*tensorByteSize)(const void* tensor) = nullptr;
     void* (*tensorData)(const void* tensor) = nullptr;

@@ -46,6 +46,7 @@ class TfLiteModel final : public LoadedModel {
 public:
     TfLiteModel(const TfLiteApi& api, const Json& settings, const Json& model, bool timeNodes)
         : m_api(api)
+        , m_entry(model)
         , m_model(api.modelCreateFromFile(model["path"].text().c_str()), api.modelDelete)
     {
         if (!m_model)
@@ -87,7 +88,7 @@ public:
             if (!data)
                 continue;
             if (const auto size = m_api.tensorByteSize(tensor); size != m_inputs[i].size())
-                m_inputs[i] = makeInput(inputKindOf(m_api.tensorType(tensor)), size);
+                m_inputs[i] = makeInput(m_entry, i, inputKindOf(m_api.tensorType(tensor)), size);
             std::memcpy(data, m_inputs[i].data(), m_inputs[i].size());
         }
         if (m_nodeTimer)
@@ -100,6 +101,17 @@ public:
             throw Failure("invoke", "TfLiteInterpreterInvoke failed", "");
     }
 
+    std::vector<std::string> outputs() override
+    {
+        std::vector<std::string> list;
+        for (std::int32_t index = 0; index < m_api.outputCount(m_interpreter.get()); ++index) {
+            const void* tensor = m_api.outputTensor(m_interpreter.get(), index);
+            const auto* data = static_cast<const char*>(m_api.tensorData(tensor));
+            list.emplace_back(data ? data : "", data ? m_api.tensorByteSize(tensor) : 0);
+        }
+        return list;
+    }
+
     std::optional<Event> observe() override
     {
         return m_nodeTimer ? std::optional(Event("nodes", m_nodeTimer->times())) : std::nullopt;
@@ -107,6 +119,7 @@ public:
 
 private:
     const TfLiteApi& m_api;
+    Json m_entry;
     // The interpreter comes last: it refers to all the others until it is destroyed.
     Handle m_model;
     Handle m_delegate{nullptr, nullptr};

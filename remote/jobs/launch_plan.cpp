@@ -77,6 +77,7 @@ LaunchPlan planLaunch(const Launch& launch, Board& board, const BoardInfo& info,
         environment.set("GST_TRACERS", "latency(flags=pipeline+element)")
             .set("GST_DEBUG", "GST_TRACER:7")
             .set("GST_DEBUG_NO_COLOR", "1")
+            .set("LC_ALL", "C.UTF-8")
             .set("LANGUAGE", "C");
     }
     if (launch.kind == Kind::Pipeline) {

@@ -4,6 +4,7 @@
 #include "core/readers/ti_facts.h"
 #include "core/text/numbers.h"
 #include "remote/jobs/board_claim.h"
+#include "remote/jobs/own_input.h"
 #include "remote/jobs/subject.h"
 #include "remote/jobs/watch_job.h"
 
@@ -232,6 +233,8 @@ private:
                 subjectOf(event.fields)->recorder.record(event);
             for (auto* subject : isSystemEvent(event) ? subjects : Subjects{})
                 subject->recorder.record(event);
+            if (auto* subject = subjectOf(event.fields); event.type == "outputs")
+                subject->recorder.record(summariseOutputs(event, subject->outputTensors));
             if (event.type == "samples")
                 reportProgress(pass, subjects);
         });

@@ -10,7 +10,7 @@
 
 namespace npuscope {
 
-ModelPackage::ModelPackage(const ModelSource& source, AgentClient& agent, const JobContext& context)
+ModelPackage::ModelPackage(const ModelSource& source, AgentClient& agent, const JobContext& context, bool needsTensors)
     : m_source(source)
     , m_agent(agent)
     , m_context(context)
@@ -23,7 +23,7 @@ ModelPackage::ModelPackage(const ModelSource& source, AgentClient& agent, const 
         m_folder = source.path;
         m_layout = readModelFolder(m_folder);
     }
-    if (m_model.format == ModelFormat::TfLite) {
+    if (m_model.format == ModelFormat::TfLite || needsTensors) {
         m_bytes = read(m_layout.model);
         m_model = readModel(m_bytes, Path(m_layout.model).filename());
     }

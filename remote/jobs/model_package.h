@@ -10,7 +10,8 @@ namespace npuscope {
 /// A model's file or folder, on this computer or on the board. Every method may throw Failure.
 class ModelPackage {
 public:
-    ModelPackage(const ModelSource& source, AgentClient& agent, const JobContext& context);
+    /// `needsTensors` has even an ONNX file on the board read.
+    ModelPackage(const ModelSource& source, AgentClient& agent, const JobContext& context, bool needsTensors = false);
 
     /// A lone file counts as a folder with nothing else in it.
     const ModelFolder& layout() const { return m_layout; }

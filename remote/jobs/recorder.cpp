@@ -9,8 +9,9 @@ Recorder::Recorder(const Path& folder, const Event& header, const JobContext& co
     fold(m_run, header);
 }
 
-void Recorder::record(const Event& event)
+void Recorder::record(Event event)
 {
+    event.fields.set("at", std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - m_start).count());
     m_file.append(event);
     fold(m_run, event);
     const auto start = Clock::now();

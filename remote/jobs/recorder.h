@@ -12,7 +12,8 @@ class Recorder {
 public:
     Recorder(const Path& folder, const Event& header, const JobContext& context);
 
-    void record(const Event& event);
+    /// Stamps the event with `at`, in ms since the run began, which gives a replay its pace.
+    void record(Event event);
     /// Ends the run and publishes its final result.
     ResultPtr finish(bool wasStopped);
     /// Ends the run with a problem. It does not throw, for the problem may be that nothing can be written.
@@ -27,6 +28,7 @@ private:
     RunFileWriter m_file;
     Run m_run;
     Clock::time_point m_nextSnapshot;
+    Clock::time_point m_start = Clock::now();
 };
 
 } // namespace npuscope

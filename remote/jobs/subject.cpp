@@ -8,6 +8,7 @@
 #include "core/text/strings.h"
 #include "remote/jobs/local_tools.h"
 #include "remote/jobs/model_package.h"
+#include "remote/jobs/own_input.h"
 #include "remote/jobs/vela.h"
 
 namespace npuscope {
@@ -146,11 +147,12 @@ void prepare(Subject& subject, const ModelSource& source, Board& board, const Jo
 {
     auto& recorder = subject.recorder;
     recorder.record(Event("board", board.readFacts().members()));
-    const ModelPackage package(source, board.agent(), context);
+    const ModelPackage package(source, board.agent(), context, !recorder.run().settings.inputFiles.empty());
     const auto& model = package.model();
     const auto& layout = package.layout();
     recorder.record(toEvent(model));
 
+    prepareInputs(subject, model, board.agent(), context);
     if (recorder.run().board.ti && !model.isCompiled())
         prepareForTi(subject, package, board);
     else if (model.format == ModelFormat::Onnx)
@@ -179,10 +181,13 @@ Json requestEntry(const Subject& subject, const PlannedPass& pass, const std::st
     runtime.set("threads", usesTidl ? 1 : settings.threads)
         .set("xnnpack", settings.xnnpack && pass.kind != "nodes")
         .set("dimensions", toJson(settings)["dimensions"]);
-    Json entry = Json::Object{{"path", subject.path},
-                              {"delegate_options", ethosDelegateOptions(pass, subject.traceRecords)},
-                              {"optimisation", subject.optimisationLevel},
-                              {"profile_prefix", cacheFolder + "/profile"}};
+    Json entry =
+        Json::Object{{"path", subject.path},
+                     {"delegate_options", ethosDelegateOptions(pass, subject.traceRecords)},
+                     {"inputs", Json::arrayOf(subject.inputPaths)},
+                     {"sends_outputs", !subject.inputPaths.empty() && subject.recorder.run().trial.outputs.empty()},
+                     {"optimisation", subject.optimisationLevel},
+                     {"profile_prefix", cacheFolder + "/profile"}};
     if (usesTidl) {
         // DDR statistics are on unless switched off, and cost two remote calls inside each run.
         auto environment = runtime["environment"];

@@ -22,6 +22,9 @@ struct Subject {
     std::string artifacts;
     /// ONNX Runtime's.
     int optimisationLevel = 0;
+    /// The user's own inputs on the board, and what is needed to read the outputs that they give.
+    std::vector<std::string> inputPaths;
+    std::vector<TensorInfo> outputTensors;
     bool isAbandoned = false;
 
     /// TI's runtime keeps one set of options in a process, and the Python script one model.

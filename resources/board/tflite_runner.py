@@ -49,7 +49,10 @@ class Runner:
         )
         self.interpreter.allocate_tensors()
         nanoseconds = time.perf_counter_ns() - start
-        self.inputs = [(tensor["index"], make_input(tensor)) for tensor in self.interpreter.get_input_details()]
+        files = iter(request["inputs"])
+        self.inputs = [
+            (tensor["index"], make_input(tensor, next(files, None))) for tensor in self.interpreter.get_input_details()
+        ]
         self.reads_counters = request["pass"] == "counters" and hasattr(self.interpreter, "get_TI_benchmark_data")
         return {"ns": nanoseconds}
 
@@ -64,11 +67,17 @@ class Runner:
             answer["subgraphs"] = subgraph_counters(self.interpreter.get_TI_benchmark_data())
         return answer
 
+    def output(self, request: Event) -> Event:
+        tensors = self.interpreter.get_output_details()[request["index"] :]
+        return {"exists": True, "payload": self.interpreter.get_tensor(tensors[0]["index"]).tobytes()} if tensors else {}
 
-def make_input(tensor: Event) -> Any:
-    """Noise for what may be an image; zeros for other types, which are often indexes."""
+
+def make_input(tensor: Event, file: str | None) -> Any:
+    """Without a file, noise for what may be an image, and zeros for other types, which are often indexes."""
     numpy = importlib.import_module("numpy")
     kind = numpy.dtype(tensor["dtype"])
+    if file:
+        return numpy.fromfile(file, kind).reshape(tensor["shape"])
     noise = numpy.random.RandomState(0).randint(0, 256, tuple(tensor["shape"]))
     scale = 1 / 255 if kind.kind == "f" else 1 if kind.name in ("int8", "uint8") else 0
     return numpy.asarray(noise * scale).astype(kind)
@@ -96,8 +105,9 @@ def main() -> None:
         "runtime": (runner.runtime, "no-python-runtime"),
         "load": (runner.load, "model-load"),
         "invoke": (runner.invoke, "invoke"),
+        "output": (runner.output, "invoke"),
     }
-    with os.fdopen(3, "w", buffering=1) as answers:
+    with os.fdopen(3, "wb") as answers:
         for line in sys.stdin.buffer:
             request = json.loads(line)
             handle, failure = handlers[request["type"]]
@@ -106,7 +116,11 @@ def main() -> None:
             except Exception as error:
                 answer = {"type": "error", "code": failure, "detail": str(error)}
             flush_vendor_text(None)
-            answers.write(json.dumps(answer) + "\n")
+            payload = answer.pop("payload", b"")
+            if payload:
+                answer["bytes"] = len(payload)
+            answers.write(json.dumps(answer).encode() + b"\n" + (payload and payload + b"\n"))
+            answers.flush()
 
 
 if __name__ == "__main__":

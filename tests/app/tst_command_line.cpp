@@ -63,7 +63,7 @@ private slots:
         CHECK_NEAR(metric(json["frame"], "unattributed_time")["value"].number().value_or(0),
                    42.5 - 2 * metric(first, "wall_time_mean")["value"].number().value_or(0), 1e-9);
 
-        CHECK_CONTAINS(runCli({"report", runs, "--frame", frame}).output, "Frame (20 FPS, file)");
+        CHECK_CONTAINS(runCli({"report", runs, "--frame", frame}).output, "Frame (20 FPS from a file)");
         QCOMPARE(runCli({"report", runs, "--format", "csv", "-o", files / "r.csv"}).status, 0);
         CHECK_CONTAINS(readFile(files / "r.csv"), ",samples,12,count,measured,");
 

@@ -81,6 +81,6 @@ std::string failureCode(const std::function<void()>& action);
 
 #define CHECK_CONTAINS(text, part)                                                                                     \
     do {                                                                                                               \
-        const std::string checkedText(text);                                                                           \
+        const std::string checkedText{std::string_view(text)};                                                         \
         QVERIFY2(npuscope::contains(checkedText, (part)), checkedText.c_str());                                        \
     } while (false)

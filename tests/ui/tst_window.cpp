@@ -178,7 +178,8 @@ private slots:
 
         user.chooseFromMenu("Export", "Copy “Frame time”");
         QCOMPARE(QApplication::clipboard()->image().size(), QSize(1920, 1080));
-        user.chooseFromMenu("Export", "Save “Frame time” as PNG…");
+        user.chooseFromMenu("Export", "Export “Frame time”…");
+        user.click("Save…");
         user.chooseFile(files / "frame.png");
         QCOMPARE(QImage((files / "frame.png").c_str()), QApplication::clipboard()->image());
 

@@ -3,6 +3,7 @@
 #include "core/events/limits.h"
 #include "core/model/chip.h"
 #include "core/model/pmu_events.h"
+#include "core/text/shell_words.h"
 #include "core/text/strings.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/appearance.h"
@@ -163,6 +164,14 @@ void editRunOptions(QWidget* parent, Library& library)
         numberBox("Timeout", old.timeoutSeconds, 0, 86400, 1, " s", "70 s for a run, 300 s for a load"));
 
     const auto applyOnnxFields = addOnnxFields(*dialog, old);
+    auto* inputs = new QLineEdit(toQt(joinWords(old.inputFiles)));
+    inputs->setObjectName(QStringLiteral("Own input"));
+    inputs->setPlaceholderText(QStringLiteral("Noise; or your own .npy, raw or image file"));
+    auto* browse = styledButton("Choose…");
+    QObject::connect(browse, &QPushButton::clicked, dialog, [=] {
+        askForFile(dialog, "Choose an Input", [inputs](const Path& file) { inputs->setText(toQt(joinWords({file}))); });
+    });
+    dialog->addField("Input", sideBySide({inputs, browse}));
     auto* system = dialog->addField("System", checkBox("Sample load, temperatures and clocks", old.samplesSystem));
     const auto velaSettings = addVelaFields(*dialog, old.vela);
 
@@ -189,6 +198,7 @@ void editRunOptions(QWidget* parent, Library& library)
         settings.timeoutSeconds = timeout->value();
         settings.vela = velaSettings();
         settings.samplesSystem = system->isChecked();
+        settings.inputFiles = splitWords(textOf(inputs));
         applyOnnxFields(settings);
         library.edit([&](Workspace& workspace) {
             // Quick would cap the number that the user has just typed.

@@ -1,5 +1,6 @@
 #include "ui/panels/details_panel.h"
 
+#include "core/analysis/advice.h"
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -13,18 +14,6 @@
 
 namespace npuscope {
 namespace {
-
-/// Long names have no spaces to break at, and must not widen the panel.
-QLabel* wrappedLabel(const std::string& text, const char* role)
-{
-    auto breakable = toQt(text).replace(QStringLiteral(" %"), QStringLiteral("\u00A0%"));
-    for (const auto mark : {u'/', u'_', u';'})
-        breakable.replace(mark, QString(mark) + QChar(0x200B));
-    auto* label = plainLabel(breakable, role);
-    label->setWordWrap(true);
-    label->setMinimumWidth(1);
-    return label;
-}
 
 std::string tensorLines(const std::vector<TensorInfo>& tensors)
 {
@@ -76,6 +65,9 @@ DetailsPanel::Content DetailsPanel::gather() const
     if (!entry)
         return {};
     Content content{.name = entry->name};
+    const auto report = m_library.report();
+    if (const auto list = advise(report.results, report.frame); !list.empty())
+        content.topFinding = list[0].title;
     const auto result = m_library.selectedResult();
     content.takesStatements = result && takesStatements(*result);
     if (entry->problem && !(result && result->finding(entry->problem->code)))
@@ -128,8 +120,16 @@ void DetailsPanel::refresh()
         layout->addSpacing(6);
         layout->addWidget(plainLabel(toQt(title).toUpper(), "heading"));
     };
+    if (!content.topFinding.empty()) {
+        auto* link = styledButton("All findings", "flat");
+        connect(link, &QPushButton::clicked, this,
+                [this] { m_library.edit([](Workspace& workspace) { workspace.currentView = "findings"; }); });
+        layout->insertWidget(0, plainLabel(QStringLiteral("TOP FINDING"), "heading"));
+        layout->insertWidget(1, wrappedLabel(content.topFinding, "info"));
+        layout->insertWidget(2, link, 0, Qt::AlignRight);
+    }
     if (!content.findings.empty())
-        addHeading("Findings");
+        addHeading("About this run");
     for (const auto& [severity, message] : content.findings)
         layout->addWidget(wrappedLabel(message, std::string(severityName(severity)).c_str()));
     if (content.takesStatements) {

@@ -15,6 +15,7 @@ public:
 private:
     struct Content {
         std::string name;
+        std::string topFinding;
         std::vector<std::pair<Severity, std::string>> findings;
         std::vector<std::pair<std::string, std::string>> facts;
         Table nodes;

@@ -30,7 +30,7 @@ TopBar::TopBar(Library& library, Bench& bench)
     setObjectName(QStringLiteral("topBar"));
     m_boards->setObjectName(QStringLiteral("Board"));
     m_boards->setAccessibleName(m_boards->objectName());
-    m_boards->setFixedWidth(212);
+    m_boards->setFixedWidth(180);
     m_light->setFixedSize(10, 10);
     m_state->setObjectName(QStringLiteral("Board state"));
     m_state->setMinimumWidth(1);
@@ -50,6 +50,9 @@ TopBar::TopBar(Library& library, Bench& bench)
         layout->addWidget(widget);
     layout->addSpacing(10);
     layout->addWidget(m_export);
+    auto* present = styledButton("Present", nullptr, "Full screen, in large type (F11)");
+    layout->addWidget(present);
+    connect(present, &QPushButton::clicked, this, &TopBar::presentRequested);
 
     connect(m_boards, &QComboBox::activated, this, [this](int index) {
         if (index < m_boards->count() - 1) {

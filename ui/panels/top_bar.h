@@ -28,6 +28,7 @@ signals:
     void boardDetailsRequested();
     void runOptionsRequested();
     void traceRequested();
+    void presentRequested();
 
 private:
     void refresh();

@@ -211,21 +211,22 @@ void Library::publish(const ResultPtr& result, const Path& runFile)
 
 void Library::state(const std::string& runId, const Stated& stated)
 {
-append(runId, {toEvent(stated)});
+    append(runId, {toEvent(stated)});
 }
 
 void Library::append(const std::string& runId, const std::vector<Event>& events)
 {
-inBackground([this, events, file = fileOf(runId)]() -> std::function<void()> {
-try {
-for (const auto& event : events) {
-if (event.type == "stated") checkStated(readRun(readFile(file)), statedFromEvent(event, {}));
-}
-return [this, file, result = analyse(appendToRunFile(file, events))] { publish(result, file); };
-} catch (const Failure& failure) {
-return [this, problem = failure.problem()] { emit problemArose(problem); };
-}
-});
+    inBackground([this, events, file = fileOf(runId)]() -> std::function<void()> {
+        try {
+            for (const auto& event : events) {
+                if (event.type == "stated")
+                    checkStated(readRun(readFile(file)), statedFromEvent(event, {}));
+            }
+            return [this, file, result = analyse(appendToRunFile(file, events))] { publish(result, file); };
+        } catch (const Failure& failure) {
+            return [this, problem = failure.problem()] { emit problemArose(problem); };
+        }
+    });
 }
 
 std::vector<ModelEntry> Library::models() const
@@ -330,6 +331,21 @@ FrameTime Library::suppose(const FrameTime& frame) const
             && std::ranges::count(frame.stages, change.stage, &StageTime::name) == 0;
     });
     return supposeFrame(frame, changes, frameResults());
+}
+
+Report Library::report() const
+{
+    Report report{.results = shownResults(), .baseline = resultWithId(m_workspace.baselineRun)};
+    if (auto shown = frame(); shown.trace || m_workspace.frame)
+        report.frame = std::move(shown);
+    if (report.frame && !m_workspace.whatIf.empty())
+        report.whatIf = suppose(*report.frame);
+    for (const auto& result : {report.frame ? report.frame->trace : nullptr, latestOf(RunSource::Pipeline)}) {
+        if (result)
+            report.results.push_back(result);
+    }
+    report.compared = m_results;
+    return report;
 }
 
 ResultPtr Library::latestOf(RunSource source) const

@@ -4,6 +4,7 @@
 #include "core/analysis/traced_frame.h"
 #include "core/store/open_path.h"
 #include "core/store/workspace.h"
+#include "core/writers/report.h"
 
 #include <QObject>
 #include <QThreadPool>
@@ -49,8 +50,8 @@ public:
     /// Adds to a finished run what the user knows about it.
     void state(const std::string& runId, const Stated& stated);
     /// Likewise for any events, such as an experiment's.
-void append(const std::string& runId, const std::vector<Event>& events);
-Path fileOf(const std::string& runId) const { return m_files.at(runId); }
+    void append(const std::string& runId, const std::vector<Event>& events);
+    Path fileOf(const std::string& runId) const { return m_files.at(runId); }
 
     std::vector<ModelEntry> models() const;
     std::optional<ModelEntry> model(const std::string& name) const;
@@ -64,10 +65,10 @@ Path fileOf(const std::string& runId) const { return m_files.at(runId); }
     /// NPU show an estimate while this computer is the target.
     ResultPtr resultWith(std::string_view metric) const;
     /// Oldest first.
-const Results& results() const { return m_results; }
-/// Null if there is none.
-ResultPtr resultWithId(const std::string& id) const;
-/// The newest run of that kind, or null.
+    const Results& results() const { return m_results; }
+    /// Null if there is none.
+    ResultPtr resultWithId(const std::string& id) const;
+    /// The newest run of that kind, or null.
     ResultPtr latestOf(RunSource source) const;
     /// The runs of applications, newest first.
     Results traces() const;
@@ -78,6 +79,8 @@ ResultPtr resultWithId(const std::string& id) const;
     FrameTime frame(const FrameChoice& choice = {}) const;
     /// That frame after those of the workspace's what-if changes that concern it.
     FrameTime suppose(const FrameTime& frame) const;
+    /// What the window shows, for an export. It has a frame once one is described or traced.
+    Report report() const;
 
     void selectModel(const std::string& name);
     void selectRun(const std::string& id);
@@ -100,7 +103,7 @@ private:
     void inspect(const ModelSource& source);
     void announce();
     void save();
-    
+
     /// Selecting an application's run makes it the source of the frame.
     void followTrace();
 

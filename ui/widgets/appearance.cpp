@@ -173,4 +173,15 @@ QComboBox* comboBox(const char* name, const QStringList& items, int current)
     return box;
 }
 
+QLabel* wrappedLabel(const std::string& text, const char* role)
+{
+    auto breakable = toQt(text).replace(QStringLiteral(" %"), QStringLiteral("\u00A0%"));
+    for (const auto mark : {u'/', u'_', u';'})
+        breakable.replace(mark, QString(mark) + QChar(0x200B));
+    auto* label = plainLabel(breakable, role);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    return label;
+}
+
 } // namespace npuscope

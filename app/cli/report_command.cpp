@@ -1,0 +1,58 @@
+#include "app/cli/commands.h"
+#include "app/cli/report_input.h"
+#include "app/cli/terminal.h"
+#include "app/cli/vela_options.h"
+#include "core/analysis/budget.h"
+#include "core/events/limits.h"
+#include "core/text/strings.h"
+#include "ui/charts/report_export.h"
+
+#include <unistd.h>
+
+namespace npuscope::cli {
+
+int reportCommand(const QStringList& words)
+{
+    std::vector<std::string> formats;
+    std::ranges::transform(reportFormats(), std::back_inserter(formats), &ReportFormat::id);
+    const auto formatHelp = joined(formats, ", ") + " (text).";
+    const Arguments arguments(
+        words, "Reports on run files, models, other tools' output, or folders of them.", "PATH...",
+        {{{"format", "format", formatHelp.c_str()},
+          {"o,output", "file", "Write here instead of to standard output."},
+          {"budget", "limit", "Exit with 3 unless METRIC<=VALUE, or METRIC>=VALUE, holds. Repeatable."},
+          {"top", "n", "How many layers the text lists (12)."},
+          {"slides", "list",
+           "Of a deck: any of summary, models, frame, pipeline, axi, layers, flame, comparison, next-steps, method."},
+          {"theme", "theme", "Of a deck: light or dark (light)."},
+          {"pictures", nullptr, "Put pictures in a deck instead of editable charts."}},
+         inputOptions(),
+         velaOptions()});
+    const auto format = std::ranges::find(reportFormats(), arguments.choice("format", formats), &ReportFormat::id);
+    if (format->isBinary && !arguments.has("output") && isatty(STDOUT_FILENO) != 0)
+        throw arguments.usageError("That format is no text, and needs -o FILE.");
+    const ReportLook look{arguments.choice("theme", {"light", "dark"}) == "dark" ? Theme::dark() : Theme::light(),
+                          arguments.has("pictures")};
+    std::vector<Budget> budgets;
+    std::ranges::transform(arguments.texts("budget"), std::back_inserter(budgets), parseBudget);
+    const int top = arguments.wholeNumber("top", 1, limits::samples, static_cast<int>(Report{}.top));
+
+    auto [report, frameChoice, hadProblems] = readInput(arguments);
+    report.top = top;
+    for (const auto& list : arguments.texts("slides")) {
+        for (const auto section : split(list, ','))
+            report.sections.emplace_back(trimmed(section));
+    }
+    deliver(writeReport(report, format->id, look), arguments.text("output"));
+
+    bool isOverBudget = false;
+    for (const auto& budget : budgets) {
+        for (const auto& breach : checkBudget(budget, report.results, report.frame)) {
+            complain(breach);
+            isOverBudget = true;
+        }
+    }
+    return hadProblems ? badInput : isOverBudget ? gateFailed : done;
+}
+
+} // namespace npuscope::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/model/model_info.h"
+
+/// Between numbers and the bytes of a tensor. Boards and this computer are all little-endian.
+namespace npuscope {
+
+std::size_t elementCount(const TensorInfo& tensor);
+/// 0 for a type that npuscope cannot convert.
+std::size_t elementBytes(const std::string& type);
+
+/// Real numbers, if the tensor is quantised. Empty for a type that cannot be converted.
+std::vector<double> decodeTensor(const TensorInfo& tensor, std::string_view bytes);
+/// Quantises if the tensor is, and clamps to its type.
+std::string encodeTensor(const TensorInfo& tensor, const std::vector<double>& values);
+
+bool looksLikeNpy(std::string_view bytes);
+
+/// The bytes for `tensor` from a NumPy file or from its raw bytes. Floats are quantised for an integer tensor; integers
+/// are stored as they are. Throws BadInput.
+std::string readTensorFile(const std::string& name, std::string_view bytes, const TensorInfo& tensor);
+
+} // namespace npuscope

@@ -1,0 +1,84 @@
+#include "remote/jobs/own_input.h"
+
+#include "core/events/sha256.h"
+#include "core/model/tensor_data.h"
+#include "core/text/numbers.h"
+
+#include <QImage>
+
+#include <fmt/format.h>
+
+namespace npuscope {
+namespace {
+
+/// Stretched to the input's size, as RGB or grey: 0 to 1 for floats, 0 to 255 for uint8 and -128 to 127 for int8.
+std::string imageTensor(const std::string& name, const QImage& original, const TensorInfo& tensor)
+{
+    const auto& shape = tensor.shape;
+    const bool isImage = shape.size() == 4 && elementCount(tensor) > 0 && elementCount(tensor) < INT32_MAX;
+    const bool channelsFirst = isImage && shape[3] != 1 && shape[3] != 3;
+    const int channels = isImage ? shape[channelsFirst ? 1 : 3] : 0;
+    if ((channels != 1 && channels != 3) || elementBytes(tensor.type) == 0)
+        throw BadInput("input-mismatch",
+                       fmt::format("{} is an image, but the model's input is {}.", name, describeTensors({tensor})),
+                       "Give a .npy file of that shape.");
+    const int height = shape[channelsFirst ? 2 : 1];
+    const int width = shape[channelsFirst ? 3 : 2];
+    const auto image = original.scaled(width, height, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                           .convertToFormat(channels == 1 ? QImage::Format_Grayscale8 : QImage::Format_RGB888);
+    const double scale = tensor.type.starts_with("float") ? 1.0 / 255 : 1;
+    const double shift = tensor.type == "int8" ? -128 : 0;
+    std::vector<double> values(elementCount(tensor));
+    for (int index = 0; std::cmp_less(index, values.size()); ++index) {
+        const int pixel = (channelsFirst ? index : index / channels) % (width * height);
+        const int channel = (channelsFirst ? index / (width * height) : index) % channels;
+        values[index] = scale * image.constScanLine(pixel / width)[pixel % width * channels + channel] + shift;
+    }
+    return encodeTensor({.type = tensor.type}, values);
+}
+
+} // namespace
+
+void prepareInputs(Subject& subject, const ModelInfo& model, AgentClient& agent, const JobContext& context)
+{
+    const auto& settings = subject.recorder.run().settings;
+    if (settings.inputFiles.size() > model.inputs.size())
+        throw BadInput("input-mismatch",
+                       fmt::format("{} has {}, and {} were given.", model.fileName,
+                                   formatCounted(model.inputs.size(), "input"), settings.inputFiles.size()),
+                       "Give one file for each input, in order.");
+    Sha256 hash;
+    Json::Array names;
+    for (std::size_t index = 0; index < settings.inputFiles.size(); ++index) {
+        const auto bytes = readFile(settings.inputFiles[index]);
+        const auto name = Path(settings.inputFiles[index]).filename().string();
+        auto tensor = model.inputs[index];
+        // The file does not keep the names of dynamic dimensions; the agent checks the size that results.
+        std::ranges::replace(tensor.shape, -1, settings.dimensions.empty() ? 1 : settings.dimensions.begin()->second);
+        const auto image =
+            looksLikeNpy(bytes) ? QImage() : QImage::fromData(QByteArrayView(bytes.data(), std::ssize(bytes)));
+        const auto data = image.isNull() ? readTensorFile(name, bytes, tensor) : imageTensor(name, image, tensor);
+        subject.inputPaths.push_back(agent.upload(data, sha256(data), name, context));
+        hash.add(sha256(bytes));
+        names.emplace_back(name);
+    }
+    subject.outputTensors = model.outputs;
+    if (!names.empty())
+        subject.recorder.record(Event("inputs", {{"names", std::move(names)}, {"sha256", hash.finish()}}));
+}
+
+Event summariseOutputs(const Event& outputs, const std::vector<TensorInfo>& tensors)
+{
+    Json::Array summaries;
+    std::string_view bytes = outputs.payload;
+    const auto& sizes = outputs["sizes"].items();
+    for (std::size_t index = 0; index < std::min(sizes.size(), tensors.size()); ++index) {
+        const auto own = bytes.substr(0, static_cast<std::size_t>(sizes[index].integer()));
+        bytes.remove_prefix(own.size());
+        if (const auto values = decodeTensor(tensors[index], own); !values.empty())
+            summaries.push_back(toJson(summariseOutput(tensors[index].name, values)));
+    }
+    return Event("outputs", {{"summaries", std::move(summaries)}});
+}
+
+} // namespace npuscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "remote/jobs/subject.h"
+
+namespace npuscope {
+
+/// Converts the settings' input files for `model`, puts them on the board, and records which they are.
+/// Throws BadInput.
+void prepareInputs(Subject& subject, const ModelInfo& model, AgentClient& agent, const JobContext& context);
+
+/// What a run keeps of the agent's `outputs` event: a summary of each, in real numbers.
+Event summariseOutputs(const Event& outputs, const std::vector<TensorInfo>& tensors);
+
+} // namespace npuscope

@@ -1,0 +1,130 @@
+#include "core/run/replay.h"
+#include "tests/support/rig.h"
+#include "tests/support/window_driver.h"
+#include "ui/preferences.h"
+#include "ui/presentation.h"
+
+#include <QDialog>
+
+using namespace npuscope;
+using namespace npuscope::test;
+
+namespace {
+
+/// Every text of a deck, its charts' values included, as python-pptx reads it. A slide is a line.
+std::string deckText(const Path& deck)
+{
+    return runProgram({NPUSCOPE_DEPS "/python/bin/python", "-c", R"(import pptx, sys
+for slide in pptx.Presentation(sys.argv[1]).slides:
+    texts = [slide.shapes.title.text]
+    for shape in slide.shapes:
+        if shape.has_text_frame:
+            texts.append(shape.text_frame.text)
+        elif getattr(shape, "has_table", False):
+            texts += [cell.text for row in shape.table.rows for cell in row.cells]
+        elif getattr(shape, "has_chart", False):
+            texts += [f"{value:.3f}" for series in shape.chart.plots[0].series for value in series.values if value]
+    print("|".join(texts).replace("\n", " ") + "|")
+)",
+                       deck})
+        .output;
+}
+
+} // namespace
+
+class TestPresenting : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theExamplesDeckHasTheWindowsNumbers()
+    {
+        const Scratch files;
+        WindowDriver user(preferences::exampleWorkspace());
+        user.openTab("findings");
+        user.snapshot("findings");
+        user.click("Show outside-models");
+        user.settle();
+        CHECK_TEXT(user.window.workbench().library().workspace().currentView, "frame");
+        user.chooseFromMenu("Export", "Make a Deck…");
+        user.snapshot("deck-dialog", user.find<QDialog>());
+        user.click("Save…");
+        user.chooseFile(files / "deck.pptx");
+
+        const auto text = deckText(files / "deck.pptx");
+        QVERIFY2(text.starts_with("The time outside the models limits the frame rate|"), text.c_str());
+        CHECK_CONTAINS(text, "|" + user.cell("Frame table", "Not attributed", "Time").text + "|");
+        user.openTab("overview");
+        for (const auto& row : user.find<TableView>("Models table")->table().rows) {
+            for (const auto& cell : row.cells)
+                CHECK_CONTAINS(text, cell.number ? "|" + cell.text + "|" : "|");
+        }
+        for (const auto* stallAsTraffic : {"105,760", "38,515", "AXI0/AXI1", "reads mostly", "DDR"})
+            QVERIFY2(!contains(text, stallAsTraffic), stallAsTraffic);
+
+        QCOMPARE(
+            runCli({"report", preferences::exampleWorkspace(), "--format", "pptx", "-o", files / "cli.pptx"}).status,
+            0);
+        CHECK_TEXT(deckText(files / "cli.pptx"), text);
+    }
+
+    void everyFormatIsWrittenAndAFailureKeepsTheOldFile()
+    {
+        const Scratch files;
+        const auto example = preferences::exampleWorkspace();
+        for (const auto* format : {"markdown", "xlsx", "pdf", "trace"})
+            QCOMPARE(runCli({"report", example, "--format", format, "-o", files / format}).status, 0);
+        CHECK_CONTAINS(runProgram({"pdftotext", files / "pdf", "-"}).output, "16.7 FPS");
+        CHECK_CONTAINS(readFile(files / "markdown"), "| BlazeFace | *1.710* |");
+        const auto old = files.write("old.pptx", "old");
+        const auto refused = runCli({"report", example, "--format", "pptx", "--slides", "axi", "-o", old});
+        QCOMPARE(refused.status, 2);
+        CHECK_TEXT(readFile(old), "old");
+        QCOMPARE(runCli({"report", example, "--budget", "fps>=30"}).status, 3);
+        QCOMPARE(runCli({"report", example, "--budget", "wall_time_mean<=3.2", "--budget", "fps>=16"}).status, 0);
+    }
+
+    void presentsAndReplaysWithoutTheBoard()
+    {
+        const Scratch workspace;
+        {
+            Rig rig;
+            rig.settings = {.seconds = 2, .rate = 50};
+            auto request = rig.request({compiledSample()});
+            request.folder = workspace / "runs";
+            auto board = rig.connect();
+            measure(board, request, rig.context);
+        }
+        const auto file = filesUnder(workspace / "runs").at(0);
+        Replay replay(readFile(file));
+        QVERIFY(replay.advanceTo(1200));
+        QVERIFY(analyse(replay.run(), true)->metrics["samples"].orZero() <= 60);
+        const auto events = Json::parse(runCli({"report", file, "--format", "trace"}).output)["traceEvents"].items();
+        QVERIFY(std::ranges::count(events, "X", [](const Json& event) { return event["ph"].text(); }) > 20);
+
+        WindowDriver user(workspace.path());
+        user.settle();
+        user.clickListItem("Models", 0);
+        auto& library = user.window.workbench().library();
+        const auto original = library.selectedResult();
+        user.click("Present");
+        auto* show = user.find<Presentation>("Presentation");
+        show->resize(1280, 720);
+        QTest::keyClick(show, Qt::Key_Right);
+        CHECK_CONTAINS(show->slide().figure.title, "median");
+        QTest::keyClick(show, Qt::Key_R);
+        user.waitFor("the replay", [&] {
+            return show->slide().figure.footer.starts_with("Replay")
+                && library.selectedResult()->metrics["samples"].orZero() > 20;
+        });
+        user.snapshot("present-replay", show);
+        user.waitFor("its end", [&] { return library.selectedResult() == original; });
+        QTest::keyClick(show, Qt::Key_Right);
+        CHECK_CONTAINS(show->slide().figure.title, "goes to");
+        user.snapshot("present-layers", show);
+        QTest::keyClick(show, Qt::Key_Escape);
+        QCOMPARE(filesUnder(workspace / "runs").size(), 1U);
+    }
+};
+
+QTEST_MAIN(TestPresenting)
+#include "tst_presenting.moc"

@@ -1,0 +1,51 @@
+#include "ui/charts/report_export.h"
+
+#include "core/writers/deck.h"
+#include "core/writers/office/pptx.h"
+#include "ui/charts/image_export.h"
+
+namespace npuscope {
+namespace {
+
+DeckStyle deckStyleOf(const ReportLook& look)
+{
+    const auto rgb = [](const QColor& colour) { return colour.rgb() & 0xFFFFFFU; };
+    const auto& theme = look.theme;
+    return {rgb(theme.panel),
+            rgb(theme.text),
+            rgb(theme.muted),
+            rgb(theme.line),
+            rgb(theme.accent),
+            rgb(theme.warning),
+            [=](Meaning meaning) { return rgb(theme.colourOf(meaning)); },
+            [=](const Figure& figure) { return pictureOfChart(figure, theme); },
+            look.prefersPictures};
+}
+
+} // namespace
+
+const std::vector<ReportFormat>& reportFormats()
+{
+    static const std::vector<ReportFormat> formats{{"text", "Text", "txt"},
+                                                   {"markdown", "Markdown", "md"},
+                                                   {"csv", "CSV", "csv"},
+                                                   {"xlsx", "Excel Workbook", "xlsx", true},
+                                                   {"json", "JSON", "json"},
+                                                   {"trace", "Perfetto Trace", "trace.json"},
+                                                   {"mlia", "MLIA Output", "mlia.json"},
+                                                   {"pptx", "PowerPoint Deck", "pptx", true},
+                                                   {"pdf", "PDF", "pdf", true}};
+    return formats;
+}
+
+std::string writeReport(const Report& report, const std::string& format, const ReportLook& look)
+{
+    static const std::map<std::string, std::string (*)(const Report&)> writers{
+        {"text", writeText}, {"markdown", writeMarkdown}, {"csv", writeCsv},  {"xlsx", writeWorkbook},
+        {"json", writeJson}, {"trace", writeTraceEvents}, {"mlia", writeMlia}};
+    return format == "pptx" ? writePptx(slidesOf(report), deckStyleOf(look))
+        : format == "pdf"   ? writePdf(slidesOf(report), look.theme)
+                            : writers.at(format)(report);
+}
+
+} // namespace npuscope

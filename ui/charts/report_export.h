@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/writers/report.h"
+#include "ui/charts/theme.h"
+
+namespace npuscope {
+
+struct ReportFormat {
+    std::string id;
+    std::string label;
+    std::string extension;
+    /// It is no text, and so not for a terminal.
+    bool isBinary = false;
+};
+
+/// The first is the default.
+const std::vector<ReportFormat>& reportFormats();
+
+struct ReportLook {
+    Theme theme = Theme::light();
+    /// Pictures in place of a deck's native charts.
+    bool prefersPictures = false;
+};
+
+/// The file's bytes. Throws Failure.
+std::string writeReport(const Report& report, const std::string& format, const ReportLook& look = {});
+
+} // namespace npuscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/figures/slide.h"
+#include "ui/state/bench.h"
+#include "ui/state/replayer.h"
+
+#include <QWidget>
+
+namespace npuscope {
+
+/// One chart at a time over the whole screen, in large type and as live as the window. Left and right change the view,
+/// up and down the model.
+class Presentation : public QWidget {
+public:
+    Presentation(QWidget* parent, Library& library, Bench& bench, Replayer& replayer);
+
+    const Slide& slide() const { return m_slide; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+
+private:
+    void refresh();
+    /// To the next view that has something to show.
+    void turn(int step);
+    void changeModel(int step);
+
+    Library& m_library;
+    Bench& m_bench;
+    Replayer& m_replayer;
+    std::size_t m_page = 0;
+    Slide m_slide;
+};
+
+} // namespace npuscope

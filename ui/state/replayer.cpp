@@ -1,0 +1,56 @@
+#include "ui/state/replayer.h"
+
+#include "core/run/replay.h"
+
+namespace npuscope {
+
+bool Replayer::canReplay(const ResultPtr& result)
+{
+    return result && result->status != RunStatus::Running && !result->board.machine.empty();
+}
+
+void Replayer::start(const ResultPtr& result)
+{
+    if (isPlaying() || !canReplay(result))
+        return;
+    m_original = result;
+    m_library.selectRun(result->id);
+    m_thread =
+        std::jthread([this, file = m_library.fileOf(result->id)](const std::stop_token& stop) { play(stop, file); });
+    emit changed();
+}
+
+void Replayer::stop()
+{
+    if (!isPlaying())
+        return;
+    m_thread = {};
+    const auto original = std::exchange(m_original, nullptr);
+    m_library.publish(original, m_library.fileOf(original->id));
+    emit changed();
+}
+
+void Replayer::play(const std::stop_token& stop, const Path& file)
+{
+    const auto post = [&](const std::function<void()>& action) {
+        QMetaObject::invokeMethod(this, [stop, action] {
+            if (!stop.stop_requested())
+                action();
+        });
+    };
+    try {
+        Replay replay(readFile(file));
+        const auto start = std::chrono::steady_clock::now();
+        while (!stop.stop_requested()
+               && replay.advanceTo(
+                   std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count())) {
+            post([this, file, result = analyse(replay.run(), true)] { m_library.publish(result, file); });
+            std::this_thread::sleep_for(std::chrono::milliseconds(40));
+        }
+    } catch (const Failure& failure) {
+        post([this, problem = failure.problem()] { emit m_library.problemArose(problem); });
+    }
+    post([this] { this->stop(); });
+}
+
+} // namespace npuscope
