@@ -114,7 +114,8 @@ Figure differenceFlameFigure(const Comparison& comparison)
             .legend = std::move(legend),
             .chart = std::move(chart),
             .warning = comparisonFigure({comparison}).warning,
-            .footer = footerFor(runs) + ", layers without intervals"};
+            .footer = footerFor(runs) + ", layers without intervals"
+                + (comparison.candidate->finding("nodes-without-xnnpack") ? " and with XNNPACK off" : "")};
 }
 
 } // namespace npuscope

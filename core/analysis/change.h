@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/run/value.h"
+
+#include <vector>
+
+namespace npuscope {
+
+enum class Verdict { Faster, Slower, NoClearChange, NotJudged };
+
+/// "faster", "slower", "no clear change" or "cannot be judged".
+std::string_view verdictName(Verdict verdict);
+
+struct ConfidenceInterval {
+    double low = 0;
+    double high = 0;
+};
+
+/// A number before and after.
+struct Change {
+    Value before;
+    Value after;
+    /// The 95 % confidence interval of the delta, where the spread is known.
+    std::optional<ConfidenceInterval> interval;
+
+    Value delta() const { return after - before; }
+    /// Of `before`.
+    Value percent() const { return delta() / before * 100; }
+    std::optional<ConfidenceInterval> percentInterval() const;
+    /// For times: clear when the interval excludes zero.
+    Verdict verdict() const;
+};
+
+/// A run's latency pass, in ms.
+struct ProcessTimes {
+    std::vector<double> medians;
+    /// Of all its inferences.
+    double fastest = 0;
+};
+
+/// The 95 % confidence interval of the difference between the means of two runs' process medians: Welch's, widened for
+/// drift between the runs. Each run needs two processes at least.
+std::optional<ConfidenceInterval> differenceInterval(const ProcessTimes& before, const ProcessTimes& after);
+
+} // namespace npuscope

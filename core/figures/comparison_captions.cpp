@@ -1,0 +1,106 @@
+#include "core/figures/comparison_captions.h"
+
+#include "core/figures/captions.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace npuscope {
+
+std::string formatSigned(double value, int decimals)
+{
+    const auto text = formatNumber(value, decimals);
+    return value > 0 && text.find_first_not_of("0.") != std::string::npos ? "+" + text : text;
+}
+
+std::string briefPercent(const Value& percent)
+{
+    return percent ? formatSigned(*percent, 1) + " %" : "—";
+}
+
+std::string briefInterval(const Change& change)
+{
+    const auto interval = change.percentInterval();
+    return interval ? fmt::format("{} to {} %", formatSigned(interval->low, 1), formatSigned(interval->high, 1)) : "—";
+}
+
+Results comparedRuns(const std::vector<Comparison>& comparisons)
+{
+    Results runs;
+    ResultPtr baseline;
+    for (const auto& comparison : comparisons) {
+        if (std::exchange(baseline, comparison.baseline) != comparison.baseline)
+            runs.push_back(baseline);
+        runs.push_back(comparison.candidate);
+    }
+    return runs;
+}
+
+std::string runName(const Result& result, const Results& among)
+{
+    auto twins = among;
+    std::erase_if(twins, [&](const ResultPtr& other) {
+        return other->id == result.id || other->name != result.name
+            || other->experiment.lever != result.experiment.lever;
+    });
+    if (twins.empty())
+        return result.name;
+    if (std::ranges::count(twins, result.target, &Result::target) == 0)
+        return result.name + " on " + result.target;
+
+    // "2026-03-01T09:30:15"
+    constexpr std::size_t dateLength = 10;
+    constexpr std::size_t timeLength = 8;
+    if (result.started.size() <= dateLength + timeLength)
+        return result.name;
+    const auto date = result.started.substr(0, dateLength);
+    const bool sharesDate =
+        std::ranges::any_of(twins, [&](const ResultPtr& other) { return other->started.starts_with(date); });
+    return result.name + " · " + (sharesDate ? result.started.substr(dateLength + 1, timeLength) : date);
+}
+
+std::string variantName(const Result& result, const Results& among)
+{
+    const auto& lever = result.experiment.lever;
+    return runName(result, among) + (lever.empty() ? "" : " (" + lever + ")");
+}
+
+std::string describeVerdict(const Comparison& comparison)
+{
+    const auto name = variantName(*comparison.candidate, {});
+    const auto baseline =
+        comparison.baseline->name == comparison.candidate->name ? "the baseline" : comparison.baseline->name;
+    const auto percent = comparison.time.percent();
+    if (!percent)
+        return fmt::format("{} cannot be compared with {}", name, baseline);
+    const auto size = formatNumber(std::abs(*percent), 1);
+    switch (comparison.time.verdict()) {
+    case Verdict::Faster:
+        return fmt::format("{} is faster: {} % less time than {}", name, size, baseline);
+    case Verdict::Slower:
+        return fmt::format("{} is slower: {} % more time than {}", name, size, baseline);
+    case Verdict::NoClearChange:
+        return fmt::format("{} shows no clear change from {}", name, baseline);
+    case Verdict::NotJudged:
+        break;
+    }
+    return fmt::format("{} differs from {} by {}, which cannot be judged", name, baseline, briefPercent(percent));
+}
+
+std::string describeDelta(const Comparison& comparison)
+{
+    const auto& time = comparison.time;
+    if (!time.delta())
+        return fmt::format("The {} has no time: {}", time.after ? "baseline" : "candidate",
+                           (time.after ? time.before : time.after).reason());
+    return fmt::format("{} → {}: {}{} ({}); {}", briefTime(time.before), briefTime(time.after),
+                       *time.delta() > 0 ? "+" : "", briefTime(time.delta()), briefPercent(time.percent()),
+                       time.interval ? "95 % interval " + briefInterval(time)
+                                     : "no interval without several processes in each run");
+}
+
+} // namespace npuscope

@@ -1,0 +1,198 @@
+#include "core/figures/comparison_figures.h"
+
+#include "core/figures/captions.h"
+#include "core/figures/comparison_captions.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+Meaning verdictMeaning(Verdict verdict)
+{
+    return verdict == Verdict::Faster ? Meaning::Faster
+        : verdict == Verdict::Slower  ? Meaning::Slower
+                                      : Meaning::Remainder;
+}
+
+BarRow comparedRow(const Result& result, const Results& among, Meaning meaning, const std::string& remark,
+                   const std::string& tooltip)
+{
+    const auto time = comparedTime(result);
+    BarRow row{.label = variantName(result, among),
+               .key = result.id,
+               .endLabel = joined({time ? briefTime(time) : "no time", remark.empty() ? "" : "(" + remark + ")"}, " ")};
+    if (time)
+        row.segments.push_back({*time, meaning, time.origin() > Origin::Sampled, "", tooltip});
+    return row;
+}
+
+std::string verdictsTitle(const std::vector<Comparison>& comparisons, const Results& runs)
+{
+    if (comparisons.size() == 1)
+        return describeVerdict(comparisons[0]);
+    std::vector<std::string> parts;
+    for (const auto& [verdict, wording] :
+         {std::pair(Verdict::Faster, "faster"), std::pair(Verdict::Slower, "slower"),
+          std::pair(Verdict::NoClearChange, "with no clear change"), std::pair(Verdict::NotJudged, "not judged")}) {
+        const auto count =
+            std::ranges::count(comparisons, verdict, [](const Comparison& each) { return each.time.verdict(); });
+        if (count > 0)
+            parts.push_back(fmt::format("{} {}", count, wording));
+    }
+    const bool hasOneBaseline = runs.size() == comparisons.size() + 1;
+    return fmt::format("Against {}: {}", hasOneBaseline ? runs[0]->name : "the baselines", joined(parts, ", "));
+}
+
+/// Each warning once, with whom it concerns unless that is everyone. A chart has room for a few only.
+std::string sharedWarning(const std::vector<Comparison>& comparisons, const Results& runs)
+{
+    constexpr std::size_t mostWarnings = 3;
+    std::vector<std::string> seen;
+    std::vector<std::string> parts;
+    for (const auto& comparison : comparisons) {
+        for (const auto& warning : comparison.warnings) {
+            if (std::ranges::count(seen, warning) > 0)
+                continue;
+            seen.push_back(warning);
+            const std::size_t count = std::ranges::count_if(
+                comparisons, [&](const Comparison& each) { return std::ranges::count(each.warnings, warning) > 0; });
+            const auto whom = count == 1 ? variantName(*comparison.candidate, runs) : formatCounted(count, "run");
+            parts.push_back(count == comparisons.size()
+                                ? warning
+                                : fmt::format("{} for {}.", warning.substr(0, warning.size() - 1), whom));
+        }
+    }
+    if (parts.size() > mostWarnings) {
+        parts.resize(mostWarnings);
+        parts.push_back(fmt::format("And {} more.", seen.size() - mostWarnings));
+    }
+    return joined(parts, " ");
+}
+
+/// Accuracies with different names do not share an axis.
+Results withCommonestAccuracy(Results results)
+{
+    const auto nameOf = [](const ResultPtr& result) { return result->experiment.accuracyName; };
+    std::map<std::string, int> counts;
+    for (const auto& result : results)
+        ++counts[nameOf(result)];
+    const auto commonest = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+    std::erase_if(results, [&](const ResultPtr& result) { return nameOf(result) != commonest; });
+    return results;
+}
+
+} // namespace
+
+Figure comparisonFigure(const std::vector<Comparison>& comparisons)
+{
+    if (comparisons.empty())
+        return {.title = "Compare",
+                .chart = NoChart{
+                    "Select a run and pin it as the baseline. Then change one thing and measure again: each other run "
+                    "is judged against it."}};
+
+    const auto runs = comparedRuns(comparisons);
+    const auto basis = comparedTimeName(*runs[0]);
+    const bool hasOneBasis =
+        std::ranges::all_of(runs, [&](const ResultPtr& run) { return comparedTimeName(*run) == basis; });
+    BarChart chart{.axisTitle = fmt::format("{} (ms)", hasOneBasis ? basis : "time")};
+    ResultPtr baseline;
+    for (const auto& comparison : comparisons) {
+        if (std::exchange(baseline, comparison.baseline) != comparison.baseline)
+            chart.rows.push_back(comparedRow(*baseline, runs, Meaning::Whole, "baseline",
+                                             "Baseline: " + briefTime(comparison.time.before)));
+        const auto& time = comparison.time;
+        auto lines = comparison.warnings;
+        lines.insert(lines.begin(), {describeVerdict(comparison), describeDelta(comparison)});
+        chart.rows.push_back(comparedRow(*comparison.candidate, runs, verdictMeaning(time.verdict()),
+                                         time.percent() ? briefPercent(time.percent()) : "", joined(lines, "\n")));
+    }
+
+    const auto has = [&](Verdict verdict) {
+        return std::ranges::any_of(comparisons, [&](const Comparison& each) { return each.time.verdict() == verdict; });
+    };
+    auto legend = legendFor(
+        chart.rows,
+        {{Meaning::Whole, "baseline"},
+         {Meaning::Faster, "faster"},
+         {Meaning::Slower, "slower"},
+         {Meaning::Remainder,
+          joined({has(Verdict::NoClearChange) ? "no clear change" : "", has(Verdict::NotJudged) ? "not judged" : ""},
+                 " or ")}});
+    return {.title = verdictsTitle(comparisons, runs),
+            .subtitle = comparisons.size() == 1 ? describeDelta(comparisons[0])
+                                                : "A change is clear when its 95 % interval excludes zero",
+            .legend = std::move(legend),
+            .chart = std::move(chart),
+            .warning = sharedWarning(comparisons, runs),
+            .footer = footerFor(runs)};
+}
+
+Figure loneBaselineFigure(const Result& baseline)
+{
+    return {.title = "Compare",
+            .chart = NoChart{fmt::format("The baseline is {}, at {}. Change one thing and measure again, or add "
+                                         "another model.",
+                                         variantName(baseline, {}), briefTime(comparedTime(baseline)))}};
+}
+
+Figure accuracyFigure(const Results& results)
+{
+    auto scored = results;
+    std::erase_if(scored,
+                  [](const ResultPtr& result) { return !result->experiment.accuracy || !comparedTime(*result); });
+    if (scored.empty())
+        return {.title = "Accuracy against speed",
+                .chart =
+                    NoChart{"Record the accuracy of each run, from your own evaluation, to see what speed costs."}};
+
+    const auto shown = withCommonestAccuracy(scored);
+    const auto& givenName = shown[0]->experiment.accuracyName;
+    const auto name = givenName.empty() ? "accuracy" : givenName;
+    ScatterChart chart{.xTitle = "time (ms)", .yTitle = name};
+    std::vector<LegendEntry> legend;
+    for (const auto& result : shown) {
+        const auto time = comparedTime(*result);
+        const double accuracy = *result->experiment.accuracy;
+        const auto& lever = result->experiment.lever;
+        const bool isLeverUnique =
+            std::ranges::count(shown, lever, [](const ResultPtr& each) { return each->experiment.lever; }) == 1;
+        const LegendEntry entry{"on the " + std::string(placementName(result->placement)),
+                                result->placement == Placement::Npu ? Meaning::Npu : Meaning::Cpu};
+        if (std::ranges::count(legend, entry) == 0)
+            legend.push_back(entry);
+        chart.points.push_back(
+            {{*time, accuracy},
+             (!lever.empty() && isLeverUnique ? lever : variantName(*result, shown))
+                 + (time.origin() > Origin::Sampled ? fmt::format(", {}", originName(time.origin())) : ""),
+             result->id,
+             entry.meaning,
+             fmt::format("{}\n{} ({})\n{}: {:g} (entered)", variantName(*result, shown), briefTime(time),
+                         originName(time.origin()), name, accuracy)});
+    }
+
+    const auto fastest = std::ranges::min(chart.points, {}, [](const ScatterPoint& point) { return point.position.x; });
+    const double best =
+        std::ranges::max(chart.points, {}, [](const ScatterPoint& point) { return point.position.y; }).position.y;
+    // The title judges nothing, since a lower score may be the better one, as with an error.
+    return {
+        .title = shown.size() == 1
+            ? fmt::format("{} scores {:g} in {} ms", fastest.label, best, formatBrief(fastest.position.x))
+            : fmt::format("The fastest run, {}, scores {:g}{}", fastest.label, fastest.position.y,
+                          fastest.position.y == best ? ", the highest" : fmt::format("; the highest is {:g}", best)),
+        .subtitle = joined({name + " against time",
+                            shown.size() < scored.size()
+                                ? formatCounted(scored.size() - shown.size(), "run") + " with another measure left out"
+                                : ""},
+                           "; "),
+        .legend = std::move(legend),
+        .chart = std::move(chart),
+        .footer = footerFor(shown) + ", accuracy entered"};
+}
+
+} // namespace npuscope

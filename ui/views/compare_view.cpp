@@ -1,0 +1,142 @@
+#include "ui/views/compare_view.h"
+
+#include "core/figures/comparison_captions.h"
+#include "core/figures/comparison_figures.h"
+#include "core/text/strings.h"
+#include "ui/dialogs/experiment_dialog.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/flame_view.h"
+#include "ui/widgets/segmented_control.h"
+#include "ui/widgets/table_view.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+#include <QSplitter>
+
+namespace npuscope {
+namespace {
+
+enum ComparePage { TimePage, LayersPage, AccuracyPage };
+enum CompareList { LogList, LayersList, MetricsList };
+
+} // namespace
+
+CompareView::CompareView(Library& library)
+    : View("Compare", library)
+    , m_chooser(new SegmentedControl({{"Time", "Each run against the baseline"},
+                                      {"Layers", "The selected run's layers against the baseline's"},
+                                      {"Accuracy", "Accuracy against time"}}))
+    , m_pin(styledButton("Pin as baseline", nullptr, "Judge the other runs against the selected one"))
+    , m_unpin(styledButton("Unpin", "flat", "Compare with nothing"))
+    , m_note(styledButton("Lever and accuracy…", nullptr, "Record what was changed in the selected run, and its score"))
+    , m_chart(new FigureView("Comparison"))
+    , m_flame(new FlameView)
+    , m_listed(new SegmentedControl({{"Experiment log"},
+                                     {"Layer changes", "Of the selected run, largest first"},
+                                     {"Metric changes", "Of the selected run"}}))
+    , m_log(new TableView("Experiment log table", false))
+    , m_changes(new TableView("Changes table"))
+    , m_tableCard(toolCard(m_listed, {m_log, m_changes}))
+{
+    m_flame->setObjectName(QStringLiteral("Layer differences"));
+    m_flame->setAccessibleName(m_flame->objectName());
+
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setHandleWidth(8);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(toolCard(makeToolbar(), {m_chart, m_flame}));
+    splitter->addWidget(m_tableCard);
+    splitter->setSizes({630, 370});
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(splitter);
+
+    const auto selectRun = [&library](const std::string& id) { library.selectRun(id); };
+    connect(m_chart, &FigureView::keyPicked, this, selectRun);
+    connect(m_log, &TableView::keyPicked, this, selectRun);
+    connect(m_changes, &TableView::keyPicked, this, [this](const std::string& key) {
+        if (const auto item = parseCount(key); item && m_flame->isVisible())
+            m_flame->navigate(
+                [&](FlameNavigator& navigator) { navigator.selectItem(static_cast<std::uint32_t>(*item)); });
+    });
+    connect(m_chooser, &SegmentedControl::chosen, this, [this](int page) {
+        m_listed->setCurrent(page == LayersPage ? LayersList : LogList);
+        refresh();
+    });
+    connect(m_listed, &SegmentedControl::chosen, this, &CompareView::refresh);
+    connect(m_pin, &QPushButton::clicked, this, [this] { pin(selectedRunId()); });
+    connect(m_unpin, &QPushButton::clicked, this, [this] { pin({}); });
+    connect(m_note, &QPushButton::clicked, this, [this, &library] {
+        if (const auto selected = library.selectedResult())
+            askForExperiment(this, library, selected);
+    });
+}
+
+QWidget* CompareView::makeToolbar()
+{
+    auto* toolbar = new QWidget;
+    toolbar->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    auto* layout = new QHBoxLayout(toolbar);
+    layout->setContentsMargins({});
+    layout->addWidget(m_chooser);
+    layout->addStretch();
+    layout->addWidget(m_unpin);
+    layout->addWidget(m_pin);
+    layout->addWidget(m_note);
+    return toolbar;
+}
+
+void CompareView::pin(const std::string& runId)
+{
+    library().edit([&](Workspace& workspace) { workspace.baselineRun = runId; });
+}
+
+void CompareView::refresh()
+{
+    const auto baseline = library().resultWithId(library().workspace().baselineRun);
+    const auto selected = library().selectedResult();
+    const bool isFinished = selected && selected->status != RunStatus::Running;
+    m_pin->setEnabled(isFinished && selected != baseline && comparedTime(*selected));
+    m_unpin->setVisible(baseline != nullptr);
+    m_note->setEnabled(isFinished);
+
+    const auto comparisons = comparisonsWith(baseline, library().results());
+    auto focus = comparisons.empty() ? Comparison{} : comparisons.front();
+    if (baseline && isFinished && selected != baseline)
+        focus = compare(baseline, selected);
+    showCharts(baseline, comparisons, focus);
+    showTables(comparisons, focus);
+}
+
+void CompareView::showCharts(const ResultPtr& baseline, const std::vector<Comparison>& comparisons,
+                             const Comparison& focus)
+{
+    const int page = m_chooser->current();
+    m_chart->setVisible(page != LayersPage);
+    m_flame->setVisible(page == LayersPage);
+    if (page == LayersPage) {
+        // Drawing the same pair again would lose the zoom.
+        const Results pair{focus.baseline, focus.candidate};
+        if (std::exchange(m_flamePair, pair) != pair)
+            m_flame->setFigure(differenceFlameFigure(focus));
+    } else if (page == AccuracyPage) {
+        m_chart->setFigure(accuracyFigure(library().results()));
+    } else {
+        m_chart->setFigure(baseline && comparisons.empty() ? loneBaselineFigure(*baseline)
+                                                           : comparisonFigure(comparisons));
+    }
+}
+
+void CompareView::showTables(const std::vector<Comparison>& comparisons, const Comparison& focus)
+{
+    const int listed = m_listed->current();
+    m_tableCard->setVisible(!comparisons.empty());
+    m_log->setVisible(listed == LogList);
+    m_changes->setVisible(listed != LogList);
+    m_log->setTable(comparisonTable(comparisons));
+    m_log->selectKey(selectedRunId());
+    if (listed != LogList)
+        m_changes->setTable(listed == LayersList ? layerChangesTable(focus) : metricChangesTable(focus));
+}
+
+} // namespace npuscope
