@@ -1,12 +1,46 @@
 #include "ui/charts/canvas.h"
 
+#include <QTextLayout>
+
+#include <algorithm>
 #include <cmath>
 
 namespace npuscope {
+namespace {
+
+/// Control characters have no glyph, and XML forbids most of them.
+QString printable(QString text)
+{
+    for (auto& character : text) {
+        if (character.category() == QChar::Other_Control || character == QChar::LineSeparator
+            || character.isNonCharacter())
+            character = u' ';
+    }
+    return text;
+}
+
+} // namespace
+
+ChartStyle slideStyle(const Theme& theme, bool isTransparent)
+{
+    return {.theme = theme, .em = 26, .isSlide = true, .isTransparent = isTransparent};
+}
+
+QFont Canvas::font(double scale, QFont::Weight weight) const
+{
+    auto font = themeFont(std::max(1.0, style.em * scale), weight);
+    if (style.isSlide) {
+        // The two families have the same metrics, and two weights each. Unhinted, they measure alike at every scale.
+        font.setFamilies({QStringLiteral("Arial"), QStringLiteral("Liberation Sans")});
+        font.setWeight(weight >= QFont::DemiBold ? QFont::Bold : QFont::Normal);
+        font.setHintingPreference(QFont::PreferNoHinting);
+    }
+    return font;
+}
 
 double Canvas::width(const QString& text, const QFont& font) const
 {
-    return std::ceil(QFontMetricsF(font, painter.device()).horizontalAdvance(text)) + 1;
+    return std::ceil(QFontMetricsF(font, painter.device()).horizontalAdvance(printable(text))) + 1;
 }
 
 void Canvas::text(const QRectF& rect, const QString& text, const QFont& font, const QColor& colour,
@@ -14,13 +48,70 @@ void Canvas::text(const QRectF& rect, const QString& text, const QFont& font, co
 {
     painter.setFont(font);
     painter.setPen(colour);
-    const auto line = QFontMetricsF(font, painter.device()).elidedText(text, Qt::ElideMiddle, rect.width());
+    const auto line = QFontMetricsF(font, painter.device()).elidedText(printable(text), Qt::ElideMiddle, rect.width());
     painter.drawText(rect, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip,
                      line);
 }
 
-void Canvas::hatch(const QRectF& rect) const
+QStringList Canvas::wrap(const QString& text, const QFont& font, double width, int mostLines) const
 {
+    QTextOption option;
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    QTextLayout layout(QString(text).replace(u'\n', QChar::LineSeparator), font, painter.device());
+    layout.setTextOption(option);
+    layout.beginLayout();
+    QStringList lines;
+    while (!text.isEmpty() && lines.size() < mostLines) {
+        auto line = layout.createLine();
+        if (!line.isValid())
+            break;
+        // A line measures slightly wider on its own, where nothing is kerned against its last letter.
+        line.setLineWidth(width - 0.15 * font.pixelSize());
+        lines.append(text.mid(line.textStart(), lines.size() + 1 < mostLines ? line.textLength() : -1).trimmed());
+    }
+    layout.endLayout();
+    return lines;
+}
+
+void Canvas::lines(const QRectF& rect, const QStringList& lines, const QFont& font, const QColor& colour,
+                   Qt::Alignment alignment) const
+{
+    QRectF place(rect.left(), rect.top(), rect.width(), lineHeight(font));
+    for (const auto& line : lines) {
+        text(place, line, font, colour, alignment);
+        place.translate(0, place.height());
+    }
+}
+
+void Canvas::veil(const QRectF& rect) const
+{
+    auto colour = style.theme.panel;
+    colour.setAlphaF(0.85F);
+    if (!style.isTransparent)
+        painter.fillRect(rect, colour);
+}
+
+QColor Canvas::tint(const QColor& colour, double strength) const
+{
+    if (!style.isTransparent)
+        return style.theme.tint(colour, strength);
+    auto thinned = colour;
+    thinned.setAlphaF(static_cast<float>(strength));
+    return thinned;
+}
+
+QColor Canvas::gridColour() const
+{
+    return style.isTransparent ? tint(style.theme.muted, 0.2) : style.theme.line;
+}
+
+void Canvas::hatch(const QRectF& area) const
+{
+    // The stripes' corners stay on the fill, where they only lighten it.
+    const double inset = 0.035 * style.em;
+    const auto rect = area.adjusted(inset, inset, -inset, -inset);
+    if (rect.isEmpty())
+        return;
     // Each stripe is cut to the rectangle here, since not every output format can clip.
     const double spacing = 0.55 * style.em;
     QList<QLineF> stripes;

@@ -3,6 +3,8 @@
 #include "ui/charts/flame_plot.h"
 #include "ui/charts/plots.h"
 
+#include <array>
+
 namespace npuscope {
 namespace {
 
@@ -33,30 +35,54 @@ public:
 
     void title(const std::string& text)
     {
-        const double scale = m_canvas.style.isSlide ? 1.8 : 1.2;
-        m_canvas.text(takeTop(1.45 * scale * m_em), toQt(text), m_canvas.font(scale, QFont::DemiBold), m_theme.text);
+        if (!m_canvas.style.isSlide) {
+            m_canvas.text(takeTop(1.74 * m_em), toQt(text), m_canvas.font(1.2, QFont::DemiBold), m_theme.text);
+            return;
+        }
+        // Each is a size and a number of lines; the first that holds the whole title is taken.
+        constexpr std::array<std::pair<double, int>, 5> settings{{{1.8, 1}, {1.6, 1}, {1.6, 2}, {1.4, 2}, {1.2, 2}}};
+        QFont font;
+        for (const auto& [scale, mostLines] : settings) {
+            font = m_canvas.font(scale, QFont::DemiBold);
+            if (m_canvas.wrap(toQt(text), font, room.width(), mostLines + 1).size() <= mostLines)
+                break;
+        }
+        paragraphOnTop(text, font, 2, m_theme.text);
+        takeTop(0.3 * m_em);
     }
 
     void subtitle(const std::string& text)
     {
-        if (!text.empty())
-            paragraph(takeTop(heightOf(text, 1, room.width(), 2) + 0.2 * m_em), text, 1, m_theme.muted);
+        if (text.empty())
+            return;
+        paragraphOnTop(text, m_canvas.font(), 2, m_theme.muted);
+        takeTop((m_canvas.style.isSlide ? 0.4 : 0.2) * m_em);
     }
 
     void legend(const std::vector<LegendEntry>& entries)
     {
-        const auto font = m_canvas.font(0.95);
+        // A long legend shrinks and shortens its names, so as to take about three lines.
+        const bool isLong = entries.size() > 12;
+        const double em = (isLong ? 0.75 : 1) * m_em;
+        const auto font = m_canvas.font(0.95 * em / m_em);
+        const double perLine = std::max(1.0, std::ceil(static_cast<double>(entries.size()) / (isLong ? 4 : 3)));
+        double all = 0;
+        for (const auto& entry : entries)
+            all += 2.5 * em + m_canvas.width(toQt(entry.label), font);
+        const double widest =
+            all < 2.5 * room.width() ? room.width() : std::max(6 * em, room.width() / perLine - 1.21 * em);
         QRectF line;
         for (const auto& entry : entries) {
-            const double width = 1.3 * m_em + m_canvas.width(toQt(entry.label), font);
+            const double width = std::min(1.3 * em + m_canvas.width(toQt(entry.label), font), widest);
             if (line.width() < width)
-                line = takeTop(1.8 * m_em);
-            const QRectF swatch(line.left(), line.center().y() - 0.45 * m_em, 0.9 * m_em, 0.9 * m_em);
+                line = takeTop(1.8 * em);
+            const QRectF swatch(line.left(), line.center().y() - 0.45 * em, 0.9 * em, 0.9 * em);
             m_canvas.painter.fillRect(swatch, m_theme.colourOf(entry.hatched ? Meaning::Whole : entry.meaning));
             if (entry.hatched)
                 m_canvas.hatch(swatch);
-            m_canvas.text(line.adjusted(1.3 * m_em, 0, 0, 0), toQt(entry.label), font, m_theme.text);
-            line.setLeft(line.left() + width + 1.2 * m_em);
+            m_canvas.text({line.left() + 1.3 * em, line.top(), width - 1.3 * em, line.height()}, toQt(entry.label),
+                          font, m_theme.text);
+            line.setLeft(line.left() + width + 1.2 * em);
         }
     }
 
@@ -64,10 +90,12 @@ public:
     {
         if (text.empty())
             return;
-        const auto rect = takeBottom(heightOf(text, 0.85, room.width(), 3));
-        paragraph(rect, text, 0.85, m_theme.muted);
+        const auto font = m_canvas.font(0.85);
+        const auto lines = m_canvas.wrap(toQt(text), font, room.width(), 3);
+        const auto rect = takeBottom(lineHeight(font) * static_cast<double>(lines.size()));
+        m_canvas.lines(rect, lines, font, m_theme.muted);
         m_canvas.hits.push_back({rect, {}, text});
-        takeBottom(0.4 * m_em);
+        takeBottom((m_canvas.style.isSlide ? 0.7 : 0.4) * m_em);
     }
 
     void warning(const std::string& text)
@@ -75,26 +103,20 @@ public:
         if (text.empty())
             return;
         const double padding = 0.5 * m_em;
-        const auto box = takeBottom(heightOf(text, 0.95, room.width() - 3 * padding, 6) + 2 * padding);
-        m_canvas.painter.fillRect(box, m_theme.tint(m_theme.warning, 0.13));
+        const auto font = m_canvas.font(0.95);
+        const auto lines = m_canvas.wrap(toQt(text), font, room.width() - 3 * padding, m_canvas.style.isSlide ? 4 : 6);
+        const auto box = takeBottom(lineHeight(font) * static_cast<double>(lines.size()) + 2 * padding);
+        m_canvas.painter.fillRect(box, m_canvas.tint(m_theme.warning, 0.13));
         m_canvas.painter.fillRect(QRectF(box.topLeft(), QSizeF(0.25 * m_em, box.height())), m_theme.warning);
-        paragraph(box.adjusted(2 * padding, padding, -padding, -padding), text, 0.95, m_theme.text);
+        m_canvas.lines(box.adjusted(2 * padding, padding, -padding, -padding), lines, font, m_theme.text);
         takeBottom(0.4 * m_em);
     }
 
 private:
-    double heightOf(const std::string& text, double scale, double width, int mostLines) const
+    void paragraphOnTop(const std::string& text, const QFont& font, int mostLines, const QColor& colour)
     {
-        const QFontMetricsF metrics(m_canvas.font(scale), m_canvas.painter.device());
-        return std::min(metrics.boundingRect({0, 0, width, 1e4}, Qt::TextWordWrap, toQt(text)).height(),
-                        mostLines * std::ceil(metrics.lineSpacing()));
-    }
-
-    void paragraph(const QRectF& rect, const std::string& text, double scale, const QColor& colour)
-    {
-        m_canvas.painter.setFont(m_canvas.font(scale));
-        m_canvas.painter.setPen(colour);
-        m_canvas.painter.drawText(rect, Qt::TextWordWrap, toQt(text));
+        const auto lines = m_canvas.wrap(toQt(text), font, room.width(), mostLines);
+        m_canvas.lines(takeTop(lineHeight(font) * static_cast<double>(lines.size())), lines, font, colour);
     }
 
     Canvas& m_canvas;
@@ -105,9 +127,11 @@ private:
 void paintPlot(Canvas& canvas, const QRectF& rect, const NoChart& empty)
 {
     const double side = std::max(0.0, (rect.width() - 32 * canvas.style.em) / 2);
-    canvas.painter.setFont(canvas.font(1.08));
-    canvas.painter.setPen(canvas.style.theme.muted);
-    canvas.painter.drawText(rect.adjusted(side, 0, -side, 0), Qt::AlignCenter | Qt::TextWordWrap, toQt(empty.advice));
+    const auto font = canvas.font(canvas.style.isSlide ? 1.4 : 1.08);
+    const auto lines = canvas.wrap(toQt(empty.advice), font, rect.width() - 2 * side,
+                                   static_cast<int>(rect.height() / lineHeight(font)));
+    const double above = (rect.height() - lineHeight(font) * static_cast<double>(lines.size())) / 2;
+    canvas.lines(rect.adjusted(side, above, -side, 0), lines, font, canvas.style.theme.muted, Qt::AlignHCenter);
 }
 
 } // namespace
@@ -115,7 +139,8 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const NoChart& empty)
 QRectF paintCaptions(Canvas& canvas, const QRectF& rect, const Figure& figure)
 {
     canvas.painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
-    canvas.painter.fillRect(rect, canvas.style.theme.panel);
+    if (!canvas.style.isTransparent)
+        canvas.painter.fillRect(rect, canvas.style.theme.panel);
     const double margin = (canvas.style.isSlide ? 2.6 : 1.1) * canvas.style.em;
     Captions captions(canvas, rect.adjusted(margin, 0.75 * margin, -margin, -0.65 * margin));
     captions.title(figure.title);
@@ -127,9 +152,8 @@ QRectF paintCaptions(Canvas& canvas, const QRectF& rect, const Figure& figure)
     return captions.room;
 }
 
-void paintFigure(Canvas& canvas, const QRectF& rect, const Figure& figure, std::optional<Interval> flameView)
+void paintChart(Canvas& canvas, const QRectF& room, const Figure& figure, std::optional<Interval> flameView)
 {
-    const auto room = paintCaptions(canvas, rect, figure);
     if (room.height() < 5 * canvas.style.em || room.width() < 10 * canvas.style.em)
         return;
     std::visit(
@@ -141,6 +165,11 @@ void paintFigure(Canvas& canvas, const QRectF& rect, const Figure& figure, std::
                 paintPlot(canvas, room, chart);
         },
         figure.chart);
+}
+
+void paintFigure(Canvas& canvas, const QRectF& rect, const Figure& figure, std::optional<Interval> flameView)
+{
+    paintChart(canvas, paintCaptions(canvas, rect, figure), figure, flameView);
 }
 
 } // namespace npuscope

@@ -12,16 +12,17 @@ constexpr double rulerEms = 1.8;
 void paintRuler(Canvas& canvas, const QRectF& rows, Interval view, const std::string& unit)
 {
     const double em = canvas.style.em;
-    const double step = tickStep(view.length(), rows.width() / (8 * em));
+    const double step = tickStep(view.length(), rows.width() / (9 * em));
     const int decimals = decimalsFor(step);
     const auto font = canvas.font(0.92);
     for (auto tick = std::llround(std::ceil(view.start / step)); static_cast<double>(tick) * step <= view.end; ++tick) {
         const double value = static_cast<double>(tick) * step;
         const double x = rows.left() + (value - view.start) / view.length() * rows.width();
         canvas.painter.fillRect(QRectF(std::round(x), rows.top() - 1.5 * em, 1, rows.height() + 1.5 * em),
-                                canvas.style.theme.line);
+                                canvas.gridColour());
         const auto label = toQt(formatNumber(value, decimals) + " " + unit);
-        if (const double width = canvas.width(label, font); x + 0.4 * em + width <= rows.right())
+        if (const double width = canvas.width(label, font);
+            x + 0.4 * em + width <= std::min(rows.right(), x + step / view.length() * rows.width()))
             canvas.text({x + 0.4 * em, rows.top() - 1.6 * em, width, 1.3 * em}, label, font, canvas.style.theme.muted);
     }
 }
@@ -44,7 +45,10 @@ public:
         const auto& item = m_chart.items[span.item];
         const bool isFolded = block.count > 1;
         const auto fill = theme.tint(theme.colourOf(item.meaning), isFaded(row, block) ? 0.2 : isFolded ? 0.7 : 1);
-        rect.setWidth(std::max(1.0, rect.width() - (isFolded || rect.width() < 3 ? 0 : 1)));
+        // A slide may be scaled down, where a gap of one pixel would vanish.
+        const double gap = m_canvas.style.isSlide ? 2 : 1;
+        rect.setWidth(std::max(1.0, rect.width() - (isFolded || rect.width() < 3 * gap ? 0 : gap)));
+        rect.setHeight(std::max(1.0, rect.height() + 1 - gap));
         m_canvas.painter.fillRect(rect, fill);
         if (isFolded)
             return;
@@ -56,9 +60,9 @@ public:
         const double em = m_canvas.style.em;
         const bool isTall = rect.height() >= 4.5 * em && rect.height() > rect.width();
         if (isTall && rect.width() >= 1.1 * em
-            && rect.width() < m_canvas.width(toQt(item.label), m_nameFont) + 0.6 * em)
+            && rect.width() < std::max(4.5 * em, m_canvas.width(toQt(item.label), m_nameFont) + 0.6 * em))
             paintUprightLabel(item, rect, fill);
-        else if (rect.width() >= 4.5 * em)
+        else if (rect.width() >= 4.5 * em && rect.height() >= 0.9 * em)
             paintLabel(item, span, rect, fill);
     }
 
@@ -119,9 +123,10 @@ FlameLayout::FlameLayout(const QRectF& rect, const FlameChart& chart, const Char
     for (const auto& row : chart.rows)
         allParts += parts.emplace_back(row.size() <= fewSpans ? 0 : allParts == 0 ? 3 : 1);
     const auto depths = static_cast<double>(chart.rows.size());
-    const double line = std::min((allParts > 0 ? 1.8 : 5) * style.em, rows.height() / depths);
-    const double part =
-        std::min((rows.height() - line * depths) / std::max(allParts, 1.0), (style.isSlide ? 6 : 4) * style.em);
+    const double lineEms = allParts > 0 ? (style.isSlide && depths <= 5 ? 2.4 : 1.8) : (style.isSlide ? 12 : 5);
+    const double line = std::min(lineEms * style.em, rows.height() / depths);
+    const double spare = (rows.height() - line * depths) / std::max(allParts, 1.0);
+    const double part = style.isSlide ? spare : std::min(spare, 4 * style.em);
     edges.push_back(rows.top());
     for (const double share : parts)
         edges.push_back(edges.back() + std::max(2.0, std::floor(line + share * part)));

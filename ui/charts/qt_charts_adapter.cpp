@@ -18,9 +18,8 @@
 namespace npuscope {
 namespace {
 
-QAbstractAxis* linearAxis(const Axis& axis, double ticks)
+QAbstractAxis* linearAxis(double step)
 {
-    const double step = std::max(tickStep(axis.maximum - axis.minimum, ticks), axis.isWhole ? 1.0 : 0.0);
     auto* values = new QValueAxis;
     values->setTickType(QValueAxis::TicksDynamic);
     values->setTickAnchor(0);
@@ -67,15 +66,18 @@ public:
         const bool isHorizontal = edge == Qt::AlignBottom;
         const double ticks =
             isHorizontal ? m_rect.width() / (6 * m_canvas.style.em) : m_rect.height() / (3.5 * m_canvas.style.em);
-        auto* values = attach(axis.isLogarithmic ? logarithmicAxis() : linearAxis(axis, ticks), axis, edge);
+        const double step = std::max(tickStep(axis.maximum - axis.minimum, ticks), axis.isWhole ? 1.0 : 0.0);
+        if (isHorizontal)
+            m_xStep = step;
+        auto* values = attach(axis.isLogarithmic ? logarithmicAxis() : linearAxis(step), axis, edge);
         values->setLabelsFont(m_canvas.font(0.92));
         values->setLabelsColor(theme.muted);
         values->setTruncateLabels(false);
         values->setTitleText(toQt(axis.title).toHtmlEscaped());
         values->setTitleFont(m_canvas.font(0.92));
         values->setTitleBrush(theme.muted);
-        values->setLinePen(QPen(theme.line, 1));
-        values->setGridLinePen(QPen(theme.line, 1));
+        values->setLinePen(gridPen(m_canvas));
+        values->setGridLinePen(gridPen(m_canvas));
         values->setGridLineVisible(hasGrid);
         values->setLineVisible(isHorizontal);
     }
@@ -92,7 +94,7 @@ public:
             m_chart->layout()->activate();
         }
         m_scene.render(&m_canvas.painter, m_rect, own, Qt::IgnoreAspectRatio);
-        return {m_chart->plotArea().translated(m_rect.topLeft()), x, y};
+        return {m_chart->plotArea().translated(m_rect.topLeft()), x, y, m_xStep};
     }
 
 private:
@@ -109,6 +111,7 @@ private:
     QRectF m_rect;
     QGraphicsScene m_scene;
     QChart* m_chart;
+    double m_xStep = 1;
 };
 
 void addBarSet(QAbstractBarSeries& series, const QList<double>& values, const QColor& fill, const QPen& outline)
@@ -121,6 +124,11 @@ void addBarSet(QAbstractBarSeries& series, const QList<double>& values, const QC
 }
 
 } // namespace
+
+QPen gridPen(const Canvas& canvas)
+{
+    return {canvas.gridColour(), canvas.style.isSlide ? 1.5 : 1, Qt::SolidLine, Qt::FlatCap};
+}
 
 double Axis::fractionOf(double value) const
 {
@@ -152,7 +160,7 @@ Plot drawBars(Canvas& canvas, const QRectF& rect, const BarChart& chart, const A
     for (const auto& [key, values] : sets)
         addBarSet(*series, values, canvas.style.theme.colourOf(key.second), QPen(Qt::transparent));
     const Axis rows{-0.5, static_cast<double>(count) - 0.5};
-    scene.addAxis(x, Qt::AlignBottom, true);
+    scene.addAxis(x, Qt::AlignBottom, false);
     scene.addHiddenAxis(rows, Qt::AlignLeft);
     return scene.paint(x, rows);
 }
@@ -169,11 +177,11 @@ Plot drawLines(Canvas& canvas, const QRectF& rect, const std::vector<Series>& li
         // One replace(), because appending takes quadratic time; a pen wider than a pixel is slow for many points.
         series->replace(points);
         series->setPen(QPen(canvas.style.theme.colourOf(line.meaning),
-                            (canvas.style.isSlide ? 2 : 1) * (points.size() > 300 ? 1 : 1.6)));
+                            (canvas.style.isSlide ? 2.2 : 1) * (points.size() > 300 ? 1 : 1.6)));
         series->setMarkerSize(0.2 * canvas.style.em);
         series->setPointsVisible(marksPoints || points.size() == 1);
     }
-    scene.addAxis(x, Qt::AlignBottom, x.isLogarithmic);
+    scene.addAxis(x, Qt::AlignBottom, x.hasGrid);
     scene.addAxis(y, Qt::AlignLeft, true);
     return scene.paint(x, y);
 }

@@ -12,6 +12,8 @@ struct Axis {
     std::string title;
     bool isWhole = false;
     bool isLogarithmic = false;
+    /// For the x axis of lines; a y axis always has one.
+    bool hasGrid = false;
 
     /// From 0 at the minimum to 1 at the maximum.
     double fractionOf(double value) const;
@@ -22,13 +24,18 @@ struct Plot {
     QRectF area;
     Axis x;
     Axis y;
+    /// Between the ticks of a linear x axis.
+    double xStep = 1;
 
     double xOf(double value) const { return area.left() + area.width() * x.fractionOf(value); }
     double yOf(double value) const { return area.bottom() - area.height() * y.fractionOf(value); }
 };
 
-/// The rows share the height equally, the first on top. A row's bars take `thickness` of its band.
+QPen gridPen(const Canvas& canvas);
+
+/// The rows share the height equally, the first on top. A row's bars take `thickness` of its band. There is no grid.
 Plot drawBars(Canvas& canvas, const QRectF& rect, const BarChart& chart, const Axis& x, double thickness);
+/// The lines must lie within the axes, since SVG does not clip them.
 Plot drawLines(Canvas& canvas, const QRectF& rect, const std::vector<Series>& lines, const Axis& x, const Axis& y,
                bool marksPoints);
 Plot drawColumns(Canvas& canvas, const QRectF& rect, const Histogram& chart, const Axis& x, const Axis& y);

@@ -31,7 +31,14 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const StripChart& chart)
     const auto edgeOf = [](std::size_t frame) { return static_cast<double>(frame) + 0.5; };
     const Axis x{edgeOf(chart.columns.front().frame), edgeOf(chart.end), canvas.style.isSlide ? "frame" : "", true};
     const Axis y{0, stripTop(chart), "ms"};
-    const auto plot = drawLines(canvas, rect, {{{{x.minimum, 0}, {x.maximum, 0}}, Meaning::Remainder}}, x, y, false);
+    // The budget's label stands beside the plot, where no column can run through it.
+    const auto font = canvas.font(0.92, QFont::Medium);
+    const auto label = canvas.wrap(toQt(chart.budget.label), font, 8 * em, 3);
+    double labelWidth = 0;
+    for (const auto& line : label)
+        labelWidth = std::max(labelWidth, std::min(canvas.width(line, font), 8 * em));
+    const auto plot = drawLines(canvas, rect.adjusted(0, 0, -labelWidth - 0.4 * em, 0),
+                                {{{{x.minimum, 0}, {x.maximum, 0}}, Meaning::Remainder}}, x, y, false);
 
     for (std::size_t index = 0; index < chart.columns.size(); ++index) {
         const auto& column = chart.columns[index];
@@ -41,13 +48,13 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const StripChart& chart)
         const QRectF band(left, plot.area.top(), right - left, plot.area.height());
         const double width = band.width() - (band.width() > 4 ? 1 : 0);
         if (column.isSelected)
-            canvas.painter.fillRect(band.adjusted(-2, 0, 2, 0), theme.tint(theme.accent, 0.3));
+            canvas.painter.fillRect(band.adjusted(-2, 0, 2, 0), canvas.tint(theme.accent, 0.3));
         double height = 0;
         for (std::size_t part = 0; part < column.values.size(); ++part) {
             const double bottom = plot.yOf(std::min(height, y.maximum));
             const double top = plot.yOf(std::min(height += column.values[part], y.maximum));
             canvas.painter.fillRect(QRectF(left, top, width, bottom - top),
-                                    theme.tint(theme.colourOf(chart.meanings[part]), column.isDimmed ? 0.25 : 1));
+                                    canvas.tint(theme.colourOf(chart.meanings[part]), column.isDimmed ? 0.25 : 1));
         }
         if (height > y.maximum) {
             const QPointF tip(band.center().x(), band.top() - 0.5 * em);
@@ -61,11 +68,9 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const StripChart& chart)
 
     const double line = plot.yOf(chart.budget.value);
     canvas.dashedLine({plot.area.left(), line, plot.area.right(), line});
-    const auto font = canvas.font(0.92, QFont::Medium);
-    const double width = canvas.width(toQt(chart.budget.label), font);
-    const QRectF label(plot.area.right() - width, line - 1.3 * em, width, 1.2 * em);
-    canvas.painter.fillRect(label, theme.panel);
-    canvas.text(label, toQt(chart.budget.label), font, theme.text);
+    const double height = lineHeight(font) * static_cast<double>(label.size());
+    const double top = std::max(rect.top(), std::min(line - height / 2, plot.area.bottom() - height));
+    canvas.lines({plot.area.right() + 0.4 * em, top, labelWidth, height}, label, font, theme.text);
 }
 
 } // namespace npuscope

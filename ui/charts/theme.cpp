@@ -56,7 +56,6 @@ QColor Theme::colourOf(Meaning meaning) const
     case Meaning::Elementwise:
         return 0xCC6677;
     case Meaning::OtherKind:
-        return 0x9C92C4;
     case Meaning::Capture:
         return 0x9C92C4;
     case Meaning::Preprocessing:
@@ -65,9 +64,10 @@ QColor Theme::colourOf(Meaning meaning) const
         return 0xCC6677;
     case Meaning::Display:
         return 0xDDCC77;
-    case Meaning::Faster: return 0x009E73;
-case Meaning::Slower:
-case Meaning::UseLowest:
+    case Meaning::Faster:
+        return 0x009E73;
+    case Meaning::Slower:
+    case Meaning::UseLowest:
         return 0xD55E00;
     case Meaning::UseLow:
         return 0xF4BD94;

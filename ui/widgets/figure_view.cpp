@@ -2,13 +2,14 @@
 
 #include "ui/charts/figure_painter.h"
 #include "ui/charts/image_export.h"
-#include "ui/dialogs/simple_dialogs.h"
+#include "ui/dialogs/export_chart_dialog.h"
 #include "ui/widgets/appearance.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHelpEvent>
 #include <QMenu>
+#include <QPointer>
 #include <QToolTip>
 
 namespace npuscope {
@@ -34,24 +35,20 @@ ChartStyle FigureView::chartStyle()
     return {.theme = currentTheme()};
 }
 
-QImage FigureView::slide() const
-{
-    return renderSlide(m_figure, currentTheme());
-}
-
 void FigureView::copyImage()
 {
-    QGuiApplication::clipboard()->setImage(slide());
+    QGuiApplication::clipboard()->setImage(renderSlide(m_figure, Theme::light(), flameView()));
     emit exported(QStringLiteral("Chart copied to the clipboard"));
 }
 
 void FigureView::saveImage()
 {
-    const auto suggestion = safeFileName(objectName().toLower().toStdString()) + ".png";
-    askWhereToSave(this, suggestion, "PNG image (*.png)", [this, image = slide()](const Path& path) {
-        savePng(image, path);
-        emit exported(QStringLiteral("Saved ") + toQt(path.string()));
-    });
+    // The dialog belongs to the window, and may outlive this view.
+    askHowToExportChart(this, objectName().toLower().toStdString(), m_figure, flameView(),
+                        [view = QPointer(this)](const QString& message) {
+                            if (view)
+                                emit view->exported(message);
+                        });
 }
 
 void FigureView::showExportMenu(const QPoint& globalPosition)
@@ -61,7 +58,7 @@ void FigureView::showExportMenu(const QPoint& globalPosition)
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction(QStringLiteral("Copy Chart"), this, &FigureView::copyImage);
-    menu->addAction(QStringLiteral("Save Chart as PNG…"), this, &FigureView::saveImage);
+    menu->addAction(QStringLiteral("Export Chart…"), this, &FigureView::saveImage);
     menu->popup(globalPosition);
 }
 

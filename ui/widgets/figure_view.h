@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/charts/canvas.h"
+#include "ui/charts/flame_geometry.h"
 
 #include <QWidget>
 
@@ -19,8 +20,9 @@ public:
     /// As of the last painting.
     const std::vector<HitArea>& hitAreas() const { return m_hits; }
 
+    /// As a light 16:9 picture, whatever the window's theme and size.
     void copyImage();
-    /// Asks for a file name first.
+    /// Opens the export dialog.
     void saveImage();
 
 signals:
@@ -30,7 +32,8 @@ signals:
 
 protected:
     static ChartStyle chartStyle();
-    virtual QImage slide() const;
+    /// The part of a flame chart that is shown, and so exported.
+    virtual std::optional<Interval> flameView() const { return std::nullopt; }
     virtual std::string tooltipAt(const QPointF& position) const;
     void showExportMenu(const QPoint& globalPosition);
 

@@ -2,7 +2,6 @@
 
 #include "core/text/numbers.h"
 #include "ui/charts/figure_painter.h"
-#include "ui/charts/image_export.h"
 #include "ui/widgets/appearance.h"
 
 #include <QApplication>
@@ -41,11 +40,6 @@ void FlameView::navigate(const std::function<void(FlameNavigator&)>& change)
     change(m_navigator);
     update();
     emit navigated();
-}
-
-QImage FlameView::slide() const
-{
-    return renderSlide(figure(), currentTheme(), m_navigator.view());
 }
 
 double FlameView::positionAt(double x) const

@@ -29,7 +29,7 @@ signals:
     void searchDismissed();
 
 protected:
-    QImage slide() const override;
+    std::optional<Interval> flameView() const override { return m_navigator.view(); }
     std::string tooltipAt(const QPointF& position) const override;
 
     void paintEvent(QPaintEvent* event) override;
