@@ -2,7 +2,6 @@
 include(ExternalProject)
 
 find_program(NPUSCOPE_AARCH64_CXX aarch64-linux-gnu-g++ REQUIRED)
-set(NPUSCOPE_AARCH64_AGENT ${PROJECT_BINARY_DIR}/agent-aarch64/npuscope-agent)
 
 ExternalProject_Add(npuscope-agent-aarch64
     SOURCE_DIR ${PROJECT_SOURCE_DIR}/remote/agent

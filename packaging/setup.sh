@@ -18,7 +18,7 @@ packages=(
     gstreamer1.0-plugins-base gstreamer1.0-tools fonts-vlgothic libreoffice-impress librsvg2-bin poppler-utils
     dropbear-bin libnss-wrapper libpam-wrapper openssh-client openssh-server qemu-user
 )
-[[ $purpose != lint ]] || packages+=(clang-format clang-tidy git shellcheck)
+[[ $purpose != lint ]] || packages+=(clang clang-format clang-tidy git libclang-rt-dev shellcheck)
 
 install_packages() {
     if ! command -v dpkg-query >/dev/null; then

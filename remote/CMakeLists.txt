@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS jobs/*.cpp link/*.cpp)
 add_library(npuscope_remote STATIC ${sources})
 npuscope_layer(npuscope_remote remote)
-npuscope_embed(npuscope_remote hostAgent ${CMAKE_CURRENT_BINARY_DIR}/agent/npuscope-agent)
+npuscope_embed(npuscope_remote hostAgent ${NPUSCOPE_HOST_AGENT})
 npuscope_embed(npuscope_remote aarch64Agent ${NPUSCOPE_AARCH64_AGENT})
 target_link_libraries(npuscope_remote PUBLIC npuscope_core npuscope_resources Qt6::Core PRIVATE Qt6::Gui Qt6::Network PkgConfig::libssh)
 target_compile_definitions(npuscope_remote

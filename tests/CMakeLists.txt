@@ -1,9 +1,14 @@
-add_subdirectory(boards)
+add_custom_target(test_programs DEPENDS programs)
+if(NOT NPUSCOPE_SANITIZERS)
+    add_subdirectory(boards)
+    add_dependencies(test_programs stand_in_delegate stand_in_delegate_aarch64 ti_stand_ins)
+endif()
 # Text in tests is ASCII literals.
 set_property(DIRECTORY PROPERTY COMPILE_DEFINITIONS "")
 
-add_library(npuscope_test_support STATIC boards/npu_model.cpp boards/test_board.cpp boards/ti/artifacts.cpp
-    boards/ti/image.cpp boards/ti/zoo.cpp support/rig.cpp support/support.cpp support/window_driver.cpp)
+add_library(npuscope_test_support STATIC boards/cable.cpp boards/npu_model.cpp boards/test_board.cpp
+    boards/ti/artifacts.cpp boards/ti/image.cpp boards/ti/zoo.cpp fuzz/parsers.cpp
+    support/rig.cpp support/support.cpp support/window_driver.cpp)
 npuscope_layer(npuscope_test_support tests)
 target_link_libraries(npuscope_test_support PUBLIC npuscope_ui Qt6::Network Qt6::Test crypt)
 target_compile_definitions(npuscope_test_support PUBLIC
@@ -13,10 +18,10 @@ target_compile_definitions(npuscope_test_support PUBLIC
     NPUSCOPE_SAMPLES="${NPUSCOPE_SAMPLES}"
     NPUSCOPE_HOST_MACHINE="${CMAKE_SYSTEM_PROCESSOR}"
     NPUSCOPE_AARCH64_AGENT="${NPUSCOPE_AARCH64_AGENT}"
-    NPUSCOPE_HOST_AGENT="$<TARGET_FILE:npuscope-agent>"
-    NPUSCOPE_STAND_IN="$<TARGET_FILE:stand_in_delegate>"
-    NPUSCOPE_STAND_IN_AARCH64="${CMAKE_CURRENT_BINARY_DIR}/boards/stand_in_delegate_aarch64.so"
-    NPUSCOPE_TI_STAND_INS="${CMAKE_CURRENT_BINARY_DIR}/boards/ti"
+    NPUSCOPE_HOST_AGENT="${NPUSCOPE_HOST_AGENT}"
+    NPUSCOPE_STAND_IN="${NPUSCOPE_BOARD_BUILD}/tests/boards/libstand_in_delegate.so"
+    NPUSCOPE_STAND_IN_AARCH64="${NPUSCOPE_BOARD_BUILD}/tests/boards/stand_in_delegate_aarch64.so"
+    NPUSCOPE_TI_STAND_INS="${NPUSCOPE_BOARD_BUILD}/tests/boards/ti"
     NPUSCOPE_PAM_MATRIX="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/pam_wrapper/pam_matrix.so")
 # Tests spend their time waiting for other programs; optimising them would only slow the build.
 target_compile_options(npuscope_test_support PUBLIC -O0)
@@ -30,10 +35,23 @@ foreach(source IN LISTS test_sources)
     set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${name} PRIVATE npuscope_test_support)
     target_precompile_headers(${name} REUSE_FROM npuscope_test_support)
-    add_dependencies(${name} programs stand_in_delegate stand_in_delegate_aarch64 ti_stand_ins)
+    add_dependencies(${name} test_programs)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endforeach()
 
 add_executable(bench_flame benchmarks/bench_flame.cpp)
 target_link_libraries(bench_flame PRIVATE npuscope_ui)
+add_executable(bare_loop benchmarks/bare_loop.cpp)
+add_executable(bench_speed benchmarks/speed_board.cpp benchmarks/speed_main.cpp benchmarks/speed_window.cpp)
+target_link_libraries(bench_speed PRIVATE npuscope_test_support)
+target_precompile_headers(bench_speed REUSE_FROM npuscope_test_support)
+add_dependencies(bench_speed bare_loop test_programs)
+
+if(NPUSCOPE_SANITIZERS MATCHES fuzzer)
+    add_executable(fuzzer fuzz/fuzzer.cpp fuzz/parsers.cpp)
+    npuscope_layer(fuzzer tests)
+    target_compile_definitions(fuzzer PRIVATE NPUSCOPE_SOURCE="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(fuzzer PRIVATE npuscope_core)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

@@ -11,7 +11,7 @@ namespace {
 void letEventsSettle()
 {
     QEventLoop loop;
-    QTimer::singleShot(100, &loop, &QEventLoop::quit);
+    QTimer::singleShot(50, &loop, &QEventLoop::quit);
     loop.exec();
 }
 

@@ -71,7 +71,8 @@ int main(int argc, char** argv)
     // The output is the same in every locale; this also spares a warning where the user's own is not UTF-8.
     qputenv("LC_ALL", "C.UTF-8");
     const auto application = makeApplication(name, words, programNameOnly, argv);
-    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    for (const int number : {SIGPIPE, SIGXFSZ})
+        static_cast<void>(std::signal(number, SIG_IGN));
     try {
         return command->second(words);
     } catch (const BadInput& failure) {

@@ -107,7 +107,8 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     QApplication::setApplicationName(QStringLiteral("npuscope"));
     QApplication::setApplicationVersion(QStringLiteral(NPUSCOPE_VERSION));
-    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    for (const int number : {SIGPIPE, SIGXFSZ})
+        static_cast<void>(std::signal(number, SIG_IGN));
     try {
         return runWindow(parseArguments());
     } catch (const Failure& failure) {

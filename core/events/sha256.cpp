@@ -1,4 +1,5 @@
 #include "core/events/sha256.h"
+#include "core/events/sha256_instructions.h"
 
 #include <bit>
 
@@ -22,6 +23,8 @@ constexpr std::array<std::uint32_t, 64> roundConstants{
 
 void Sha256::compress(const char* block)
 {
+    if (compressWithInstructions(m_state.data(), block, roundConstants.data()))
+        return;
     using std::rotr;
     std::array<std::uint32_t, 64> schedule{};
     for (std::size_t i = 0; i < blockBytes; ++i)

@@ -1,8 +1,11 @@
 #include "core/store/run_file.h"
 
+#include "core/events/limits.h"
 #include "core/text/strings.h"
 
 #include <fcntl.h>
+#include <set>
+#include <sys/file.h>
 #include <unistd.h>
 
 namespace npuscope {
@@ -19,13 +22,21 @@ RunFileWriter::RunFileWriter(const Path& folder, const Event& header)
         if (!m_file && errno != EEXIST)
             throw cannotWrite(m_path, lastSystemError());
     }
+    // Held until the run ends, and freed by the kernel if this program dies.
+    flock(m_file.get(), LOCK_SH);
     append(header);
 }
 
 void RunFileWriter::append(const Event& event)
 {
+    if (static_cast<std::size_t>(lseek(m_file.get(), 0, SEEK_CUR)) + event.payload.size()
+        > limits::fileBytes - limits::lineBytes)
+        throw Failure("too-large", "The run has reached the limit of 2 GiB.",
+                      "What came before is kept. Measure for a shorter time.");
     if (!m_file.writeAll(encode(event)) || (event.type == "end" && fsync(m_file.get()) != 0))
         throw cannotWrite(m_path, lastSystemError());
+    if (event.type == "end")
+        flock(m_file.get(), LOCK_UN);
 }
 
 Path writeRunFile(const Path& folder, const std::vector<Event>& events)
@@ -38,6 +49,9 @@ Path writeRunFile(const Path& folder, const std::vector<Event>& events)
 
 Run appendToRunFile(const Path& path, const std::vector<Event>& events)
 {
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        throw BadInput("run-in-use", path.string() + " is still being recorded.", "Try again when it has ended.");
     // Written afresh from its whole events, because a run that was cut short may end in half of one.
     EventDecoder decoder;
     decoder.feed(readFile(path));
@@ -80,6 +94,27 @@ Run readRun(std::string_view bytes)
     if (count == 0)
         throw BadInput("damaged-run", "The run file ends within its first line.", "Measure the model again.");
     return run;
+}
+
+RunsByAge sortByAge(const std::vector<Path>& files)
+{
+    std::vector<std::pair<Json, Path>> runs;
+    for (const auto& path : files) {
+        const auto start = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)).readUpTo(4096);
+        try {
+            runs.emplace_back(Json::parse(start.substr(0, start.find('\n'))), path);
+        } catch (const BadInput&) {
+            // Opening the file will say what is wrong with it.
+            runs.emplace_back(Json(), path);
+        }
+    }
+    std::ranges::stable_sort(runs, std::greater(), [](const auto& run) { return run.first["started"].text(); });
+    std::set<std::pair<std::string, std::string>> seen;
+    RunsByAge sorted;
+    for (const auto& [header, path] : runs)
+        (seen.emplace(header["name"].text(), header["target"].text()).second ? sorted.latest : sorted.older)
+            .push_back(path);
+    return sorted;
 }
 
 } // namespace npuscope

@@ -30,4 +30,14 @@ bool looksLikeRunFile(std::string_view bytes);
 /// Keeps all that comes before a cut or damaged event. Throws BadInput when not even the header is there.
 Run readRun(std::string_view bytes);
 
+struct RunsByAge {
+    /// The newest run of each model on each target.
+    std::vector<Path> latest;
+    /// Newest first.
+    std::vector<Path> older;
+};
+
+/// From their first lines alone.
+RunsByAge sortByAge(const std::vector<Path>& files);
+
 } // namespace npuscope

@@ -1,6 +1,10 @@
 #include "core/store/workspace.h"
 
+#include "core/events/descriptor.h"
 #include "core/text/strings.h"
+#include <algorithm>
+#include <fcntl.h>
+#include <sys/file.h>
 
 namespace npuscope {
 namespace {
@@ -42,7 +46,7 @@ void readInto(Workspace& workspace, const Json& json)
         workspace.whatIf.push_back(parseStageChange(change));
     workspace.tracedRun = json["traced_run"].text();
     workspace.baselineRun = json["baseline_run"].text();
-workspace.thorough = json["thorough"].flag();
+    workspace.thorough = json["thorough"].flag();
     workspace.currentBoard = json["current_board"].text();
     workspace.selectedModel = json["selected_model"].text();
     workspace.currentView = json["current_view"].text();
@@ -71,7 +75,9 @@ Workspace loadWorkspace(const Path& folder)
     return workspace;
 }
 
-void saveWorkspace(const Workspace& workspace)
+namespace {
+
+Json workspaceJson(const Workspace& workspace)
 {
     Json::Array boards;
     for (const auto& board : workspace.boards)
@@ -92,14 +98,52 @@ void saveWorkspace(const Workspace& workspace)
                              {"settings", toJson(workspace.settings)},
                              {"launches", std::move(launches)},
                              {"what_if", std::move(changes)},
-                             {"traced_run", workspace.tracedRun}, {"baseline_run", workspace.baselineRun},
+                             {"traced_run", workspace.tracedRun},
+                             {"baseline_run", workspace.baselineRun},
                              {"thorough", workspace.thorough},
                              {"current_board", workspace.currentBoard},
                              {"selected_model", workspace.selectedModel},
                              {"current_view", workspace.currentView}};
     if (workspace.frame)
         json.set("frame", toJson(*workspace.frame));
+    return json;
+}
+
+/// `stored` with what differs between `base` and `own`. Named entries of a list are merged one by one.
+Json mergeEdits(const Json& stored, const Json& base, const Json& own)
+{
+    if (own == base || stored == base)
+        return own == base ? stored : own;
+    if (own.isObject() && stored.isObject()) {
+        auto merged = stored;
+        for (const auto& [key, value] : own.members())
+            merged.set(key, mergeEdits(stored[key], base[key], value));
+        return merged;
+    }
+    if (!own.isArray())
+        return own;
+    const auto nameOf = [](const Json& item) { return item["name"].text() + item["address"].text(); };
+    const auto find = [&](const Json& list, const Json& item) {
+        return std::ranges::find(list.items(), nameOf(item), nameOf);
+    };
+    auto merged = own.items();
+    for (const auto& item : stored.items()) {
+        if (!nameOf(item).empty() && find(base, item) == base.items().end() && find(own, item) == own.items().end())
+            merged.push_back(item);
+    }
+    return merged;
+}
+
+} // namespace
+
+void saveWorkspace(const Workspace& workspace, const std::optional<Workspace>& lastSaved)
+{
     makeFolder(workspace.folder);
+    const Descriptor folder(open(workspace.folder.c_str(), O_RDONLY | O_CLOEXEC));
+    flock(folder.get(), LOCK_EX);
+    auto json = workspaceJson(workspace);
+    if (lastSaved && isWorkspace(workspace.folder))
+        json = mergeEdits(workspaceJson(loadWorkspace(workspace.folder)), workspaceJson(*lastSaved), json);
     writeFile(workspace.folder / workspaceFile, json.dump(2) + "\n");
 }
 

@@ -29,8 +29,8 @@ struct Workspace {
     std::vector<StageChange> whatIf;
     /// The id of the application run that the frame comes from; empty for the described frame.
     std::string tracedRun;
-/// The id of the run that others are compared with.
-std::string baselineRun;
+    /// The id of the run that others are compared with.
+    std::string baselineRun;
     /// More runs and every counter preset.
     bool thorough = false;
     std::string currentBoard;
@@ -44,7 +44,7 @@ std::string baselineRun;
 bool isWorkspace(const Path& folder);
 /// A folder without a workspace file gives an empty workspace. Throws BadInput for a damaged or newer one.
 Workspace loadWorkspace(const Path& folder);
-/// Throws Failure.
-void saveWorkspace(const Workspace& workspace);
+/// Given how this program last loaded or saved it, what another has changed since then is kept. Throws Failure.
+void saveWorkspace(const Workspace& workspace, const std::optional<Workspace>& lastSaved = {});
 
 } // namespace npuscope

@@ -67,6 +67,8 @@ void FileStore::append(const Event& chunk)
     m_upload->hash.add(chunk.payload);
     if (m_upload->error.empty() && !m_upload->file.writeAll(chunk.payload))
         m_upload->error = lastSystemError();
+    // Writing out begins now, so that the sync at the end has little left to wait for.
+    sync_file_range(m_upload->file.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 Json::Object FileStore::commit(const Event& request)

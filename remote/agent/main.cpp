@@ -10,7 +10,9 @@ int main(int argc, char** argv)
         static_cast<void>(std::fputs("usage: npuscope-agent CACHE_FOLDER\nnpuscope starts this program.\n", stderr));
         return 2;
     }
-    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    // A write then fails with an error that can be reported.
+    for (const int number : {SIGPIPE, SIGXFSZ})
+        static_cast<void>(std::signal(number, SIG_IGN));
     try {
         HostChannel host;
         Supervisor(host, argv[1]).serve();

@@ -90,8 +90,9 @@ void setEnvironment(const Json& variables)
 
 void execute(std::vector<std::string> command)
 {
-    // An ignored signal stays ignored across exec, and the agent ignores this one.
-    static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
+    // An ignored signal stays ignored across exec, and the agent ignores these.
+    for (const int number : {SIGPIPE, SIGXFSZ})
+        static_cast<void>(std::signal(number, SIG_DFL));
     std::vector<char*> words;
     words.reserve(command.size() + 1);
     for (auto& word : command)

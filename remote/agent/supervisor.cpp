@@ -8,10 +8,29 @@
 #include "remote/agent/runtime.h"
 
 #include <fcntl.h>
+#include <filesystem>
 #include <sys/file.h>
 #include <unistd.h>
 
 namespace npuscope::agent {
+
+namespace {
+
+/// The temporary files of agents that were killed. Each has its agent's process id after a dash.
+void removeLeftovers(const std::string& cacheFolder)
+{
+    for (const auto& folder : {cacheFolder, cacheFolder + "/models"}) {
+        std::error_code error;
+        for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+            const auto name = entry->path().filename().string();
+            if ((name.starts_with("upload-") || name.starts_with("trace-"))
+                && access(("/proc/" + name.substr(name.find('-') + 1)).c_str(), F_OK) != 0)
+                unlink(entry->path().c_str());
+        }
+    }
+}
+
+} // namespace
 
 Supervisor::Supervisor(HostChannel& host, std::string cacheFolder)
     : m_host(host)
@@ -73,7 +92,7 @@ Json::Object Supervisor::answer(const Event& request)
     if (type == "list")
         return listFolder(request);
     if (type == "lock")
-        return lock();
+        return lock(request["board_wide"].flag());
     if (type == "unlock") {
         unlock();
         return {};
@@ -149,11 +168,16 @@ void Supervisor::unlock()
 }
 
 /// Two measurements at once would spoil each other. The kernel frees the lock however the agent ends.
-Json::Object Supervisor::lock()
+Json::Object Supervisor::lock(bool isBoardWide)
 {
+    // Other accounts have other cache folders, but all can lock this one, and that changes nothing in it.
+    if (!m_lock && isBoardWide)
+        m_lock = Descriptor(open(locate("/dev/").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     if (!m_lock)
         m_lock = Descriptor(open((m_cacheFolder + "/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
     const bool busy = m_lock && flock(m_lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (!busy)
+        removeLeftovers(m_cacheFolder);
     return {{"busy", busy}};
 }
 

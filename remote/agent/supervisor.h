@@ -18,7 +18,7 @@ public:
 private:
     Json::Object answer(const Event& request);
     Json::Object answerInWorker(const Event& request);
-    Json::Object lock();
+    Json::Object lock(bool isBoardWide);
     /// Ends what the lock's holder began, and runs the script that it left for this moment.
     void unlock();
     Json::Object watch(const Event& request);

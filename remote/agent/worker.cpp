@@ -86,7 +86,10 @@ public:
         while (const auto event = m_decoder.next())
             m_host.send(*event);
         for (auto& [model, nanoseconds] : samples)
-            m_host.send(Event("samples", {{"model", model}, {"ns", std::move(nanoseconds)}}));
+            m_host.send(Event("samples",
+                              {{"model", model},
+                               {"ns", std::move(nanoseconds)},
+                               {"sent_ns", std::chrono::nanoseconds(Clock::now().time_since_epoch()).count()}}));
     }
 
 private:

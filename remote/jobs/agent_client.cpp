@@ -81,6 +81,8 @@ Json AgentClient::call(const Event& request, const std::stop_token& stop, const 
     if (std::exchange(m_isInCall, true))
         throw ConnectionLost("The conversation with the board is out of step.");
     send(request);
+    // Heartbeats alone would keep the host waiting for ever for a board that never answers, or never stops.
+    auto deadline = onEvent ? Clock::time_point::max() : Clock::now() + 120s;
     for (bool stopSent = false;; exchange(pollPeriod)) {
         for (auto event = nextEvent(); event; event = nextEvent()) {
             if (event->type != "done") {
@@ -94,8 +96,13 @@ Json AgentClient::call(const Event& request, const std::stop_token& stop, const 
                 throw Failure(done["code"].text(), done["cause"].text(), done["remedy"].text());
             return done;
         }
-        if (stop.stop_requested() && !std::exchange(stopSent, true))
+        if (stop.stop_requested() && !std::exchange(stopSent, true)) {
             send(Event("stop"));
+            deadline = Clock::now() + protocol::hostPatience + std::chrono::seconds(request["stop_grace"].integer());
+        }
+        if (Clock::now() > deadline)
+            throw ConnectionLost(stopSent ? "The board did not stop when it was told to, so the connection was closed."
+                                          : "The board does not answer.");
     }
 }
 

@@ -8,7 +8,8 @@ namespace npuscope {
 void claimBoard(Board& board, const JobContext& context)
 {
     auto& agent = board.agent();
-    while (agent.call(Event("lock"))["busy"].flag() && !context.stop.stop_requested()) {
+    while (agent.call(Event("lock", {{"board_wide", !board.config().isLocal()}}))["busy"].flag()
+           && !context.stop.stop_requested()) {
         context.onProgress({"Waiting: someone else is measuring on " + board.config().displayName()});
         agent.idle(std::chrono::milliseconds(100));
     }

@@ -20,7 +20,7 @@ struct Progress {
 struct JobContext {
     std::stop_token stop;
     std::function<void(const Progress&)> onProgress = [](const Progress&) {};
-    /// Snapshots of a run while it is recorded, at most one every 40 ms, and then the final one.
+    /// Snapshots of a run while it is recorded, about one every 40 ms, and then the final one.
     std::function<void(const ResultPtr&, const Path& runFile)> onResult = [](const ResultPtr&, const Path&) {};
     /// Whether TI's demo may be stopped until the job ends.
     std::function<bool()> mayStopDemo = [] { return false; };

@@ -15,11 +15,13 @@ void Recorder::record(Event event)
     m_file.append(event);
     fold(m_run, event);
     const auto start = Clock::now();
-    if (start < m_nextSnapshot)
+    // The first samples are what the user is waiting for.
+    const bool isFirstResult = event.type == "samples" && !std::exchange(m_hasSamples, true);
+    if (start < m_nextSnapshot && !isFirstResult)
         return;
     m_context.onResult(analyse(m_run, true), m_file.path());
     // Analysing millions of samples takes a while; it may use a fifth of this thread's time at most.
-    m_nextSnapshot = start + std::max<Clock::duration>(std::chrono::milliseconds(40), 5 * (Clock::now() - start));
+    m_nextSnapshot = start + std::max<Clock::duration>(std::chrono::milliseconds(35), 5 * (Clock::now() - start));
 }
 
 ResultPtr Recorder::finish(bool wasStopped)

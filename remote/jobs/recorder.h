@@ -28,6 +28,7 @@ private:
     RunFileWriter m_file;
     Run m_run;
     Clock::time_point m_nextSnapshot;
+    bool m_hasSamples = false;
     Clock::time_point m_start = Clock::now();
 };
 

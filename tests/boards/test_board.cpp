@@ -151,7 +151,7 @@ void TestBoard::layOutShell() const
         fmt::format(R"(#!/bin/sh
 case $SSH_ORIGINAL_COMMAND in *sftp*) exit 127 ;; esac
 . {}/environment
-printf 'Welcome!\nLast login: never'
+[ -n "$STAND_IN_QUIET_LOGIN" ] || printf 'Welcome!\nLast login: never'
 exec /bin/sh -c "$SSH_ORIGINAL_COMMAND"
 )",
                     m_root.string()),
@@ -204,13 +204,15 @@ QStringList TestBoard::serverCommand() const
 {
     const auto hostKey = (m_root / "host-key").string();
     const auto root = m_root.string();
-    fs::remove(hostKey);
+    const bool hasKey = fs::exists(hostKey);
     if (m_spec.server == Server::Dropbear) {
-        mustRun({"dropbearkey", "-t", "ed25519", "-f", hostKey});
+        if (!hasKey)
+            mustRun({"dropbearkey", "-t", "ed25519", "-f", hostKey});
         return QProcess::splitCommand(QString::fromStdString(fmt::format(
             "/usr/sbin/dropbear -FEB -r {} -P {}/pid -p 127.0.0.1:{} -c {}/shell", hostKey, root, m_port, root)));
     }
-    mustRun({"ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", hostKey});
+    if (!hasKey)
+        mustRun({"ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", hostKey});
     const auto yesIf = [](bool condition) { return condition ? "yes" : "no"; };
     const bool isInteractive = m_spec.login == Login::Interactive;
     put(m_root / "sshd_config",
@@ -263,6 +265,16 @@ void TestBoard::stop()
 
 void TestBoard::reflash()
 {
+    fs::remove(m_root / "host-key");
+    restart();
+}
+
+void TestBoard::restart()
+{
+    // The server's children carry its connections.
+    std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", m_server.processId()));
+    for (pid_t id = 0; children >> id;)
+        kill(id, SIGKILL);
     stop();
     start();
 }

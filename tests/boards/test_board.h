@@ -47,6 +47,8 @@ public:
     void setEnvironment(const std::string& name, const std::string& value) const;
     /// Comes back on the same port with another host key.
     void reflash();
+    /// Drops every connection, and comes back as it was.
+    void restart();
     /// The ids of the agent's processes, workers included.
     std::vector<int> agentProcesses() const;
     /// Gives the board this computer's /proc/stat. Without it, other tests cannot make the board look busy.

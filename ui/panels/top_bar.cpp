@@ -126,9 +126,10 @@ void TopBar::refresh()
     m_run->setText(isEstimate ? QStringLiteral("▶  Estimate") : QStringLiteral("▶  Run"));
     m_depth->setVisible(!isEstimate);
     m_trace->setVisible(!isEstimate);
-    m_connect->setText(isHindered        ? QStringLiteral("Needs attention…")
-                           : isConnected ? QStringLiteral("Details…")
-                                         : QStringLiteral("Connect"));
+    m_connect->setText(isHindered                         ? QStringLiteral("Needs attention…")
+                           : isConnected                  ? QStringLiteral("Details…")
+                           : m_bench.hasInterruptedWork() ? QStringLiteral("Reconnect")
+                                                          : QStringLiteral("Connect"));
     m_connect->setVisible(state != State::Connecting && !isEstimate);
     m_depth->setCurrent(m_library.workspace().thorough ? 1 : 0);
     m_run->setEnabled(!connection.isBusy() || m_bench.isWatching());

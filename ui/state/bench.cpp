@@ -52,8 +52,11 @@ BoardConnection& Bench::connectionTo(const std::string& name)
         connect(connection.get(), &BoardConnection::progressed, this, &Bench::progressed);
         connect(connection.get(), &BoardConnection::problemArose, this, &Bench::problemArose);
         connect(connection.get(), &BoardConnection::resultArrived, this,
-                [this](const ResultPtr& result, const Path& file) {
+                [this, name](const ResultPtr& result, const Path& file) {
                     m_waiting.erase(result->name);
+                    if (result->status != RunStatus::Running && !result->finding("connection-lost")
+                        && !result->finding("cannot-write"))
+                        std::erase(m_queued[name], result->name);
                     m_library.publish(result, file);
                 });
     }
@@ -80,7 +83,16 @@ void Bench::chooseBoard(const std::string& name)
 void Bench::connectCurrent()
 {
     emit workRequested();
-    current().connectNow();
+    if (hasInterruptedWork())
+        measure(std::exchange(m_queued[m_library.workspace().currentBoard], {}));
+    else
+        current().connectNow();
+}
+
+bool Bench::hasInterruptedWork()
+{
+    return !current().isBusy() && current().state() == BoardConnection::State::Disconnected
+        && !m_queued[m_library.workspace().currentBoard].empty();
 }
 
 void Bench::saveBoard(BoardConfig config, const std::string& oldName)
@@ -117,6 +129,7 @@ void Bench::disconnectCurrent()
 /// A busy connection is kept until it has stopped, so that its last result arrives and the window does not wait.
 void Bench::close(const std::string& name)
 {
+    m_queued.erase(name);
     auto node = m_connections.extract(name);
     if (!node || !node.mapped()->isBusy())
         return;
@@ -145,6 +158,9 @@ void Bench::measure(const std::vector<std::string>& names, const std::string& ta
         if (const auto entry = m_library.model(name); entry && entry->source) {
             request.models.push_back({name, *entry->source});
             m_waiting.insert(name);
+            auto& queued = m_queued[target.empty() ? m_library.workspace().currentBoard : target];
+            std::erase(queued, name);
+            queued.push_back(name);
         }
     }
     if (request.models.empty()) {
@@ -267,6 +283,7 @@ void Bench::enqueue(BoardConnection& connection, BoardConnection::Job job)
 
 void Bench::stop()
 {
+    m_queued.clear();
     for (const auto& entry : m_connections)
         entry.second->stop();
 }

@@ -23,7 +23,9 @@ public:
     /// Adds a board, or replaces the one that was called `oldName`, and chooses it.
     void saveBoard(BoardConfig config, const std::string& oldName = {});
     void removeBoard(const std::string& name);
+    /// Also continues with the models that a lost connection left.
     void connectCurrent();
+    bool hasInterruptedWork();
     void disconnectCurrent();
 
     /// Measures or estimates with the workspace's settings, on the current target unless another is named.
@@ -67,6 +69,8 @@ private:
     std::map<std::string, std::unique_ptr<BoardConnection>> m_connections;
     /// Models that have been asked for and have not begun.
     std::set<std::string> m_waiting;
+    /// For each board, the models that have not been measured to the end, in order.
+    std::map<std::string, std::vector<std::string>> m_queued;
     /// The board that is being watched, if any.
     std::string m_watched;
 };

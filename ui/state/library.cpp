@@ -50,24 +50,37 @@ Library::Library(Workspace workspace)
 {
     m_pool.setMaxThreadCount(1);
     m_announcement.setSingleShot(true);
-    m_announcement.setInterval(40);
-    m_announcement.callOnTimeout(this, &Library::changed);
+    m_sinceAnnouncement.start();
+    m_announcement.callOnTimeout(this, [this] {
+        m_sinceAnnouncement.start();
+        emit changed();
+    });
     m_saving.setSingleShot(true);
     m_saving.setInterval(300);
     m_saving.callOnTimeout(this, &Library::save);
 
     for (const auto& model : m_workspace.models)
         inspect(model.source);
-    if (auto files = filesUnder(m_workspace.runsFolder()); !files.empty()) {
-        inBackground([this, files] {
-            return [this, imported = importPaths(files, {}, std::nullopt)] {
-                for (const auto& [result, file] : imported.results)
+    inBackground([this, folder = m_workspace.runsFolder()] {
+        return [this, runs = sortByAge(filesUnder(folder))] { load(runs.latest, runs.older); };
+    });
+}
+
+void Library::load(std::vector<Path> batch, std::vector<Path> rest)
+{
+    inBackground([this, batch = std::move(batch), rest = std::move(rest)] {
+        return [this, rest, imported = importPaths(batch, {}, std::nullopt)] {
+            for (const auto& [result, file] : imported.results) {
+                // A run that began meanwhile is known better than its file.
+                if (!m_files.contains(result->id))
                     publish(result, file);
-                for (const auto& problem : imported.problems)
-                    emit problemArose(problem);
-            };
-        });
-    }
+            }
+            for (const auto& problem : imported.problems)
+                emit problemArose(problem);
+            if (const auto split = rest.begin() + std::min<std::ptrdiff_t>(20, std::ssize(rest)); !rest.empty())
+                load({rest.begin(), split}, {split, rest.end()});
+        };
+    });
 }
 
 Library::~Library()
@@ -92,13 +105,14 @@ void Library::inBackground(std::function<std::function<void()>()> work)
 void Library::announce()
 {
     if (!m_announcement.isActive())
-        m_announcement.start();
+        m_announcement.start(static_cast<int>(std::max<qint64>(0, 40 - m_sinceAnnouncement.elapsed())));
 }
 
 void Library::save()
 {
     try {
-        saveWorkspace(m_workspace);
+        saveWorkspace(m_workspace, m_lastSaved);
+        m_lastSaved = m_workspace;
     } catch (const Failure& failure) {
         emit problemArose(failure.problem());
     }
@@ -226,6 +240,45 @@ void Library::append(const std::string& runId, const std::vector<Event>& events)
         } catch (const Failure& failure) {
             return [this, problem = failure.problem()] { emit problemArose(problem); };
         }
+    });
+}
+
+void Library::deleteRun(const std::string& runId)
+{
+    const auto result = resultWithId(runId);
+    if (!result || result->status == RunStatus::Running)
+        return;
+    const auto file = fileOf(runId);
+    const auto bin = m_workspace.folder / "deleted";
+    std::error_code error;
+    std::filesystem::create_directories(bin, error);
+    std::filesystem::rename(file, bin / file.filename(), error);
+    if (error) {
+        emit problemArose(cannotWrite(bin, error.message()).problem());
+        return;
+    }
+    std::erase(m_results, result);
+    m_files.erase(runId);
+    announce();
+}
+
+void Library::rename(const std::string& name, const std::string& newName)
+{
+    if (newName.empty() || (newName != name && model(newName)))
+        throw BadInput("name-taken",
+                       newName.empty() ? "The name is empty." : "There is a model called " + newName + " already.",
+                       "Choose another.");
+    for (const auto& result : history(name))
+        append(result->id, {Event("renamed", {{"name", newName}})});
+    edit([&](Workspace& workspace) {
+        const auto change = [&](std::string& slot) { slot = slot == name ? newName : slot; };
+        change(workspace.selectedModel);
+        for (auto& entry : workspace.models)
+            change(entry.name);
+        for (auto& launch : workspace.launches)
+            change(launch.name);
+        for (std::size_t index = 0; workspace.frame && index < workspace.frame->stages.size(); ++index)
+            change(workspace.frame->stages[index].model);
     });
 }
 

@@ -6,6 +6,7 @@
 #include "core/store/workspace.h"
 #include "core/writers/report.h"
 
+#include <QElapsedTimer>
 #include <QObject>
 #include <QThreadPool>
 #include <QTimer>
@@ -51,6 +52,10 @@ public:
     void state(const std::string& runId, const Stated& stated);
     /// Likewise for any events, such as an experiment's.
     void append(const std::string& runId, const std::vector<Event>& events);
+    /// Moves the run's file to the workspace's `deleted` folder.
+    void deleteRun(const std::string& runId);
+    /// Renames a model and all its runs. Throws BadInput for a name that is taken.
+    void rename(const std::string& name, const std::string& newName);
     Path fileOf(const std::string& runId) const { return m_files.at(runId); }
 
     std::vector<ModelEntry> models() const;
@@ -100,6 +105,8 @@ private:
 
     /// Runs `work` on another thread, and then on this one the function that it returns.
     void inBackground(std::function<std::function<void()>()> work);
+    /// One batch at a time, so that other work and closing need not wait for them all.
+    void load(std::vector<Path> batch, std::vector<Path> rest);
     void inspect(const ModelSource& source);
     void announce();
     void save();
@@ -108,6 +115,7 @@ private:
     void followTrace();
 
     Workspace m_workspace;
+    Workspace m_lastSaved = m_workspace;
     /// Oldest first.
     Results m_results;
     std::map<std::string, Path> m_files;
@@ -115,6 +123,7 @@ private:
     std::string m_pickedRun;
     int m_pendingTasks = 0;
     QTimer m_announcement;
+    QElapsedTimer m_sinceAnnouncement;
     QTimer m_saving;
     QThreadPool m_pool;
 };

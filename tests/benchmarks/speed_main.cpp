@@ -1,0 +1,64 @@
+// Measures npuscope against the manual way: bench_speed [PART...]. Run it on an idle computer.
+
+#include "core/analysis/statistics.h"
+#include "tests/benchmarks/speed.h"
+#include "tests/support/support.h"
+
+#include <QApplication>
+
+namespace npuscope::test {
+
+double millisecondsSince(BenchClock::time_point start)
+{
+    return std::chrono::duration<double, std::milli>(BenchClock::now() - start).count();
+}
+
+double medianTime(const std::function<void()>& action)
+{
+    std::vector<double> times(5);
+    for (auto& time : times) {
+        const auto start = BenchClock::now();
+        action();
+        time = millisecondsSince(start);
+    }
+    return median(times);
+}
+
+void printFigure(const std::string& what, const std::string& figure, const std::string& baseline,
+                 const std::string& target, bool holds)
+{
+    fmt::print("| {} | {} | {} | {}: {} |\n", what, figure, baseline, target, holds ? "met" : "missed");
+    static_cast<void>(std::fflush(stdout));
+}
+
+} // namespace npuscope::test
+
+int main(int argc, char** argv)
+{
+    using namespace npuscope::test;
+    const QApplication application(argc, argv);
+    fmt::print("| What | npuscope | Baseline | Target |\n|---|---|---|---|\n");
+    try {
+        for (const auto& [name, part] : {std::pair{"timing", &benchTiming},
+                                         {"first", benchFirstResult},
+                                         {"click", benchClick},
+                                         {"upload", benchUpload},
+                                         {"live", benchLiveWindow},
+                                         {"opening", benchOpening},
+                                         {"agent", benchAgent}}) {
+            if (argc == 1 || QApplication::arguments().contains(name))
+                part();
+        }
+        for (const auto& [name, script] : {std::pair{"hook", "bench_hook.py"}, {"tracer", "bench_tracer.py"}}) {
+            if (argc == 1 || QApplication::arguments().contains(name))
+                fmt::print("\n{}",
+                           runProgram({NPUSCOPE_DEPS "/python/bin/python",
+                                       std::string(NPUSCOPE_SOURCE "/tests/benchmarks/") + script})
+                               .output);
+        }
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "{}\n", error.what());
+        return 1;
+    }
+    return 0;
+}

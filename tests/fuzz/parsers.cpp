@@ -1,0 +1,130 @@
+#include "tests/fuzz/parsers.h"
+
+#include "core/model/command_stream.h"
+#include "core/model/model_folder.h"
+#include "core/model/model_reader.h"
+#include "core/model/tensor_data.h"
+#include "core/readers/edgeai_config.h"
+#include "core/readers/vela_debug_database.h"
+#include "core/run/stage_change.h"
+#include "core/store/open_path.h"
+#include "core/store/run_file.h"
+#include "core/text/shell_words.h"
+#include "core/text/strings.h"
+#include "core/writers/deck.h"
+
+#include <sys/mman.h>
+
+namespace npuscope::test {
+namespace {
+
+void report(const std::vector<Run>& runs)
+{
+    Report all;
+    for (const auto& run : runs)
+        all.results.push_back(analyse(run));
+    all.frame = frameOfLatestTrace(all.results);
+    writeText(all);
+    writeJson(all);
+    composeDeck(all);
+}
+
+void openAsFile(const std::string& bytes)
+{
+    const Descriptor file(memfd_create("input", 0));
+    file.writeAll(bytes);
+    std::vector<Run> runs;
+    for (auto& opened : openPaths({"/proc/self/fd/" + std::to_string(file.get())}).runs)
+        runs.push_back(std::move(opened.run));
+    report(runs);
+}
+
+void readAsModel(const std::string& bytes)
+{
+    report({fold({runHeader("m", RunSource::Model, ""), toEvent(readModel(bytes, "m"))})});
+}
+
+void readAsArtifacts(const std::string& bytes)
+{
+    TidlArtifacts{.descriptions = {{"a.layer_info.txt", bytes}, {"a_netLog.txt", bytes}, {"onnxrtMetaData.txt", bytes}}}
+        .subgraphs();
+}
+
+void readAsCalls(const std::string& bytes)
+{
+    report({fold({runHeader("a", RunSource::Application, ""), Event("trace", {}, bytes)})});
+}
+
+void readAsGstOutput(const std::string& bytes)
+{
+    report({fold({runHeader("p", RunSource::Pipeline, ""), Event("output", {}, bytes),
+                  Event("output", {{"stream", "stderr"}}, bytes)})});
+}
+
+} // namespace
+
+const std::vector<FuzzTarget>& fuzzTargets()
+{
+    using Bytes = const std::string&;
+    using namespace std::string_literals;
+    static const std::vector<FuzzTarget> targets{
+        {"run-file", [](Bytes bytes) { report({readRun(bytes)}); }, ".npus"},
+        {"tflite", readAsModel, "hello_world_int8.tflite"},
+        {"compiled-tflite", readAsModel, "4.5.0/kws_ref_model_vela.tflite"},
+        {"onnx", readAsModel, ".onnx"},
+        {"command-stream", [](Bytes bytes) { decodeCommandStream(bytes); }, "?",
+         "COP1\x01\0\x10\0\x08\x30\0\x10\x01\0\x06\x10\x02\0\x02\0\x02\0\0\0\0\0\xff\xff"s},
+        {"delegate-log", openAsFile, "delegate-output/"},
+        {"pmu-summary", openAsFile, "imx93-pmu-report"},
+        {"mlia", openAsFile, "mlia/schema-"},
+        {"vela-csv", openAsFile, "4.5.0/kws_ref_model_summary"},
+        {"vela-layers", openAsFile, "kws_ref_model_per-layer"},
+        {"vela-console", openAsFile, "kws_ref_model_console"},
+        {"vela-database", [](Bytes bytes) { readDebugDatabase(bytes); }, "kws_ref_model_debug"},
+        {"benchmark-model", openAsFile, "logs/bm_"},
+        {"op-profile", openAsFile, "formats/benchmark_model/"},
+        {"corstone", openAsFile, "formats/fvp/",
+         "ethosu_pmu_cycle_cntr : 9\nethosu_pmu_cntr0 : 4\nEthos-U PMU Events:[ETHOSU_PMU_NPU_IDLE]\n"},
+        {"onnx-profile", openAsFile, "formats/ort/"},
+        {"perf-stats", openAsFile, "perf_stats/"},
+        {"tidl-log", openAsFile, "layer_cycles/"},
+        {"tidl-artifacts", readAsArtifacts, "fastdepth/artifacts/tempDir/424_tidl_net.bin"},
+        {"param-yaml",
+         [](Bytes bytes) {
+             describeModelFolder("m", {"a.onnx", "artifacts/allowedNode.txt"}, bytes);
+         },
+         "param.yaml"},
+        {"tracer", openAsFile, "gst_tracer/"},
+        {"gst-output", readAsGstOutput, "?",
+         "/GstPipeline:p/GstQueue:q.GstPad:src: caps = video/x-raw, framerate=(fraction)30/1\n[UTILS] [m] Time for "
+         "'dl-inference':  4.50 ms\nERROR: from element /GstPipeline:p/GstV4l2Src:s: busy\n"},
+        {"edgeai-config", [](Bytes bytes) { readEdgeAiSource("c", bytes); }, "?",
+         "inputs: {a: {source: x, framerate: 30}}\nflows: {f: [a]}"},
+        {"calls", readAsCalls, "?",
+         "M 1 source camera 30 x\nT 1 1 main\nC 1 1 0 5 5 1 capture read\nC 1 1 6 9 3 1 model /m\nC 1 1 10 15 5 1 "
+         "capture read\nC 1 1 0 99 99 1 stage all\n"},
+        {"npy", [](Bytes bytes) { readTensorFile("a", bytes, {.type = "int8", .shape = {2}, .scale = 0.5}); }, "?",
+         "\x93NUMPY\x01\0\x20\0{'descr': '<f4', 'shape': (2,)} abcdefgh"s},
+        {"frame-file", [](Bytes bytes) { analyseFrame(frameFromJson(Json::parse(plainText(bytes))), {}); }, "?",
+         R"({"fps": 9, "stages": [{"name": "a", "ms": 1, "every": 2}]})"},
+        {"what-if", [](Bytes bytes) { parseStageChange(splitWords(bytes + " a").front()); }, "?",
+         "'a b':ms=1,every=2,model=x"}};
+    return targets;
+}
+
+std::vector<std::string> examplesOf(const FuzzTarget& target)
+{
+    constexpr std::size_t mostBytes = 60'000;
+    std::vector<std::string> examples;
+    if (!target.example.empty())
+        examples.push_back(target.example);
+    for (const auto* folder : {NPUSCOPE_SOURCE "/../shared", NPUSCOPE_SOURCE "/tests/data"}) {
+        for (const auto& file : filesUnder(folder)) {
+            if (contains(file.string(), target.examplePath))
+                examples.push_back(readFile(file).substr(0, mostBytes));
+        }
+    }
+    return examples;
+}
+
+} // namespace npuscope::test
