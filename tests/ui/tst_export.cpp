@@ -6,10 +6,10 @@
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
 
+#include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
 #include <QDialog>
-#include <QGuiApplication>
 #include <QXmlStreamReader>
 
 using namespace npuscope;
@@ -171,9 +171,11 @@ private slots:
         view.setParent(&user.window);
         view.setFigure(figure);
         view.copyImage();
-        QCOMPARE(QGuiApplication::clipboard()->image(), renderSlide(figure, Theme::light()));
+        QCOMPARE(QApplication::clipboard()->image(), renderSlide(figure, Theme::light()));
 
         view.saveImage();
+        // Until then, Return would go to the window's shortcut.
+        QTRY_COMPARE(QApplication::activeWindow(), user.find<QDialog>("Export Chart"));
         user.snapshot("export-chart", user.find<QDialog>("Export Chart"));
         QVERIFY(user.find<QDialog>()->rect().contains(user.find<QWidget>("Preview")->geometry()));
         user.type("Title", "Our own words");
@@ -187,7 +189,7 @@ private slots:
         view.saveImage();
         QCOMPARE(user.find<QComboBox>("Background")->currentText(), "Dark");
         user.click("Copy");
-        QCOMPARE(QGuiApplication::clipboard()->image().size(), QSize(3840, 2160));
+        QCOMPARE(QApplication::clipboard()->image().size(), QSize(3840, 2160));
     }
 
     void theCommandTakesFormatThemeWidthAndTitle()
