@@ -2,6 +2,7 @@
 
 #include "core/text/strings.h"
 #include "ui/dialogs/board_dialogs.h"
+#include "ui/dialogs/help_dialog.h"
 #include "ui/dialogs/run_options_dialog.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/dialogs/trace_dialog.h"
@@ -23,11 +24,14 @@ MainWindow::MainWindow(const Path& workspaceFolder)
     , m_progress(new QProgressBar)
 {
     setAcceptDrops(true);
-    if (!restoreGeometry(preferences::windowGeometry()))
+    if (!restoreGeometry(preferences::layout(QStringLiteral("geometry"))))
         resize(1280, 720);
     makeFileMenu();
     makeBoardMenu();
     makeViewMenu();
+    menuBar()->addMenu(QStringLiteral("&Help"))->addAction(QStringLiteral("&Keys and About"), Qt::Key_F1, this, [this] {
+        showHelp(this);
+    });
     makeStatusBar();
     openWorkspace(workspaceFolder);
 }
@@ -101,6 +105,14 @@ void MainWindow::makeFileMenu()
     menu->addAction(QStringLiteral("Open or Create a &Workspace…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
         askForFolder(this, "Choose a Workspace or an Empty Folder",
                      [this](const Path& folder) { switchWorkspace([&] { return folder; }); });
+    });
+    auto* recent = menu->addMenu(QStringLiteral("&Recent Workspaces"));
+    connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const auto& folder : preferences::recentWorkspaces())
+            recent->addAction(toQt(folder.string()).replace(u'&', QStringLiteral("&&")), this,
+                              [this, folder] { switchWorkspace([&] { return folder; }); });
+        recent->setEnabled(!recent->isEmpty());
     });
     menu->addAction(QStringLiteral("Open the &Default Workspace"), this,
                     [this] { switchWorkspace(preferences::defaultWorkspace); });
@@ -235,7 +247,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    preferences::setWindowGeometry(saveGeometry());
+    preferences::setLayout(QStringLiteral("geometry"), saveGeometry());
     QMainWindow::closeEvent(event);
 }
 

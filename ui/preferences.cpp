@@ -4,6 +4,7 @@
 #include "resources/resources.h"
 
 #include <QSettings>
+#include <QSplitter>
 #include <QStandardPaths>
 
 namespace npuscope::preferences {
@@ -44,7 +45,23 @@ Path workspace()
 
 void setWorkspace(const Path& folder)
 {
-    store().setValue("workspace", toQt(folder.string()));
+    constexpr qsizetype mostRecent = 8;
+    const auto path = toQt(folder.string());
+    auto recent = store().value("recent").toStringList();
+    recent.removeAll(path);
+    recent.prepend(path);
+    store().setValue("recent", recent.mid(0, mostRecent));
+    store().setValue("workspace", path);
+}
+
+std::vector<Path> recentWorkspaces()
+{
+    std::vector<Path> folders;
+    for (const auto& path : store().value("recent").toStringList()) {
+        if (isWorkspace(path.toStdString()))
+            folders.emplace_back(path.toStdString());
+    }
+    return folders;
 }
 
 Path exampleWorkspace()
@@ -59,14 +76,21 @@ Path exampleWorkspace()
     return folder;
 }
 
-QByteArray windowGeometry()
+QByteArray layout(const QString& name)
 {
-    return store().value("geometry").toByteArray();
+    return store().value(name).toByteArray();
 }
 
-void setWindowGeometry(const QByteArray& geometry)
+void setLayout(const QString& name, const QByteArray& state)
 {
-    store().setValue("geometry", geometry);
+    store().setValue(name, state);
+}
+
+void rememberSizes(QSplitter& splitter, const char* name)
+{
+    splitter.restoreState(layout(toQt(name)));
+    QObject::connect(&splitter, &QSplitter::splitterMoved, &splitter,
+                     [&splitter, name] { setLayout(toQt(name), splitter.saveState()); });
 }
 
 } // namespace npuscope::preferences

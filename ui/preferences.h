@@ -5,6 +5,8 @@
 
 #include <QByteArray>
 
+class QSplitter;
+
 /// What is remembered for the user, across workspaces.
 namespace npuscope::preferences {
 
@@ -15,10 +17,16 @@ Path defaultWorkspace();
 /// The last one chosen in the window, or else the default.
 Path workspace();
 void setWorkspace(const Path& folder);
+/// Newest first, without those that are gone.
+std::vector<Path> recentWorkspaces();
 /// Writes the example workspace into the user's data folder, unless it is there. Throws Failure.
 Path exampleWorkspace();
 
-QByteArray windowGeometry();
-void setWindowGeometry(const QByteArray& geometry);
+/// Restores what the user last dragged it to, and keeps that up to date.
+void rememberSizes(QSplitter& splitter, const char* name);
+
+/// The saved state of the window, or of one of its splitters.
+QByteArray layout(const QString& name);
+void setLayout(const QString& name, const QByteArray& state);
 
 } // namespace npuscope::preferences

@@ -11,6 +11,7 @@
 #include "ui/panels/model_panel.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/top_bar.h"
+#include "ui/preferences.h"
 #include "ui/presentation.h"
 #include "ui/views/compare_view.h"
 #include "ui/views/efficiency_view.h"
@@ -58,6 +59,7 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     splitter->setStretchFactor(1, 1);
     splitter->setCollapsible(1, false);
     splitter->setSizes({212, 800, 236});
+    preferences::rememberSizes(*splitter, "panels");
 
     auto* body = new QVBoxLayout;
     body->setContentsMargins(8, 8, 8, 8);

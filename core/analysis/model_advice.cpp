@@ -1,6 +1,7 @@
 #include "core/analysis/advice.h"
 #include "core/analysis/counters.h"
 #include "core/analysis/layer_tree.h"
+#include "core/text/layer_name.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -139,7 +140,7 @@ private:
             const auto& layer = m_result.layers[index];
             if (layer.level == Layer::Level::Remainder || !includes(layer))
                 continue;
-            set.names.push_back(layer.name);
+            set.names.push_back(briefLayerName(layer.name));
             set.time = set.time + layer.metrics["time"];
             set.share = set.share + layer.metrics["share"];
         }

@@ -3,6 +3,7 @@
 #include "core/figures/captions.h"
 #include "core/figures/comparison_captions.h"
 #include "core/figures/layers_figure.h"
+#include "core/text/layer_name.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -47,7 +48,7 @@ std::string largestChangeTitle(const Comparison& comparison, const std::string& 
     if (weight(largest) == 0)
         return "No layer of " + variantName(*comparison.candidate, {}) + " changed much";
     const auto size = sizeText(weight(largest), unit);
-    const auto& name = comparison.layerOf(largest).name;
+    const auto name = briefLayerName(comparison.layerOf(largest).name);
     return largest.before && largest.after
         ? fmt::format("The largest change is in {}: {} {}", name, size, fateName(largest.fate))
         : fmt::format("The largest change is {}: {}, {}", name, fateName(largest.fate), size);

@@ -3,6 +3,7 @@
 #include "core/analysis/counters.h"
 #include "core/analysis/layer_tree.h"
 #include "core/figures/captions.h"
+#include "core/text/layer_name.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -126,7 +127,7 @@ std::string titleFor(const Result& result)
     const auto& heaviest = result.layers[std::ranges::max(
         leaves, {}, [&](std::size_t index) { return result.layers[index].metrics["share"].orZero(); })];
     return fmt::format("{} % of {} goes to {}", formatNumber(heaviest.metrics["share"].orZero(), 1), result.name,
-                       heaviest.name);
+                       briefLayerName(heaviest.name));
 }
 
 } // namespace
@@ -183,7 +184,7 @@ Figure topLayersFigure(const ResultPtr& result)
         const auto& layer = result->layers[index];
         if (layer.level == Level::Remainder || chart.rows.size() == mostRows)
             continue;
-        addRow(layer.name, layer.metrics, meaningOf(layer, FlameColour::Placement));
+        addRow(briefLayerName(layer.name), layer.metrics, meaningOf(layer, FlameColour::Placement));
         for (const auto* name : {measure, "share"})
             rest.set(name, rest[name] - layer.metrics[name]);
     }

@@ -4,6 +4,7 @@
 #include "ui/widgets/figure_view.h"
 
 #include <QAbstractSpinBox>
+#include <QApplication>
 #include <QComboBox>
 #include <QDropEvent>
 #include <QFileDialog>
@@ -122,6 +123,7 @@ void WindowDriver::chooseFile(const Path& path)
 {
     // Set at once: typed key by key, a path would be completed on the way.
     auto* name = find<QLineEdit>("fileNameEdit");
+    waitFor("the file dialog", [&] { return QApplication::activeWindow() == name->window(); });
     name->setText(path.c_str());
     QTest::keyClick(name, Qt::Key_Return);
     waitFor("the file dialog to close",

@@ -4,6 +4,7 @@
 #include "ui/preferences.h"
 #include "ui/presentation.h"
 
+#include <QApplication>
 #include <QDialog>
 
 using namespace npuscope;
@@ -81,6 +82,38 @@ private slots:
         CHECK_TEXT(readFile(old), "old");
         QCOMPARE(runCli({"report", example, "--budget", "fps>=30"}).status, 3);
         QCOMPARE(runCli({"report", example, "--budget", "wall_time_mean<=3.2", "--budget", "fps>=16"}).status, 0);
+    }
+
+    void runsAreRenamedAndDeleted()
+    {
+        const Scratch workspace;
+        std::filesystem::copy(NPUSCOPE_SOURCE "/tests/data/format-1/workspace", workspace.path(),
+                              std::filesystem::copy_options::recursive);
+        {
+            WindowDriver user(workspace.path());
+            user.settle();
+            const auto press = [&](const char* list, Qt::Key key) {
+                user.window.activateWindow();
+                user.waitFor("the window", [&] { return QApplication::activeWindow() == &user.window; });
+                user.find<QWidget>(list)->setFocus();
+                QTest::keyClick(user.find<QWidget>(list), key);
+            };
+            user.clickListItem("Models", 0);
+            press("Models", Qt::Key_F2);
+            user.type("Name", "BlazeFace");
+            user.click("Rename");
+            CHECK_CONTAINS(user.textIn(user.find<QDialog>()), "already");
+            user.type("Name", "=1+1");
+            user.click("Rename");
+            user.settle();
+            CHECK_TEXT(openResult(workspace / "runs/face_detector.npus")->name, "=1+1");
+            press("History", Qt::Key_Delete);
+            user.click("Delete");
+            user.settle();
+        }
+        CHECK_TEXT(loadWorkspace(workspace.path()).frame->stages.at(0).model, "=1+1");
+        QVERIFY(!std::filesystem::exists(workspace / "runs/face_detector.npus"));
+        QCOMPARE(openResult(workspace / ".deleted")->status, RunStatus::Complete);
     }
 
     void presentsAndReplaysWithoutTheBoard()

@@ -3,6 +3,7 @@
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
+#include "ui/dialogs/run_dialogs.h"
 #include "ui/panels/model_row_delegate.h"
 #include "ui/widgets/appearance.h"
 
@@ -130,14 +131,21 @@ void ModelPanel::connectModelList()
             m_bench.measureIfNew(keyOf(m_models->item(index.row())));
     });
 
-    const auto addCommand = [this](const char* label, Qt::Key key, auto command) {
-        auto* action =
-            m_models->addAction(toQt(label), key, this, [this, command] { command(keyOf(m_models->currentItem())); });
+    const auto addCommand = [this](QListWidget* list, const char* label, Qt::Key key, auto command) {
+        auto* action = list->addAction(toQt(label), key, this, [list, command] {
+            if (const auto* item = list->currentItem())
+                command(keyOf(item));
+        });
         action->setShortcutContext(Qt::WidgetShortcut);
+        list->setContextMenuPolicy(Qt::ActionsContextMenu);
     };
-    addCommand("Measure", Qt::Key_Return, [this](const std::string& name) { m_bench.measure({name}); });
-    addCommand("Remove from List", Qt::Key_Delete, [this](const std::string& name) { m_library.removeModel(name); });
-    m_models->setContextMenuPolicy(Qt::ActionsContextMenu);
+    addCommand(m_models, "Measure", Qt::Key_Return, [this](const std::string& name) { m_bench.measure({name}); });
+    addCommand(m_models, "Rename…", Qt::Key_F2,
+               [this](const std::string& name) { askForNewName(this, m_library, name); });
+    addCommand(m_models, "Remove…", Qt::Key_Delete,
+               [this](const std::string& name) { askToRemoveModel(this, m_library, name); });
+    addCommand(m_history, "Delete This Run…", Qt::Key_Delete,
+               [this](const std::string& id) { askToDeleteRun(this, m_library, id); });
 }
 
 void ModelPanel::describe(QListWidgetItem& item, const ModelEntry& entry) const

@@ -249,7 +249,7 @@ void Library::deleteRun(const std::string& runId)
     if (!result || result->status == RunStatus::Running)
         return;
     const auto file = fileOf(runId);
-    const auto bin = m_workspace.folder / "deleted";
+    const auto bin = m_workspace.folder / ".deleted";
     std::error_code error;
     std::filesystem::create_directories(bin, error);
     std::filesystem::rename(file, bin / file.filename(), error);

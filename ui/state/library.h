@@ -52,7 +52,7 @@ public:
     void state(const std::string& runId, const Stated& stated);
     /// Likewise for any events, such as an experiment's.
     void append(const std::string& runId, const std::vector<Event>& events);
-    /// Moves the run's file to the workspace's `deleted` folder.
+    /// Moves the run's file to the workspace's hidden `.deleted` folder, where nothing looks for runs.
     void deleteRun(const std::string& runId);
     /// Renames a model and all its runs. Throws BadInput for a name that is taken.
     void rename(const std::string& name, const std::string& newName);

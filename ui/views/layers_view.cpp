@@ -5,6 +5,7 @@
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 #include "ui/dialogs/simple_dialogs.h"
+#include "ui/preferences.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/flame_view.h"
 #include "ui/widgets/segmented_control.h"
@@ -48,6 +49,7 @@ LayersView::LayersView(Library& library, Bench& bench)
     splitter->addWidget(toolCard(m_toolbar, {m_flame, trail}));
     splitter->addWidget(m_tableCard);
     splitter->setSizes({640, 360});
+    preferences::rememberSizes(*splitter, "layers");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(splitter);
