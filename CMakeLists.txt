@@ -47,3 +47,5 @@ add_subdirectory(app)
 
 enable_testing()
 add_subdirectory(tests)
+
+include(cmake/Packaging.cmake)

@@ -1,7 +1,9 @@
 #include "ui/main_window.h"
 
 #include "core/text/strings.h"
+#include "remote/jobs/local_tools.h"
 #include "ui/dialogs/board_dialogs.h"
+#include "ui/dialogs/fetch_dialog.h"
 #include "ui/dialogs/help_dialog.h"
 #include "ui/dialogs/run_options_dialog.h"
 #include "ui/dialogs/simple_dialogs.h"
@@ -54,6 +56,7 @@ void MainWindow::openWorkspace(const Path& folder)
         if (!bench.isBusy() && !m_progress->isHidden())
             showProgress({});
     });
+    offerFetchWhenNeeded(*m_workbench);
     connect(m_workbench, &Workbench::announced, m_status, &QLabel::setText);
     showProgress({});
 }
@@ -81,6 +84,10 @@ void MainWindow::measureSamples()
     // Vela waits its turn, so as not to disturb the timing on this computer.
     auto& bench = m_workbench->bench();
     const auto names = m_workbench->library().addSamples();
+    if (!hasLocalTools()) {
+        offerFetch(*m_workbench, [this] { measureSamples(); });
+        return;
+    }
     bench.measure(names);
     bench.current().enqueue([&bench, names](Board&, const JobContext&) {
         return [&bench, names] { bench.measure(names, estimateTarget().displayName()); };
@@ -170,6 +177,7 @@ void MainWindow::makeBoardMenu()
     });
     connect(run, &QMenu::aboutToHide, this, [replay] { replay->setEnabled(true); });
     run->addAction(QStringLiteral("&Options…"), this, [this] { editRunOptions(this, m_workbench->library()); });
+    run->addAction(QStringLiteral("&Fetch Vela and the Runtimes…"), this, [this] { offerFetch(*m_workbench, [] {}); });
 }
 
 void MainWindow::makeViewMenu()

@@ -14,5 +14,6 @@ int reportCommand(const QStringList& words);
 int chartCommand(const QStringList& words);
 int compareCommand(const QStringList& words);
 int noteCommand(const QStringList& words);
+int fetchCommand(const QStringList& words);
 
 } // namespace npuscope::cli

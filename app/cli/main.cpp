@@ -21,6 +21,7 @@ constexpr const char* usage = R"(Usage: npuscope-cli COMMAND [options]
   chart     PATH... --kind K -o FILE            a chart for a slide: .png, .svg or .pdf
   compare   A B                                 faster, slower or no clear change
   note      RUN --lever TEXT --accuracy N       what was tried in a run
+  fetch                                         download Vela and the runtimes for this computer
 
 B is local, user@host[:port] or an alias from ~/.ssh/config.
 npuscope-cli COMMAND --help lists a command's options.
@@ -48,9 +49,9 @@ int main(int argc, char** argv)
     using namespace npuscope;
     using namespace npuscope::cli;
     const std::map<std::string, int (*)(const QStringList&)> commands{
-        {"probe", probeCommand}, {"run", runCommand},           {"watch", watchCommand},
-        {"trace", traceCommand}, {"estimate", estimateCommand}, {"report", reportCommand},
-        {"chart", chartCommand}, {"compare", compareCommand},   {"note", noteCommand}};
+        {"probe", probeCommand},       {"run", runCommand},       {"watch", watchCommand}, {"trace", traceCommand},
+        {"estimate", estimateCommand}, {"report", reportCommand}, {"chart", chartCommand}, {"compare", compareCommand},
+        {"note", noteCommand},         {"fetch", fetchCommand}};
 
     const std::string name = argc > 1 ? argv[1] : "";
     if (name == "--version" || name == "--help" || name == "-h" || name == "help") {

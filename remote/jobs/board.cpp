@@ -92,8 +92,11 @@ Json Board::runtimeRequest(const BoardInfo& info, ModelFormat format, const std:
 {
     const bool isOnnx = format == ModelFormat::Onnx;
     auto candidates = isOnnx ? info.onnxLibraries : info.runtimeLibraries;
-    if (m_config.isLocal() && !info.ti)
+    if (m_config.isLocal() && !info.ti) {
         candidates.push_back(isOnnx ? localOnnxLibrary() : localTfLiteLibrary());
+        if (candidates.size() == 1 && m_config.runtimeLibrary.empty() && delegate.empty())
+            requireLocalTool(candidates.front());
+    }
     auto environment = tiEnvironment(info);
     Json request = Json::Object{{"candidates", Json::arrayOf(candidates)}, {"delegate", delegate}};
     const auto& named = m_config.runtimeLibrary;
@@ -126,7 +129,14 @@ Probe Board::probe(const JobContext& context)
     const auto tryRuntime = [&](ModelFormat format, const std::string& withDelegate) {
         Run scratch;
         fold(scratch, Event("pass", {{"kind", "probe"}}));
-        const Event request("runtime", {{"runtime", runtimeRequest(probe.board, format, withDelegate)}});
+        Event request("runtime");
+        try {
+            request = Event("runtime", {{"runtime", runtimeRequest(probe.board, format, withDelegate)}});
+        } catch (const Failure& failure) {
+            if (std::ranges::count(failures, failure.problem()) == 0)
+                failures.push_back(failure.problem());
+            return scratch.runtime;
+        }
         scratch.passes[0].done = m_agent.call(request, context.stop, [&](const Event& event) {
             if (event.type != "pass")
                 fold(scratch, event);

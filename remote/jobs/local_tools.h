@@ -1,13 +1,24 @@
 #pragma once
 
-#include <string>
+#include "core/store/files.h"
 
-/// What packaging/setup.sh installed on this computer.
+/// What packaging/fetch-tools.sh puts on this computer.
 namespace npuscope {
+
+/// The code of what requireLocalTool() throws.
+constexpr const char* toolsNotFetched = "tools-not-fetched";
+
+/// The checkout's .deps for a program in its build folder; otherwise a folder among the user's data.
+Path localToolsFolder();
+Path fetchScript();
 
 std::string localTfLiteLibrary();
 std::string localVela();
 /// `machine` is as `uname -m` says it; empty for this computer's.
 std::string localOnnxLibrary(const std::string& machine = {});
+
+bool hasLocalTools();
+/// Throws Failure if `path` is absent and fetching would bring it.
+void requireLocalTool(const std::string& path);
 
 } // namespace npuscope

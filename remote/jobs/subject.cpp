@@ -132,8 +132,10 @@ void prepareOnnx(Subject& subject, Board& board, const JobContext& context)
     const auto& info = subject.recorder.run().board;
     subject.runtime = board.runtimeRequest(info, ModelFormat::Onnx);
     const auto library = localOnnxLibrary(info.machine);
-    if (std::error_code error;
-        !subject.runtime["candidates"].items().empty() || !std::filesystem::exists(library, error))
+    if (!subject.runtime["candidates"].items().empty())
+        return;
+    requireLocalTool(library);
+    if (std::error_code error; !std::filesystem::exists(library, error))
         return;
     const auto bytes = readFile(library);
     subject.runtime.set("candidates", Json::Array{board.agent().upload(bytes, sha256(bytes), "ONNX Runtime", context)});

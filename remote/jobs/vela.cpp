@@ -71,6 +71,7 @@ public:
         auto& known = m_board.velaVersions[ranOn + program];
         if (!known.empty())
             return known;
+        requireLocalTool(program);
         m_context.onProgress({"Looking for Vela"});
         const auto [status, output] = run(shellQuoted(program) + " --version");
         throwIfStopped(m_context.stop);
@@ -79,7 +80,7 @@ public:
             throw Failure("no-vela",
                           fmt::format("Vela does not start as {}{}.", program,
                                       output.empty() ? "" : ": " + printable(trimmed(output).substr(0, 300))),
-                          "Run ./run build to install the bundled one, or name another.");
+                          "Run npuscope-cli fetch to install the bundled one, or name another.");
         }
         return known = printed.back();
     }
