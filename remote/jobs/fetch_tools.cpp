@@ -37,7 +37,7 @@ void fetchLocalTools(const JobContext& context)
         return;
     const auto lastLine = script.readAllStandardError().trimmed().split('\n').back().left(300).toStdString();
     throw Failure("fetch-failed", "Vela and the runtimes could not be fetched: \"" + printable(lastLine) + "\"",
-                  "Check that Python's pip can reach its index from here, and fetch again.");
+                  "Fetching needs Python with venv, and a network on which pip works.");
 }
 
 } // namespace npuscope

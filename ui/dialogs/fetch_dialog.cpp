@@ -47,6 +47,7 @@ private:
         m_fetch->setEnabled(false);
         m_status->setText(QStringLiteral("Starting"));
         m_progress->show();
+        fitHeight();
         m_worker = std::jthread([this](const std::stop_token& stop) {
             const auto showStep = [this](const Progress& progress) {
                 QMetaObject::invokeMethod(this, [this, step = toQt(progress.step)] { m_status->setText(step); });
@@ -65,6 +66,13 @@ private:
         m_status->setText(message);
         m_progress->hide();
         m_fetch->setEnabled(true);
+        fitHeight();
+    }
+
+    void fitHeight()
+    {
+        form().invalidate();
+        layout()->activate();
         resize(width(), layout()->totalHeightForWidth(width()));
     }
 
@@ -74,6 +82,17 @@ private:
     /// Closing the dialog deletes it, which stops the download.
     std::jthread m_worker;
 };
+
+/// Measures the model of `failed`, and the others that failed on its target for the same reason.
+void measureAgain(Workbench& workbench, const Result& failed)
+{
+    std::vector<std::string> names{failed.name};
+    for (const auto& result : workbench.library().shownResults()) {
+        if (result->name != failed.name && result->target == failed.target && result->finding(toolsNotFetched))
+            names.push_back(result->name);
+    }
+    workbench.bench().measure(names, failed.target);
+}
 
 } // namespace
 
@@ -92,7 +111,8 @@ void offerFetch(Workbench& workbench, const std::function<void()>& resume)
         }
         resume();
     });
-    dialog->show();
+    // On a first start the window has yet to appear, and the dialog is placed over it.
+    QMetaObject::invokeMethod(dialog, &QDialog::show, Qt::QueuedConnection);
 }
 
 void offerFetchWhenNeeded(Workbench& workbench)
@@ -103,7 +123,7 @@ void offerFetchWhenNeeded(Workbench& workbench)
             || hasLocalTools())
             return;
         *offeredFor = result->id;
-        offerFetch(workbench, [&workbench, result] { workbench.bench().measure({result->name}, result->target); });
+        offerFetch(workbench, [&workbench, result] { measureAgain(workbench, *result); });
     };
     QObject::connect(&workbench.bench(), &Bench::changed, &workbench, check);
 }
