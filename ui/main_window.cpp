@@ -48,7 +48,7 @@ void MainWindow::openWorkspace(const Path& folder)
     setWindowTitle(toQt((workspace.folder / "").parent_path().filename().string() + " — npuscope"));
     m_workbench = new Workbench(std::move(workspace), m_addActions);
     setCentralWidget(m_workbench);
-    m_workbench->setFocus();
+    m_workbench->findChild<QWidget*>(QStringLiteral("Models"))->setFocus();
 
     auto& bench = m_workbench->bench();
     connect(&bench, &Bench::progressed, this, &MainWindow::showProgress);

@@ -52,7 +52,7 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     auto* splitter = new QSplitter;
     splitter->setHandleWidth(8);
     auto* models = new ModelPanel(m_library, m_bench, addActions);
-    setFocusProxy(models);
+
     splitter->addWidget(card(models));
     splitter->addWidget(makeViews());
     splitter->addWidget(card(new DetailsPanel(m_library)));
@@ -95,6 +95,7 @@ Workbench::~Workbench()
 
 QWidget* Workbench::makeViews()
 {
+    m_tabs->setUsesScrollButtons(false);
     for (auto* view : std::initializer_list<View*>{new OverviewView(m_library), new LayersView(m_library, m_bench),
                                                    new MemoryView(m_library), new FrameView(m_library, m_bench),
                                                    new PipelineView(m_library), new SystemView(m_library, m_bench),

@@ -7,10 +7,41 @@
 #include "remote/jobs/launch_plan.h"
 #include "remote/jobs/trace_job.h"
 
+#include <condition_variable>
 #include <iostream>
 
 namespace npuscope::cli {
 namespace {
+
+/// Prints on a thread of its own, since a pager that stops reading must not stop the heartbeats.
+class OutputRelay {
+public:
+    void add(bool isError, const std::string& bytes)
+    {
+        const std::lock_guard lock(m_mutex);
+        m_waiting.emplace_back(isError, bytes);
+        m_arrival.notify_one();
+    }
+
+private:
+    /// After a stop request, it still prints all that waits.
+    void print(const std::stop_token& stop)
+    {
+        std::unique_lock lock(m_mutex);
+        while (m_arrival.wait(lock, stop, [&] { return !m_waiting.empty(); })) {
+            const auto pieces = std::exchange(m_waiting, {});
+            lock.unlock();
+            for (const auto& [isError, bytes] : pieces)
+                (isError ? std::cerr : std::cout) << bytes << std::flush;
+            lock.lock();
+        }
+    }
+
+    std::mutex m_mutex;
+    std::condition_variable_any m_arrival;
+    std::vector<std::pair<bool, std::string>> m_waiting;
+    std::jthread m_thread{[this](const std::stop_token& stop) { print(stop); }};
+};
 
 Launch launchFrom(const Arguments& arguments)
 {
@@ -63,15 +94,15 @@ int traceCommand(const QStringList& words)
     TerminalJob job;
     job.context.mayStopDemo = [&] { return mayStopDemo(arguments); };
     auto board = connectToBoard(arguments, job.context);
+    std::optional<OutputRelay> relay;
     if (isApplication) {
         // The terminal is the application's from here on.
         deliver({});
         job.context.onProgress = [](const Progress&) {};
-        request.onOutput = [](bool isError, const std::string& bytes) {
-            (isError ? std::cerr : std::cout) << bytes << std::flush;
-        };
+        request.onOutput = std::bind_front(&OutputRelay::add, &relay.emplace());
     }
     const auto [result, exitStatus] = trace(board, request, job.context);
+    relay.reset();
     const auto text = writeText({{result}, frameOfLatestTrace({result})});
     if (isApplication)
         std::cerr << '\n' << text;

@@ -89,8 +89,10 @@ int runWindow(const Request& request)
     else if (isNew)
         window.measureSamples();
     window.show();
-    if (request.screenshots.empty())
+    if (request.screenshots.empty()) {
+        preferences::setWorkspace(window.workbench().library().workspace().folder);
         return QApplication::exec();
+    }
     takeScreenshots(window, request.screenshots);
     return 0;
 }

@@ -38,11 +38,9 @@ void addFrameMetrics(Metrics& metrics, const ApplicationProfile& profile)
     metrics.set("frames", static_cast<double>(times.size()));
     metrics.set("frame_time", times.empty() ? Value::unavailable("there is no whole frame") : mean(times));
     metrics.set("fps", 1000 / metrics["frame_time"]);
-    if (times.empty())
-        return;
-    metrics.set("frame_time_p50", quantile(times, 0.5));
-    metrics.set("frame_time_p95", quantile(times, 0.95));
-    metrics.set("frame_time_max", std::ranges::max(times));
+    for (const auto& [name, fraction] :
+         {std::pair{"frame_time_p50", 0.5}, {"frame_time_p95", 0.95}, {"frame_time_max", 1.0}})
+        metrics.set(name, times.empty() ? metrics["frame_time"] : quantile(times, fraction));
 }
 
 void addHookFindings(Result& result, const ApplicationProfile& profile)
@@ -97,6 +95,14 @@ void addFrameFindings(Result& result, const ApplicationProfile& profile, const R
                                            + " twice. Check the name, or leave it out."});
         return;
     }
+    const auto& last = profile.frames.back();
+    const double silence =
+        (run.launched.done["interrupted_ns"].number().value_or(0) - static_cast<double>(last.start)) / 1e6 - last.time;
+    if (silence > std::max(1000.0, 3 * *result.metrics["frame_time_max"]))
+        result.findings.push_back({"frames-stopped", Severity::Error,
+                                   fmt::format("The application made no frame in its last {} s, which its rate leaves "
+                                               "out. See its output, and the last calls before that.",
+                                               formatBrief(silence / 1000))});
     if (profile.frameStart != "capture" && profile.frameStart != "frame mark")
         result.findings.push_back({"frame-start", Severity::Info,
                                    fmt::format("A frame starts at each {}, on {}.", profile.frameStart,

@@ -32,7 +32,7 @@ struct FrameGroup {
     double meanTime = 0;
 };
 
-/// All calls of one function on one thread, whether or not they lie in a frame.
+/// All calls of one function on one thread, within the frames if there are any.
 struct CalleeTotal {
     std::uint32_t callee = 0;
     std::uint32_t thread = 0;

@@ -50,12 +50,14 @@ void findStages(ApplicationProfile& profile)
     }
 }
 
-/// In the order of their first calls.
-std::vector<CalleeTotal> totalsOf(const CallLog& log)
+/// Of the calls that start in that time, in the order of their first calls.
+std::vector<CalleeTotal> totalsOf(const CallLog& log, std::int64_t from = 0, std::int64_t until = INT64_MAX)
 {
     std::vector<CalleeTotal> totals;
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> places;
     for (const auto& call : log.calls) {
+        if (call.start < from || call.start >= until)
+            continue;
         const auto [place, isNew] = places.try_emplace({call.callee, call.thread}, totals.size());
         auto& total = isNew ? totals.emplace_back(CalleeTotal{call.callee, call.thread}) : totals[place->second];
         total.calls += call.count;
@@ -213,7 +215,12 @@ ApplicationProfile profileApplication(CallLog log, const std::string& wantedStar
             : wantedStart.empty()                             ? "frame mark"
                                                               : "call of " + wantedStart;
         cutFrames(profile, *start);
+    }
+    if (!profile.frames.empty()) {
         groupFrames(profile);
+        const auto& last = profile.frames.back();
+        profile.totals = totalsOf(profile.log, profile.frames[0].start,
+                                  last.start + std::llround(last.time * nanosecondsPerMillisecond));
     }
     std::erase_if(profile.totals,
                   [&](const CalleeTotal& total) { return profile.log.callees[total.callee].kind == CallKind::Frame; });

@@ -10,13 +10,22 @@
 namespace npuscope {
 namespace {
 
+/// Frames come at the camera's rate, and not merely because the work happens to take as long.
+bool isPacedByCamera(const FrameTime& frame)
+{
+    const double rate = frame.description.cameraFps.value_or(frame.description.targetFps);
+    const auto capture = std::ranges::find(frame.stages, CallKind::Capture, &StageTime::kind);
+    const bool hasSlack =
+        capture == frame.stages.end() || (frame.wholeTime() - capture->metrics["time"]).orZero() < 1000 / rate;
+    return frame.description.source == "camera" && frame.description.fps > 0.95 * rate && hasSlack;
+}
+
 class FrameAdviser {
 public:
     explicit FrameAdviser(const FrameTime& frame)
         : m_frame(frame)
         , m_metrics(frame.metrics)
-        , m_isPaced(frame.description.source == "camera"
-                    && frame.description.fps > 0.95 * frame.description.cameraFps.value_or(frame.description.targetFps))
+        , m_isPaced(isPacedByCamera(frame))
     {
     }
 
@@ -55,7 +64,7 @@ public:
         const auto time = m_frame.wholeTime();
         const auto p95 = m_frame.trace ? m_frame.trace->metrics["frame_time_p95"] : Value();
         // A camera's jitter alone puts frames a little over its own period.
-        const double limit = *budget * (m_frame.description.source == "camera" ? 1.05 : 1);
+        const double limit = *budget * (m_isPaced ? 1.05 : 1);
         if (time.orZero() > limit)
             add("budget-missed", fmt::format("{:g} FPS does not hold", target),
                 fmt::format("A frame takes {}{}, and the budget is {}.", m_metrics["frame_time"] ? "" : "at least ",
@@ -138,7 +147,6 @@ private:
 
     const FrameTime& m_frame;
     const Metrics& m_metrics;
-    /// Frames come as fast as the camera delivers them.
     bool m_isPaced;
 };
 

@@ -69,8 +69,10 @@ FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& c
     next.findings.clear();
     auto rest = frame.metrics["unattributed_time"].orZero();
     for (const auto& change : changes) {
-        const auto stage = std::ranges::find(frame.stages, lowered(change.stage),
-                                             [](const StageTime& one) { return lowered(one.name); });
+        auto stage = std::ranges::find(frame.stages, change.stage, &StageTime::name);
+        if (stage == frame.stages.end())
+            stage = std::ranges::find(frame.stages, lowered(change.stage),
+                                      [](const StageTime& one) { return lowered(one.name); });
         std::string error;
         if (stage != frame.stages.end())
             error = changeStage(next.stages[stage - frame.stages.begin()], change, results);

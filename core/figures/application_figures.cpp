@@ -150,13 +150,12 @@ Table callsTable(const Result& trace)
     const auto& profile = *trace.application;
     const bool hasFrames = !profile.frames.empty();
     const double frames = hasFrames ? static_cast<double>(profile.frames.size()) : 1;
-    Table table{
-        .columns = {{"Call"},
-                    {"Kind"},
-                    {"Thread"},
-                    {hasFrames ? "Calls a frame" : "Calls", "", "All calls of the trace, start-up included.", true},
-                    metricColumn("call_time"),
-                    {hasFrames ? "Time a frame" : "Time", "ms", "With the calls inside it.", true}}};
+    Table table{.columns = {{"Call"},
+                            {"Kind"},
+                            {"Thread"},
+                            {hasFrames ? "Calls a frame" : "Calls", "", "", true},
+                            metricColumn("call_time"),
+                            {hasFrames ? "Time a frame" : "Time", "ms", "With the calls inside it.", true}}};
     for (const auto& total : profile.totals) {
         const auto& callee = profile.log.callees[total.callee];
         Metrics metrics;

@@ -71,6 +71,8 @@ std::string footerFor(const Results& results)
             group = groups.insert(group, {.source = source});
         if (result->status != RunStatus::Failed)
             addOnce(group->origins, std::string(originName(result->origin())));
+        if (result->status == RunStatus::Partial)
+            addOnce(group->origins, "partial");
         if (const auto& samples = result->metrics["samples"])
             group->runCounts.push_back(*samples);
     }
@@ -116,7 +118,7 @@ std::string describeMetric(const Metric& metric)
 
 std::string describeGain(const Value& milliseconds)
 {
-    return milliseconds ? "up to " + briefTime(milliseconds) : "";
+    return milliseconds ? "saves up to " + briefTime(milliseconds) : "";
 }
 
 BarSegment segmentOf(const Metrics& metrics, std::string_view name, Meaning meaning, std::string label)

@@ -78,6 +78,22 @@ std::vector<BarRow> frameRows(const FrameTime& frame)
     return rows;
 }
 
+/// Keeps the whole bar and the longest parts, so that their labels stay legible. Returns a remark if any were left out.
+std::string keepLongestRows(std::vector<BarRow>& rows)
+{
+    constexpr std::size_t mostRows = 11;
+    const auto count = rows.size();
+    const auto lengthOf = [](const BarRow& row) {
+        double length = row.segments.empty() ? HUGE_VAL : 0;
+        for (const auto& segment : row.segments)
+            length += segment.value;
+        return length;
+    };
+    while (rows.size() > mostRows)
+        rows.erase(std::ranges::min_element(rows, {}, lengthOf));
+    return count > mostRows ? fmt::format(" The {} shortest stages are in the top bar only.", count - mostRows) : "";
+}
+
 /// Adds the legend, the frame's findings and the footer.
 Figure withFrameCaptions(Figure figure, const FrameTime& frame, double longestBar)
 {
@@ -86,8 +102,9 @@ Figure withFrameCaptions(Figure figure, const FrameTime& frame, double longestBa
     for (const auto& finding : frame.findings)
         (finding.severity == Severity::Info ? remarks : warnings).push_back(finding.message);
     // A budget far beyond the bar would leave no room to read it.
-if (auto& marker = std::get<BarChart>(figure.chart).marker; frame.trace && marker->value > 3 * longestBar) remarks.push_back("Well within the " + std::exchange(marker, std::nullopt)->label + ".");
-figure.subtitle = joined(remarks, " ");
+    if (auto& marker = std::get<BarChart>(figure.chart).marker; frame.trace && marker->value > 3 * longestBar)
+        remarks.push_back("Well within the " + std::exchange(marker, std::nullopt)->label + ".");
+    figure.subtitle = joined(remarks, " ");
     figure.warning = joined(warnings, " ");
     figure.legend = legendFor(std::get<BarChart>(figure.chart).rows, stageLabels(frame));
 
@@ -135,16 +152,21 @@ Figure frameFigure(const FrameTime& frame)
 {
     if (frame.stages.empty() && !(frame.trace && frame.metrics["frame_time"]))
         return {.title = "Frame time",
-                .chart = NoChart{frame.trace ? "The trace has no whole frame."
-                                             : "Measure the models that your application calls, and they appear here "
-                                               "as parts of its frame. Or choose Trace to measure the whole of it."}};
+                .chart =
+                    NoChart{frame.trace ? frame.trace->status == RunStatus::Running ? "Waiting for the first frame…"
+                                                                                    : "The trace has no whole frame."
+                                        : "Measure the models that your application calls, and they appear here "
+                                          "as parts of its frame. Or choose Trace to measure the whole of it."}};
     const auto rate = frame.trace ? frame.heading + ": " + frame.describeRate() + "."
         : frame.description.fps   ? "Observed at " + frame.describeRate() + "."
                                   : "No observed frame rate was given.";
+    auto rows = frameRows(frame);
+    const auto remark = keepLongestRows(rows);
     return withFrameCaptions(
         {.title = titleFor(frame.metrics),
-         .subtitle = rate,
-         .chart = BarChart{.rows = frameRows(frame), .axisTitle = "ms per frame", .marker = budgetMarker(frame)}}, frame, frame.wholeTime().orZero());
+         .subtitle = rate + remark,
+         .chart = BarChart{.rows = std::move(rows), .axisTitle = "ms per frame", .marker = budgetMarker(frame)}},
+        frame, frame.wholeTime().orZero());
 }
 
 Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed)
@@ -165,7 +187,8 @@ Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed)
         {.title = fmt::format("From {} to {} FPS, estimated", formatNumber(*before, 1), formatNumber(*after, 1)),
          .subtitle = "Frames from " + describeFrameSource(frame.description.source)
              + (frame.metrics["frame_time"] ? "." : "; only the known stages are counted."),
-         .chart = std::move(chart)}, supposed, 1000 / std::min(*before, *after));
+         .chart = std::move(chart)},
+        supposed, 1000 / std::min(*before, *after));
     figure.footer += "   |   what-if estimated";
     return figure;
 }

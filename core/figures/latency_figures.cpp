@@ -15,6 +15,8 @@ std::optional<Figure> withoutSamples(const ResultPtr& result, const std::string&
     std::string advice = "Click a model to measure it.";
     if (result && result->status == RunStatus::Running)
         advice = "Waiting for the first sample…";
+    else if (result && result->status == RunStatus::Failed)
+        advice = result->findings.at(0).message;
     else if (result && !result->isOfModel())
         advice = "This run is not of a model. The Frame, Pipeline and System views show it.";
     else if (result && result->source != RunSource::Board)
@@ -48,7 +50,9 @@ Figure modelsFigure(const Results& all)
             {.label = rowLabel(*result, results),
              .key = result->id,
              .segments = timeSegments(result->metrics, hasWall ? "wall_time_mean" : "npu_time", result->placement),
-             .endLabel = time ? briefTime(time) : time.reason()});
+             .endLabel = time                          ? briefTime(time)
+                 : result->status == RunStatus::Failed ? "no result"
+                                                       : time.reason()});
         if (time && (!slowest || *time > *slowest->headlineTime()))
             slowest = result;
     }

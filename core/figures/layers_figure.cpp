@@ -190,7 +190,7 @@ Figure topLayersFigure(const ResultPtr& result)
     }
     const auto title = fmt::format("{} take {} of {}", formatCounted(chart.rows.size(), "layer"),
                                    briefShare(100 - rest["share"]), result->name);
-    if (rest["share"].orZero() > 0.05)
+    if (rest["share"].orZero() >= 0.5)
         addRow("All the rest", rest, Meaning::Remainder);
     auto legend = legendFor(chart.rows, {{Meaning::Npu, "NPU"}, {Meaning::Cpu, "CPU"}});
     const auto flame = layersFigure(result, {.order = FlameOrder::HeaviestFirst});

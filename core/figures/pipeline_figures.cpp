@@ -177,10 +177,11 @@ Figure threadsFigure(const ResultPtr& result)
     const auto remark = keepHighestRows(chart.rows, shares, "busiest threads");
     if (const auto& period = profile.threads[*profile.busiestThread].metrics["frame_time"])
         chart.marker = Marker{*period, "frame period " + briefTime(period)};
+    auto legend =
+        legendFor(chart.rows, {{Meaning::Cpu, "costliest in the busiest thread"}, {Meaning::Stage, "other work"}});
     return {.title = threadsTitle(profile),
             .subtitle = pipelineSubtitle(*result, remark),
-            .legend = legendFor(chart.rows,
-                                {{Meaning::Cpu, "costliest in the busiest thread"}, {Meaning::Stage, "other work"}}),
+            .legend = std::move(legend),
             .chart = std::move(chart),
             .warning = pipelineWarning(*result),
             .footer = pipelineFooter(*result)};

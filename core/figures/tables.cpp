@@ -24,7 +24,9 @@ std::string describeState(const Result& result)
     std::string origin(originName(result.origin()));
     if (result.status == RunStatus::Complete)
         return origin;
-    return result.status == RunStatus::Failed ? "failed" : fmt::format("{}, {}", origin, statusName(result.status));
+    return result.status == RunStatus::Failed || result.status == RunStatus::Running
+        ? std::string(statusName(result.status))
+        : fmt::format("{}, {}", origin, statusName(result.status));
 }
 
 std::string describePlacement(const Result& result)
@@ -132,6 +134,8 @@ Table modelsTable(const Results& all, ColumnSet columns)
     // The summary must fit a small screen whole, so there the target takes the place of p95.
     if (mixed && columns == ColumnSet::Summary)
         std::erase(names, "wall_time_p95");
+    if (columns == ColumnSet::Summary && std::ranges::count(results, Placement::Npu, &Result::placement) == 0)
+        names = {"wall_time_mean", "wall_time_p50", "wall_time_p95", "inferences_per_second", "load_time", "samples"};
     if (mixed)
         names.insert(names.begin(), "target");
     names.insert(names.begin(), "model");

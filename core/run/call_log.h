@@ -18,7 +18,7 @@ struct Callee {
     /// A function, a mark's name, or a model's path.
     std::string name;
 
-    auto operator<=>(const Callee&) const = default;
+    bool operator<(const Callee& other) const { return kind != other.kind ? kind < other.kind : name < other.name; }
 };
 
 /// One call, or many small ones summed. Times are in ns on the board's monotonic clock.

@@ -168,7 +168,9 @@ std::string formatNumberOf(const Metric& metric)
     const auto definition = definitionOf(metric.name);
     if (definition.unit.empty())
         return number == std::round(number) ? formatNumber(number) : formatBrief(number);
-    return formatNumber(number, definition.decimals);
+    // A tiny model's time is not zero.
+    return definition.unit == "ms" && number > 1e-6 && number < 0.0005 ? formatNumber(number, 4)
+                                                                       : formatNumber(number, definition.decimals);
 }
 
 } // namespace

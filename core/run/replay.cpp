@@ -1,19 +1,30 @@
 #include "core/run/replay.h"
+#include <algorithm>
 
 namespace npuscope {
 
 Replay::Replay(std::string_view runFile)
     : m_run{.isReplay = true}
 {
-    m_decoder.feed(runFile);
-    m_next = m_decoder.next();
+    EventDecoder decoder;
+    decoder.feed(runFile);
+    bool hasEnded = false;
+    while (auto event = decoder.next()) {
+        // What the user added afterwards, such as a new name, holds from the start.
+        const bool isAddition = hasEnded;
+        hasEnded |= event->type == "end";
+        m_events.insert(isAddition
+                            ? std::ranges::find_if(m_events, [](const Event& other) { return other.fields.has("at"); })
+                            : m_events.end(),
+                        std::move(*event));
+    }
 }
 
 bool Replay::advanceTo(double milliseconds)
 {
-    for (; m_next && (*m_next)["at"].number().value_or(0) <= milliseconds; m_next = m_decoder.next())
-        fold(m_run, *m_next);
-    return m_next.has_value();
+    for (; !m_events.empty() && m_events.front()["at"].number().value_or(0) <= milliseconds; m_events.pop_front())
+        fold(m_run, m_events.front());
+    return !m_events.empty();
 }
 
 } // namespace npuscope

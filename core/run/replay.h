@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/run/run.h"
+#include <deque>
 
 namespace npuscope {
 
@@ -15,8 +16,7 @@ public:
     const Run& run() const { return m_run; }
 
 private:
-    EventDecoder m_decoder;
-    std::optional<Event> m_next;
+    std::deque<Event> m_events;
     Run m_run;
 };
 

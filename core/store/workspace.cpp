@@ -126,7 +126,17 @@ Json mergeEdits(const Json& stored, const Json& base, const Json& own)
     const auto find = [&](const Json& list, const Json& item) {
         return std::ranges::find(list.items(), nameOf(item), nameOf);
     };
-    auto merged = own.items();
+    Json::Array merged;
+    for (const auto& item : own.items()) {
+        const auto theirs = find(stored, item);
+        const auto old = find(base, item);
+        if (nameOf(item).empty() || old == base.items().end())
+            merged.push_back(item);
+        else if (theirs != stored.items().end())
+            merged.push_back(mergeEdits(*theirs, *old, item));
+        else if (item != *old)
+            merged.push_back(item);
+    }
     for (const auto& item : stored.items()) {
         if (!nameOf(item).empty() && find(base, item) == base.items().end() && find(own, item) == own.items().end())
             merged.push_back(item);

@@ -77,15 +77,17 @@ std::vector<Advice> leadingAdvice(const Report& report, std::size_t count)
     return list;
 }
 
-std::vector<KeyFigure> keyFigures(const Report& report)
+std::vector<KeyFigure> keyFigures(const Report& report, bool isAboutPipeline)
 {
     std::vector<KeyFigure> figures;
     const auto& frame = report.frame;
     const auto pipeline = std::ranges::find_if(
         report.results, [](const ResultPtr& result) { return result->pipeline && result->metrics["fps"]; });
-    if (frame && frame->metrics["model_share"]) {
+    if (frame && frame->metrics["model_share"] && !isAboutPipeline) {
         const auto& metrics = frame->metrics;
-        return {{formatNumber(*metrics["fps"], 1) + " FPS", "from " + describeFrameSource(frame->description.source)},
+        return {{formatNumber(*metrics["fps"], 1) + " FPS",
+                 (frame->trace ? frame->trace->name + ", from " : "from ")
+                     + describeFrameSource(frame->description.source)},
                 {briefTime(metrics["frame_time"]), "a frame; the budget is " + briefTime(metrics["frame_budget"])},
                 {briefTime(metrics["model_time"]), "in the models"},
                 {briefShare(100 - metrics["model_share"]), "of the frame is outside them"}};
@@ -103,6 +105,15 @@ std::vector<KeyFigure> keyFigures(const Report& report)
                                            placementName(result->placement))});
     }
     return figures;
+}
+
+/// Of a run whose figures are shown nonetheless.
+std::string firstError(const Results& results)
+{
+    const auto partial = std::ranges::find_if(results, [](const ResultPtr& result) {
+        return result->status == RunStatus::Partial && !result->findings.empty();
+    });
+    return partial == results.end() ? "" : (*partial)->name + " is partial. " + (*partial)->findings[0].message;
 }
 
 Slides nextStepSlides(const Report& report)
@@ -193,8 +204,8 @@ Slides frameSlides(const Report& report)
 
 Slide summarySlide(const Report& report)
 {
-    Statements body{keyFigures(report)};
     const auto list = leadingAdvice(report, 4);
+    Statements body{keyFigures(report, !list.empty() && list[0].view == "pipeline")};
     for (const auto& advice : list)
         // The first one's title is the slide's.
         body.items.push_back({body.items.empty() ? "Why" : advice.title, advice.evidence, describeGain(advice.gain)});
@@ -202,7 +213,7 @@ Slide summarySlide(const Report& report)
     return {{.title = !list.empty() ? list[0].title
                  : models.isEmpty() ? "Summary"
                                     : models.title,
-             .warning = counterWarning(report.results),
+             .warning = joined({counterWarning(report.results), firstError(report.results)}, " "),
              .footer = footerFor(report.results)},
             std::move(body)};
 }

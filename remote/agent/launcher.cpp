@@ -143,7 +143,9 @@ Json::Object launch(HostChannel& host, const Event& request, const std::string& 
         const bool isStop = interruption && interruption->type == "stop";
         if (!done.has("interrupted")
             && (isStop || (seconds && std::chrono::duration<double>(Clock::now() - start).count() >= *seconds))) {
-            done.set("interrupted", true).set("outcome", isStop ? "stopped" : "ok");
+            done.set("interrupted", true)
+                .set("interrupted_ns", std::chrono::nanoseconds(Clock::now().time_since_epoch()).count())
+                .set("outcome", isStop ? "stopped" : "ok");
             keeper.signal(SIGINT);
             killAt = Clock::now() + interruptGrace;
         }

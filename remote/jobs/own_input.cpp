@@ -32,7 +32,8 @@ std::string imageTensor(const std::string& name, const QImage& original, const T
     for (int index = 0; std::cmp_less(index, values.size()); ++index) {
         const int pixel = (channelsFirst ? index : index / channels) % (width * height);
         const int channel = (channelsFirst ? index / (width * height) : index) % channels;
-        values[index] = scale * image.constScanLine(pixel / width)[pixel % width * channels + channel] + shift;
+        const int level = image.constScanLine(pixel / width)[pixel % width * channels + channel];
+        values[index] = scale * level + shift;
     }
     return encodeTensor({.type = tensor.type}, values);
 }

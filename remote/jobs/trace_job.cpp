@@ -56,6 +56,10 @@ TraceOutcome trace(Board& board, const TraceRequest& request, const JobContext& 
     const auto& launch = request.launch;
     const auto name = launchName(launch);
     claimBoard(board, context);
+    if (context.stop.stop_requested()) {
+        releaseBoard(board);
+        throw Cancelled();
+    }
     const RunSettings settings{.seconds = launch.seconds, .untilStopped = launch.seconds == 0};
     Recorder recorder(request.folder,
                       runHeader(name,

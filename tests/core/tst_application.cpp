@@ -1,3 +1,5 @@
+#include "core/analysis/advice.h"
+#include "core/analysis/budget.h"
 #include "core/analysis/traced_frame.h"
 #include "core/analysis/what_if.h"
 #include "core/figures/application_figures.h"
@@ -29,7 +31,7 @@ ResultPtr analyseCalls(const std::string& lines, const std::string& frameStart =
 ResultPtr steadyFrames(const std::string& source, double period, double capture)
 {
     auto lines = "M 1 source " + source + " 25 x\n";
-    for (int frame = 0; frame < 5; ++frame)
+    for (int frame = 0; frame < 12; ++frame)
         lines += call(frame * period, capture, "capture read")
             + call(frame * period + capture, 10, "model /m/net.tflite")
             + call(frame * period + capture + 10, 8, "drawing cv2.line");
@@ -114,6 +116,25 @@ private slots:
         CHECK_NEAR(supposedTime(waiting, "net:ms=0"), 40, 1e-9);
         CHECK_NEAR(supposedTime(waiting, "net:ms=25"), 40, 1e-9);
         CHECK_NEAR(supposedTime(waiting, "net:ms=40"), 50, 1e-9);
+    }
+
+    void aFreezeAndStartUpAreNotPartOfTheRate()
+    {
+        const auto lines = call(0, 50, "model /a.tflite") + call(100, 1, "capture read")
+            + call(102, 5, "model /a.tflite") + call(110, 1, "capture read");
+        const auto frozen =
+            analyse(fold({runHeader("app", RunSource::Application, "b"), Event("trace", {}, lines),
+                          Event("launch_done", {{"interrupted", true}, {"interrupted_ns", 9e9}}), endEvent()}));
+        QVERIFY(frozen->status == RunStatus::Partial && frozen->finding("frames-stopped"));
+        QCOMPARE(callsTable(*frozen).rows.at(0).cells.back().number, 5.0);
+        QCOMPARE(checkBudget(parseBudget("frame_time_p95<=99"), {analyseCalls(lines), analyseCalls("")}, {}).size(),
+                 1U);
+    }
+
+    void workThatFillsTheCamerasPeriodIsNotPaced()
+    {
+        CHECK_TEXT(adviseOnFrame(tracedFrame(steadyFrames("camera", 40, 20), {}, 25, {})).at(0).id, "camera-limits");
+        CHECK_TEXT(adviseOnFrame(tracedFrame(steadyFrames("camera", 41, 0.1), {}, 25, {})).at(0).id, "outside-models");
     }
 
     void wordsSurviveQuoting()

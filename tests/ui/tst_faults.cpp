@@ -250,12 +250,13 @@ private slots:
             other.edit([](Workspace& edited) { edited.boards.push_back({.address = "root@x"}); });
             QTRY_COMPARE(loadWorkspace(workspace.path()).models.size(), 3U);
             one.removeModel("gone");
+            other.edit([](Workspace& edited) { edited.models.at(0).ticked = false; });
         }
         const auto merged = loadWorkspace(workspace.path());
         std::set<std::string> names;
         for (const auto& model : merged.models)
-            names.insert(model.name);
-        QVERIFY(names == std::set<std::string>({"a", "b"}));
+            names.insert(model.name + (model.ticked ? "" : " unticked"));
+        QVERIFY(names == std::set<std::string>({"a", "b unticked"}));
         QCOMPARE(merged.boards.size(), 1U);
         QCOMPARE(merged.settings.runs, 7);
     }

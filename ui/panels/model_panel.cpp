@@ -87,7 +87,7 @@ ModelPanel::ModelPanel(Library& library, Bench& bench, const QList<QAction*>& ad
     auto* header = new QHBoxLayout;
     header->addWidget(plainLabel(QStringLiteral("  MODELS"), "heading"), 1);
     header->addWidget(add);
-    setFocusProxy(m_models);
+
     m_hint->setWordWrap(true);
     m_hint->setMargin(8);
 
@@ -96,7 +96,8 @@ ModelPanel::ModelPanel(Library& library, Bench& bench, const QList<QAction*>& ad
     layout->setSpacing(4);
     layout->addLayout(header);
     layout->addWidget(m_hint);
-    layout->addWidget(m_models, 5);
+    layout->addWidget(m_models, 7);
+    layout->addSpacing(6);
     layout->addWidget(plainLabel(QStringLiteral("  HISTORY"), "heading"));
     layout->addWidget(m_history, 2);
 

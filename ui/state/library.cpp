@@ -37,6 +37,8 @@ Imported importPaths(const std::vector<Path>& paths, const std::set<std::string>
             if (events.empty())
                 writeFile(stored, readFile(file));
         } catch (const Failure& failure) {
+            // The user's own file must not be taken for the workspace's, to be changed or deleted.
+            imported.results.pop_back();
             imported.problems.push_back(failure.problem());
         }
     }
@@ -86,7 +88,8 @@ void Library::load(std::vector<Path> batch, std::vector<Path> rest)
 Library::~Library()
 {
     m_pool.waitForDone();
-    if (m_saving.isActive())
+    // Also after a save that failed.
+    if (m_hasUnsavedEdits)
         save();
 }
 
@@ -113,6 +116,7 @@ void Library::save()
     try {
         saveWorkspace(m_workspace, m_lastSaved);
         m_lastSaved = m_workspace;
+        m_hasUnsavedEdits = false;
     } catch (const Failure& failure) {
         emit problemArose(failure.problem());
     }
@@ -121,6 +125,7 @@ void Library::save()
 void Library::edit(const std::function<void(Workspace&)>& change)
 {
     change(m_workspace);
+    m_hasUnsavedEdits = true;
     m_saving.start();
     announce();
 }
@@ -358,7 +363,11 @@ Results Library::frameResults() const
 {
     Results results;
     for (const auto& entry : models()) {
-        if (auto result = resultFor(entry.name))
+        auto result = resultFor(entry.name);
+        // A model stays in the frame while a new run of it has no time yet.
+        for (const auto& earlier : result && result->status == RunStatus::Running ? history(entry.name) : Results{})
+            result = result->headlineTime() || !earlier->headlineTime() ? result : earlier;
+        if (result)
             results.push_back(std::move(result));
     }
     return results;
@@ -393,6 +402,8 @@ Report Library::report() const
         report.frame = std::move(shown);
     if (report.frame && !m_workspace.whatIf.empty())
         report.whatIf = suppose(*report.frame);
+    if (report.whatIf && std::abs((report.whatIf->wholeTime() - report.frame->wholeTime()).orZero()) < 1e-6)
+        report.whatIf.reset();
     for (const auto& result : {report.frame ? report.frame->trace : nullptr, latestOf(RunSource::Pipeline)}) {
         if (result)
             report.results.push_back(result);

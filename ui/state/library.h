@@ -116,6 +116,7 @@ private:
 
     Workspace m_workspace;
     Workspace m_lastSaved = m_workspace;
+    bool m_hasUnsavedEdits = false;
     /// Oldest first.
     Results m_results;
     std::map<std::string, Path> m_files;

@@ -111,7 +111,7 @@ void FrameEditor::refresh()
     m_grid->setVerticalSpacing(3);
     m_grid->setColumnStretch(nameColumn, 1);
     for (const auto& [column, title] : {std::pair{nameColumn, "STAGE"},
-                                        {timeColumn, "TIME OF A CALL"},
+                                        {timeColumn, "A CALL TAKES"},
                                         {callsColumn, "CALLS A FRAME"},
                                         {everyColumn, "RUNS ON"}})
         m_grid->addWidget(plainLabel(toQt(title), "heading"), 0, column);
@@ -152,6 +152,8 @@ void FrameEditor::addStageRow(std::size_t index)
     } else {
         auto* name = plainLabel(toQt(stage.name.empty() ? stage.model : stage.name));
         name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        name->setToolTip(plainTooltip(stage.model));
+        name->setText(fontMetrics().elidedText(name->text(), Qt::ElideMiddle, 260));
         m_grid->addWidget(name, row, nameColumn);
         m_grid->addWidget(plainLabel(QStringLiteral("from its run"), "muted"), row, timeColumn);
     }

@@ -61,6 +61,7 @@ FrameView::FrameView(Library& library, Bench& bench)
 {
     for (auto* page : std::initializer_list<QWidget*>{m_tracedChart, m_table, m_editor, m_whatIf})
         m_pages->addWidget(page);
+    m_strip->hide();
     m_splitter->setHandleWidth(8);
     m_splitter->setChildrenCollapsible(false);
     m_splitter->addWidget(toolCard(m_toolbar, {m_strip, m_chart}));
@@ -156,15 +157,15 @@ void FrameView::refresh()
         for (const int page : {barPage, timelinePage, callsPage, describePage})
             m_chooser->setOffered(page, isTraced != (page == describePage));
         m_chooser->setCurrent(isTraced ? barPage : library().workspace().frame ? tablePage : describePage);
-        
     }
     refreshToolbar(frame);
     refreshPage(frame);
 
     const bool supposes = m_chooser->current() == whatIfPage;
-    if (const bool showsStrip = isTraced && !supposes; showsStrip == m_strip->isHidden() || m_chart->isHidden() != showsStrip)
-m_splitter->setSizes(showsStrip ? QList{410, 590} : QList{570, 430});
-m_strip->setVisible(isTraced && !supposes);
+    if (const bool showsStrip = isTraced && !supposes;
+        showsStrip == m_strip->isHidden() || m_chart->isHidden() != showsStrip)
+        m_splitter->setSizes(showsStrip ? QList{410, 590} : QList{570, 430});
+    m_strip->setVisible(isTraced && !supposes);
     m_chart->setVisible(!isTraced || supposes);
     if (supposes)
         m_chart->setFigure(whatIfFigure(frame, library().suppose(frame)));

@@ -102,13 +102,17 @@ std::string labelsXml(const DataSeries& series)
                        : "<c:dLbls>" + xml + chartFont(axisFont, Role::Text, oneLine) + shown(false) + "</c:dLbls>";
 }
 
-std::string barLookXml(const DataSeries& series)
+std::string barLookXml(const DataSeries& series, bool isStacked)
 {
+    // A line in the background's colour parts neighbours of one colour, such as two models.
+    const std::string outline = isStacked && series.look != noFill
+        ? R"(<a:ln w="9525"><a:solidFill><a:schemeClr val="bg1"/></a:solidFill></a:ln>)"
+        : std::string(noOutline);
     constexpr auto sameWhenNegative = R"(<c:invertIfNegative val="0"/>)";
-    auto xml = fmt::format("<c:spPr>{}{}</c:spPr>{}", series.look, noOutline, sameWhenNegative);
+    auto xml = fmt::format("<c:spPr>{}{}</c:spPr>{}", series.look, outline, sameWhenNegative);
     for (const auto& [index, fill] : series.fills)
         xml += fmt::format(R"(<c:dPt><c:idx val="{}"/>{}<c:bubble3D val="0"/><c:spPr>{}{}</c:spPr></c:dPt>)", index,
-                           sameWhenNegative, fill, noOutline);
+                           sameWhenNegative, fill, outline);
     return xml;
 }
 
@@ -133,7 +137,8 @@ std::string allSeriesXml(const NativeChart& chart, ChartData& data)
         const auto values = data.addNumbers(series.name, series.values);
         xml += fmt::format(
             R"(<c:ser><c:idx val="{0}"/><c:order val="{0}"/><c:tx>{1}</c:tx>{2}{3}{4}</c:ser>)", index++,
-            data.heading(), isPoints ? lineLookXml(series) : barLookXml(series), labelsXml(series),
+            data.heading(), isPoints ? lineLookXml(series) : barLookXml(series, chart.kind == ChartKind::StackedBars),
+            labelsXml(series),
             isPoints ? fmt::format(R"(<c:xVal>{}</c:xVal><c:yVal>{}</c:yVal><c:smooth val="0"/>)", along, values)
                      : fmt::format("<c:cat>{}</c:cat><c:val>{}</c:val>", along, values));
         if (!series.names.empty())
