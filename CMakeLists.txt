@@ -29,7 +29,10 @@ find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libssh REQUIRED IMPORTED_TARGET libssh>=0.10)
-pkg_check_modules(office REQUIRED IMPORTED_TARGET libzip xlsxwriter)
+pkg_check_modules(office REQUIRED IMPORTED_TARGET libzip)
+# Debian 13's xlsxwriter.pc adds minizip's include folder, whose zip.h would hide libzip's.
+find_library(NPUSCOPE_XLSXWRITER xlsxwriter REQUIRED)
+target_link_libraries(PkgConfig::office INTERFACE ${NPUSCOPE_XLSXWRITER})
 add_compile_definitions(QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII)
 # The moc of Qt 6.4 cannot parse <concepts>; its include guard keeps moc out.
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)

@@ -12,11 +12,11 @@ packages=(
     libgl-dev libprotozero-dev libpugixml-dev libssh-dev libxlsxwriter-dev libyaml-cpp-dev libzip-dev ninja-build
     nlohmann-json3-dev pkgconf python3 python3-venv qt6-base-dev qt6-charts-dev qt6-qpa-plugins qt6-svg-dev
 )
-# Debian 13 has Qt's OpenGL headers in qt6-base-dev and the SVG plug-ins apart, and its xlsxwriter.pc needs minizip.
+# Debian 13 has Qt's OpenGL headers in qt6-base-dev, and the SVG plug-ins in a package of their own.
 if grep -qsE '^VERSION_CODENAME=(bookworm|noble)$' /etc/os-release; then
     packages+=(libqt6opengl6-dev)
 else
-    packages+=(libminizip-dev qt6-svg-plugins)
+    packages+=(qt6-svg-plugins)
 fi
 [[ $(uname -m) == aarch64 ]] || packages+=(g++-aarch64-linux-gnu)
 [[ $purpose != package ]] || packages+=(dpkg-dev file patchelf)

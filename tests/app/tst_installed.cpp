@@ -16,7 +16,8 @@ class InstalledTest : public QObject {
 private slots:
     void initTestCase()
     {
-        const auto outcome = runProgram({"cmake", "--install", NPUSCOPE_PROGRAMS "/..", "--prefix", m_prefix});
+        const auto build = Path(NPUSCOPE_PROGRAMS).parent_path();
+        const auto outcome = runProgram({"cmake", "--install", build, "--prefix", m_prefix});
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
     }
 
