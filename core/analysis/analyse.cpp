@@ -92,9 +92,18 @@ void addModelMetrics(Metrics& metrics, const ModelInfo& model, int delegatedNode
     }
 }
 
+/// A log that names its runtime says whether a delegate took part. Other imports are of an accelerator.
+Placement placementOf(const Run& run)
+{
+    if (run.source == RunSource::Board || run.source == RunSource::Model)
+        return countDelegatedNodes(run) > 0 ? Placement::Npu : Placement::Cpu;
+    const bool isOnCpu = run.source == RunSource::Log && !run.runtime.name.empty() && run.runtime.delegate.empty();
+    return isOnCpu ? Placement::Cpu : Placement::Npu;
+}
+
 std::string acceleratorOf(const Run& run, Placement placement)
 {
-    const bool isEthosU = run.board.hasEthosU || run.source != RunSource::Board;
+    const bool isEthosU = run.board.hasEthosU || (run.source != RunSource::Board && !run.isForOtherNpu);
     return placement == Placement::Cpu        ? ""
         : run.tidl                            ? c7xAccelerator
         : run.accelerator.empty() && isEthosU ? imx93().accelerator
@@ -165,6 +174,22 @@ void addMeasurements(Result& result, const Run& run)
     addTidlLayers(result, run, subgraphs);
 }
 
+/// A table of means, which tells nothing of pads and threads.
+void addGivenElements(Result& result, const Run& run)
+{
+    PipelineProfile profile;
+    profile.elements.reserve(run.givenLayers.size());
+    for (const auto& row : run.givenLayers)
+        profile.elements.push_back({.name = row.name,
+                                    .role = row.name.starts_with("queue") ? ElementRole::Waiting : ElementRole::Work,
+                                    .metrics = row.metrics,
+                                    .label = row.name});
+    for (const auto* name : {"fps", "frames"})
+        result.metrics.set(name, run.givenLayers.back().metrics[name]);
+    result.frameSource = run.stated.frameSource;
+    result.pipeline = std::make_shared<const PipelineProfile>(std::move(profile));
+}
+
 /// An application, a pipeline, or the board as a whole.
 void analyseProgram(Result& result, const Run& run)
 {
@@ -173,11 +198,15 @@ void analyseProgram(Result& result, const Run& run)
     const auto refusals = result.findings;
     if (run.source == RunSource::Application)
         addApplication(result, run);
-    if (run.source == RunSource::Pipeline)
+    if (run.source == RunSource::Pipeline && !run.givenLayers.empty())
+        addGivenElements(result, run);
+    else if (run.source == RunSource::Pipeline)
         addPipeline(result, run);
     if (!refusals.empty() && result.metrics["frames"].orZero() == 0)
         result.findings = refusals;
     addLaunchFindings(result, run);
+    if (run.source == RunSource::System || !run.givenLayers.empty())
+        addNotes(result, run);
     result.status = statusOf(result, run);
     addIncompleteness(result, run);
 }
@@ -213,8 +242,6 @@ void analyseModel(Result& result, const Run& run)
 
 ResultPtr analyse(const Run& run, bool isLive)
 {
-    const int delegatedNodes = countDelegatedNodes(run);
-    const bool knowsPlacement = run.source == RunSource::Board || run.source == RunSource::Model;
     Result result{.id = run.id,
                   .name = run.name,
                   .started = run.started,
@@ -228,12 +255,12 @@ ResultPtr analyse(const Run& run, bool isLive)
                   .runtime = run.runtime,
                   .model = run.model,
                   .frame = run.frame,
-                  .placement = delegatedNodes > 0 || !knowsPlacement ? Placement::Npu : Placement::Cpu,
+                  .placement = placementOf(run),
                   .vendorLog = collectLogs(run)};
     result.experiment = run.experiment;
-result.trial = run.trial;
-result.isReplay = run.isReplay;
-result.status = isLive ? RunStatus::Running : RunStatus::Partial;
+    result.trial = run.trial;
+    result.isReplay = run.isReplay;
+    result.status = isLive ? RunStatus::Running : RunStatus::Partial;
     result.accelerator = acceleratorOf(run, result.placement);
     result.estimator =
         run.source == RunSource::Estimate && !run.compilation.summary ? run.runtime.name : run.compilation.describe();

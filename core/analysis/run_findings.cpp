@@ -177,8 +177,7 @@ void addCaveats(Result& result, const Run& run, const NpuHealth& health)
                  run.source == RunSource::Board ? "Mount debugfs and log in as root to have it read."
                                                 : "State it if you know it (--clock-hz).")});
     }
-    for (const auto& note : run.notes)
-        findings.push_back(findingOf(note, note.remedy.empty() ? Severity::Info : Severity::Warning));
+    addNotes(result, run);
     findings.insert(findings.end(), run.advice.begin(), run.advice.end());
     addLogCaveats(result, run);
     addEstimateCaveats(result, run);
@@ -188,6 +187,12 @@ void addCaveats(Result& result, const Run& run, const NpuHealth& health)
         findings.push_back({"interleaved", Severity::Info,
                             "Timed in one process, in turn with " + joined(run.companions, ", ") + "."});
     addIncompleteness(result, run);
+}
+
+void addNotes(Result& result, const Run& run)
+{
+    for (const auto& note : run.notes)
+        result.findings.push_back(findingOf(note, note.remedy.empty() ? Severity::Info : Severity::Warning));
 }
 
 void addIncompleteness(Result& result, const Run& run)

@@ -16,4 +16,7 @@ void addCaveats(Result& result, const Run& run, const NpuHealth& health);
 /// Says so if the run did not reach its end. Its status must be in place.
 void addIncompleteness(Result& result, const Run& run);
 
+/// A note with a remedy is a warning.
+void addNotes(Result& result, const Run& run);
+
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #include "core/readers/delegate_text.h"
 
 #include "core/model/pmu_events.h"
+#include "core/text/input_text.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -69,6 +70,7 @@ private:
     {
         if (result.readings.empty() || part <= m_lastPart)
             result.readings.emplace_back();
+        checkSampleCount(result.readings.size());
         m_lastPart = part;
         return result.readings.back();
     }

@@ -1,6 +1,7 @@
 #include "core/readers/edgeai_config.h"
 
 #include "core/events/failure.h"
+#include "core/text/input_text.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -14,6 +15,7 @@ Stated readEdgeAiSource(const std::string& name, const std::string& text)
         return BadInput("bad-config", name + " is not a config of edgeai-gst-apps: " + why + ".",
                         "Start from one in /opt/edgeai-gst-apps/configs.");
     };
+    checkYamlLimits(text, name);
     try {
         const auto config = YAML::Load(text);
         if (!config.IsMap() || !config["flows"] || config["flows"].size() == 0)

@@ -2,6 +2,7 @@
 
 #include "core/events/failure.h"
 #include "core/events/json.h"
+#include "core/text/input_text.h"
 #include "core/text/strings.h"
 
 #include <map>
@@ -25,8 +26,10 @@ Json::Array eventsOf(std::string_view text)
         try {
             if (start != std::string_view::npos)
                 events.push_back(Json::parse(line.substr(start, line.rfind('}') + 1 - start)));
-        } catch (const BadInput&) {
-            // Its time stays in the run's, as not attributed.
+        } catch (const BadInput& failure) {
+            // Short of a limit, its time stays in the run's, as not attributed.
+            if (contains(failure.problem().cause, "limit"))
+                throw;
         }
     }
     return events.empty() && trimmed(text).ends_with(']') ? Json::parse(text).items() : events;
@@ -50,7 +53,8 @@ NodeRun nodeOf(const Json& event)
 
 bool looksLikeOrtProfile(std::string_view text)
 {
-    return contains(text, "\"model_run\"") && contains(text, "\"cat\"");
+    return (contains(text, "\"model_run\"") || contains(text, "\"session_initialization\""))
+        && contains(text, "\"cat\"");
 }
 
 OrtProfile readOrtProfile(std::string_view text)
@@ -59,8 +63,11 @@ OrtProfile readOrtProfile(std::string_view text)
     std::vector<std::vector<NodeRun>> runs(1);
     for (const auto& event : eventsOf(text)) {
         const auto name = event["name"].text();
+        if (!event["dur"].number())
+            continue;
         if (name == "model_run") {
             profile.runMilliseconds.push_back(event["dur"].number().value_or(0) / 1000);
+            checkSampleCount(runs.size());
             runs.emplace_back();
         } else if (name.ends_with(kernelSuffix)) {
             auto run = nodeOf(event);

@@ -1,9 +1,12 @@
 #include "core/readers/tidl_text.h"
 
+#include "core/text/csv.h"
+#include "core/text/input_text.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -11,7 +14,6 @@ namespace {
 constexpr std::string_view onnxOffloadMarker = "Final number of subgraphs created are :";
 constexpr std::string_view tfliteOffloadMarker = "Number of subgraphs:";
 constexpr std::string_view sumMarker = "Sum of Layer Cycles";
-constexpr std::string_view cellPadding = " \t\"";
 
 /// The unsigned decimal numbers in `text`, in order.
 std::vector<double> numbersIn(std::string_view text)
@@ -25,17 +27,15 @@ std::vector<double> numbersIn(std::string_view text)
     return numbers;
 }
 
-/// Without padding, a spreadsheet's quotes, or the empty cells that end a line.
-std::vector<std::string_view> cellsOf(std::string_view line, char separator)
+/// Every figure is whole, so "201.247" has a spreadsheet's thousands separator.
+std::optional<double> wholeNumberIn(std::string_view cell)
 {
-    auto cells = split(line, separator);
-    for (auto& cell : cells) {
-        cell.remove_prefix(std::min(cell.find_first_not_of(cellPadding), cell.size()));
-        cell = cell.substr(0, cell.find_last_not_of(cellPadding) + 1);
+    std::optional<double> whole;
+    for (const char mark : {'.', ','}) {
+        if (const auto number = parseSpreadsheetNumber(cell, mark); number && *number == std::round(*number))
+            whole = std::max(*number, whole.value_or(*number));
     }
-    while (!cells.empty() && cells.back().empty())
-        cells.pop_back();
-    return cells;
+    return whole;
 }
 
 std::string_view lastWordOf(std::string_view cell)
@@ -50,7 +50,7 @@ public:
         if (!contains(line, "Layer Cycles"))
             return std::nullopt;
         for (const char separator : {',', ';', '\t'}) {
-            const auto cells = cellsOf(line, separator);
+            const auto cells = splitCsvLine(line, separator);
             const auto first = std::ranges::find(cells, "Layer", lastWordOf);
             if (first != cells.end() && std::find(first, cells.end(), "Layer Cycles") != cells.end())
                 return TableLayout(separator, {first, cells.end()});
@@ -60,19 +60,19 @@ public:
 
     std::optional<TidlRow> read(std::string_view line) const
     {
-        const auto cells = cellsOf(line, m_separator);
+        const auto cells = splitCsvLine(line, m_separator);
         if (cells.size() < m_names.size())
             return std::nullopt;
         // Counted from the end, since a time stamp in front may hold a comma.
         const auto first = cells.size() - m_names.size();
         const auto cell = [&](std::string_view name) {
             const auto column = static_cast<std::size_t>(std::ranges::find(m_names, name) - m_names.begin());
-            return column < m_names.size() ? parseNumber(cells[first + column]) : std::nullopt;
+            return column < m_names.size() ? wholeNumberIn(cells[first + column]) : std::nullopt;
         };
-        constexpr std::uint64_t mostLayers = 1U << 20U;
-        const auto layer = parseCount(lastWordOf(cells[first]));
+        constexpr double mostLayers = 1U << 20U;
+        const auto layer = wholeNumberIn(lastWordOf(cells[first]));
         const auto cycles = cell("Layer Cycles");
-        if (!layer || *layer > mostLayers || !cycles || *cycles < 0)
+        if (!layer || *layer < 0 || *layer > mostLayers || !cycles || *cycles < 0)
             return std::nullopt;
         const auto read = cell("DDRBWReadInBytes");
         const auto written = cell("DDRBWWriteInBytes");
@@ -82,19 +82,23 @@ public:
 
     bool startsLikeRow(std::string_view line) const
     {
-        const auto cells = cellsOf(line, m_separator);
-        return cells.size() > 2 && parseCount(lastWordOf(cells[0])) && (parseCount(cells[1]) || parseCount(cells[2]));
+        const auto cells = splitCsvLine(line, m_separator);
+        const auto isFigure = [](std::string_view cell) { return wholeNumberIn(cell).has_value(); };
+        return cells.size() > 2
+            && std::ranges::count_if(std::array<std::string_view, 3>{lastWordOf(cells[0]), cells[1], cells[2]},
+                                     isFigure)
+            >= 2;
     }
 
 private:
-    TableLayout(char separator, std::vector<std::string_view> names)
+    TableLayout(char separator, CsvRow names)
         : m_separator(separator)
         , m_names(std::move(names))
     {
     }
 
     char m_separator;
-    std::vector<std::string_view> m_names;
+    CsvRow m_names;
 };
 
 bool isComplaint(std::string_view line)
@@ -149,6 +153,7 @@ void readTidlText(std::string_view text, TidlText& into)
             layout.reset();
         } else if (const auto row = layout ? layout->read(line) : std::nullopt) {
             into.tables.back().rows.push_back(*row);
+            checkSampleCount(into.tables.size());
         } else if (layout && layout->startsLikeRow(line)) {
             into.damagedLines.push_back(number);
         } else {

@@ -2,6 +2,7 @@
 
 #include "core/events/failure.h"
 #include "core/text/csv.h"
+#include "core/text/input_text.h"
 #include "core/text/strings.h"
 
 #include <pugixml.hpp>
@@ -17,6 +18,14 @@ BadInput damaged(const std::string& what)
     return {"bad-debug-database", "Vela's debug database is damaged: " + what + ".",
             "Compile the model again with --enable-debug-db."};
 }
+
+struct XmlDepth : pugi::xml_tree_walker {
+    bool for_each(pugi::xml_node& /*node*/) override
+    {
+        checkNesting(static_cast<std::size_t>(depth()), "Vela's debug database");
+        return true;
+    }
+};
 
 class Table : public CsvTable {
 public:
@@ -52,6 +61,8 @@ DebugDatabase readDebugDatabase(std::string_view text)
     pugi::xml_document document;
     if (const auto parsed = document.load_buffer(tables.data(), tables.size()); !parsed)
         throw damaged(lowered(parsed.description()));
+    XmlDepth depth;
+    document.traverse(depth);
     const auto root = document.document_element();
 
     DebugDatabase database;

@@ -48,30 +48,33 @@ std::optional<CpuOperator> announcedOperator(std::string_view line)
 
 bool looksLikeVelaSummary(std::string_view text)
 {
-    const auto header = text.substr(0, text.find('\n'));
-    return contains(header, "accelerator_configuration") && contains(header, "cycles_total");
+    return hasCsvColumn(text, "accelerator_configuration") && hasCsvColumn(text, "cycles_total");
 }
 
 VelaSummary readVelaSummary(std::string_view text)
 {
-    // Vela 3.5 names one column that it has no value for, which would shift every later figure.
-    CsvTable table(text);
-    constexpr std::string_view phantom = "total_npu_weights,";
-    if (contains(text, phantom) && !table.rows().empty() && table.rows()[0].size() + 1 == table.header().size())
-        table = CsvTable(std::string(text).erase(text.find(phantom), phantom.size()));
-    if (table.rows().empty() || !table.number(table.rows()[0], "cycles_total")
-        || table.rows()[0].size() != table.header().size())
-        throw damagedCsv("summary has no row of figures that ends in the total cycles");
+    const CsvTable table(text, "cycles_total");
+    if (table.rows().empty())
+        throw damagedCsv("summary has no row of figures");
     const auto& row = table.rows()[0];
+    // Vela 3.5 names one column that it has no value for, which would shift every later figure.
+    auto header = table.header();
+    if (row.size() + 1 == header.size())
+        std::erase(header, "total_npu_weights");
+    if (row.size() != header.size())
+        throw damagedCsv(fmt::format("summary has {} cells on line {} for its {} columns", row.size(),
+                                     table.lineOf(row), header.size()));
     VelaSummary summary{std::string(table.text(row, "network")), lowered(table.text(row, "accelerator_configuration"))};
     std::ranges::replace(summary.accelerator, '_', '-');
 
-    const auto numberIn = [&](const std::string& column) {
-        const auto number = table.number(row, column);
-        if (!number && table.has(column))
-            throw damagedCsv(
-                fmt::format("summary has \"{}\" where the number for {} belongs", table.text(row, column), column));
-        return number;
+    const auto numberIn = [&](const std::string& column) -> std::optional<double> {
+        const auto index = static_cast<std::size_t>(std::ranges::find(header, column) - header.begin());
+        if (index == header.size())
+            return std::nullopt;
+        if (const auto number = table.number(row[index]))
+            return number;
+        throw damagedCsv(fmt::format("summary has \"{}\" on line {} where a plain number for {} belongs",
+                                     printable(row[index]), table.lineOf(row), column));
     };
     const auto take = [&](const std::string& column, const std::string& name, const char* unit, double scale = 1) {
         if (const auto number = numberIn(column))
@@ -90,29 +93,36 @@ VelaSummary readVelaSummary(std::string_view text)
     }
     if (const auto clock = numberIn("core_clock"))
         summary.metrics.set("npu_clock", Value::assumedClock(*clock));
+    // The total ends the file, so only the time shows whether it has lost digits.
+    const double timed = table.number(row, "inference_time").value_or(0) * summary.metrics["npu_clock"].orZero();
+    if (!text.ends_with('\n') && summary.metrics["total_cycles"].orZero() < timed / 2)
+        throw damagedCsv(fmt::format("summary is cut off on line {}, in the total cycles", table.lineOf(row)));
     return summary;
 }
 
 VelaRows readVelaRows(std::string_view text)
 {
-    const CsvTable table(text);
-    if (table.header().empty())
+    if (trimmed(text).empty())
         return {};
+    const CsvTable table(text, "NNG Operator");
+    if (table.header().empty())
+        throw damagedCsv("per-layer file has no header");
     VelaRows result{table.has("Target") ? "Regor" : "Python"};
     for (const auto& row : table.rows()) {
         // The Python core repeats its header for each partition.
         if (row == table.header())
             continue;
-        const auto number = [&](const char* column) {
-            const auto value = table.number(row, column);
-            if (!value)
-                throw damagedCsv(fmt::format("per-layer file has no number for \"{}\" in row {}", column,
-                                             &row - table.rows().data() + 2));
-            return *value;
-        };
-        result.rows.push_back({row[0], std::string(table.text(row, "NNG Operator")),
-                               std::string(table.text(row, "Name")), table.text(row, "Target") == "CPU",
-                               number("Op Cycles"), number("SRAM AC"), number("DRAM AC"), number("MAC Count")});
+        const auto number = [&](const char* column) { return table.required(row, column, "bad-vela-csv"); };
+        if (row.size() + 1 < table.header().size())
+            throw damagedCsv(fmt::format("per-layer file is cut off on line {}", table.lineOf(row)));
+        // Regor does not quote the commas in a name.
+        const auto name = table.header().back() == "Name"
+            ? joined({row.begin() + std::ssize(table.header()) - 1, row.end()}, ",")
+            : std::string(table.text(row, "Name"));
+        result.rows.push_back(
+            {std::string(table.text(row, table.has("Target") ? "Original Operator" : "TFLite_operator")),
+             std::string(table.text(row, "NNG Operator")), name, table.text(row, "Target") == "CPU",
+             number("Op Cycles"), number("SRAM AC"), number("DRAM AC"), number("MAC Count")});
     }
     return result;
 }

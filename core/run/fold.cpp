@@ -4,6 +4,7 @@
 #include "core/model/chip.h"
 #include "core/readers/board_facts.h"
 #include "core/readers/mlia.h"
+#include "core/readers/tool_output.h"
 
 #include <fmt/format.h>
 
@@ -160,6 +161,18 @@ bool foldLaunch(Run& run, const Event& event)
     return true;
 }
 
+/// False for an event of another kind.
+bool foldImport(Run& run, const Event& event)
+{
+    if (event.type == "tool_output")
+        foldToolOutput(run, event);
+    else if (event.type == "accelerator")
+        noteAccelerator(run, event["name"].text());
+    else
+        return false;
+    return true;
+}
+
 Problem problemOf(const Event& event)
 {
     return {event["code"].text(), event["cause"].text(), event["remedy"].text()};
@@ -233,13 +246,17 @@ void fold(Run& run, const Event& event)
         foldTidlArtifacts(run.tidl ? *run.tidl : run.tidl.emplace(), event);
     } else if (type == "system" || type == "system_files") {
         foldSystem(run.system, event, run.board, !run.passes.empty() && run.passes.back().kind == "latency");
+    } else if (type == "renamed") {
+        run.name = event["name"].text(run.name);
     } else if (type == "companions") {
         run.companions = event["names"].texts();
     } else if (type == "final_clock") {
         run.finalClockHz = event["hz"].number();
-    } else if (type == "experiment") { run.experiment = experimentFromEvent(event);
-} else if (type == "inputs" || type == "outputs") { foldTrial(run.trial, event);
-} else if (type == "mlia") {
+    } else if (type == "experiment") {
+        run.experiment = experimentFromEvent(event);
+    } else if (type == "inputs" || type == "outputs") {
+        foldTrial(run.trial, event);
+    } else if (type == "mlia") {
         foldMlia(run, event);
     } else if (type == "pass") {
         run.passes.push_back({.kind = event["kind"].text()});
@@ -259,7 +276,7 @@ void fold(Run& run, const Event& event)
         run.notes.push_back(problemOf(event));
     } else if (type == "end") {
         run.ending = event["ending"].text("finished");
-    } else if (!foldLaunch(run, event) && !run.passes.empty()) {
+    } else if (!foldLaunch(run, event) && !foldImport(run, event) && !run.passes.empty()) {
         foldIntoPass(run, event);
     }
 }

@@ -4,6 +4,7 @@
 #include "core/analysis/trace.h"
 #include "core/model/tflite_reader.h"
 #include "core/store/model_files.h"
+#include "core/text/input_text.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 std::string textIfThere(const Path& path)
 {
     std::error_code error;
-    return fs::is_regular_file(path, error) ? plainText(readFile(path)) : "";
+    return fs::is_regular_file(path, error) ? importedText(readFile(path)) : "";
 }
 
 std::optional<ModelInfo> modelIfThere(const Path& path)
@@ -62,6 +63,18 @@ std::string stemBefore(const Path& path, std::string_view suffix)
     return name.substr(0, name.rfind(suffix));
 }
 
+/// A summary's name ends in the system configuration.
+std::vector<Path> summariesIn(const Path& folder, const std::string& stem)
+{
+    std::vector<Path> summaries;
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
+        if (entry.path().filename().string().starts_with(stem + "_summary_"))
+            summaries.push_back(folder / entry.path().filename());
+    }
+    return summaries;
+}
+
 } // namespace
 
 VelaFiles velaFilesIn(const Path& folder, const std::string& stem)
@@ -69,14 +82,8 @@ VelaFiles velaFilesIn(const Path& folder, const std::string& stem)
     VelaFiles files{.perLayer = textIfThere(folder / (stem + "_per-layer.csv")),
                     .debugDatabase = textIfThere(folder / (stem + "_debug.xml")),
                     .console = textIfThere(folder / (stem + "_console.txt"))};
-    // The summary's name ends in the system configuration. Of several, none can be known to be this compilation's.
-    std::vector<Path> summaries;
-    std::error_code error;
-    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
-        if (entry.path().filename().string().starts_with(stem + "_summary_"))
-            summaries.push_back(entry.path());
-    }
-    if (summaries.size() == 1)
+    // Of several, none can be known to be this compilation's.
+    if (const auto summaries = summariesIn(folder, stem); summaries.size() == 1)
         files.summary = textIfThere(summaries[0]);
     return files;
 }
@@ -107,6 +114,19 @@ std::vector<Event> importVelaOutput(const Path& summaryFile)
     return events;
 }
 
+std::optional<Path> velaSummaryBeside(const Path& path)
+{
+    for (const std::string_view suffix : {"_per-layer.csv", "_console.txt"}) {
+        if (!path.filename().string().ends_with(suffix))
+            continue;
+        const auto stem = stemBefore(path, suffix);
+        if (const auto summaries = summariesIn(path.parent_path(), stem);
+            summaries.size() == 1 && looksLikeVelaSummary(textIfThere(summaries[0])))
+            return summaries[0];
+    }
+    return std::nullopt;
+}
+
 void checkDatabaseFits(const VelaFiles& files, const ModelInfo& model)
 {
     const auto compilation = fold(toEvents(files)).compilation;
@@ -128,7 +148,7 @@ std::vector<Event> layerInfoFrom(const Path& file, const Run& run)
         if (hasStreams && !haveSameStreams(*model, *run.model))
             throw BadInput("streams-differ", file.string() + " does not have the command stream of the model that ran.",
                            "Give that very model, its debug database, or the uncompiled original.");
-    } else if (const auto text = plainText(bytes); looksLikeDebugDatabase(text)) {
+    } else if (const auto text = importedText(bytes); looksLikeDebugDatabase(text)) {
         const auto stem = stemBefore(file, "_debug.");
         files = velaFilesIn(file.parent_path(), stem);
         files->debugDatabase = text;

@@ -16,6 +16,9 @@ std::optional<VelaFiles> velaFilesBeside(const Path& compiledModel);
 /// The events of an estimate made from Vela's summary CSV and whatever lies beside it. Throws BadInput.
 std::vector<Event> importVelaOutput(const Path& summaryFile);
 
+/// For STEM_per-layer.csv or STEM_console.txt, the summary of the same compilation, if it lies there too.
+std::optional<Path> velaSummaryBeside(const Path& path);
+
 /// Throws BadInput unless the files' debug database describes this model's command streams.
 void checkDatabaseFits(const VelaFiles& files, const ModelInfo& model);
 

@@ -3,13 +3,17 @@
 #include "core/model/model_reader.h"
 #include "core/model/tflite_reader.h"
 #include "core/readers/mlia.h"
+#include "core/readers/tool_output.h"
 #include "core/store/layer_info.h"
 #include "core/store/model_files.h"
 #include "core/store/model_source.h"
 #include "core/store/run_file.h"
 #include "core/store/tracer_file.h"
+#include "core/text/input_text.h"
 #include "core/text/strings.h"
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace npuscope {
@@ -29,6 +33,49 @@ std::optional<Path> otherStream(Path path)
     return path;
 }
 
+Problem refusalOf(const Path& path)
+{
+    const auto name = path.filename().string();
+    if (name.ends_with("_debug.xml") || name.ends_with(".layer_info.txt") || name.ends_with("_netLog.txt"))
+        return {"unknown-file", path.string() + " names layers, but holds no result.",
+                "Open a run or a log, and give this file with --layer-info."};
+    if (name == "result.yaml")
+        return {"unknown-file", path.string() + " has the times of an emulation on a PC, which say nothing of a board.",
+                "Measure the model's folder on a board."};
+    std::error_code error;
+    return {"unknown-file",
+            path.string() + (fs::is_empty(path, error) ? " is empty." : " is not a kind of file that npuscope reads."),
+            "Give a run file (.npus), a model, or the output of one of the tools that docs/formats.md lists."};
+}
+
+/// How much of a compilation a run's file tells: its per-layer rows, its console, or its summary and all beside it.
+int velaFileRank(const OpenedRun& item)
+{
+    if (item.importedEvents.empty() || !item.run.compilation.summary)
+        return 0;
+    return item.run.target == "Vela output" ? 3 : item.run.compilation.console.empty() ? 1 : 2;
+}
+
+/// Vela's console output is saved under any name, so only its figures show which compilation it belongs to.
+void dropRepeatedEstimates(std::vector<OpenedRun>& runs)
+{
+    const auto cyclesOf = [](const OpenedRun& item) {
+        return item.run.compilation.summary->metrics["total_cycles"].orZero();
+    };
+    std::map<std::pair<Path, std::string>, std::vector<std::pair<int, double>>> estimates;
+    for (const auto& item : runs) {
+        if (velaFileRank(item) > 0)
+            estimates[{item.file.parent_path(), item.run.name}].emplace_back(velaFileRank(item), cyclesOf(item));
+    }
+    std::erase_if(runs, [&](const OpenedRun& item) {
+        const int rank = velaFileRank(item);
+        return rank > 0
+            && std::ranges::any_of(estimates[{item.file.parent_path(), item.run.name}], [&](const auto& other) {
+                   return other.first > rank && std::abs(other.second - cyclesOf(item)) <= 1 + 0.001 * other.second;
+               });
+    });
+}
+
 class Opener {
 public:
     explicit Opener(const Stated& stated)
@@ -43,12 +90,7 @@ public:
         std::error_code error;
         if (!fs::is_directory(path, error)) {
             if (!tryFile(path))
-                opened.problems.push_back(
-                    {"unknown-file",
-                     path.string()
-                         + (fs::is_empty(path, error) ? " is empty." : " is not a kind of file that npuscope reads."),
-                     "Give a run file (.npus), a model, or the output of one of the tools that docs/formats.md "
-                     "lists."});
+                opened.problems.push_back(refusalOf(path));
             return;
         }
         const auto models = modelsUnder(path);
@@ -76,6 +118,8 @@ private:
         if (!m_seen.insert(fs::absolute(path).lexically_normal()).second)
             return true;
         try {
+            if (const auto summary = velaSummaryBeside(path))
+                return tryFile(*summary);
             // First, and in pieces, because a tracer log can be far larger than is good to hold.
             if (auto events = hasModelExtension(path.string()) || path.extension() == ".npus"
                     ? std::nullopt
@@ -103,42 +147,47 @@ private:
             opened.models.push_back(path);
             return true;
         }
-        const auto text = plainText(bytes);
-        if (looksLikeMlia(text)) {
-            for (auto& events : importMlia(path.filename(), text))
-                add(path, std::move(events));
+        const auto text = importedText(bytes);
+        if (looksLikeMlia(text))
+            return addAll(path, importMlia(path.filename(), text));
+        if (looksLikeVelaSummary(text))
+            return addAll(path, {importVelaOutput(path)});
+        if (looksLikePmuSummary(text))
+            return addAll(path, importPmuSummary(text));
+        if (looksLikeTidlText(text) && (contains(text, "Layer Cycles") || !looksLikeBenchmarkLog(text)))
+            return addAll(path, {importTidlLog(path.stem(), text)});
+        if (looksLikeBenchmarkLog(text) && !otherStream(path))
+            return addAll(path, importBenchmarkLog(path.stem(), text));
+        // A script that compiles a model and then runs it prints Vela's estimate before the counts.
+        if (readDelegateText(text).readings.empty() && addAll(path, importToolOutput(path.stem(), text)))
             return true;
-        }
-        if (looksLikeVelaSummary(text)) {
-            add(path, importVelaOutput(path));
-            return true;
-        }
-        if (looksLikePmuSummary(text)) {
-            for (auto& events : importPmuSummary(text))
-                add(path, std::move(events));
-            return true;
-        }
-        if (looksLikeTidlText(text)) {
-            add(path, importTidlLog(path.stem(), text));
-            return true;
-        }
-        if (looksLikeDelegateText(text)) {
-            readDelegateLog(path, text);
-            return true;
-        }
-        return false;
+        if (!looksLikeDelegateText(text) && !looksLikeBenchmarkLog(text))
+            return false;
+        readBothStreams(path, text);
+        return true;
     }
 
-    void readDelegateLog(const Path& path, std::string text)
+    /// False without any.
+    bool addAll(const Path& path, std::vector<RunEvents> runs)
+    {
+        for (auto& events : runs)
+            add(path, std::move(events));
+        return !runs.empty();
+    }
+
+    void readBothStreams(const Path& path, std::string text)
     {
         std::string companion;
         if (const auto other = otherStream(path)) {
             m_seen.insert(fs::absolute(*other).lexically_normal());
-            companion = plainText(readFile(*other));
+            companion = importedText(readFile(*other));
             if (other->string().ends_with("out"))
                 std::swap(text, companion);
         }
-        add(path, importDelegateLog(path.stem().string(), text, companion));
+        if (looksLikeBenchmarkLog(companion) || looksLikeBenchmarkLog(text))
+            addAll(path, importBenchmarkLog(path.stem(), companion + "\n" + text));
+        else
+            add(path, importDelegateLog(path.stem().string(), text, companion));
     }
 
     void add(const Path& path, RunEvents events)
@@ -171,6 +220,7 @@ Opened openPaths(const std::vector<Path>& paths, const Stated& stated)
     Opener opener(stated);
     for (const auto& path : paths)
         opener.open(path);
+    dropRepeatedEstimates(opener.opened.runs);
     return std::move(opener.opened);
 }
 

@@ -4,6 +4,7 @@
 #include "core/readers/tracer_reader.h"
 #include "core/run/run.h"
 #include "core/store/run_file.h"
+#include "core/text/input_text.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -34,11 +35,11 @@ public:
         if (bytes.empty())
             return std::nullopt;
         const bool isFirst = std::exchange(m_isFirst, false);
-        if (isFirst && (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")))
-            m_byteOrderMark = bytes.substr(0, 2);
+        if (isFirst)
+            m_byteOrderMark = utf16MarkOf(bytes);
         if (m_byteOrderMark.empty())
             return bytes;
-        m_undecoded += bytes.substr(isFirst ? 2 : 0);
+        m_undecoded += bytes.substr(isFirst && bytes.starts_with(m_byteOrderMark) ? 2 : 0);
         return decodeWholeLines();
     }
 

@@ -1,40 +1,123 @@
 #include "core/text/csv.h"
 
+#include "core/events/failure.h"
 #include "core/text/strings.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace npuscope {
+namespace {
 
-CsvRow splitCsvLine(std::string_view line, std::size_t mostFields)
+/// The separator by which `line` has a cell that is `column`; zero if there is none.
+char separatorAround(std::string_view line, std::string_view column)
 {
-    CsvRow fields(1);
-    bool isQuoted = false;
-    for (std::size_t i = 0; i < line.size(); ++i) {
-        if (isQuoted && line.substr(i, 2) == "\"\"")
-            fields.back() += line[i++];
-        else if (line[i] == '"' && (isQuoted || fields.back().empty()))
-            isQuoted = !isQuoted;
-        else if (line[i] == ',' && !isQuoted && fields.size() < mostFields)
-            fields.emplace_back();
-        else
-            fields.back() += line[i];
+    if (!contains(line, column))
+        return 0;
+    for (const char separator : {',', ';', '\t'}) {
+        if (const auto cells = splitCsvLine(line, separator); cells.size() > 1 && std::ranges::count(cells, column) > 0)
+            return separator;
     }
-    return fields;
+    return 0;
 }
 
-CsvTable::CsvTable(std::string_view text)
+/// The decimal mark that a cell proves; zero if it reads with both or with neither.
+char provenMark(std::string_view cell)
 {
-    for (const auto line : lines(text)) {
-        if (trimmed(line).empty())
-            continue;
-        if (m_header.empty())
-            m_header = splitCsvLine(trimmed(line));
-        else
-            m_rows.push_back(splitCsvLine(line, m_header.size()));
+    if (cell.find_first_of(".,") == std::string_view::npos)
+        return 0;
+    const bool takesPoint = parseSpreadsheetNumber(cell, '.').has_value();
+    if (takesPoint == parseSpreadsheetNumber(cell, ',').has_value())
+        return 0;
+    return takesPoint ? '.' : ',';
+}
+
+char decimalMarkOf(const std::vector<CsvRow>& rows, char separator)
+{
+    bool hasPoint = false;
+    bool hasComma = false;
+    for (const auto& row : rows) {
+        for (const auto& cell : row) {
+            const char mark = provenMark(cell);
+            hasPoint |= mark == '.';
+            hasComma |= mark == ',';
+        }
     }
-    for (auto& column : m_header)
-        column = std::string(trimmed(column));
+    if (hasComma)
+        return hasPoint ? '\0' : ',';
+    return hasPoint || separator == ',' ? '.' : '\0';
+}
+
+} // namespace
+
+CsvRow splitCsvLine(std::string_view line, char separator)
+{
+    CsvRow cells(1);
+    bool isQuoted = false;
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        auto& cell = cells.back();
+        if (isQuoted && line.substr(i, 2) == "\"\"")
+            cell += line[i++];
+        else if (line[i] == '"' && (isQuoted || cell.empty()))
+            isQuoted = !isQuoted;
+        else if (line[i] == separator && !isQuoted)
+            cells.emplace_back();
+        else if (line[i] != ' ' || !cell.empty())
+            cell += line[i];
+    }
+    for (auto& cell : cells)
+        cell = std::string(trimmed(cell));
+    while (!cells.empty() && cells.back().empty())
+        cells.pop_back();
+    return cells;
+}
+
+std::optional<double> parseSpreadsheetNumber(std::string_view text, char decimalMark)
+{
+    text = trimmed(text);
+    text.remove_suffix(text.ends_with('%') ? 1 : 0);
+    std::string plain(text.substr(0, text.find_first_not_of("-0123456789")));
+    text.remove_prefix(plain.size());
+    const std::size_t sign = plain.starts_with('-') ? 1 : 0;
+    const bool mayBeGrouped = plain.size() > sign && plain.size() <= sign + 3 && plain[sign] != '0';
+    for (const std::string_view mark : {decimalMark == '.' ? "," : ".", " ", "'", "\xC2\xA0", "\xE2\x80\xAF"}) {
+        while (mayBeGrouped && text.starts_with(mark)
+               && std::min(text.find_first_not_of("0123456789", mark.size()), text.size()) == mark.size() + 3) {
+            plain += text.substr(mark.size(), 3);
+            text.remove_prefix(mark.size() + 3);
+        }
+    }
+    if (text.starts_with(decimalMark)) {
+        plain += '.';
+        text.remove_prefix(1);
+    }
+    return contains(text, ".") ? std::nullopt : parseNumber(plain += text);
+}
+
+bool hasCsvColumn(std::string_view text, std::string_view column)
+{
+    return std::ranges::any_of(lines(text.substr(0, 16384)),
+                               [&](std::string_view line) { return separatorAround(line, column) != 0; });
+}
+
+CsvTable::CsvTable(std::string_view text, std::string_view knownColumn)
+{
+    char separator = knownColumn.empty() ? ',' : '\0';
+    std::size_t number = 0;
+    for (const auto line : lines(text)) {
+        ++number;
+        if (separator == 0)
+            separator = separatorAround(line, knownColumn);
+        auto cells = separator == 0 ? CsvRow{} : splitCsvLine(line, separator);
+        if (m_header.empty()) {
+            m_header = std::move(cells);
+        } else if (!cells.empty()) {
+            m_rows.push_back(std::move(cells));
+            m_lines.push_back(number);
+        }
+    }
+    m_decimalMark = decimalMarkOf(m_rows, separator);
 }
 
 bool CsvTable::has(std::string_view column) const
@@ -45,12 +128,34 @@ bool CsvTable::has(std::string_view column) const
 std::string_view CsvTable::text(const CsvRow& row, std::string_view column) const
 {
     const auto index = static_cast<std::size_t>(std::ranges::find(m_header, column) - m_header.begin());
-    return index < row.size() ? std::string_view(row[index]) : "";
+    return index < std::min(row.size(), m_header.size()) ? std::string_view(row[index]) : "";
 }
 
-std::optional<double> CsvTable::number(const CsvRow& row, std::string_view column) const
+std::optional<double> CsvTable::number(std::string_view cell) const
 {
-    return parseNumber(text(row, column));
+    if (m_decimalMark != 0)
+        return parseSpreadsheetNumber(cell, m_decimalMark);
+    const auto withPoint = parseSpreadsheetNumber(cell, '.');
+    const auto withComma = parseSpreadsheetNumber(cell, ',');
+    if (withPoint && withComma && *withPoint != *withComma)
+        return std::nullopt;
+    return withPoint ? withPoint : withComma;
+}
+
+double CsvTable::required(const CsvRow& row, std::string_view column, const std::string& code) const
+{
+    const auto cell = text(row, column);
+    if (const auto value = number(cell))
+        return *value;
+    const auto where = fmt::format("Line {}", lineOf(row));
+    if (cell.empty())
+        throw BadInput(code, fmt::format("{} has no value for \"{}\".", where, column),
+                       "Check that the file is whole.");
+    const bool isAmbiguous = parseSpreadsheetNumber(cell, '.') && parseSpreadsheetNumber(cell, ',');
+    throw BadInput(code,
+                   fmt::format("{} has \"{}\" for \"{}\", which {}.", where, printable(cell.substr(0, 40)), column,
+                               isAmbiguous ? "could be thousands or decimals" : "is not a number"),
+                   "Use the file as the tool wrote it, or save it without thousands separators.");
 }
 
 } // namespace npuscope

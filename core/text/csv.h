@@ -9,27 +9,43 @@ namespace npuscope {
 
 using CsvRow = std::vector<std::string>;
 
-/// The fields of one line. Past `mostFields`, the rest of the line is the last field, for writers that do not quote.
-CsvRow splitCsvLine(std::string_view line, std::size_t mostFields = SIZE_MAX);
+/// The cells of one line, without padding, quotes, or the empty cells that end it.
+CsvRow splitCsvLine(std::string_view line, char separator = ',');
 
-/// Rows whose fields are found by the name of their column.
+/// A number whose decimal mark is `decimalMark`, and whose digits may be grouped in threes by any other mark.
+std::optional<double> parseSpreadsheetNumber(std::string_view text, char decimalMark);
+
+/// Whether one of the first lines has a cell that is `column`.
+bool hasCsvColumn(std::string_view text, std::string_view column);
+
+/// Rows whose cells are found by the name of their column, as a tool wrote them or a spreadsheet saved them again.
 class CsvTable {
 public:
     CsvTable() = default;
-    /// The first line that is not blank is the header.
-    explicit CsvTable(std::string_view text);
+    /// The header is the first line with `knownColumn` between commas, semicolons or tabs; without one, the first
+    /// line that is not blank.
+    explicit CsvTable(std::string_view text, std::string_view knownColumn = "");
 
     const CsvRow& header() const { return m_header; }
-    /// Rows that repeat the header are kept.
+    /// Without blank rows. Rows that repeat the header are kept.
     const std::vector<CsvRow>& rows() const { return m_rows; }
+    /// `row` must be one of rows().
+    std::size_t lineOf(const CsvRow& row) const { return m_lines.at(static_cast<std::size_t>(&row - m_rows.data())); }
     bool has(std::string_view column) const;
-    /// Empty when the column, or this row's field, is missing.
+    /// Empty when the column, or this row's cell, is missing.
     std::string_view text(const CsvRow& row, std::string_view column) const;
-    std::optional<double> number(const CsvRow& row, std::string_view column) const;
+    /// Nothing for "1,234" when no other cell shows which mark is the decimal one.
+    std::optional<double> number(std::string_view cell) const;
+    std::optional<double> number(const CsvRow& row, std::string_view column) const { return number(text(row, column)); }
+    /// Throws BadInput, with `code`, that names the line and the cell.
+    double required(const CsvRow& row, std::string_view column, const std::string& code) const;
 
 private:
     CsvRow m_header;
     std::vector<CsvRow> m_rows;
+    std::vector<std::size_t> m_lines;
+    /// Zero when the cells do not tell.
+    char m_decimalMark = 0;
 };
 
 } // namespace npuscope

@@ -1,5 +1,7 @@
 #include "core/text/strings.h"
 
+#include "core/text/input_text.h"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -152,9 +154,10 @@ std::optional<double> parseNumber(std::string_view text)
 
 std::string plainText(std::string_view bytes)
 {
-    const bool isUtf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-    auto text = isUtf16 ? withoutColourCodes(fromUtf16(bytes.substr(2), bytes.starts_with('\xFE')))
-                        : withoutColourCodes(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    const auto mark = utf16MarkOf(bytes);
+    auto text = mark.empty()
+        ? withoutColourCodes(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0))
+        : withoutColourCodes(fromUtf16(bytes.substr(bytes.starts_with(mark) ? 2 : 0), mark.starts_with('\xFE')));
     // A carriage return on its own ends a line too.
     for (std::size_t i = 0; i < text.size(); ++i) {
         if (text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\r')

@@ -1,0 +1,183 @@
+#include "core/readers/log_text.h"
+#include "core/readers/tool_output.h"
+#include "core/run/run.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace npuscope {
+namespace {
+
+constexpr std::string_view closingMarker = "nference timings in us:";
+
+bool reportsBenchmarkFailure(std::string_view line)
+{
+    return std::ranges::any_of(std::array{"Benchmarking failed", "Failed to apply", "Failed to allocate tensors",
+                                          "Failed to load model", "Failed to mmap model", "Failed to invoke",
+                                          "failed to invoke", "failed to prepare", "Segmentation fault"},
+                               [&](const char* sign) { return contains(line, sign); });
+}
+
+class BenchmarkReader {
+public:
+    explicit BenchmarkReader(Run& run)
+        : m_run(run)
+    {
+    }
+
+    void read(std::string_view line, std::size_t number)
+    {
+        bool isSound = true;
+        if (reportsBenchmarkFailure(line) && m_run.problems.empty())
+            m_run.problems.push_back(failedAtLine("The benchmark", number, line));
+        else if (contains(line, "Running benchmark for"))
+            ++m_phases;
+        else if (contains(line, closingMarker))
+            isSound = readClosing(line);
+        else if (contains(line, "count=") && contains(line, " first=") && !contains(line, "): "))
+            isSound = readStatistics(line);
+        else if (const auto applied = after(line, "Explicitly applied "))
+            readDelegate(*applied);
+        if (!isSound)
+            noteDamagedLine(m_run.notes, number);
+    }
+
+    const Metrics& metrics() const { return m_metrics; }
+
+private:
+    /// The warm-up prints the same line first.
+    bool readStatistics(std::string_view line)
+    {
+        if (std::max(m_phases, ++m_statisticsLines) < 2)
+            return true;
+        const auto count = numberAfter(line, "count=");
+        // A run of equal times is printed as "curr=N(all same)".
+        const bool isSame = contains(line, "(all same)");
+        const auto mean = numberAfter(line, isSame ? " first=" : " avg=");
+        const auto fastest = isSame ? mean : numberAfter(line, " min=");
+        const auto slowest = isSame ? mean : numberAfter(line, " max=");
+        const auto spread = isSame ? 0.0 : numberAfter(line, " std=");
+        if (!count || !mean || !fastest || !slowest || !spread)
+            return false;
+        m_metrics.set("samples", *count);
+        m_metrics.set("wall_time_mean", *mean / 1000);
+        m_metrics.set("wall_time_min", *fastest / 1000);
+        m_metrics.set("wall_time_max", *slowest / 1000);
+        m_metrics.set("wall_time_stddev", *spread / 1000);
+        return true;
+    }
+
+    bool readClosing(std::string_view line)
+    {
+        const bool isOldest = contains(line, "Average inference");
+        const auto* oldLabel = contains(line, "no stats:") ? "no stats:" : "Inference:";
+        const auto mean = numberAfter(line, isOldest ? oldLabel : "Inference (avg):");
+        if (mean)
+            m_metrics.set("wall_time_mean", *mean / 1000);
+        if (const auto load = mean ? numberAfter(line, "Init:") : std::nullopt)
+            m_metrics.set("load_time", *load / 1000);
+        if (const auto first = mean ? numberAfter(line, "First inference:") : std::nullopt)
+            m_metrics.set("first_inference_time", *first / 1000);
+        return mean.has_value();
+    }
+
+    void readDelegate(std::string_view text)
+    {
+        const auto name = text.substr(0, text.find(' '));
+        if (contains(text, "will not be executed"))
+            m_run.notes.push_back({"nothing-offloaded", "The delegate took no operator, so these are CPU times.",
+                                   "Quantise the model to int8 and convert it for this accelerator."});
+        else if (name != "XNNPACK")
+            m_run.runtime.delegate = name;
+    }
+
+    Run& m_run;
+    Metrics m_metrics;
+    int m_phases = 0;
+    int m_statisticsLines = 0;
+};
+
+std::string benchmarkedModel(std::string_view text, const std::string& fallback)
+{
+    const auto rest = after(text, "Graph: [").value_or("");
+    auto path = rest.substr(0, rest.find_first_of("]\r\n"));
+    path.remove_prefix(path.rfind('/') + 1);
+    return path.empty() ? fallback : printable(path.substr(0, path.rfind(".tflite")));
+}
+
+RunEvents importOneBenchmark(const std::string& fileName, const std::string& text, std::size_t firstLine)
+{
+    const auto name = benchmarkedModel(text, fileName);
+    RunEvents events{runHeader(name, RunSource::Log, "benchmark_model log"), endEvent()};
+    if (const auto log = readDelegateText(text);
+        looksLikeDelegateText(text) && log.readings.size() + log.errors.size() > 0) {
+        try {
+            auto counted = importDelegateLog(name, text, "");
+            counted.front() = events.front();
+            events = std::move(counted);
+        } catch (const BadInput& failure) {
+            if (failure.problem().code != "no-counts")
+                throw;
+        }
+    }
+    events.insert(events.end() - 1,
+                  Event("tool_output", {{"tool", "benchmark_model"}, {"line", static_cast<int>(firstLine)}}, text));
+    return events;
+}
+
+} // namespace
+
+bool looksLikeBenchmarkLog(std::string_view text)
+{
+    return contains(text, closingMarker) || contains(text, "Running benchmark for at least")
+        || (contains(text, "STARTING!") && contains(text, "Graph: [")) || contains(text, "= Run Order =");
+}
+
+std::vector<RunEvents> importBenchmarkLog(const std::string& name, const std::string& text)
+{
+    constexpr std::string_view start = "STARTING!";
+    std::vector<RunEvents> runs;
+    std::size_t line = 1;
+    for (std::size_t from = 0; from < text.size();) {
+        const auto own = std::min(text.find(start, from), text.size());
+        const auto next = std::min(text.find(start, own + 1), text.size());
+        const auto part = text.substr(from, next - from);
+        runs.push_back(importOneBenchmark(name, part, line));
+        line += static_cast<std::size_t>(std::ranges::count(part, '\n'));
+        from = next;
+    }
+    return runs;
+}
+
+void foldBenchmarkLog(Run& run, std::string_view text, std::size_t firstLine)
+{
+    run.runtime.name = "TFLite";
+    BenchmarkReader reader(run);
+    auto number = firstLine;
+    for (const auto line : wholeLines(text, {closingMarker, "count="}, run.notes, firstLine))
+        reader.read(line, number++);
+    const auto delegation = readDelegateText(text).delegation;
+    if (delegation)
+        run.runtime.delegate = delegation->delegatedNodes > 0 ? "Ethos-U" : "";
+    run.isForOtherNpu = !looksLikeDelegateText(text);
+
+    const bool delegateFailed =
+        std::ranges::any_of(run.passes, [](const Pass& pass) { return pass.done["outcome"].text() == "failed"; });
+    if (!run.problems.empty() || delegateFailed)
+        return;
+    for (const auto& metric : reader.metrics())
+        run.given.set(metric);
+    if (run.passes.empty())
+        run.passes.push_back(
+            {.kind = "log", .events = std::vector<int>{}, .log = std::string(text.substr(0, 100'000))});
+    foldOpProfile(run, text, firstLine);
+    if (!run.given["wall_time_mean"] && run.passes.back().profile.nodes.empty())
+        run.problems.push_back({"log-cut-off",
+                                fmt::format("The log ends at line {} without a timed result.", number - 1),
+                                "Let benchmark_model finish, and save both its output streams."});
+}
+
+} // namespace npuscope

@@ -1,0 +1,276 @@
+#include "core/readers/log_text.h"
+#include "core/readers/tool_output.h"
+#include "core/run/run.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace npuscope {
+namespace {
+
+/// The counts of one "Profile for" or "PMU report", by metric name.
+struct CounterBlock {
+    bool isInference = true;
+    double samples = 1;
+    std::map<std::string, double> counts;
+};
+
+/// "NPU ACTIVE cycles", "Active NPU cycles" or "ETHOSU_PMU_NPU_ACTIVE" gives "npu_active_cycles". Empty for a label
+/// that is no NPU counter, such as the CPU's cycles.
+std::string counterMetric(std::string_view label)
+{
+    const auto text = lowered(label);
+    std::string name;
+    for (auto word : words(text)) {
+        for (const std::string_view prefix : {"ethosu_pmu_", "npu_"})
+            word.remove_prefix(word.starts_with(prefix) ? prefix.size() : 0);
+        if (word == "active" || word == "idle" || word == "total")
+            name = fmt::format("npu_{}_cycles", word);
+        else if (contains(word, "_")
+                 && word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos)
+            name = fmt::format("npu_{}", word);
+    }
+    return contains(text, "npu") || contains(text, "ethosu_pmu_") ? name : "";
+}
+
+std::string fromBase64(std::string_view text)
+{
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::string bytes;
+    std::size_t bits = 0;
+    unsigned count = 0;
+    for (const char character : text) {
+        const auto digit = digits.find(character);
+        if (digit == std::string_view::npos)
+            continue;
+        bits = bits << 6U | digit;
+        count += 6;
+        if (count >= 8) {
+            count -= 8;
+            bytes += static_cast<char>(bits >> count & 0xFFU);
+        }
+    }
+    return bytes;
+}
+
+bool reportsRunnerFailure(std::string_view line)
+{
+    const auto start = lowered(trimmed(line).substr(0, 32));
+    return std::ranges::any_of(std::array{"error - ", "[error] ", "e [executorch:", "f [executorch:",
+                                          "tflm - failed to", "tflm - didn't find op for"},
+                               [&](const char* sign) { return start.starts_with(sign); });
+}
+
+class CorstoneReader {
+public:
+    explicit CorstoneReader(Run& run)
+        : m_run(run)
+    {
+    }
+
+    std::vector<CounterBlock> blocks;
+    std::vector<std::string> overflowed;
+
+    void read(std::string_view line, std::size_t number)
+    {
+        bool isSound = true;
+        if (const auto counter = after(line, "Counter overflow detected for ")) {
+            overflowed.push_back(counterMetric(counter->substr(0, counter->find('.'))));
+        } else if (reportsRunnerFailure(line)) {
+            if (m_run.problems.empty())
+                m_run.problems.push_back(failedAtLine("The inference", number, line));
+        } else if (const auto encoded = after(line, "<metrics>")) {
+            isSound = contains(*encoded, "</metrics>") && readMetrics(encoded->substr(0, encoded->find('<')));
+        } else if (const auto group = after(line, "Profile for ")) {
+            blocks.push_back({.isInference = group->starts_with("Inference")});
+        } else if (contains(line, "ethosu_pmu_") || contains(line, "Ethos-U PMU Events:")) {
+            isSound = readExecuTorch(line);
+        } else if (const auto streams = numberAfter(line, "NPU Inferences :")) {
+            m_streams = *streams;
+        } else if (!blocks.empty()) {
+            isSound = readKitLine(line);
+        }
+        if (!isSound)
+            noteDamagedLine(m_run.notes, number);
+    }
+
+    void finish()
+    {
+        for (const auto& [slot, count] : m_unnamed)
+            blocks.back().counts[fmt::format("npu_unnamed_counter_{}", slot)] = count;
+        if (!m_unnamed.empty())
+            m_run.notes.push_back({"log-cut-off", "The log ends before the line that names its counters.",
+                                   "Save it up to \"Ethos-U PMU Events\"."});
+        if (m_streams > 1 && !m_isPerInference)
+            m_run.notes.push_back({"streams-summed",
+                                   fmt::format("The counts are the sum of {} command streams.", m_streams),
+                                   "They are those of one inference only if the model ran once."});
+    }
+
+private:
+    bool readKitLine(std::string_view line)
+    {
+        auto& block = blocks.back();
+        if (const auto samples = numberAfter(line, "Number of samples:"))
+            block.samples = *samples;
+        const auto text = after(line, "INFO - ").value_or(line);
+        const auto colon = text.find(':');
+        const auto name = counterMetric(text.substr(0, colon));
+        if (name.empty() || words(text.substr(0, colon)).size() > 4)
+            return true;
+        // Full statistics are "total/ mean / min / max".
+        const auto parts = split(colon == std::string_view::npos ? "" : text.substr(colon + 1), '/');
+        const auto count = numberAfter(parts[parts.size() == 4 ? 1 : 0], "");
+        if (!count || (parts.size() != 1 && parts.size() != 4))
+            return false;
+        block.counts[name] = *count;
+        return true;
+    }
+
+    bool readMetrics(std::string_view encoded)
+    {
+        try {
+            const auto groups = Json::parse(fromBase64(encoded));
+            for (const auto& group : groups.items()) {
+                CounterBlock block{group["profiling_group"].text() == "Inference", group["count"].number().value_or(1)};
+                for (const auto& sample : group["samples"].items()) {
+                    const auto& values = sample["value"].items();
+                    const auto count = values.empty() ? std::nullopt : values[values.size() == 4 ? 1 : 0].number();
+                    if (const auto name = counterMetric(sample["name"].text()); count && !name.empty())
+                        block.counts[name] = *count;
+                }
+                // The runner may have printed the same figures as text just before.
+                if (blocks.empty() || blocks.back().counts != block.counts)
+                    blocks.push_back(std::move(block));
+            }
+            return true;
+        } catch (const BadInput&) {
+            return false;
+        }
+    }
+
+    /// The events are named after their values.
+    bool readExecuTorch(std::string_view line)
+    {
+        if (const auto list = after(line, "Ethos-U PMU Events:")) {
+            if (!contains(*list, "]"))
+                return false;
+            const auto inner = after(list->substr(0, list->find(']')), "[").value_or("");
+            const auto names = split(inner, ',');
+            for (const auto& [slot, count] : std::exchange(m_unnamed, {})) {
+                if (const auto name = slot < names.size() ? counterMetric(names[slot]) : ""; !name.empty())
+                    blocks.back().counts[name] = count;
+            }
+            return true;
+        }
+        const auto text = after(line, "ethosu_pmu_").value_or("");
+        m_isPerInference = contains(text, "per inference)");
+        const auto count = numberAfter(text, contains(text, "(") ? "(" : ":");
+        if (!count || contains(text, "(") != m_isPerInference)
+            return false;
+        if (text.starts_with("cycle_cntr")) {
+            m_unnamed.clear();
+            blocks.push_back({.counts = {{"npu_total_cycles", *count}}});
+        } else if (const auto slot = parseCount(after(text.substr(0, text.find(':')), "cntr").value_or(""));
+                   slot && !blocks.empty()) {
+            m_unnamed[*slot] = *count;
+        }
+        return true;
+    }
+
+    Run& m_run;
+    std::map<std::size_t, double> m_unnamed;
+    double m_streams = 1;
+    bool m_isPerInference = false;
+};
+
+/// The means of the inferences' blocks. One with other counters than the first is cut off, and left out.
+Metrics meanCounts(std::vector<CounterBlock> blocks, Run& run)
+{
+    std::erase_if(blocks, [](const CounterBlock& block) { return block.counts.empty() || block.samples <= 0; });
+    if (std::ranges::any_of(blocks, &CounterBlock::isInference))
+        std::erase_if(blocks, [](const CounterBlock& block) { return !block.isInference; });
+    constexpr std::size_t mostCounters = 64;
+    if (blocks.empty() || blocks[0].counts.size() > mostCounters)
+        return {};
+    std::map<std::string, double> sums;
+    double samples = 0;
+    for (const auto& block : blocks) {
+        using Count = std::pair<const std::string, double>;
+        if (!std::ranges::equal(block.counts, blocks[0].counts, {}, &Count::first, &Count::first))
+            continue;
+        samples += block.samples;
+        for (const auto& [name, count] : block.counts)
+            sums[name] += count * block.samples;
+    }
+    Metrics metrics;
+    metrics.set("samples", {samples, Origin::Simulated});
+    for (const auto& [name, sum] : sums)
+        metrics.set({name, contains(name, "_beat_") ? "beats" : "cycles", {sum / samples, Origin::Simulated}});
+    const auto first = blocks[0].counts.begin();
+    if (std::abs(metrics[first->first].orZero() - first->second) > 0.1 * first->second)
+        run.notes.push_back({"counts-vary", "The log's profiles differ far more than one model's do.",
+                             "If it mixes models, save each one's output in a file of its own."});
+    return metrics;
+}
+
+/// A beat is 8 bytes on a U55 and 16 on a U65. The i.MX 93's peaks do not hold for a simulated system.
+void addCorstoneNpu(Run& run, std::string_view text)
+{
+    run.isForOtherNpu = true;
+    const auto lower = lowered(text);
+    const auto names = [&](const std::string& npu) {
+        return contains(lower, "ethos-" + npu) || contains(lower, "ethos_" + npu);
+    };
+    const bool isKnown = names("u55") != names("u65");
+    auto macs = numberAfter(lower.substr(0, lower.find('\n', lower.find("macs/cc:"))), "macs/cc:");
+    if (isKnown && macs)
+        run.accelerator = fmt::format("ethos-{}-{}", names("u55") ? "u55" : "u65", *macs);
+    const auto beatBytes = isKnown ? Value(names("u55") ? 8 : 16)
+                                   : Value::unavailable("the log does not say which NPU, and so how wide a beat is");
+    for (const auto& [bytes, beats] : {std::pair{"axi0_read_bytes", "npu_axi0_rd_data_beat_received"},
+                                       {"axi0_write_bytes", "npu_axi0_wr_data_beat_written"},
+                                       {"axi1_read_bytes", "npu_axi1_rd_data_beat_received"}}) {
+        if (run.given[beats])
+            run.given.set(bytes, run.given[beats] * beatBytes);
+    }
+}
+
+} // namespace
+
+bool looksLikeCorstoneLog(std::string_view text)
+{
+    return (contains(text, "Profile for ") && contains(text, "NPU ")) || contains(text, "<metrics>W")
+        || contains(text, "ethosu_pmu_cycle_cntr") || contains(text, "E [executorch:")
+        || contains(text, "E [ExecuTorch:") || contains(text, "TFLM - ")
+        || (contains(text, "INFO - ") && contains(text, "\nERROR - ") && contains(text, "Ethos-U"));
+}
+
+void foldCorstoneLog(Run& run, std::string_view text)
+{
+    CorstoneReader reader(run);
+    std::size_t number = 0;
+    for (const auto line : wholeLines(text, {"NPU ", "ethosu_pmu_"}, run.notes))
+        reader.read(line, ++number);
+    reader.finish();
+    auto metrics = meanCounts(std::move(reader.blocks), run);
+    for (const auto& name : reader.overflowed) {
+        if (metrics[name])
+            metrics.set({name, metrics.find(name)->unit, Value::unavailable("the 32-bit counter overflowed")});
+    }
+    if (!metrics.find("npu_total_cycles"))
+        metrics.set("npu_total_cycles", metrics["npu_active_cycles"] + metrics["npu_idle_cycles"]);
+    if (!metrics.find("npu_active_cycles") && metrics["npu_idle_cycles"])
+        metrics.set("npu_active_cycles", metrics["npu_total_cycles"] - metrics["npu_idle_cycles"]);
+    if (run.problems.empty() && metrics["npu_total_cycles"].orZero() == 0)
+        run.problems.push_back({"no-counts", fmt::format("The log ends at line {} without any NPU cycles.", number),
+                                "Check that it is whole, and that Vela compiled the model."});
+    if (run.problems.empty())
+        run.given = std::move(metrics);
+    addCorstoneNpu(run, text);
+}
+
+} // namespace npuscope

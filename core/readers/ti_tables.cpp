@@ -1,0 +1,169 @@
+#include "core/readers/log_text.h"
+#include "core/readers/tool_output.h"
+#include "core/run/run.h"
+#include "core/text/csv.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+/// The tables that TI's tools and documents give their results in.
+namespace npuscope {
+namespace {
+
+constexpr const char* badTiTable = "bad-ti-table";
+
+/// OpTIFlow's rows may have more accelerator cells than its header, so later columns are counted from the end.
+Metrics dataSheetMetrics(const CsvTable& table, const CsvRow& row)
+{
+    const auto& header = table.header();
+    const auto damaged = [&] {
+        return BadInput(badTiTable, fmt::format("The figures on line {} do not fit the header.", table.lineOf(row)),
+                        "Check that the file is whole, and has no thousands separators.");
+    };
+    const auto late = [&](const char* column) {
+        const auto fromEnd = header.end() - std::ranges::find(header, column);
+        const auto value =
+            fromEnd == 0 || row.size() < header.size() ? std::nullopt : table.number(*(row.end() - fromEnd));
+        if (!value)
+            throw damaged();
+        return Value(*value, Origin::Entered);
+    };
+    const auto traffic = late("DDR Total BW (MB/s)");
+    if (std::abs((late("DDR Read BW (MB/s)") + late("DDR Write BW (MB/s)") - traffic).orZero()) > 2)
+        throw damaged();
+    Metrics metrics;
+    metrics.set("system_ddr_bandwidth", traffic);
+    metrics.set("fps", late("FPS"));
+    if (table.has("Inference time (ms)"))
+        metrics.set("wall_time_mean", late("Inference time (ms)"));
+    for (const auto& [column, name] : {std::pair{"A53 Load (%)", "cpu_load"},
+                                       {"A72 Load (%)", "cpu_load"},
+                                       {"MPU Load (%)", "cpu_load"},
+                                       {"C7x Load (%)", "c7x_load"},
+                                       {"C7x_0 Load (%)", "c7x_load"}}) {
+        if (table.has(column))
+            metrics.set(name, {table.required(row, column, badTiTable), Origin::Entered});
+    }
+    return metrics;
+}
+
+std::optional<Layer> tracerTableRow(std::string_view line)
+{
+    const auto cells = split(line, '|');
+    const auto parts = words(cells.size() == 3 ? cells[1] : "");
+    if (parts.size() != 5)
+        return std::nullopt;
+    const auto latency = parseNumber(parts[1]);
+    const auto interval = parseNumber(parts[2]);
+    const auto frames = parseNumber(parts[4]);
+    if (!latency || !interval || !frames)
+        return std::nullopt;
+    Layer element{.name = printable(parts[0])};
+    element.metrics.set("latency", *latency);
+    element.metrics.set("interval", *interval);
+    // The table's own rate is cut to a whole number.
+    element.metrics.set("fps", 1000 / Value(*interval));
+    element.metrics.set("frames", *frames);
+    return element;
+}
+
+} // namespace
+
+bool looksLikeTiDataSheet(std::string_view text)
+{
+    return hasCsvColumn(text, "Model Name") && hasCsvColumn(text, "DDR Total BW (MB/s)");
+}
+
+std::vector<RunEvents> importTiDataSheet(std::string_view text)
+{
+    const CsvTable table(text, "Model Name");
+    if (table.rows().empty())
+        throw BadInput(badTiTable, "The data sheet has a header but no rows.", "Check that the file is whole.");
+    std::vector<RunEvents> runs;
+    runs.reserve(table.rows().size());
+    for (const auto& row : table.rows()) {
+        runs.push_back({runHeader(printable(table.text(row, "Model Name")), RunSource::Report, "TI data sheet"),
+                        Event("accelerator"), givenEvent(dataSheetMetrics(table, row)), endEvent()});
+    }
+    std::vector<Problem> notes;
+    if (wholeLines(text, {""}, notes).size() == table.lineOf(table.rows().back()) - 1)
+        runs.back().insert(runs.back().end() - 1,
+                           noteEvent({"log-cut-off",
+                                      fmt::format("Line {} has no line end, so its last figure may have lost digits.",
+                                                  table.lineOf(table.rows().back())),
+                                      "Check it against the original."}));
+    return runs;
+}
+
+bool looksLikeTracerTable(std::string_view text)
+{
+    return contains(text, "|element ") && contains(text, " out-fps ");
+}
+
+void foldTracerTable(Run& run, std::string_view text)
+{
+    // The script draws the table again and again, each time with the means so far.
+    const auto start = text.rfind("|element ");
+    if (start == std::string_view::npos)
+        return;
+    auto number = static_cast<std::size_t>(std::ranges::count(text.substr(0, start), '\n'));
+    bool isClosed = false;
+    for (const auto line : lines(text.substr(start))) {
+        ++number;
+        if (auto element = tracerTableRow(line))
+            run.givenLayers.push_back(std::move(*element));
+        else if (line.starts_with('|') && !contains(line, "out-fps"))
+            noteDamagedLine(run.notes, number);
+        isClosed |= contains(line, "+--") && !run.givenLayers.empty();
+    }
+    if (run.givenLayers.empty())
+        throw BadInput(badTiTable, fmt::format("The table of elements ends at line {} without a row.", number),
+                       "Give the tracer log itself.");
+    if (!isClosed)
+        run.problems.push_back({"log-cut-off", fmt::format("The table of elements is cut off at line {}.", number),
+                                "Give the tracer log itself."});
+}
+
+bool looksLikePerfSim(std::string_view text)
+{
+    return hasCsvColumn(text, "lyrNum") && hasCsvColumn(text, "procCycle");
+}
+
+void foldPerfSim(Run& run, std::string_view text)
+{
+    const CsvTable table(text, "lyrNum");
+    double cycles = 0;
+    double microseconds = 0;
+    bool isWhole = false;
+    for (const auto& row : table.rows()) {
+        // Totals and other tables follow the layers.
+        if (contains(row[0], "Network summary")) {
+            isWhole = true;
+            break;
+        }
+        if (!parseCount(table.text(row, "lyrNum")))
+            continue;
+        if (row.size() < table.header().size())
+            throw BadInput(badTiTable, fmt::format("Line {} is cut off.", table.lineOf(row)), "Give the whole file.");
+        const std::string type(table.text(row, "LyrType"));
+        auto& layer = run.givenLayers.emplace_back(Layer{.name = fmt::format("{} {}", type, row[0]), .type = type});
+        layer.metrics.set("op_cycles", {table.required(row, "procCycle", badTiTable), Origin::Estimated});
+        cycles += layer.metrics["op_cycles"].orZero();
+        microseconds += table.required(row, "procTime(us)", badTiTable);
+    }
+    if (!isWhole || cycles <= 0)
+        throw BadInput(
+            badTiTable,
+            fmt::format("TI's estimate ends at line {} without its layers and their summary.", lines(text).size()),
+            "Give the whole file.");
+    run.runtime.name = "TI's compiler";
+    run.isForOtherNpu = true;
+    run.given.set("npu_total_cycles", {cycles, Origin::Estimated});
+    if (microseconds > 0)
+        run.given.set("npu_clock", Value::assumedClock(std::round(cycles / microseconds) * 1e6));
+}
+
+} // namespace npuscope

@@ -1,0 +1,175 @@
+#include "core/readers/log_text.h"
+#include "core/readers/tool_output.h"
+#include "core/run/run.h"
+#include "core/text/csv.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+/// An estimate from Vela's console output or its per-layer file, where the summary CSV is not at hand.
+namespace npuscope {
+namespace {
+
+constexpr std::string_view summaryTitle = "Network summary for ";
+constexpr std::string_view tableTitle = "Performance for NPU ";
+
+/// Rows, and the share of the network's cycles that they say they are, in %.
+struct SharedRows {
+    VelaRows table;
+    double share = 0;
+
+    double sum(double VelaRow::*figure) const
+    {
+        double total = 0;
+        for (const auto& row : table.rows)
+            total += row.*figure;
+        return total;
+    }
+    /// Each share may be rounded to two decimals.
+    bool isWhole() const
+    {
+        return !table.rows.empty()
+            && (sum(&VelaRow::cycles) == 0
+                || std::abs(share - 100) <= 0.005 * static_cast<double>(table.rows.size() + 1));
+    }
+};
+
+/// Every version has two types, Regor's target, twelve figures and the name; 3.5 puts brackets around some.
+void readConsoleRow(std::string_view line, SharedRows& rows)
+{
+    constexpr std::size_t figureCount = 12;
+    const auto parts = words(line);
+    if (parts.size() < 2 + figureCount)
+        return;
+    const bool hasTarget = parts[2] == "NPU" || parts[2] == "CPU";
+    std::vector<double> figures;
+    auto part = parts.begin() + (hasTarget ? 3 : 2);
+    for (; part != parts.end() && figures.size() < figureCount; ++part) {
+        std::string word(*part);
+        std::erase_if(word, [](char character) { return contains("()[]%/", {&character, 1}); });
+        if (const auto number = lowered(word) == "nan" ? 0.0 : parseNumber(word))
+            figures.push_back(*number);
+        else if (!word.empty())
+            return;
+    }
+    if (figures.size() < figureCount)
+        return;
+    const auto name =
+        part == parts.end() ? "" : trimmed(line.substr(static_cast<std::size_t>(part->data() - line.data())));
+    rows.table.core = hasTarget ? "Regor" : "Python";
+    rows.table.rows.push_back({std::string(parts[0]), std::string(parts[1]), std::string(name), parts[2] == "CPU",
+                               figures[2], figures[5], figures[6], figures[9]});
+    rows.share += figures[3];
+}
+
+/// A figure counts only with its unit after it, which shows that it is whole.
+void readConsoleFigure(std::string_view line, std::size_t number, VelaSummary& summary, Run& run)
+{
+    const auto take = [&](const char* label, const char* printedUnit, const char* name, const char* unit,
+                          double scale) {
+        if (!contains(line, label))
+            return;
+        if (const auto value = numberAfter(line, label); value && contains(line, printedUnit))
+            summary.metrics.set({name, unit, {*value * scale, Origin::Estimated}});
+        else
+            noteDamagedLine(run.notes, number);
+    };
+    take("Total cycles", " cycles/", "total_cycles", "cycles", 1);
+    take("NPU cycles ", " cycles/", "npu_cycles", "cycles", 1);
+    take("SRAM Access cycles", " cycles/", "sram_access_cycles", "cycles", 1);
+    take("DRAM Access cycles", " cycles/", "dram_access_cycles", "cycles", 1);
+    take("Neural network macs", " MACs/", "nn_macs", "operations", 1);
+    take("Total SRAM used", " KiB", "sram_memory_used", "bytes", 1024);
+    take("Total DRAM used", " KiB", "dram_memory_used", "bytes", 1024);
+    take("NPU Encoded Weights Size", " KiB", "total_npu_encoded_weights", "bytes", 1024);
+    if (const auto clock = numberAfter(line, "Accelerator clock"); clock && contains(line, " MHz"))
+        summary.metrics.set("npu_clock", Value::assumedClock(*clock * 1e6));
+    if (const auto name = after(line, "Accelerator configuration")) {
+        summary.accelerator = lowered(trimmed(*name));
+        std::ranges::replace(summary.accelerator, '_', '-');
+    }
+}
+
+void keepEstimate(Run& run, VelaSummary summary, SharedRows rows)
+{
+    if (!summary.metrics["total_cycles"])
+        summary.metrics.set("total_cycles", {rows.sum(&VelaRow::cycles), Origin::Estimated});
+    if (!summary.metrics["nn_macs"] && !rows.table.rows.empty())
+        summary.metrics.set({"nn_macs", "operations", {rows.sum(&VelaRow::macs), Origin::Estimated}});
+    noteAccelerator(run, summary.accelerator);
+    run.compilation.summary = std::move(summary);
+    run.compilation.estimates = std::move(rows.table);
+}
+
+} // namespace
+
+bool looksLikeVelaConsole(std::string_view text)
+{
+    return contains(text, summaryTitle) || contains(text, tableTitle);
+}
+
+void foldVelaConsole(Run& run, std::string_view text)
+{
+    if (text.find(summaryTitle) != text.rfind(summaryTitle))
+        throw BadInput("mixed-log", "The log holds Vela's output for more than one compilation.",
+                       "Save each one's output in a file of its own.");
+    VelaSummary summary;
+    SharedRows rows;
+    std::size_t tableLine = 0;
+    std::size_t number = 0;
+    for (const auto line : lines(text)) {
+        ++number;
+        if (const auto network = after(line, summaryTitle))
+            summary.network = printable(trimmed(*network));
+        else if (!summary.network.empty())
+            readConsoleFigure(line, number, summary, run);
+        else if (tableLine > 0)
+            readConsoleRow(line, rows);
+        else if (contains(line, tableTitle))
+            tableLine = number;
+    }
+    if (tableLine > 0 && !rows.isWhole()) {
+        if (!rows.table.rows.empty())
+            run.notes.push_back({"log-damaged",
+                                 fmt::format("The table from line {} lacks rows, so it was left out.", tableLine),
+                                 "Give Vela's per-layer CSV."});
+        rows = {};
+    }
+    if (!summary.metrics["total_cycles"] && rows.table.rows.empty())
+        throw BadInput("no-estimate",
+                       fmt::format("Vela's output ends at line {} without the total cycles or a whole table.", number),
+                       "Give its summary CSV, or save all that it prints with --verbose-cycle-estimate.");
+    if (!summary.network.empty())
+        run.name = summary.network;
+    run.compilation.console = text;
+    keepEstimate(run, std::move(summary), std::move(rows));
+}
+
+bool looksLikeVelaRows(std::string_view text)
+{
+    return hasCsvColumn(text, "NNG Operator") && hasCsvColumn(text, "Op Cycles");
+}
+
+void foldVelaRows(Run& run, std::string_view text)
+{
+    SharedRows rows{readVelaRows(text)};
+    const CsvTable table(text, "NNG Operator");
+    for (const auto& row : table.rows())
+        rows.share += table.number(row, table.has("Target") ? "Network% (cycles)" : "Network%").value_or(0);
+    if (!rows.isWhole())
+        throw BadInput("bad-vela-csv",
+                       fmt::format("Vela's per-layer file ends at line {} with rows for {:.1f} % of the cycles.",
+                                   lines(text).size(), rows.share),
+                       "Give the whole file, with no rows added or removed.");
+    run.name = run.name.substr(0, run.name.rfind("_per-layer"));
+    run.notes.push_back({"clock-unknown",
+                         "The per-layer file names neither the NPU nor its clock. For times, put Vela's summary "
+                         "beside it or state the clock (--clock-hz).",
+                         ""});
+    keepEstimate(run, {}, std::move(rows));
+}
+
+} // namespace npuscope
