@@ -25,6 +25,11 @@ target_compile_definitions(npuscope_test_support PUBLIC
     NPUSCOPE_PAM_MATRIX="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/pam_wrapper/pam_matrix.so")
 # Tests spend their time waiting for other programs; optimising them would only slow the build.
 target_compile_options(npuscope_test_support PUBLIC -O0)
+if(Qt6_VERSION VERSION_GREATER_EQUAL 6.5)
+    # Programs need the library's -fPIC to share its precompiled header, and newer Qt no longer adds that. Its QTRY
+    # macros narrow a timeout.
+    target_compile_options(npuscope_test_support PUBLIC -fPIC -Wno-conversion)
+endif()
 target_precompile_headers(npuscope_test_support PRIVATE
     <filesystem> <functional> <map> <random> <set> <thread> <variant> <fmt/format.h> <QProcess> <QTest>)
 
