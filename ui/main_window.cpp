@@ -43,7 +43,7 @@ void MainWindow::openWorkspace(const Path& folder)
     auto workspace = loadWorkspace(folder);
     if (m_workbench && m_workbench->library().workspace().folder == workspace.folder)
         return;
-    qDeleteAll(findChildren<FormDialog*>(Qt::FindDirectChildrenOnly));
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
     delete std::exchange(m_workbench, nullptr);
     setWindowTitle(toQt((workspace.folder / "").parent_path().filename().string() + " — npuscope"));
     m_workbench = new Workbench(std::move(workspace), m_addActions);

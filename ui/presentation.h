@@ -11,6 +11,8 @@ namespace npuscope {
 /// One chart at a time over the whole screen, in large type and as live as the window. Left and right change the view,
 /// up and down the model.
 class Presentation : public QWidget {
+    Q_OBJECT
+
 public:
     Presentation(QWidget* parent, Library& library, Bench& bench, Replayer& replayer);
 
