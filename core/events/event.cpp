@@ -61,8 +61,8 @@ std::optional<Event> EventDecoder::next()
         const auto size = event["bytes"].integer();
         if (event.type.empty() || size < 0)
             throw BadInput("bad-event", "A line is not an npuscope event.", "");
-        if (static_cast<std::size_t>(size) > limits::payloadBytes)
-            throw BadInput("event-too-large", "An event is larger than the limit of 256 MiB.", "");
+        if (static_cast<std::size_t>(size) > limits::fileBytes)
+            throw BadInput("event-too-large", "An event is larger than the limit of 2 GiB.", "");
         m_payloadSize = static_cast<std::size_t>(size);
         m_announced = std::move(event);
     }

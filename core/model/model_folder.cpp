@@ -2,6 +2,7 @@
 
 #include "core/events/failure.h"
 #include "core/model/model_reader.h"
+#include "core/text/input_text.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -36,6 +37,7 @@ std::string scalarOf(const YAML::Node& node)
 
 Parameters readParameters(const std::string& name, const std::string& text)
 {
+    checkYamlLimits(text, "param.yaml of " + name);
     try {
         const auto session = memberOf(YAML::Load(text), "session");
         const auto value = [&](const char* key) { return scalarOf(memberOf(session, key)); };

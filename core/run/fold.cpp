@@ -143,7 +143,86 @@ void foldVelaFile(Run& run, const Event& event)
     }
 }
 
-/// False for an event of another kind.
+Problem problemOf(const Event& event)
+{
+    return {event["code"].text(), event["cause"].text(), event["remedy"].text()};
+}
+
+// Each of the functions below returns false for an event of another kind.
+
+/// What was measured, and on what.
+bool foldSubject(Run& run, const Event& event)
+{
+    const auto& type = event.type;
+    if (type == "npuscope-run") {
+        foldHeader(run, event);
+    } else if (type == "board") {
+        run.board = readBoardFacts(event.fields);
+    } else if (type == "runtime") {
+        run.runtime = readRuntimeFacts(event.fields);
+    } else if (type == "model") {
+        run.model = std::make_shared<const ModelInfo>(modelFromEvent(event));
+        for (auto& pass : run.passes)
+            groupLoggedReadings(pass, std::ssize(run.model->partitions));
+    } else if (type == "vela") {
+        run.compilation = {.version = event["version"].text(), .ranOn = event["ran_on"].text()};
+    } else if (type == "vela_file") {
+        foldVelaFile(run, event);
+    } else if (type == "original_model") {
+        run.compilation.original = modelFromEvent(event);
+    } else if (type == "tidl" || type == "tidl_file") {
+        foldTidlArtifacts(run.tidl ? *run.tidl : run.tidl.emplace(), event);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/// What happened on the way.
+bool foldCourse(Run& run, const Event& event)
+{
+    const auto& type = event.type;
+    if (type == "system" || type == "system_files") {
+        foldSystem(run.system, event, run.board, !run.passes.empty() && run.passes.back().kind == "latency");
+    } else if (type == "companions") {
+        run.companions = event["names"].texts();
+    } else if (type == "final_clock") {
+        run.finalClockHz = event["hz"].number();
+    } else if (type == "inputs" || type == "outputs") {
+        foldTrial(run.trial, event);
+    } else if (type == "pass") {
+        run.passes.push_back({.kind = event["kind"].text()});
+        if (event.fields.has("events"))
+            run.passes.back().events = event["events"].smallIntegers();
+    } else if (type == "problem") {
+        run.problems.push_back(problemOf(event));
+        run.hasBadInput |= event["bad_input"].flag();
+    } else if (type == "note") {
+        run.notes.push_back(problemOf(event));
+    } else if (type == "end") {
+        run.ending = event["ending"].text("finished");
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/// What the user says about the run.
+bool foldRemark(Run& run, const Event& event)
+{
+    if (event.type == "renamed")
+        run.name = event["name"].text(run.name);
+    else if (event.type == "experiment")
+        run.experiment = experimentFromEvent(event);
+    else if (event.type == "stated")
+        run.stated = statedFromEvent(event, run.stated);
+    else if (event.type == "frame")
+        run.frame = frameFromJson(event["frame"]);
+    else
+        return false;
+    return true;
+}
+
 bool foldLaunch(Run& run, const Event& event)
 {
     if (event.type == "launch")
@@ -161,21 +240,21 @@ bool foldLaunch(Run& run, const Event& event)
     return true;
 }
 
-/// False for an event of another kind.
 bool foldImport(Run& run, const Event& event)
 {
-    if (event.type == "tool_output")
+    if (event.type == "tool_output") {
         foldToolOutput(run, event);
-    else if (event.type == "accelerator")
+    } else if (event.type == "accelerator") {
         noteAccelerator(run, event["name"].text());
-    else
+    } else if (event.type == "mlia") {
+        foldMlia(run, event);
+    } else if (event.type == "given") {
+        for (const auto& metric : metricsFromJson(event["metrics"]))
+            run.given.set(metric);
+    } else {
         return false;
+    }
     return true;
-}
-
-Problem problemOf(const Event& event)
-{
-    return {event["code"].text(), event["cause"].text(), event["remedy"].text()};
 }
 
 } // namespace
@@ -225,60 +304,12 @@ void noteAccelerator(Run& run, const std::string& accelerator)
 
 void fold(Run& run, const Event& event)
 {
-    const auto& type = event.type;
-    if (type == "npuscope-run") {
-        foldHeader(run, event);
-    } else if (type == "board") {
-        run.board = readBoardFacts(event.fields);
-    } else if (type == "runtime") {
-        run.runtime = readRuntimeFacts(event.fields);
-    } else if (type == "model") {
-        run.model = std::make_shared<const ModelInfo>(modelFromEvent(event));
-        for (auto& pass : run.passes)
-            groupLoggedReadings(pass, std::ssize(run.model->partitions));
-    } else if (type == "vela") {
-        run.compilation = {.version = event["version"].text(), .ranOn = event["ran_on"].text()};
-    } else if (type == "vela_file") {
-        foldVelaFile(run, event);
-    } else if (type == "original_model") {
-        run.compilation.original = modelFromEvent(event);
-    } else if (type == "tidl" || type == "tidl_file") {
-        foldTidlArtifacts(run.tidl ? *run.tidl : run.tidl.emplace(), event);
-    } else if (type == "system" || type == "system_files") {
-        foldSystem(run.system, event, run.board, !run.passes.empty() && run.passes.back().kind == "latency");
-    } else if (type == "renamed") {
-        run.name = event["name"].text(run.name);
-    } else if (type == "companions") {
-        run.companions = event["names"].texts();
-    } else if (type == "final_clock") {
-        run.finalClockHz = event["hz"].number();
-    } else if (type == "experiment") {
-        run.experiment = experimentFromEvent(event);
-    } else if (type == "inputs" || type == "outputs") {
-        foldTrial(run.trial, event);
-    } else if (type == "mlia") {
-        foldMlia(run, event);
-    } else if (type == "pass") {
-        run.passes.push_back({.kind = event["kind"].text()});
-        if (event.fields.has("events"))
-            run.passes.back().events = event["events"].smallIntegers();
-    } else if (type == "given") {
-        for (const auto& metric : metricsFromJson(event["metrics"]))
-            run.given.set(metric);
-    } else if (type == "stated") {
-        run.stated = statedFromEvent(event, run.stated);
-    } else if (type == "frame") {
-        run.frame = frameFromJson(event["frame"]);
-    } else if (type == "problem") {
-        run.problems.push_back(problemOf(event));
-        run.hasBadInput |= event["bad_input"].flag();
-    } else if (type == "note") {
-        run.notes.push_back(problemOf(event));
-    } else if (type == "end") {
-        run.ending = event["ending"].text("finished");
-    } else if (!foldLaunch(run, event) && !foldImport(run, event) && !run.passes.empty()) {
-        foldIntoPass(run, event);
+    for (const auto part : {foldSubject, foldCourse, foldRemark, foldLaunch, foldImport}) {
+        if (part(run, event))
+            return;
     }
+    if (!run.passes.empty())
+        foldIntoPass(run, event);
 }
 
 Run fold(const std::vector<Event>& events)

@@ -161,7 +161,8 @@ void benchUpload()
     Rig rig(keyedBoard);
     rig.board.setEnvironment("STAND_IN_QUIET_LOGIN", "1");
     rig.config.identityFile = rig.board.keyFile();
-    std::string bytes(100'000'000, '\0');
+    std::string bytes;
+    bytes.resize(100'000'000);
     std::ranges::generate(bytes, std::minstd_rand());
     const auto file = rig.out.write("large", bytes);
     const double manual = medianTime([&] { mustRun(openSsh("scp", rig.board, {"-O", file, "root@127.0.0.1:"})); });

@@ -5,6 +5,8 @@
 
 #include <QElapsedTimer>
 
+#include <set>
+
 using namespace npuscope;
 using namespace npuscope::test;
 
@@ -156,7 +158,8 @@ private slots:
     {
         Rig rig({Server::OpenSsh});
         auto board = rig.connect();
-        const std::string bytes(20'000'000, 'x');
+        std::string bytes;
+        bytes.resize(20'000'000, 'x');
         const std::string wrongHash(64, 'a');
         std::stop_source stop;
         const JobContext impatient{stop.get_token(), [&](const Progress& progress) {

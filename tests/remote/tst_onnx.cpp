@@ -4,6 +4,8 @@
 
 #include <protozero/pbf_writer.hpp>
 
+#include <set>
+
 using namespace npuscope;
 using namespace npuscope::test;
 

@@ -11,8 +11,9 @@ namespace {
 
 std::string python(const std::string& script, const Path& folder, const Path& model)
 {
-    const auto outcome = runProgram({NPUSCOPE_DEPS "/python/bin/python", "-c",
-                                     "import numpy, os, sys; os.chdir(sys.argv[1])\n" + script, folder, model});
+    const std::string interpreter = NPUSCOPE_DEPS "/python/bin/python";
+    const auto outcome =
+        runProgram({interpreter, "-c", "import numpy, os, sys; os.chdir(sys.argv[1])\n" + script, folder, model});
     if (outcome.status != 0)
         throw std::runtime_error(outcome.errors);
     return outcome.output;

@@ -162,11 +162,11 @@ void FrameView::refresh()
     refreshPage(frame);
 
     const bool supposes = m_chooser->current() == whatIfPage;
-    if (const bool showsStrip = isTraced && !supposes;
-        showsStrip == m_strip->isHidden() || m_chart->isHidden() != showsStrip)
+    const bool showsStrip = isTraced && !supposes;
+    if (showsStrip == m_strip->isHidden() || m_chart->isHidden() != showsStrip)
         m_splitter->setSizes(showsStrip ? QList{410, 590} : QList{570, 430});
-    m_strip->setVisible(isTraced && !supposes);
-    m_chart->setVisible(!isTraced || supposes);
+    m_strip->setVisible(showsStrip);
+    m_chart->setVisible(!showsStrip);
     if (supposes)
         m_chart->setFigure(whatIfFigure(frame, library().suppose(frame)));
     else if (isTraced)

@@ -37,9 +37,11 @@ void TableModel::refresh()
             const auto& right = second.cells[m_sortColumn];
             if (isNumeric && (!left.number || !right.number))
                 return left.number && !right.number;
-            const auto order = isNumeric ? *left.number <=> *right.number
-                                         : toQt(left.text).compare(toQt(right.text), Qt::CaseInsensitive) <=> 0;
-            return m_sortOrder == Qt::AscendingOrder ? order < 0 : order > 0;
+            const bool ascends = m_sortOrder == Qt::AscendingOrder;
+            const auto& low = ascends ? left : right;
+            const auto& high = ascends ? right : left;
+            return isNumeric ? *low.number < *high.number
+                             : toQt(low.text).compare(toQt(high.text), Qt::CaseInsensitive) < 0;
         });
     }
     if (next == m_shown)

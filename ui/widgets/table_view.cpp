@@ -127,7 +127,7 @@ void TableView::fitColumns(bool mayShrink)
     for (std::size_t column = 0; column < widths.size(); ++column) {
         if (spare >= 0)
             widths[column] += spare / static_cast<int>(widths.size());
-        else if (give >= -spare)
+        else if (give > 0 && give >= -spare)
             widths[column] -= (giveOf(column) * -spare + give - 1) / give;
         else
             widths[column] = std::min(widths[column], 240);
