@@ -76,6 +76,8 @@ Presentation::Presentation(QWidget* parent, Library& library, Bench& bench, Repl
                  - pages.begin())
         % pages.size();
     connect(&library, &Library::changed, this, &Presentation::refresh);
+    connect(&library, &Library::problemArose, this, &Presentation::showProblem);
+    connect(&bench, &Bench::problemArose, this, &Presentation::showProblem);
     refresh();
     if (isBlank(m_slide))
         turn(1);
@@ -85,6 +87,12 @@ void Presentation::refresh()
 {
     m_slide = presentedPages()[m_page].slideOf(m_library);
     setAccessibleName(toQt(m_slide.figure.title));
+    update();
+}
+
+void Presentation::showProblem(const Problem& problem)
+{
+    m_problem = toQt(printable(problem.cause));
     update();
 }
 
@@ -120,6 +128,13 @@ void Presentation::paintEvent(QPaintEvent*)
     const auto selected = m_library.selectedResult();
     const bool isLive = selected && selected->status == RunStatus::Running;
     const QRectF strip(line, height() - 1.15 * line, width() - 2 * line, line);
+    if (!m_problem.isEmpty()) {
+        painter.setFont(themeFont(0.6 * line, QFont::DemiBold));
+        painter.setPen(theme.warning);
+        painter.drawText(strip, Qt::AlignVCenter,
+                         painter.fontMetrics().elidedText(m_problem, Qt::ElideRight, qRound(strip.width())));
+        return;
+    }
     painter.setFont(themeFont(0.5 * line));
     painter.setPen(theme.muted);
     painter.drawText(strip, Qt::AlignRight | Qt::AlignVCenter,
@@ -136,6 +151,8 @@ void Presentation::paintEvent(QPaintEvent*)
 
 void Presentation::keyPressEvent(QKeyEvent* event)
 {
+    m_problem.clear();
+    update();
     switch (event->key()) {
     case Qt::Key_Right:
     case Qt::Key_PageDown:

@@ -17,6 +17,7 @@ public:
     Presentation(QWidget* parent, Library& library, Bench& bench, Replayer& replayer);
 
     const Slide& slide() const { return m_slide; }
+    const QString& problem() const { return m_problem; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -25,6 +26,7 @@ protected:
 
 private:
     void refresh();
+    void showProblem(const Problem& problem);
     /// To the next view that has something to show.
     void turn(int step);
     void changeModel(int step);
@@ -34,6 +36,8 @@ private:
     Replayer& m_replayer;
     std::size_t m_page = 0;
     Slide m_slide;
+    /// The latest problem, until the next key: the window's notices are hidden behind this one.
+    QString m_problem;
 };
 
 } // namespace npuscope

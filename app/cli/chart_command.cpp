@@ -42,6 +42,12 @@ ChartKinds chartKinds()
     const auto ofSystem = [&](SystemSeries::Kind kind) {
         return ofOne([kind](const ResultPtr& result) { return systemFigure(result, kind); });
     };
+    const auto ofBaseline = [](auto make) {
+        return [make](const Input& input, const FlameOptions&) {
+            const auto& report = input.report;
+            return make(report.baseline ? report.baseline : report.results.front(), report.results);
+        };
+    };
     const auto ofFrame = [](auto make) {
         return [make](const Input& input, const FlameOptions&) {
             const auto& report = input.report;
@@ -49,43 +55,45 @@ ChartKinds chartKinds()
                         input);
         };
     };
-    return {
-        {"models", ofAll(modelsFigure)},
-        {"latency", ofOne(samplesFigure)},
-        {"histogram", ofOne(histogramFigure)},
-        {"layers",
-         [](const Input& input, const FlameOptions& flame) {
-             return figureOfOne(input.report.results,
-                                [&](const ResultPtr& result) { return layersFigure(result, flame); });
-         }},
-        {"top-layers", ofOne(topLayersFigure)},
-        {"axi", ofAll(axiRatioFigure)},
-        {"traffic", ofAll(trafficFigure)},
-        {"ddr", ofAll(systemDdrFigure)},
-        {"layer-ddr", ofOne(layerDdrFigure)},
-        {"stalls", ofOne(stallsFigure)},
-        {"roofline", ofAll([](const Results& results) { return rooflineFigure(results, results.back()); })},
-        {"estimate", ofOne(estimateFigure)},
-        {"accuracy", ofAll(accuracyFigure)},
-        {"compare",
-         ofAll([](const Results& results) { return comparisonFigure(comparisonsWith(results.front(), results)); })},
-        {"compare-layers",
-         ofAll([](const Results& results) { return differenceFlameFigure(compare(results.front(), results.back())); })},
-        {"frame", ofFrame([](const FrameTime& frame, const Input&) { return frameFigure(frame); })},
-        {"frames", ofFrame([](const FrameTime& frame, const Input& input) {
-             return frameStripFigure(frame, input.frameChoice);
-         })},
-        {"timeline",
-         ofFrame([](const FrameTime& frame, const Input& input) { return timelineFigure(frame, input.frameChoice); })},
-        {"what-if", ofFrame([](const FrameTime& frame, const Input& input) {
-             return whatIfFigure(frame, input.report.whatIf.value_or(frame));
-         })},
-        {"threads", ofOne(threadsFigure)},
-        {"pacing", ofOne(pacingFigure)},
-        {"load", ofSystem(SystemSeries::Kind::Load)},
-        {"bandwidth", ofSystem(SystemSeries::Kind::Bandwidth)},
-        {"temperature", ofSystem(SystemSeries::Kind::Temperature)},
-        {"clocks", ofSystem(SystemSeries::Kind::Clock)}};
+    return {{"models", ofAll(modelsFigure)},
+            {"latency", ofOne(samplesFigure)},
+            {"histogram", ofOne(histogramFigure)},
+            {"layers",
+             [](const Input& input, const FlameOptions& flame) {
+                 return figureOfOne(input.report.results,
+                                    [&](const ResultPtr& result) { return layersFigure(result, flame); });
+             }},
+            {"top-layers", ofOne(topLayersFigure)},
+            {"axi", ofAll(axiRatioFigure)},
+            {"traffic", ofAll(trafficFigure)},
+            {"ddr", ofAll(systemDdrFigure)},
+            {"layer-ddr", ofOne(layerDdrFigure)},
+            {"stalls", ofOne(stallsFigure)},
+            {"roofline", ofAll([](const Results& results) { return rooflineFigure(results, results.back()); })},
+            {"estimate", ofOne(estimateFigure)},
+            {"accuracy", ofAll(accuracyFigure)},
+            {"compare", ofBaseline([](const ResultPtr& baseline, const Results& results) {
+                 return comparisonFigure(comparisonsWith(baseline, results));
+             })},
+            {"compare-layers", ofBaseline([](const ResultPtr& baseline, const Results& results) {
+                 return differenceFlameFigure(compare(baseline, results.back()));
+             })},
+            {"frame", ofFrame([](const FrameTime& frame, const Input&) { return frameFigure(frame); })},
+            {"frames", ofFrame([](const FrameTime& frame, const Input& input) {
+                 return frameStripFigure(frame, input.frameChoice);
+             })},
+            {"timeline", ofFrame([](const FrameTime& frame, const Input& input) {
+                 return timelineFigure(frame, input.frameChoice);
+             })},
+            {"what-if", ofFrame([](const FrameTime& frame, const Input& input) {
+                 return whatIfFigure(frame, input.report.whatIf.value_or(frame));
+             })},
+            {"threads", ofOne(threadsFigure)},
+            {"pacing", ofOne(pacingFigure)},
+            {"load", ofSystem(SystemSeries::Kind::Load)},
+            {"bandwidth", ofSystem(SystemSeries::Kind::Bandwidth)},
+            {"temperature", ofSystem(SystemSeries::Kind::Temperature)},
+            {"clocks", ofSystem(SystemSeries::Kind::Clock)}};
 }
 
 } // namespace
@@ -99,7 +107,7 @@ int chartCommand(const QStringList& words)
     const Arguments arguments(
         words,
         "Draws a chart for a 16:9 slide from anything that report reads. A chart of one run shows the last; "
-        "a comparison takes the first as its baseline.",
+        "a comparison without a baseline takes the first.",
         "PATH...",
         {{{"kind", "kind", kindHelp.c_str()},
           {"o,output", "file", "The .png, .svg or .pdf file to write."},

@@ -77,16 +77,17 @@ void addFrame(Input& input, const Arguments& arguments, const std::vector<Path>&
         return std::pair(isChosen(arguments, result->name), result->started);
     });
     const auto described = frameFrom(arguments, paths, results);
+    const auto targetFps = arguments.number("target-fps", 0.001, 1e6);
     if (!traces.empty() && !arguments.has("frame")) {
         if (const auto& group = input.frameChoice.group;
             !group.empty() && std::ranges::count(traces.back()->application->groups, group, &FrameGroup::label) == 0)
             throw arguments.usageError("No group of frames is called \"" + group + "\".");
-        report.frame = tracedFrame(
-            traces.back(), input.frameChoice,
-            arguments.number("target-fps", 0.001, 1e6).value_or(described.value_or(FrameDescription{}).targetFps),
-            results);
-    } else if (described || arguments.has("what-if")) {
-        report.frame = analyseFrame(described ? *described : defaultFrame(results), results);
+        report.frame = tracedFrame(traces.back(), input.frameChoice,
+                                   targetFps.value_or(described.value_or(FrameDescription{}).targetFps), results);
+    } else if (described || targetFps || arguments.has("what-if")) {
+        auto description = described ? *described : defaultFrame(results);
+        description.targetFps = targetFps.value_or(description.targetFps);
+        report.frame = analyseFrame(description, results);
     }
     if (arguments.has("frame"))
         refuseErrors(*report.frame);

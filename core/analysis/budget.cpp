@@ -9,6 +9,22 @@
 
 namespace npuscope {
 
+namespace {
+
+/// That of the trace, or of the first run behind a stage that is not complete.
+RunStatus statusOf(const FrameTime& frame)
+{
+    if (frame.trace)
+        return frame.trace->status;
+    for (const auto& stage : frame.stages) {
+        if (stage.result && stage.result->status != RunStatus::Complete)
+            return stage.result->status;
+    }
+    return RunStatus::Complete;
+}
+
+} // namespace
+
 Budget parseBudget(std::string_view text)
 {
     const auto mark = std::min(text.find("<="), text.find(">="));
@@ -52,7 +68,7 @@ std::vector<std::string> checkBudget(const Budget& budget, const Results& result
     for (const auto& result : subjects)
         check(result->name, result->metrics, result->status);
     if (isForFrame)
-        check("The frame", frame->metrics, frame->trace ? frame->trace->status : RunStatus::Complete);
+        check("The frame", frame->metrics, statusOf(*frame));
     else if (subjects.empty())
         breaches.push_back(fmt::format("Nothing here has {}.", budget.metric));
     return breaches;

@@ -40,6 +40,34 @@ double driftAllowance(const ProcessTimes& times)
     return std::max(typical - times.fastest, leastFraction * typical);
 }
 
+/// The larger share of the two runs' times that lies above the run's fastest inference.
+double scatterOf(const ProcessTimes& before, const ProcessTimes& after)
+{
+    return 1 - std::min(before.fastest / mean(before.medians), after.fastest / mean(after.medians));
+}
+
+// The constants below are fitted to recorded timings; see docs/comparing.md.
+
+/// As a share of the time. The pace does not show a contended cache, but much scatter does.
+double unexplainedDrift(double scatter)
+{
+    constexpr double least = 0.02;
+    constexpr double ordinaryScatter = 0.12;
+    return std::max(least, scatter - ordinaryScatter);
+}
+
+/// The least and the most that the processor's own pace explains of the change, in ms. Every model follows the clock.
+/// One that also follows a shared core shows that in its scatter.
+std::pair<double, double> explainedByPace(const ProcessTimes& before, const ProcessTimes& after)
+{
+    constexpr double sensitivityPerScatter = 4;
+    const double sensitivity = std::min(1.0, sensitivityPerScatter * scatterOf(before, after));
+    const double clock = after.pace->serial / before.pace->serial;
+    const double shared = clock * std::pow(after.pace->parallel / before.pace->parallel / clock, sensitivity);
+    const double time = mean(before.medians);
+    return {time * (std::min(clock, shared) - 1), time * (std::max(clock, shared) - 1)};
+}
+
 } // namespace
 
 std::string_view verdictName(Verdict verdict)
@@ -68,8 +96,13 @@ std::optional<ConfidenceInterval> differenceInterval(const ProcessTimes& before,
         return {};
     const double delta = mean(after.medians) - mean(before.medians);
     const double margin = welchMargin(before.medians, after.medians);
-    return ConfidenceInterval{delta - std::hypot(margin, driftAllowance(after)),
-                              delta + std::hypot(margin, driftAllowance(before))};
+    if (!before.pace || !after.pace)
+        return ConfidenceInterval{delta - std::hypot(margin, driftAllowance(after)),
+                                  delta + std::hypot(margin, driftAllowance(before))};
+    const auto [least, most] = explainedByPace(before, after);
+    const double reach = std::hypot(margin, unexplainedDrift(scatterOf(before, after)) * mean(before.medians));
+    // It always holds the delta as measured, so that no verdict contradicts that.
+    return ConfidenceInterval{std::min(delta, delta - most - reach), std::max(delta, delta - least + reach)};
 }
 
 } // namespace npuscope

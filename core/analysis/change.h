@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/core_pace.h"
 #include "core/run/value.h"
 
 #include <vector>
@@ -36,10 +37,12 @@ struct ProcessTimes {
     std::vector<double> medians;
     /// Of all its inferences.
     double fastest = 0;
+    /// Only where the processor does the work, and both runs had the same one.
+    std::optional<CorePace> pace;
 };
 
-/// The 95 % confidence interval of the difference between the means of two runs' process medians: Welch's, widened for
-/// drift between the runs. Each run needs two processes at least.
+/// The 95 % confidence interval of the difference between the means of two runs' process medians: Welch's, with an
+/// allowance for drift between the runs. Each run needs two processes at least.
 std::optional<ConfidenceInterval> differenceInterval(const ProcessTimes& before, const ProcessTimes& after);
 
 } // namespace npuscope

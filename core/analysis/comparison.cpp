@@ -22,9 +22,10 @@ std::vector<MetricChange> mainMetricChanges(const Metrics& before, const Metrics
     return changes;
 }
 
-ProcessTimes processTimesOf(const Result& result)
+ProcessTimes processTimesOf(const Result& result, bool withPace)
 {
-    return {result.latency.processMedians, result.metrics["wall_time_min"].orZero()};
+    return {result.latency.processMedians, result.metrics["wall_time_min"].orZero(),
+            withPace ? result.latency.pace : std::nullopt};
 }
 
 } // namespace
@@ -55,8 +56,9 @@ std::string_view comparedTimeName(const Result& result)
 Comparison compare(const ResultPtr& baseline, const ResultPtr& candidate)
 {
     Change time{comparedTime(*baseline), comparedTime(*candidate)};
+    const bool withPace = followOnePace(*baseline, *candidate);
     if (time.delta())
-        time.interval = differenceInterval(processTimesOf(*baseline), processTimesOf(*candidate));
+        time.interval = differenceInterval(processTimesOf(*baseline, withPace), processTimesOf(*candidate, withPace));
     return {.baseline = baseline,
             .candidate = candidate,
             .time = std::move(time),

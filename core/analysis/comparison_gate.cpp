@@ -12,11 +12,15 @@ namespace {
 
 using LatestRuns = std::map<std::string, ResultPtr>;
 
+/// A measurement stands for its model even where an estimate is newer, which would hide a change on the board.
 LatestRuns latestByName(const Results& results)
 {
+    const auto rank = [](const ResultPtr& result) {
+        return std::pair(result->source != RunSource::Estimate && result->source != RunSource::Model, result->started);
+    };
     LatestRuns latest;
     for (const auto& result : results) {
-        if (auto& kept = latest[result->name]; !kept || kept->started <= result->started)
+        if (auto& kept = latest[result->name]; !kept || rank(kept) <= rank(result))
             kept = result;
     }
     return latest;

@@ -4,6 +4,7 @@
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace npuscope {
@@ -23,11 +24,7 @@ std::string npuClockText(const Result& result)
 
 std::string dimensionsText(const RunSettings& settings)
 {
-    std::vector<std::string> parts;
-    parts.reserve(settings.dimensions.size());
-    for (const auto& [name, size] : settings.dimensions)
-        parts.push_back(joined({name, std::to_string(size)}, "="));
-    return parts.empty() ? "default" : joined(parts, ",");
+    return settings.dimensions.empty() ? "default" : describeDimensions(settings.dimensions);
 }
 
 std::string velaText(const VelaSettings& vela)
@@ -82,6 +79,13 @@ void addFlaws(std::vector<std::string>& warnings, const Result& result, const ch
 
 } // namespace
 
+bool followOnePace(const Result& baseline, const Result& candidate)
+{
+    const auto isPaced = [](const Result& result) { return result.placement == Placement::Cpu && result.latency.pace; };
+    return isPaced(baseline) && isPaced(candidate) && baseline.target == candidate.target
+        && baseline.board.soc == candidate.board.soc && baseline.board.machine == candidate.board.machine;
+}
+
 std::vector<std::string> comparisonWarnings(const Result& baseline, const Result& candidate)
 {
     std::vector<std::string> warnings;
@@ -91,6 +95,13 @@ std::vector<std::string> comparisonWarnings(const Result& baseline, const Result
         if (!before[i].text.empty() && !after[i].text.empty() && before[i].text != after[i].text)
             warnings.push_back(fmt::format("{} differs: {} → {}.", before[i].name, before[i].text, after[i].text));
     }
+    constexpr double notablePercent = 10;
+    if (const double percent = followOnePace(baseline, candidate)
+            ? 100 * (baseline.latency.pace->serial / candidate.latency.pace->serial - 1)
+            : 0;
+        std::abs(percent) >= notablePercent)
+        warnings.push_back(fmt::format("The processor ran {:.0f} % {} for the candidate, which the verdict discounts.",
+                                       std::abs(percent), percent > 0 ? "faster" : "slower"));
     addFlaws(warnings, baseline, "baseline");
     addFlaws(warnings, candidate, "candidate");
     return warnings;

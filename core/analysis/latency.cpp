@@ -55,6 +55,21 @@ void addMedian(Result& result, const Run& run, const char* metric, std::optional
         result.metrics.set(metric, median(times));
 }
 
+std::optional<CorePace> meanPace(const Run& run)
+{
+    std::vector<double> serial;
+    std::vector<double> parallel;
+    for (const auto& pass : run.passes) {
+        for (const auto& pace : pass.paces) {
+            if (pace.serial > 0 && pace.parallel > 0) {
+                serial.push_back(pace.serial);
+                parallel.push_back(pace.parallel);
+            }
+        }
+    }
+    return serial.empty() ? std::nullopt : std::optional(CorePace{mean(serial), mean(parallel)});
+}
+
 } // namespace
 
 std::vector<double> millisecondsOf(const Run& run, std::string_view passKind)
@@ -78,10 +93,12 @@ void addLatency(Result& result, const Run& run)
         return;
 
     for (const auto& pass : run.passes) {
-if (pass.kind == "latency" && !pass.nanoseconds.empty())
-result.latency.processMedians.push_back(median({pass.nanoseconds.begin(), pass.nanoseconds.end()}) / nanosecondsPerMillisecond);
-}
-result.latency.series = reduceToExtremes(times);
+        if (pass.kind == "latency" && !pass.nanoseconds.empty())
+            result.latency.processMedians.push_back(median({pass.nanoseconds.begin(), pass.nanoseconds.end()})
+                                                    / nanosecondsPerMillisecond);
+    }
+    result.latency.pace = meanPace(run);
+    result.latency.series = reduceToExtremes(times);
     const auto [fastest, slowest] = std::ranges::minmax(times);
     auto& metrics = result.metrics;
     metrics.set("samples", static_cast<double>(times.size()));

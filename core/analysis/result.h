@@ -26,8 +26,10 @@ struct LatencyShape {
     std::vector<double> bins;
     /// Samples too slow for the last bin.
     std::size_t outliers = 0;
-/// The median of each process that timed anything, in order.
-std::vector<double> processMedians;
+    /// The median of each process that timed anything, in order.
+    std::vector<double> processMedians;
+    /// The mean over those processes, where it was measured.
+    std::optional<CorePace> pace;
 };
 
 struct ApplicationProfile;
@@ -62,9 +64,9 @@ struct Result {
     std::vector<Layer> layers;
     std::vector<CpuOperator> cpuOperators;
     LatencyShape latency;
-Experiment experiment;
-Trial trial;
-bool isReplay = false;
+    Experiment experiment;
+    Trial trial;
+    bool isReplay = false;
     std::vector<SystemTrack> system;
     /// Null for other kinds of run.
     std::shared_ptr<const ApplicationProfile> application;

@@ -29,10 +29,12 @@ std::vector<std::size_t> framesAmong(const ApplicationProfile& profile, const st
 /// As a frame runs, with the marks among the models. The first calls may be start-up's, so their order says less.
 std::vector<std::size_t> stagesInOrder(const ApplicationProfile& profile)
 {
-std::vector<std::size_t> indexes(profile.stages.size());
-std::iota(indexes.begin(), indexes.end(), 0);
-std::ranges::stable_sort(indexes, {}, [&](std::size_t index) { return profile.stages[index].kind == CallKind::Stage ? CallKind::Model : profile.stages[index].kind; });
-return indexes;
+    std::vector<std::size_t> indexes(profile.stages.size());
+    std::iota(indexes.begin(), indexes.end(), 0);
+    std::ranges::stable_sort(indexes, {}, [&](std::size_t index) {
+        return profile.stages[index].kind == CallKind::Stage ? CallKind::Model : profile.stages[index].kind;
+    });
+    return indexes;
 }
 
 std::string describeChoice(const ApplicationProfile& profile, const FrameChoice& choice)
@@ -80,7 +82,8 @@ FrameTime tracedFrame(const ResultPtr& trace, const FrameChoice& choice, double 
             sum += figureOf(profile.frames[index]);
         return sum / static_cast<double>(indexes.size());
     };
-    for (const auto index : stagesInOrder(profile)) { const auto& [name, kind, path] = profile.stages[index];
+    for (const auto index : stagesInOrder(profile)) {
+        const auto& [name, kind, path] = profile.stages[index];
         const double time = mean([&](const TracedFrame& one) { return one.stageTimes[index]; });
         const double calls = mean([&](const TracedFrame& one) { return one.stageCalls[index]; });
         if (time == 0 && calls == 0)

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace npuscope {
@@ -29,6 +30,8 @@ bool Descriptor::writeAll(std::string_view bytes) const
 std::string Descriptor::readUpTo(std::size_t limit) const
 {
     std::string bytes;
+    if (struct stat status{}; fstat(m_number, &status) == 0 && S_ISREG(status.st_mode))
+        bytes.reserve(std::min(limit, static_cast<std::size_t>(status.st_size)));
     std::array<char, 65536> block{};
     while (bytes.size() < limit) {
         const auto count = ::read(m_number, block.data(), std::min(block.size(), limit - bytes.size()));

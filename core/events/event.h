@@ -25,7 +25,6 @@ public:
     void feed(std::string_view bytes);
     /// The next whole event, if any. Throws BadInput for a line that is not an event or exceeds a limit.
     std::optional<Event> next();
-    bool hasPartialEvent() const { return m_announced.has_value() || m_position < m_buffer.size(); }
 
 private:
     std::optional<std::string_view> nextLine();

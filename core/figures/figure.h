@@ -27,8 +27,9 @@ enum class Meaning {
     Drawing,
     Display,
     // Against a baseline.
-Faster, Slower,
-// Bands of MAC use.
+    Faster,
+    Slower,
+    // Bands of MAC use.
     UseLowest,
     UseLow,
     UseFair,
@@ -135,18 +136,18 @@ struct Histogram {
 };
 
 struct ScatterPoint {
-Point position;
-std::string label;
-/// The id of its run.
-std::string key;
-Meaning meaning = Meaning::Whole;
-std::string tooltip;
+    Point position;
+    std::string label;
+    /// The id of its run.
+    std::string key;
+    Meaning meaning = Meaning::Whole;
+    std::string tooltip;
 };
 
 struct ScatterChart {
-std::vector<ScatterPoint> points;
-std::string xTitle;
-std::string yTitle;
+    std::vector<ScatterPoint> points;
+    std::string xTitle;
+    std::string yTitle;
 };
 
 struct RooflinePoint {

@@ -48,15 +48,21 @@ std::string describeShape(const std::vector<int>& shape)
     return fmt::format("{}", fmt::join(shape.begin() + (hasBatch ? 1 : 0), shape.end(), "×"));
 }
 
-std::optional<double> inputPixels(const ModelInfo& model)
+std::optional<ImageShape> imageShapeOf(const std::vector<int>& shape)
 {
     constexpr int mostChannels = 4;
+    if (shape.size() != 4)
+        return std::nullopt;
+    const auto isChannels = [](int size) { return size > 0 && size <= mostChannels; };
+    return isChannels(shape[1]) && !isChannels(shape[3]) ? ImageShape{shape[2], shape[3], shape[1], true}
+                                                         : ImageShape{shape[1], shape[2], shape[3], false};
+}
+
+std::optional<double> inputPixels(const ModelInfo& model)
+{
     for (const auto& input : model.inputs) {
-        const auto& shape = input.shape;
-        if (shape.size() != 4)
-            continue;
-        const bool channelsFirst = shape[1] <= mostChannels && shape[3] > mostChannels;
-        return static_cast<double>(shape[2]) * shape[channelsFirst ? 3 : 1];
+        if (const auto image = imageShapeOf(input.shape); image && image->height > 0 && image->width > 0)
+            return static_cast<double>(image->height) * image->width;
     }
     return std::nullopt;
 }

@@ -7,10 +7,12 @@ namespace npuscope {
 struct TensorInfo {
     std::string name;
     std::string type;
-std::vector<int> shape;
-/// real = scale × (stored - zeroPoint); the scale is 0 unless the tensor is quantised. Not kept in runs.
-double scale = 0;
-double zeroPoint = 0;
+    std::vector<int> shape;
+    /// real = scale × (stored - zeroPoint); the scale is 0 unless the tensor is quantised. Not kept in runs.
+    double scale = 0;
+    double zeroPoint = 0;
+    /// Of an ONNX model's dimensions, where they have them. Not kept in runs either.
+    std::vector<std::string> dimensionNames;
 };
 
 /// An operator of the model's main subgraph.
@@ -58,6 +60,16 @@ struct ModelInfo {
 std::string describeTensors(const std::vector<TensorInfo>& tensors);
 /// "64×64×24", without a leading batch of one.
 std::string describeShape(const std::vector<int>& shape);
+
+struct ImageShape {
+    int height = 0;
+    int width = 0;
+    int channels = 0;
+    bool hasChannelsFirst = false;
+};
+
+/// For a shape of four dimensions, with its channels first or last.
+std::optional<ImageShape> imageShapeOf(const std::vector<int>& shape);
 /// Height times width of the first image-shaped input.
 std::optional<double> inputPixels(const ModelInfo& model);
 

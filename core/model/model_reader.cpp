@@ -38,6 +38,7 @@ enum Field : std::uint32_t {
     tensorTypeShape = 2,
     shapeDimension = 1,
     dimensionValue = 1,
+    dimensionName = 2,
 };
 
 std::vector<Message> messagesAt(Message message, Field field)
@@ -68,8 +69,10 @@ TensorInfo readValueInfo(const Message& value)
 {
     const auto type = messageAt(messageAt(value, valueType), typeTensor);
     TensorInfo tensor{textAt(value, valueName), std::string(onnxType(integerAt(type, tensorTypeElement, 0)).name)};
-    for (const auto& dimension : messagesAt(messageAt(type, tensorTypeShape), shapeDimension))
+    for (const auto& dimension : messagesAt(messageAt(type, tensorTypeShape), shapeDimension)) {
         tensor.shape.push_back(integerAt(dimension, dimensionValue, -1));
+        tensor.dimensionNames.push_back(textAt(dimension, dimensionName));
+    }
     return tensor;
 }
 

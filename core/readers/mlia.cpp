@@ -2,10 +2,10 @@
 
 #include "core/model/chip.h"
 #include "core/run/run.h"
-#include "core/store/files.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace npuscope {
 namespace {
@@ -179,8 +179,9 @@ std::vector<std::vector<Event>> importMlia(const std::string& fileName, const st
     for (const auto index : chosen) {
         const auto target = joined({"MLIA", results[index]["producer"].text(), acceleratorOf(document["target"])}, " ");
         const auto source = originOf(results[index]) == Origin::Estimated ? RunSource::Estimate : RunSource::Report;
-        runs.push_back({runHeader(Path(info.fileName.empty() ? fileName : info.fileName).stem(), source, target),
-                        toEvent(info), Event("mlia", {{"result", index}}, text), endEvent()});
+        runs.push_back(
+            {runHeader(std::filesystem::path(info.fileName.empty() ? fileName : info.fileName).stem(), source, target),
+             toEvent(info), Event("mlia", {{"result", index}}, text), endEvent()});
     }
     return runs;
 }

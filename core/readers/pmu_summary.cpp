@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <regex>
 
 namespace npuscope {
@@ -31,8 +32,11 @@ using Groups = std::vector<std::string>;
 
 std::optional<Groups> match(std::string_view text, const char* pattern)
 {
+    // Compiling a pattern takes a thousand times as long as trying it. All of them are literals.
+    thread_local std::map<const char*, std::regex> compiled;
+    const auto& expression = compiled.try_emplace(pattern, pattern, std::regex::icase).first->second;
     std::cmatch found;
-    if (!std::regex_search(text.data(), text.data() + text.size(), found, std::regex(pattern, std::regex::icase)))
+    if (!std::regex_search(text.data(), text.data() + text.size(), found, expression))
         return std::nullopt;
     return Groups(found.begin(), found.end());
 }

@@ -8,9 +8,10 @@ namespace npuscope {
 
 Event toEvent(const Experiment& experiment)
 {
-    return Event("experiment", {{"lever", experiment.lever},
-                                {"accuracy", experiment.accuracy ? Json(*experiment.accuracy) : Json()},
-                                {"accuracy_name", experiment.accuracyName}});
+    return Event("experiment",
+                 {{"lever", experiment.lever},
+                  {"accuracy", experiment.accuracy ? Json(*experiment.accuracy) : Json()},
+                  {"accuracy_name", experiment.accuracyName}});
 }
 
 Experiment experimentFromEvent(const Event& event)
@@ -25,10 +26,16 @@ OutputSummary summariseOutput(std::string name, const std::vector<double>& value
     std::vector<int> order(count);
     std::iota(order.begin(), order.end(), 0);
     const auto topEnd = order.begin() + std::min<std::ptrdiff_t>(5, std::ssize(order));
-    std::ranges::partial_sort(order, topEnd, {}, [&](int index) { return std::pair(std::isnan(values[index]) ? HUGE_VAL : -values[index], index); });
+    std::ranges::partial_sort(order, topEnd, {}, [&](int index) {
+        return std::pair(std::isnan(values[index]) ? HUGE_VAL : -values[index], index);
+    });
 
-    OutputSummary summary{std::move(name), count, std::ranges::min(values), values[order[0]],
-                          std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(count), {order.begin(), topEnd}};
+    OutputSummary summary{std::move(name),
+                          count,
+                          std::ranges::min(values),
+                          values[order[0]],
+                          std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(count),
+                          {order.begin(), topEnd}};
     // An odd stride, since a stride that divides the number of channels would see only one of them.
     for (std::size_t index = 0, stride = ((count - 1) / mostSampled + 1) | 1U; index < count; index += stride)
         summary.sample.push_back(values[index]);
@@ -37,8 +44,13 @@ OutputSummary summariseOutput(std::string name, const std::vector<double>& value
 
 Json toJson(const OutputSummary& output)
 {
-    return Json::Object{{"name", output.name}, {"count", output.count}, {"min", output.lowest}, {"max", output.highest},
-                        {"mean", output.mean}, {"top", Json::arrayOf(output.top)}, {"sample", Json::arrayOf(output.sample)}};
+    return Json::Object{{"name", output.name},
+                        {"count", output.count},
+                        {"min", output.lowest},
+                        {"max", output.highest},
+                        {"mean", output.mean},
+                        {"top", Json::arrayOf(output.top)},
+                        {"sample", Json::arrayOf(output.sample)}};
 }
 
 void foldTrial(Trial& trial, const Event& event)
@@ -51,8 +63,9 @@ void foldTrial(Trial& trial, const Event& event)
     const auto number = [](const Json& json) { return json.number().value_or(std::nan("")); };
     trial.outputs.clear();
     for (const auto& item : event["summaries"].items()) {
-        auto& output = trial.outputs.emplace_back(OutputSummary{item["name"].text(), static_cast<std::size_t>(item["count"].integer()),
-                           number(item["min"]), number(item["max"]), number(item["mean"]), item["top"].smallIntegers()});
+        auto& output = trial.outputs.emplace_back(
+            OutputSummary{item["name"].text(), static_cast<std::size_t>(item["count"].integer()), number(item["min"]),
+                          number(item["max"]), number(item["mean"]), item["top"].smallIntegers()});
         std::ranges::transform(item["sample"].items(), std::back_inserter(output.sample), number);
     }
 }

@@ -5,6 +5,7 @@
 #include "core/readers/board_facts.h"
 #include "core/readers/mlia.h"
 #include "core/readers/tool_output.h"
+#include "core/text/input_text.h"
 
 #include <fmt/format.h>
 
@@ -42,8 +43,7 @@ void foldSamples(Run& run, const Event& event)
     auto total = event["ns"].items().size();
     for (const auto& other : run.passes)
         total += other.kind == pass.kind ? other.nanoseconds.size() : 0;
-    if (total > limits::samples)
-        throw BadInput("too-many-samples", "The run has more than the limit of 10 million samples.", "");
+    checkSampleCount(total);
     for (const auto& sample : event["ns"].items()) {
         if (const auto nanoseconds = sample.integer(-1); nanoseconds >= 0)
             pass.nanoseconds.push_back(nanoseconds);
@@ -120,6 +120,8 @@ void foldIntoPass(Run& run, const Event& event)
     } else if (event.type == "loaded") {
         pass.loadNanoseconds = event["load_ns"].number();
         pass.firstNanoseconds = event["first_ns"].number();
+    } else if (event.type == "pace") {
+        pass.paces.push_back({event["serial_ns"].number().value_or(0), event["parallel_ns"].number().value_or(0)});
     } else if (event.type == "error") {
         pass.error = event.fields;
     } else if (event.type == "done") {

@@ -8,6 +8,8 @@
 #include "core/run/board_info.h"
 #include "core/run/call_log.h"
 #include "core/run/compilation.h"
+#include "core/run/core_pace.h"
+#include "core/run/experiment.h"
 #include "core/run/finding.h"
 #include "core/run/frame_description.h"
 #include "core/run/launch.h"
@@ -16,7 +18,6 @@
 #include "core/run/settings.h"
 #include "core/run/stated.h"
 #include "core/run/system_log.h"
-#include "core/run/experiment.h"
 
 #include <map>
 #include <memory>
@@ -42,6 +43,8 @@ struct Pass {
     std::vector<std::int64_t> nanoseconds;
     std::optional<double> loadNanoseconds;
     std::optional<double> firstNanoseconds;
+    /// From before and after the timed inferences.
+    std::vector<CorePace> paces;
 
     std::vector<NodeTotal> nodes;
     double nodeWallNanoseconds = 0;
@@ -95,10 +98,10 @@ struct Run {
     LaunchLog launched;
     CallLog calls;
     PipelineLog pipeline;
-Experiment experiment;
-Trial trial;
-/// It is being played back, not measured.
-bool isReplay = false;
+    Experiment experiment;
+    Trial trial;
+    /// It is being played back, not measured.
+    bool isReplay = false;
     /// The accelerator's clock, read again after the last pass.
     std::optional<double> finalClockHz;
     std::vector<Pass> passes;

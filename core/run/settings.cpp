@@ -65,7 +65,8 @@ Json toJson(const RunSettings& settings)
                         {"timeout", settings.timeoutSeconds},
                         {"dimensions", Json::Object(settings.dimensions.begin(), settings.dimensions.end())},
                         {"graph_optimisation", settings.optimisationLevel ? Json(*settings.optimisationLevel) : Json()},
-                        {"system", settings.samplesSystem}, {"inputs", Json::arrayOf(settings.inputFiles)},
+                        {"system", settings.samplesSystem},
+                        {"inputs", Json::arrayOf(settings.inputFiles)},
                         {"vela",
                          Json::Object{{"program", settings.vela.program},
                                       {"core", settings.vela.usesRegor ? "regor" : "python"},
@@ -97,10 +98,19 @@ RunSettings settingsFromJson(const Json& json)
         settings.optimisationLevel = json["graph_optimisation"].smallInteger();
     settings.samplesSystem = json["system"].flag(settings.samplesSystem);
     settings.inputFiles = json["inputs"].texts();
-const auto& vela = json["vela"];
+    const auto& vela = json["vela"];
     settings.vela = {vela["program"].text(settings.vela.program), vela["core"].text() == "regor",
                      vela["optimise"].text() == "size", vela["cache_bytes"].smallInteger()};
     return settings;
+}
+
+std::string describeDimensions(const std::map<std::string, int>& dimensions)
+{
+    std::vector<std::string> parts;
+    parts.reserve(dimensions.size());
+    for (const auto& [name, size] : dimensions)
+        parts.push_back(joined({name, std::to_string(size)}, "="));
+    return joined(parts, ",");
 }
 
 } // namespace npuscope

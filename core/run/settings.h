@@ -46,8 +46,8 @@ struct RunSettings {
     std::optional<int> optimisationLevel;
     /// Samples load, temperatures and clocks during the run.
     bool samplesSystem = true;
-/// The user's own data for the model's inputs, in order: .npy, raw or image files on this computer.
-std::vector<std::string> inputFiles;
+    /// The user's own data for the model's inputs, in order: .npy, raw or image files on this computer.
+    std::vector<std::string> inputFiles;
 
     bool wants(std::string_view pass) const;
     bool operator==(const RunSettings&) const = default;
@@ -58,6 +58,8 @@ std::vector<std::string> parsePasses(std::string_view list);
 
 /// Reads "4" or "batch=4,height=224". Throws BadInput.
 std::map<std::string, int> parseDimensions(std::string_view list);
+/// The reverse.
+std::string describeDimensions(const std::map<std::string, int>& dimensions);
 /// ONNX Runtime's levels, by name.
 const std::vector<std::pair<std::string, int>>& optimisationLevels();
 

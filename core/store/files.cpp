@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace npuscope {
@@ -45,6 +46,9 @@ void writeFile(const Path& path, std::string_view bytes)
     const auto target = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : path;
     const auto temporary = target.parent_path() / (".npuscope-" + std::to_string(gettid()));
     const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    // Some file systems keep no modes, which is no reason to fail.
+    if (struct stat old{}; file && stat(target.c_str(), &old) == 0)
+        fchmod(file.get(), old.st_mode & ACCESSPERMS);
     if (!file || !file.writeAll(bytes) || fsync(file.get()) != 0 || rename(temporary.c_str(), target.c_str()) != 0) {
         const auto reason = lastSystemError();
         unlink(temporary.c_str());

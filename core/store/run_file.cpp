@@ -96,18 +96,37 @@ Run readRun(std::string_view bytes)
     return run;
 }
 
+namespace {
+
+/// Null for a file that has none; opening it will say what is wrong with it.
+Json headerOf(const Path& path)
+{
+    const auto start = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)).readUpTo(16384);
+    try {
+        return Json::parse(start.substr(0, start.find('\n')));
+    } catch (const BadInput&) {
+        return {};
+    }
+}
+
+} // namespace
+
+std::map<std::string, Path> runFilesById(const std::vector<Path>& files)
+{
+    std::map<std::string, Path> byId;
+    for (const auto& path : files) {
+        if (auto id = headerOf(path)["id"].text(); !id.empty())
+            byId.emplace(std::move(id), path);
+    }
+    return byId;
+}
+
 RunsByAge sortByAge(const std::vector<Path>& files)
 {
     std::vector<std::pair<Json, Path>> runs;
-    for (const auto& path : files) {
-        const auto start = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)).readUpTo(4096);
-        try {
-            runs.emplace_back(Json::parse(start.substr(0, start.find('\n'))), path);
-        } catch (const BadInput&) {
-            // Opening the file will say what is wrong with it.
-            runs.emplace_back(Json(), path);
-        }
-    }
+    runs.reserve(files.size());
+    for (const auto& path : files)
+        runs.emplace_back(headerOf(path), path);
     std::ranges::stable_sort(runs, std::greater(), [](const auto& run) { return run.first["started"].text(); });
     std::set<std::pair<std::string, std::string>> seen;
     RunsByAge sorted;

@@ -40,4 +40,7 @@ struct RunsByAge {
 /// From their first lines alone.
 RunsByAge sortByAge(const std::vector<Path>& files);
 
+/// Likewise. Files that are no runs are left out.
+std::map<std::string, Path> runFilesById(const std::vector<Path>& files);
+
 } // namespace npuscope

@@ -142,9 +142,12 @@ Slides methodSlides(const Report& report)
             "counters and layers come from passes of their own.",
             [](const Result& result) { return result.source == RunSource::Board; });
     explain("Entered figures",
-            "They were typed, or taken from a report or a log, and were not measured by npuscope. Charts hatch them, "
+            "They were typed, or taken from a report, and were not measured by npuscope. Charts hatch them, "
             "and tables set them in italics.",
-            [](const Result& result) { return result.origin() == Origin::Entered || result.source == RunSource::Log; });
+            [](const Result& result) { return result.origin() == Origin::Entered; });
+    explain("Imported logs",
+            "Their figures are as another tool printed them. npuscope did not see how they were taken.",
+            [](const Result& result) { return result.source == RunSource::Log; });
     explain("Estimates",
             "The compiler's, for the NPU alone. Against published board figures they have run 14 to 72 % high. Charts "
             "hatch them.",
@@ -200,6 +203,11 @@ Slides frameSlides(const Report& report)
                         report.whatIf ? whatIfFigure(frame, *report.whatIf) : Figure{}});
 }
 
+bool isOfVariant(const Comparison& comparison)
+{
+    return comparison.candidate->name == comparison.baseline->name || !comparison.candidate->experiment.lever.empty();
+}
+
 } // namespace
 
 Slide summarySlide(const Report& report)
@@ -232,7 +240,10 @@ std::vector<DeckSection> composeDeck(const Report& report)
                                    "The FPS ceiling is that of the model alone, not an application's frame rate",
                                .warning = counterWarning(results),
                                .footer = footerFor(modelResults(results))};
-    const auto comparisons = comparisonsWith(report.baseline, report.compared.empty() ? results : report.compared);
+    auto comparisons = comparisonsWith(report.baseline, report.compared.empty() ? results : report.compared);
+    // Other models are compared only when there is no variant of the baseline to speak of.
+    if (std::ranges::any_of(comparisons, isOfVariant))
+        std::erase_if(comparisons, std::not_fn(isOfVariant));
     const auto compared = comparisonFigure(comparisons);
     return {{"summary", "Summary", {summarySlide(report)}},
             {"models", "Model table and chart",

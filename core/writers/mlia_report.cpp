@@ -178,6 +178,7 @@ std::string writeMlia(const Report& report)
 
     // The schema demands a hash, which a log or a report cannot give.
     const bool hasHash = first.model && first.model->hash.size() == 64;
+    const std::string format = first.model && first.model->format == ModelFormat::Onnx ? "onnx" : "tflite";
     const Json document =
         Json::Object{{"schema_version", "1.3.0"},
                      {"run_id", first.id},
@@ -185,8 +186,8 @@ std::string writeMlia(const Report& report)
                      {"tool", Json::Object{{"name", "npuscope"}, {"version", NPUSCOPE_VERSION}}},
                      {"target", targetOf(first)},
                      {"model",
-                      Json::Object{{"name", first.name + ".tflite"},
-                                   {"format", "tflite"},
+                      Json::Object{{"name", first.name + "." + format},
+                                   {"format", format},
                                    {"hash", hasHash ? first.model->hash : std::string(64, '0')}}},
                      {"context",
                       hasHash ? Json::Object{}

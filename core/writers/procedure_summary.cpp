@@ -15,11 +15,9 @@ namespace {
 /// "224x224", for a first input with its channels first or last.
 std::string describeInputSize(const Result& result)
 {
-    if (!result.model || result.model->inputs.empty() || result.model->inputs[0].shape.size() != 4)
-        return {};
-    const auto& shape = result.model->inputs[0].shape;
-    const std::size_t height = shape[1] < shape[3] ? 2 : 1;
-    return fmt::format("{}x{}", shape[height], shape[height + 1]);
+    const auto image =
+        result.model && !result.model->inputs.empty() ? imageShapeOf(result.model->inputs[0].shape) : std::nullopt;
+    return image ? fmt::format("{}x{}", image->height, image->width) : "";
 }
 
 std::string describeHeaviest(const Result& result)

@@ -1,5 +1,6 @@
 #include "core/writers/report.h"
 
+#include "core/analysis/advice.h"
 #include "core/analysis/layer_tree.h"
 #include "core/analysis/pipeline.h"
 #include "core/text/strings.h"
@@ -53,6 +54,15 @@ std::string findingRows(const std::string& run, const std::vector<Finding>& find
     return text;
 }
 
+/// `prefix` goes before each scope.
+std::string frameRows(const FrameTime& frame, const std::string& prefix)
+{
+    auto text = metricRows(",,," + csvFields({prefix + "frame", frame.describeRate()}), frame.metrics);
+    for (const auto& stage : frame.stages)
+        text += metricRows(",,," + csvFields({prefix + "stage", stage.name}), stage.metrics);
+    return prefix.empty() ? text + findingRows(",,,", frame.findings) : text;
+}
+
 } // namespace
 
 std::string writeCsv(const Report& report)
@@ -69,12 +79,12 @@ std::string writeCsv(const Report& report)
         }
         text += findingRows(run, result->findings);
     }
-    if (report.frame) {
-        text += metricRows(",,," + csvFields({"frame", report.frame->describeRate()}), report.frame->metrics);
-        for (const auto& stage : report.frame->stages)
-            text += metricRows(",,," + csvFields({"stage", stage.name}), stage.metrics);
-        text += findingRows(",,,", report.frame->findings);
-    }
+    if (report.frame)
+        text += frameRows(*report.frame, "");
+    if (report.whatIf)
+        text += frameRows(*report.whatIf, "what_if_");
+    for (const auto& advice : advise(report.results, report.frame))
+        text += findingRows(",,,", {{advice.id, Severity::Info, advice.title + ". " + advice.evidence}});
     return text;
 }
 

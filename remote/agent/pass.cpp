@@ -2,6 +2,7 @@
 
 #include "core/events/failure.h"
 #include "core/events/limits.h"
+#include "remote/agent/core_pace.h"
 #include "remote/agent/runtime.h"
 
 #include <thread>
@@ -55,7 +56,9 @@ public:
     {
         for (std::uint32_t index = 0; index < m_models.size() && !m_state.stopRequested; ++index)
             prepare(index);
+        sendPace();
         timeRounds();
+        sendPace();
         for (std::uint32_t index = 0; index < m_runtimes.size(); ++index) {
             step(index);
             send(m_models[index]->conclude());
@@ -67,6 +70,12 @@ private:
     {
         if (event)
             m_worker.send(std::move(*event));
+    }
+
+    void sendPace() const
+    {
+        if (m_kind == "latency")
+            m_worker.send(measureCorePace());
     }
 
     void timeRounds()

@@ -231,7 +231,7 @@ private:
         const auto done = m_board.agent().call(passRequest(pass, subjects), m_context.stop, [&](const Event& event) {
             if (isPassEvent(event))
                 subjectOf(event.fields)->recorder.record(event);
-            for (auto* subject : isSystemEvent(event) ? subjects : Subjects{})
+            for (auto* subject : isSystemEvent(event) || event.type == "pace" ? subjects : Subjects{})
                 subject->recorder.record(event);
             if (auto* subject = subjectOf(event.fields); event.type == "outputs")
                 subject->recorder.record(summariseOutputs(event, subject->outputTensors));

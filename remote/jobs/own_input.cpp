@@ -14,16 +14,12 @@ namespace {
 /// Stretched to the input's size, as RGB or grey: 0 to 1 for floats, 0 to 255 for uint8 and -128 to 127 for int8.
 std::string imageTensor(const std::string& name, const QImage& original, const TensorInfo& tensor)
 {
-    const auto& shape = tensor.shape;
-    const bool isImage = shape.size() == 4 && elementCount(tensor) > 0 && elementCount(tensor) < INT32_MAX;
-    const bool channelsFirst = isImage && shape[3] != 1 && shape[3] != 3;
-    const int channels = isImage ? shape[channelsFirst ? 1 : 3] : 0;
-    if ((channels != 1 && channels != 3) || elementBytes(tensor.type) == 0)
+    const auto [height, width, channels, channelsFirst] = imageShapeOf(tensor.shape).value_or(ImageShape{});
+    if ((channels != 1 && channels != 3) || elementCount(tensor) <= 0 || elementCount(tensor) >= INT32_MAX
+        || elementBytes(tensor.type) == 0)
         throw BadInput("input-mismatch",
                        fmt::format("{} is an image, but the model's input is {}.", name, describeTensors({tensor})),
                        "Give a .npy file of that shape.");
-    const int height = shape[channelsFirst ? 2 : 1];
-    const int width = shape[channelsFirst ? 3 : 2];
     const auto image = original.scaled(width, height, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
                            .convertToFormat(channels == 1 ? QImage::Format_Grayscale8 : QImage::Format_RGB888);
     const double scale = tensor.type.starts_with("float") ? 1.0 / 255 : 1;
@@ -36,6 +32,18 @@ std::string imageTensor(const std::string& name, const QImage& original, const T
         values[index] = scale * level + shift;
     }
     return encodeTensor({.type = tensor.type}, values);
+}
+
+/// Sizes dynamic dimensions as the agent does: by name, or else by the empty name, or else 1.
+TensorInfo withSizes(TensorInfo tensor, const std::map<std::string, int>& sizes)
+{
+    tensor.dimensionNames.resize(tensor.shape.size());
+    for (std::size_t axis = 0; axis < tensor.shape.size(); ++axis) {
+        const auto found = sizes.find(sizes.contains(tensor.dimensionNames[axis]) ? tensor.dimensionNames[axis] : "");
+        if (tensor.shape[axis] < 0)
+            tensor.shape[axis] = found == sizes.end() ? 1 : found->second;
+    }
+    return tensor;
 }
 
 } // namespace
@@ -53,9 +61,7 @@ void prepareInputs(Subject& subject, const ModelInfo& model, AgentClient& agent,
     for (std::size_t index = 0; index < settings.inputFiles.size(); ++index) {
         const auto bytes = readFile(settings.inputFiles[index]);
         const auto name = Path(settings.inputFiles[index]).filename().string();
-        auto tensor = model.inputs[index];
-        // The file does not keep the names of dynamic dimensions; the agent checks the size that results.
-        std::ranges::replace(tensor.shape, -1, settings.dimensions.empty() ? 1 : settings.dimensions.begin()->second);
+        const auto tensor = withSizes(model.inputs[index], settings.dimensions);
         const auto image =
             looksLikeNpy(bytes) ? QImage() : QImage::fromData(QByteArrayView(bytes.data(), std::ssize(bytes)));
         const auto data = image.isNull() ? readTensorFile(name, bytes, tensor) : imageTensor(name, image, tensor);

@@ -211,6 +211,11 @@ private:
             throw BadInput("bad-address", "\"" + address.host + "\" is not a host name.", "Check its spelling.");
         if (!address.user.empty())
             ssh_options_set(session, SSH_OPTIONS_USER, address.user.c_str());
+        // AES comes first, as the processors at both ends have instructions for it. The configuration may still choose.
+        for (const auto direction : {SSH_OPTIONS_CIPHERS_C_S, SSH_OPTIONS_CIPHERS_S_C})
+            ssh_options_set(session, direction,
+                            "aes128-gcm@openssh.com,aes256-gcm@openssh.com,chacha20-poly1305@openssh.com,aes128-ctr,"
+                            "aes192-ctr,aes256-ctr");
         if (ssh_options_parse_config(session, nullptr) != SSH_OK)
             throw Failure("ssh-config", std::string("The SSH configuration cannot be read: ") + ssh_get_error(session),
                           "Check ~/.ssh/config.");

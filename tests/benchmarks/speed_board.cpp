@@ -40,14 +40,15 @@ std::vector<std::string> openSsh(const char* program, const TestBoard& board, co
 }
 
 /// Pairs of the product's median and one of the bare loop's two figures, in ns, in alternating order.
-std::pair<std::vector<double>, std::vector<double>> timePairs(const Path& model, int runs, std::size_t bareFigure)
+std::pair<std::vector<double>, std::vector<double>> timePairs(const Path& model, int pairs, int runs,
+                                                              std::size_t bareFigure)
 {
     const Scratch out;
     Board board({.address = "local"}, {}, {});
     const MeasureRequest request{
         {{"m", {model}}}, {.runs = 5 * runs, .passes = {"latency"}, .xnnpack = false}, out.path()};
     std::pair<std::vector<double>, std::vector<double>> times;
-    for (int turn = 0; turn < 30; ++turn) {
+    for (int turn = 0; turn < 2 * pairs; ++turn) {
         if (turn % 4 == 0 || turn % 4 == 3) {
             times.first.push_back(1e6 * median(measure(board, request, {}).at(0)->latency.processMedians));
             continue;
@@ -74,15 +75,18 @@ double processFigure(int id, const char* file, const char* key)
 
 void benchTiming()
 {
-    const auto [own, bare] = timePairs(sampleModel("face_detector"), 20, 0);
+    const auto [own, bare] = timePairs(sampleModel("face_detector"), 200, 5, 0);
     std::vector<double> ratios;
     std::ranges::transform(own, bare, std::back_inserter(ratios), std::divides());
     const double excess = 100 * (median(ratios) - 1);
-    printFigure("Reported median latency", fmt::format("{:.3f} ms ({:+.2f} % by pairs)", median(own) / 1e6, excess),
+    // The 95 % interval of a median, as box plots' notches have it.
+    const double margin = 100 * 1.57 * (quantile(ratios, 0.75) - quantile(ratios, 0.25)) / std::sqrt(ratios.size());
+    printFigure("Reported median latency",
+                fmt::format("{:.3f} ms; by pairs, {:+.1f} ± {:.1f} %", median(own) / 1e6, excess, margin),
                 fmt::format("bare loop {:.3f} ms", median(bare) / 1e6), "within 1 %", std::abs(excess) < 1);
     if (!hasSharedData())
         return;
-    const auto [tiny, unclocked] = timePairs(sharedFile("data/formats/models/hello_world_int8.tflite"), 20'000, 1);
+    const auto [tiny, unclocked] = timePairs(sharedFile("data/formats/models/hello_world_int8.tflite"), 15, 20'000, 1);
     printFigure("Added to each invocation", fmt::format("{:.3f} µs", (median(tiny) - median(unclocked)) / 1e3),
                 fmt::format("{:.3f} µs with no clock in the loop", median(unclocked) / 1e3), "under 0.2 µs",
                 median(tiny) - median(unclocked) < 200);

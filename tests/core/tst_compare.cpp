@@ -1,5 +1,6 @@
 #include "core/figures/comparison_figures.h"
 #include "core/store/run_file.h"
+#include "core/writers/deck.h"
 #include "tests/support/timed_run.h"
 
 using namespace npuscope;
@@ -185,13 +186,84 @@ private slots:
         QCOMPARE(runCli({"compare", baseline}).status, 2);
     }
 
+    void discountsThePaceOfOneProcessorOnly()
+    {
+        const auto paced = [](double time, const char* target) {
+            return resultOf({.milliseconds = time}, [&](Result& result) {
+                result.latency.pace = CorePace{time, time};
+                result.target = target;
+            });
+        };
+        const auto throttled = compare(paced(10, "a"), paced(12.5, "a"));
+        QCOMPARE(throttled.time.verdict(), Verdict::NoClearChange);
+        CHECK_CONTAINS(throttled.warnings.at(0), "ran 20 % slower");
+        QCOMPARE(compare(paced(10, "a"), paced(12.5, "b")).time.verdict(), Verdict::Slower);
+    }
+
+    void aNewerEstimateHidesNoRegression()
+    {
+        const Scratch out;
+        Metrics estimate;
+        estimate.set("npu_time", 3);
+        for (const auto& [folder, time] : {std::pair{"a", 10.0}, {"b", 12.0}}) {
+            writeRunFile(out / folder, TimedRun{.milliseconds = time}.events());
+            writeRunFile(out / folder,
+                         {runHeader("detector", RunSource::Estimate, "Vela", {{"started", "2027-01-01T00:00:00.000Z"}}),
+                          givenEvent(estimate), endEvent()});
+        }
+        QCOMPARE(runCli({"compare", out / "a", out / "b", "--fail-over", "5"}).status, 3);
+    }
+
+    void aChartTakesTheNamedBaseline()
+    {
+        const Scratch out;
+        const auto baseline = writeRunFile(out / "a", TimedRun{}.events());
+        const auto faster = writeRunFile(out / "b", TimedRun{.milliseconds = 8}.events());
+        QCOMPARE(runCli({"chart", faster, "--baseline", baseline, "--kind", "compare", "-o", out / "c.svg"}).status, 0);
+        CHECK_CONTAINS(readFile(out / "c.svg"), "20.0 % less");
+    }
+
+    void aDeckKeepsToTheBaselinesVariants()
+    {
+        const auto baseline = resultOf({});
+        const auto comparedBars = [&](const Results& results) {
+            const auto slides = slidesOf({.results = results, .baseline = baseline, .sections = {"comparison"}});
+            return std::get<BarChart>(slides.at(0).figure.chart).rows.size();
+        };
+        const auto other = resultOf({.name = "other"});
+        const auto variant = resultOf({.milliseconds = 8});
+        QCOMPARE(comparedBars({baseline, other, variant}), comparedBars({baseline, variant}));
+        QCOMPARE(comparedBars({baseline, other}), comparedBars({baseline, variant}));
+    }
+
+    void aFrameFollowsItsOptionsAndItsRuns()
+    {
+        const Scratch out;
+        auto events = TimedRun{}.events();
+        const auto whole = writeRunFile(out / "whole", events);
+        std::erase_if(events, [](const Event& event) { return event.type == "end"; });
+        const auto cut = writeRunFile(out / "cut", events);
+        const auto frame = out.write("frame.json", R"({"fps": 20, "stages": [{"model": "detector"}]})");
+        QCOMPARE(runCli({"report", whole, "--frame", frame, "--budget", "model_time<=100"}).status, 0);
+        QCOMPARE(runCli({"report", cut, "--frame", frame, "--budget", "model_time<=100"}).status, 3);
+
+        const auto csv = runCli({"report", whole, "--frame", frame, "--format", "csv", "--target-fps", "25",
+                                 "--what-if", "detector:ms=4"})
+                             .output;
+        CHECK_CONTAINS(csv, "what_if_stage,detector,time,4,ms,estimated");
+        CHECK_CONTAINS(csv, "25 FPS does not hold");
+    }
+
     void notesAnExperiment()
     {
         const Scratch out;
         const auto baseline = writeRunFile(out / "a", TimedRun{}.events());
         const auto file = writeRunFile(out / "b", TimedRun{.milliseconds = 8}.events());
         QCOMPARE(runCli({"note", file, "--lever", "<b>a|b", "--accuracy", "70"}).status, 0);
+        constexpr auto ownerOnly = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+        std::filesystem::permissions(file, ownerOnly);
         QCOMPARE(runCli({"note", file, "--accuracy", "71.5", "--accuracy-name", "top-1 %"}).status, 0);
+        QVERIFY(std::filesystem::status(file).permissions() == ownerOnly);
         const auto experiment = openResult(file)->experiment;
         CHECK_TEXT(experiment.lever, "<b>a|b");
         QCOMPARE(experiment.accuracy.value(), 71.5);

@@ -151,7 +151,7 @@ private slots:
     {
         Rig rig;
         auto first = rig.connect();
-        first.agent().call(Event("lock"));
+        first.agent().call(Event("lock", {{"board_wide", true}}));
         int waits = 0;
         rig.context.onProgress = [&](const Progress& progress) {
             if (progress.step.starts_with("Waiting") && ++waits == 3)

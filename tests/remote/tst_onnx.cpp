@@ -81,6 +81,8 @@ private slots:
         CHECK_TEXT(runLocally(model)["outputs"].items().at(0)["shape"].dump(), "[1,1,64]");
         CHECK_TEXT(runLocally(model, {"--dim", "3", "--dim", "tokens=50"})["outputs"].items().at(0)["shape"].dump(),
                    "[3,50,64]");
+        const auto indexes = files.write("indexes.raw", std::string(2 * 5 * 8, '\0'));
+        CHECK_TEXT(runLocally(model, {"--dim", "batch=2,tokens=5", "--input", indexes})["status"].text(), "complete");
         QCOMPARE(runCli({"run", "--board", "local", model, "--out", files / "out", "--dim", "batch=-1"}).status, 2);
     }
 

@@ -54,6 +54,8 @@ void WindowDriver::type(const QString& field, const QString& text)
     auto* widget = find<QWidget>(field);
     widget->setFocus();
     QTest::keyClick(widget, Qt::Key_A, Qt::ControlModifier);
+    if (text.isEmpty())
+        QTest::keyClick(widget, Qt::Key_Backspace);
     QTest::keyClicks(widget, text);
 }
 

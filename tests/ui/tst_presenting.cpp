@@ -116,6 +116,27 @@ private slots:
         QCOMPARE(openResult(workspace / ".deleted")->status, RunStatus::Complete);
     }
 
+    void openingARunAgainKeepsWhatWasAddedToIt()
+    {
+        const Scratch workspace;
+        const Path original = NPUSCOPE_SOURCE "/tests/data/format-1/workspace/runs/face_detector.npus";
+        for (const bool isFirstTime : {true, false}) {
+            Library library(loadWorkspace(workspace.path()));
+            library.addPaths({original});
+            QTRY_VERIFY(!library.isLoading());
+            if (isFirstTime) {
+                library.edit(
+                    [&](Workspace& edited) { edited.whatIf = {{.stage = library.results().at(0)->name, .every = 2}}; });
+                library.rename(library.results().at(0)->name, "mine");
+            }
+            QTRY_VERIFY(!library.isLoading());
+            CHECK_TEXT(library.results().at(0)->name, "mine");
+            CHECK_TEXT(library.workspace().whatIf.at(0).stage, "mine");
+        }
+        CHECK_TEXT(openResult(workspace / "runs")->name, "mine");
+        QCOMPARE(filesUnder(workspace / "runs").size(), 1U);
+    }
+
     void presentsAndReplaysWithoutTheBoard()
     {
         const Scratch workspace;
@@ -154,6 +175,11 @@ private slots:
         QTest::keyClick(show, Qt::Key_Right);
         CHECK_CONTAINS(show->slide().figure.title, "goes to");
         user.snapshot("present-layers", show);
+        QTest::keyClick(show, Qt::Key_Return);
+        CHECK_CONTAINS(show->problem().toStdString(), "no model to measure");
+        user.snapshot("present-problem", show);
+        QTest::keyClick(show, Qt::Key_Left);
+        QVERIFY(show->problem().isEmpty());
         QTest::keyClick(show, Qt::Key_Escape);
         QCOMPARE(filesUnder(workspace / "runs").size(), 1U);
     }

@@ -78,6 +78,17 @@ private slots:
         CHECK_TEXT(library.workspace().currentView, "pipeline");
         user.snapshot("pipeline");
         CHECK_CONTAINS(user.find<FigureView>("Pipeline")->figure().title, "slow");
+
+        for (const auto* pipeline :
+             {"videotestsrc num-buffers=5 ! fakesink", "videotestsrc num-buffers=6 ! fakesink"}) {
+            user.click("Trace…");
+            user.click("A GStreamer pipeline");
+            user.type("Command", pipeline);
+            user.type("Save as", "");
+            user.click("Start");
+            user.settle();
+        }
+        QCOMPARE(library.workspace().launches.size(), 4U);
     }
 };
 

@@ -1,5 +1,6 @@
 #include "ui/charts/flame_plot.h"
 
+#include "core/figures/ticks.h"
 #include "core/text/numbers.h"
 
 #include <cmath>

@@ -1,4 +1,5 @@
 #include "ui/charts/qt_charts_adapter.h"
+#include "core/figures/ticks.h"
 
 #include <QAreaSeries>
 #include <QBarSet>

@@ -73,11 +73,7 @@ std::function<void(RunSettings&)> addOnnxFields(FormDialog& dialog, const RunSet
         if (number == old.optimisationLevel)
             level->setCurrentIndex(level->count() - 1);
     }
-    std::vector<std::string> sizes;
-    sizes.reserve(old.dimensions.size());
-    for (const auto& [name, size] : old.dimensions)
-        sizes.push_back(joined({name, std::to_string(size)}, "="));
-    auto* dimensions = new QLineEdit(toQt(joined(sizes, ",")));
+    auto* dimensions = new QLineEdit(toQt(describeDimensions(old.dimensions)));
     dimensions->setObjectName(QStringLiteral("Dynamic dimensions"));
     dimensions->setAccessibleName(dimensions->objectName());
     dimensions->setPlaceholderText(QStringLiteral("Dynamic sizes: 1, or batch=4"));

@@ -1,5 +1,6 @@
 #include "ui/dialogs/trace_dialog.h"
 
+#include "core/text/strings.h"
 #include "remote/jobs/launch_plan.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/appearance.h"
@@ -79,6 +80,15 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
         if (launch.text.starts_with(launch.interpreter + " "))
             launch.text.erase(0, launch.interpreter.size() + 1);
         launch.name = launchName(launch);
+        if (textOf(name).empty()) {
+            // A name that the user did not choose must not take the place of another profile.
+            std::vector<std::string> taken;
+            for (const auto& other : library.workspace().launches) {
+                if (other.text != launch.text || other.folder != launch.folder)
+                    taken.push_back(other.name);
+            }
+            launch.name = uniqueName(launch.name, taken);
+        }
         library.edit([&](Workspace& workspace) {
             std::erase_if(workspace.launches, [&](const Launch& other) { return other.name == launch.name; });
             workspace.launches.insert(workspace.launches.begin(), launch);

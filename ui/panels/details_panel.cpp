@@ -104,10 +104,35 @@ DetailsPanel::Content DetailsPanel::gather() const
     return content;
 }
 
+bool DetailsPanel::reword(const Content& content)
+{
+    const auto outline = [](Content worded) {
+        worded.topFinding = worded.topFinding.empty() ? "" : "some";
+        for (auto& finding : worded.findings)
+            finding.second.clear();
+        return worded;
+    };
+    if (!m_shown || outline(content) != outline(*m_shown))
+        return false;
+    const auto renew = [this](QLabel*& label, const std::string& text, std::string_view role) {
+        auto* old = std::exchange(label, wrappedLabel(text, std::string(role).c_str()));
+        delete widget()->layout()->replaceWidget(old, label);
+        delete old;
+    };
+    if (content.topFinding != m_shown->topFinding)
+        renew(m_topFinding, content.topFinding, "info");
+    for (std::size_t index = 0; index < content.findings.size(); ++index) {
+        if (const auto& [severity, message] = content.findings[index]; message != m_shown->findings[index].second)
+            renew(m_findings[index], message, severityName(severity));
+    }
+    m_shown = content;
+    return true;
+}
+
 void DetailsPanel::refresh()
 {
     auto content = gather();
-    if (content == m_shown)
+    if (content == m_shown || reword(content))
         return;
     auto* page = surface();
     auto* layout = new QVBoxLayout(page);
@@ -125,13 +150,15 @@ void DetailsPanel::refresh()
         connect(link, &QPushButton::clicked, this,
                 [this] { m_library.edit([](Workspace& workspace) { workspace.currentView = "findings"; }); });
         layout->insertWidget(0, plainLabel(QStringLiteral("TOP FINDING"), "heading"));
-        layout->insertWidget(1, wrappedLabel(content.topFinding, "info"));
+        m_topFinding = wrappedLabel(content.topFinding, "info");
+        layout->insertWidget(1, m_topFinding);
         layout->insertWidget(2, link, 0, Qt::AlignRight);
     }
     if (!content.findings.empty())
         addHeading("About this run");
+    m_findings.clear();
     for (const auto& [severity, message] : content.findings)
-        layout->addWidget(wrappedLabel(message, std::string(severityName(severity)).c_str()));
+        layout->addWidget(m_findings.emplace_back(wrappedLabel(message, std::string(severityName(severity)).c_str())));
     if (content.takesStatements) {
         auto* state = styledButton("State the events or clock…");
         connect(state, &QPushButton::clicked, this,

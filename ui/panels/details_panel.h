@@ -5,6 +5,8 @@
 
 #include <QScrollArea>
 
+class QLabel;
+
 namespace npuscope {
 
 /// What must be known about the selected result, and what the selected model is made of.
@@ -25,10 +27,14 @@ private:
     };
 
     Content gather() const;
+    /// Shows `content` if only the wording of its findings is new, as it is many times a second during a run.
+    bool reword(const Content& content);
     void refresh();
 
     Library& m_library;
     std::optional<Content> m_shown;
+    QLabel* m_topFinding = nullptr;
+    std::vector<QLabel*> m_findings;
 };
 
 } // namespace npuscope

@@ -7,7 +7,6 @@
 #include "resources/resources.h"
 
 #include <algorithm>
-#include <set>
 
 namespace npuscope {
 namespace {
@@ -19,25 +18,30 @@ struct Imported {
     std::vector<Problem> problems;
 };
 
-/// Reads `paths`, and copies each run that is not `known` into `runsFolder` if one is given.
-Imported importPaths(const std::vector<Path>& paths, const std::set<std::string>& known,
-                     const std::optional<Path>& runsFolder)
+/// Reads `paths`. With a `runsFolder`, a run that is there already is read from there, since the user may have added to
+/// it, and any other is copied there.
+Imported importPaths(const std::vector<Path>& paths, const std::optional<Path>& runsFolder)
 {
     auto [runs, models, problems] = openPaths(paths);
     Imported imported{.models = std::move(models), .problems = std::move(problems)};
+    auto stored = runsFolder && !runs.empty() ? runFilesById(filesUnder(*runsFolder)) : std::map<std::string, Path>{};
     for (const auto& [file, run, events] : runs) {
-        auto& stored = imported.results.emplace_back(analyse(run), file).second;
-        if (!runsFolder || known.contains(run.id))
-            continue;
         try {
-            makeFolder(*runsFolder);
-            stored = events.empty() ? *runsFolder / (safeFileName(run.name) + "-" + safeFileName(run.id) + ".npus")
-                                    : writeRunFile(*runsFolder, events);
-            if (events.empty())
-                writeFile(stored, readFile(file));
+            if (!runsFolder) {
+                imported.results.emplace_back(analyse(run), file);
+            } else if (const auto known = stored.find(run.id); known != stored.end()) {
+                imported.results.emplace_back(analyse(readRun(readFile(known->second))), known->second);
+            } else {
+                makeFolder(*runsFolder);
+                const auto copy = events.empty()
+                    ? *runsFolder / (safeFileName(run.name) + "-" + safeFileName(run.id) + ".npus")
+                    : writeRunFile(*runsFolder, events);
+                if (events.empty())
+                    writeFile(copy, readFile(file));
+                stored.emplace(run.id, copy);
+                imported.results.emplace_back(analyse(run), copy);
+            }
         } catch (const Failure& failure) {
-            // The user's own file must not be taken for the workspace's, to be changed or deleted.
-            imported.results.pop_back();
             imported.problems.push_back(failure.problem());
         }
     }
@@ -70,7 +74,7 @@ Library::Library(Workspace workspace)
 void Library::load(std::vector<Path> batch, std::vector<Path> rest)
 {
     inBackground([this, batch = std::move(batch), rest = std::move(rest)] {
-        return [this, rest, imported = importPaths(batch, {}, std::nullopt)] {
+        return [this, rest, imported = importPaths(batch, std::nullopt)] {
             for (const auto& [result, file] : imported.results) {
                 // A run that began meanwhile is known better than its file.
                 if (!m_files.contains(result->id))
@@ -147,11 +151,8 @@ void Library::inspect(const ModelSource& source)
 
 void Library::addPaths(const std::vector<Path>& paths, const std::function<void(const std::vector<std::string>&)>& then)
 {
-    std::set<std::string> known;
-    for (const auto& result : m_results)
-        known.insert(result->id);
-    inBackground([this, paths, known, then, folder = m_workspace.runsFolder()] {
-        return [this, then, imported = importPaths(paths, known, folder)] {
+    inBackground([this, paths, then, folder = m_workspace.runsFolder()] {
+        return [this, then, imported = importPaths(paths, folder)] {
             std::vector<std::string> names;
             for (const auto& path : imported.models)
                 names.push_back(addModel({std::filesystem::absolute(path).lexically_normal()}));
@@ -281,6 +282,10 @@ void Library::rename(const std::string& name, const std::string& newName)
             change(entry.name);
         for (auto& launch : workspace.launches)
             change(launch.name);
+        for (auto& supposed : workspace.whatIf) {
+            change(supposed.stage);
+            change(supposed.model);
+        }
         for (std::size_t index = 0; workspace.frame && index < workspace.frame->stages.size(); ++index)
             change(workspace.frame->stages[index].model);
     });

@@ -11,8 +11,13 @@ bool Replayer::canReplay(const ResultPtr& result)
 
 void Replayer::start(const ResultPtr& result)
 {
-    if (isPlaying() || !canReplay(result))
+    if (isPlaying())
         return;
+    if (!canReplay(result)) {
+        emit m_library.problemArose({"no-replay", "Only a run that npuscope measured and finished can be replayed.",
+                                     "Select one in the history."});
+        return;
+    }
     m_original = result;
     m_library.selectRun(result->id);
     m_thread =

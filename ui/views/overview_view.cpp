@@ -7,6 +7,7 @@
 #include "ui/widgets/segmented_control.h"
 
 #include <QGridLayout>
+#include <QTimer>
 
 namespace npuscope {
 namespace {
@@ -52,7 +53,12 @@ void OverviewView::refresh()
         m_table->showResults(results, static_cast<ColumnSet>(m_columns->current()),
                              std::max(150, window()->height() * 2 / 5));
     m_samples->setFigure(samplesFigure(library().selectedResult()));
-    m_histogram->setFigure(histogramFigure(library().selectedResult()));
+    const auto showHistogram = [this] { m_histogram->setFigure(histogramFigure(library().selectedResult())); };
+    // During a run the two charts take turns, since painting both at once holds the window up for a whole frame.
+    if (const auto selected = library().selectedResult(); selected && selected->status == RunStatus::Running)
+        QTimer::singleShot(20, this, showHistogram);
+    else
+        showHistogram();
 }
 
 } // namespace npuscope

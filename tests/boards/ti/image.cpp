@@ -68,7 +68,7 @@ void layOutLibraries(const TestBoard& board, const BoardSpec& spec)
     for (const char* name : {"libvx_tidl_rt.so", "libtivision_apps.so", "libedgeai-apps-utils.so"})
         fs::create_symlink(built / name, libraries / name);
     // A copy, so that the loader does not know the runtime by this name.
-fs::copy_file(built / "libvx_tidl_rt.so", libraries / "libtidl_onnxrt_EP.so");
+    fs::copy_file(built / "libvx_tidl_rt.so", libraries / "libtidl_onnxrt_EP.so");
     // Python is never emulated.
     fs::create_symlink(builds / "host/libvx_tidl_rt.so", libraries / "libtidl_tfl_delegate.so");
 }
