@@ -69,7 +69,9 @@ class Runner:
 
     def output(self, request: Event) -> Event:
         tensors = self.interpreter.get_output_details()[request["index"] :]
-        return {"exists": True, "payload": self.interpreter.get_tensor(tensors[0]["index"]).tobytes()} if tensors else {}
+        return (
+            {"exists": True, "payload": self.interpreter.get_tensor(tensors[0]["index"]).tobytes()} if tensors else {}
+        )
 
 
 def make_input(tensor: Event, file: str | None) -> Any:

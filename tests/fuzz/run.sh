@@ -9,8 +9,8 @@ shift
 status=0
 for target in "${targets[@]}" "$@"; do
     mkdir -p "fuzz/$target"
-    if NPUSCOPE_FUZZ=$target bin/fuzzer -max_total_time="$seconds" -timeout=20 -artifact_prefix="fuzz/$target-" \
-        "fuzz/$target" >"fuzz/$target.log" 2>&1; then
+    if NPUSCOPE_FUZZ=$target bin/fuzzer -max_total_time="$seconds" -timeout=20 -entropic=0 \
+        -artifact_prefix="fuzz/$target-" "fuzz/$target" >"fuzz/$target.log" 2>&1; then
         echo "$target: $(tail -n 1 "fuzz/$target.log")"
     else
         echo "$target failed: see $PWD/fuzz/$target.log"
