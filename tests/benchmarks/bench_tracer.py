@@ -115,7 +115,7 @@ def main():
         write_log(log, arguments.megabytes * 10**6)
         commands = [[arguments.cli, "report", log, "--format", "json"], [sys.executable, __file__, "--baseline", log]]
         rounds = [[measure(command) for command in commands] for _ in range(arguments.repeats)]
-    ours, plain = (min(runs, key=lambda run: run[0]) for runs in zip(*rounds))
+    ours, plain = (min(runs, key=lambda run: run[0]) for runs in zip(*rounds, strict=True))
     for name, (wall, processor, memory, _) in (("npuscope", ours), ("Python", plain)):
         print(f"{name:9} {wall:6.2f} s wall {processor:6.2f} s processor {memory:5.0f} MB peak")
     speedup, same = plain[0] / ours[0], agrees(ours[3], plain[3])
