@@ -10,25 +10,23 @@
 namespace npuscope {
 namespace {
 
-using Verdict = Check::Verdict;
-
 /// Holds when `part` is between `least` and `most` times `whole`.
 Check checkRatio(const Result& result, std::string name, const Value& part, const Value& whole, double least,
                  double most, const char* unit)
 {
     const auto ratio = part / whole;
     if (!result.board.hasEthosU)
-        return {std::move(name), Verdict::Skipped, "there is no Ethos-U here"};
+        return {std::move(name), Check::Verdict::Skipped, "there is no Ethos-U here"};
     if (!ratio)
-        return {std::move(name), Verdict::Failed, ratio.reason()};
-    return {std::move(name), *ratio >= least && *ratio <= most ? Verdict::Passed : Verdict::Failed,
+        return {std::move(name), Check::Verdict::Failed, ratio.reason()};
+    return {std::move(name), *ratio >= least && *ratio <= most ? Check::Verdict::Passed : Check::Verdict::Failed,
             fmt::format("{} against {} {}{}", formatBrief(*part), formatBrief(*whole), unit,
                         ratio.restsOnAssumedClock() ? ", clock assumed" : "")};
 }
 
 } // namespace
 
-std::string_view verdictName(Verdict verdict)
+std::string_view verdictName(Check::Verdict verdict)
 {
     constexpr std::array names{"passed", "failed", "skipped"};
     return names.at(static_cast<std::size_t>(verdict));
@@ -37,10 +35,10 @@ std::string_view verdictName(Verdict verdict)
 std::vector<Check> checkHealth(const Result& result)
 {
     const auto& metrics = result.metrics;
-    Check ran{"The sample runs to the end", Verdict::Failed,
+    Check ran{"The sample runs to the end", Check::Verdict::Failed,
               result.findings.empty() ? "no result" : result.findings.front().message};
     if (result.status == RunStatus::Complete)
-        ran = {ran.name, Verdict::Passed,
+        ran = {ran.name, Check::Verdict::Passed,
                fmt::format("{} ms on the {}", formatBrief(result.headlineTime().orZero()),
                            placementName(result.placement))};
     // The cycle counter starts first and stops last, by some 700 cycles. The weights' tensor has a little padding
@@ -57,7 +55,7 @@ std::vector<Check> checkHealth(const Result& result)
 
 bool allHold(const std::vector<Check>& checks)
 {
-    return std::ranges::count(checks, Verdict::Failed, &Check::verdict) == 0;
+    return std::ranges::count(checks, Check::Verdict::Failed, &Check::verdict) == 0;
 }
 
 } // namespace npuscope

@@ -49,7 +49,7 @@ std::optional<Problem> diagnoseTidlPass(const Pass& pass, const Run& run)
                        "Log in as root, close other programs that use the C7x, and reboot if it persists."};
 
     const bool setUpFailed = contains(pass.error["detail"].text() + pass.log, "Create state function failed");
-    const auto failure = diagnose(pass);
+    auto failure = diagnose(pass);
     if (const auto mismatch = describeMismatch(*run.tidl, run.board);
         !mismatch.empty() && (setUpFailed || !complaints.empty() || (failure && failure->code.starts_with("runtime-"))))
         return Problem{"artifacts-version", "The C7x refused the model. " + mismatch, advice};

@@ -130,11 +130,10 @@ Json mergeEdits(const Json& stored, const Json& base, const Json& own)
     for (const auto& item : own.items()) {
         const auto theirs = find(stored, item);
         const auto old = find(base, item);
-        if (nameOf(item).empty() || old == base.items().end())
-            merged.push_back(item);
-        else if (theirs != stored.items().end())
+        const bool isNew = nameOf(item).empty() || old == base.items().end();
+        if (!isNew && theirs != stored.items().end())
             merged.push_back(mergeEdits(*theirs, *old, item));
-        else if (item != *old)
+        else if (isNew || item != *old)
             merged.push_back(item);
     }
     for (const auto& item : stored.items()) {
