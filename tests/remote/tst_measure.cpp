@@ -264,6 +264,7 @@ private slots:
         QCOMPARE(with->layers.size(), with->model->nodes.size() + 2);
         CHECK_TEXT(with->layers.at(2).name, "stem");
         QVERIFY(!with->metrics["npu_time"]);
+        QVERIFY(with->latency.pace && with->latency.pace->serial > 0 && with->latency.pace->parallel > 0);
         QVERIFY(!contains(run(sampleModel("iris_landmarks"), false)->vendorLog, "XNNPACK"));
         CHECK_TEXT(findingIds(*run(compiledSample(), true)), "no-npu");
     }

@@ -180,6 +180,13 @@ private slots:
         user.snapshot("present-problem", show);
         QTest::keyClick(show, Qt::Key_Left);
         QVERIFY(show->problem().isEmpty());
+
+        QTest::keyClick(show, Qt::Key_R);
+        user.waitFor("a second replay", [&] { return library.selectedResult()->isReplay; });
+        library.append(original->id, {toEvent(Experiment{.lever = "noted meanwhile"})});
+        user.waitFor("its end", [&] { return !user.window.workbench().replayer().isPlaying(); });
+        user.settle();
+        CHECK_TEXT(library.selectedResult()->experiment.lever, "noted meanwhile");
         QTest::keyClick(show, Qt::Key_Escape);
         QCOMPARE(filesUnder(workspace / "runs").size(), 1U);
     }

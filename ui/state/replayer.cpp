@@ -30,9 +30,16 @@ void Replayer::stop()
     if (!isPlaying())
         return;
     m_thread = {};
+    keepEdits();
     const auto original = std::exchange(m_original, nullptr);
     m_library.publish(original, m_library.fileOf(original->id));
     emit changed();
+}
+
+void Replayer::keepEdits()
+{
+    if (const auto shown = m_library.resultWithId(m_original->id); shown && !shown->isReplay)
+        m_original = shown;
 }
 
 void Replayer::play(const std::stop_token& stop, const Path& file)
@@ -49,7 +56,10 @@ void Replayer::play(const std::stop_token& stop, const Path& file)
         while (!stop.stop_requested()
                && replay.advanceTo(
                    std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count())) {
-            post([this, file, result = analyse(replay.run(), true)] { m_library.publish(result, file); });
+            post([this, file, result = analyse(replay.run(), true)] {
+                keepEdits();
+                m_library.publish(result, file);
+            });
             std::this_thread::sleep_for(std::chrono::milliseconds(40));
         }
     } catch (const Failure& failure) {

@@ -27,6 +27,8 @@ signals:
     void changed();
 
 private:
+    /// A run that is renamed or given a note meanwhile is read anew, and that is what the replay must give back.
+    void keepEdits();
     void play(const std::stop_token& stop, const Path& file);
 
     Library& m_library;
