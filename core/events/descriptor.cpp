@@ -2,12 +2,27 @@
 
 #include <array>
 #include <cerrno>
+#include <memory>
 #include <system_error>
 
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace npuscope {
+namespace {
+
+/// Page faults are most of the cost of reading a large file that is already cached.
+void askForHugePages(std::string& buffer)
+{
+    constexpr std::size_t hugePage = std::size_t{2} << 20U;
+    void* start = buffer.data();
+    auto room = buffer.capacity();
+    if (std::align(hugePage, hugePage, start, room))
+        madvise(start, room - room % hugePage, MADV_HUGEPAGE);
+}
+
+} // namespace
 
 void Descriptor::close()
 {
@@ -30,8 +45,10 @@ bool Descriptor::writeAll(std::string_view bytes) const
 std::string Descriptor::readUpTo(std::size_t limit) const
 {
     std::string bytes;
-    if (struct stat status{}; fstat(m_number, &status) == 0 && S_ISREG(status.st_mode))
+    if (struct stat status{}; fstat(m_number, &status) == 0 && S_ISREG(status.st_mode)) {
         bytes.reserve(std::min(limit, static_cast<std::size_t>(status.st_size)));
+        askForHugePages(bytes);
+    }
     std::array<char, 65536> block{};
     while (bytes.size() < limit) {
         const auto count = ::read(m_number, block.data(), std::min(block.size(), limit - bytes.size()));

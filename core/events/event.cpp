@@ -22,8 +22,13 @@ std::string encode(const Event& event)
     if (event.payload.empty())
         return Json(std::move(header)).dump() + '\n';
     header.emplace_back("bytes", event.payload.size());
+    auto bytes = Json(std::move(header)).dump();
+    bytes.reserve(bytes.size() + event.payload.size() + 2);
+    bytes += '\n';
+    bytes += event.payload;
     // The line end after the payload is not counted; it keeps the file readable line by line.
-    return Json(std::move(header)).dump() + '\n' + event.payload + '\n';
+    bytes += '\n';
+    return bytes;
 }
 
 void EventDecoder::feed(std::string_view bytes)

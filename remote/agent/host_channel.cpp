@@ -19,6 +19,8 @@ HostChannel::HostChannel()
     dup2(nothing.get(), STDOUT_FILENO);
     // A blocking write to a frozen connection would keep the agent, and the NPU, for ever.
     fcntl(m_output.get(), F_SETFL, fcntl(m_output.get(), F_GETFL) | O_NONBLOCK);
+    // With room for several chunks of an upload, the SSH server goes on decrypting while one is hashed and stored.
+    fcntl(m_input.get(), F_SETPIPE_SZ, static_cast<int>(4 * protocol::chunkBytes));
 }
 
 void HostChannel::greet()

@@ -31,7 +31,7 @@ AgentClient::AgentClient(StartedAgent agent)
 
 void AgentClient::send(const Event& event)
 {
-    m_unsent += encode(event);
+    m_unsent = std::move(m_unsent) + encode(event);
     m_unsent.erase(0, m_process->write(m_unsent));
     m_lastSent = Clock::now();
 }
