@@ -80,11 +80,12 @@ struct SubgraphRuns {
     {
         double sum = 0;
         double count = 0;
-        for (std::size_t index = 0; index < tables.size(); index += stride, ++count) {
+        for (std::size_t index = 0; index < tables.size(); index += stride) {
             const std::optional<double> figure = std::invoke(figureOf, tables[index]);
             if (!figure)
                 return Value::unavailable("this runtime does not print it");
             sum += *figure;
+            ++count;
         }
         return sum / count;
     }

@@ -2,6 +2,8 @@
 
 #include <QImage>
 
+#include <set>
+
 using namespace npuscope;
 using namespace npuscope::test;
 
@@ -192,10 +194,11 @@ private slots:
 
     void aNewWorkspaceOpensMeasuringTheSamples()
     {
+        const std::string window = NPUSCOPE_PROGRAMS "/npuscope";
         const Scratch files;
-        const auto outcome = runProgram({NPUSCOPE_PROGRAMS "/npuscope", "--workspace", files / "w", "--screenshot",
-                                         "overview=" + (files / "a.png").string(), "--screenshot",
-                                         "frame=" + (files / "b.png").string()});
+        const auto outcome =
+            runProgram({window, "--workspace", files / "w", "--screenshot", "overview=" + (files / "a.png").string(),
+                        "--screenshot", "frame=" + (files / "b.png").string()});
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
         QCOMPARE(QImage((files / "a.png").c_str()).size(), QSize(1280, 720));
         QVERIFY(readFile(files / "a.png") != readFile(files / "b.png"));
@@ -203,10 +206,7 @@ private slots:
         for (const auto* name : {"face_detector", "face_landmarks", "iris_landmarks"})
             QCOMPARE(QByteArray::fromStdString(report).count(name + QByteArray(" (complete)")), 2);
         CHECK_CONTAINS(report, "i.MX 93 (Vela estimate)");
-        QCOMPARE(
-            runProgram({NPUSCOPE_PROGRAMS "/npuscope", "--workspace", files / "w", "--screenshot", "nowhere=x.png"})
-                .status,
-            2);
+        QCOMPARE(runProgram({window, "--workspace", files / "w", "--screenshot", "nowhere=x.png"}).status, 2);
     }
 };
 

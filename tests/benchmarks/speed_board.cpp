@@ -6,6 +6,10 @@
 #include "tests/benchmarks/speed.h"
 #include "tests/support/rig.h"
 
+#include <fmt/format.h>
+
+#include <random>
+
 namespace npuscope::test {
 namespace {
 

@@ -4,6 +4,8 @@
 #include "tests/benchmarks/speed.h"
 #include "tests/support/support.h"
 
+#include <fmt/format.h>
+
 #include <QApplication>
 
 namespace npuscope::test {

@@ -5,6 +5,10 @@
 #include "tests/support/window_driver.h"
 #include "ui/widgets/figure_view.h"
 
+#include <fmt/format.h>
+
+#include <random>
+
 namespace npuscope::test {
 namespace {
 

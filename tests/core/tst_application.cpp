@@ -6,6 +6,8 @@
 #include "core/text/shell_words.h"
 #include "tests/support/support.h"
 
+#include <fmt/format.h>
+
 #include <numeric>
 
 using namespace npuscope;

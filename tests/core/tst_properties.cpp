@@ -6,7 +6,11 @@
 #include "tests/fuzz/parsers.h"
 #include "tests/support/rig.h"
 
+#include <fmt/format.h>
+
 #include <QCryptographicHash>
+
+#include <random>
 
 using namespace npuscope;
 using namespace npuscope::test;

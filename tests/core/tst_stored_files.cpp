@@ -3,6 +3,10 @@
 #include "core/text/csv.h"
 #include "tests/support/support.h"
 
+#include <fmt/format.h>
+
+#include <set>
+
 using namespace npuscope;
 using namespace npuscope::test;
 

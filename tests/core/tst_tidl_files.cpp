@@ -4,6 +4,8 @@
 #include "core/run/run.h"
 #include "tests/support/support.h"
 
+#include <fmt/format.h>
+
 using namespace npuscope;
 using namespace npuscope::test;
 

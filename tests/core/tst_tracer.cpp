@@ -4,6 +4,8 @@
 #include "core/store/tracer_file.h"
 #include "tests/support/support.h"
 
+#include <fmt/format.h>
+
 #include <QRegularExpression>
 #include <QStandardPaths>
 

@@ -103,11 +103,10 @@ print(own["Preprocessing"] * 50, own["Drawing"] * 50)
 
     void tracesTheExampleApplication()
     {
+        const std::string example = NPUSCOPE_SOURCE "/resources/examples/face-app/app.py";
         const Rig rig;
-        const auto traced = traceOn(rig,
-                                    {.text = joinWords({python, NPUSCOPE_SOURCE "/resources/examples/face-app/app.py",
-                                                        "--models", NPUSCOPE_SAMPLES, "--frames", "61"}),
-                                     .seconds = 0});
+        const auto traced = traceOn(
+            rig, {.text = joinWords({python, example, "--models", NPUSCOPE_SAMPLES, "--frames", "61"}), .seconds = 0});
         QCOMPARE(traced.exitStatus, 0);
         const auto& profile = *traced.result->application;
         QCOMPARE(profile.groups.size(), 2U);

@@ -11,6 +11,8 @@
 
 #include <csignal>
 #include <fstream>
+#include <random>
+#include <set>
 
 using namespace npuscope;
 using namespace npuscope::test;

@@ -3,6 +3,8 @@
 #include "tests/support/window_driver.h"
 #include "ui/widgets/figure_view.h"
 
+#include <fmt/format.h>
+
 #include <QDialog>
 
 using namespace npuscope;
@@ -22,10 +24,9 @@ private slots:
         user.click("Trust and Connect");
         user.settle();
         library.edit([](Workspace& edited) { edited.settings.useNpu = false; });
+        const std::string example = NPUSCOPE_SOURCE "/resources/examples/face-app/app.py";
         user.click("Trace…");
-        user.type("Command",
-                  toQt(joinWords({NPUSCOPE_SOURCE "/resources/examples/face-app/app.py", "--models", NPUSCOPE_SAMPLES,
-                                  "--frames", "120"})));
+        user.type("Command", toQt(joinWords({example, "--models", NPUSCOPE_SAMPLES, "--frames", "120"})));
         user.type("With", toQt(shellQuoted(NPUSCOPE_DEPS "/python/bin/python")));
         user.type("Seconds", "100");
         user.snapshot("trace-dialog", user.find<QDialog>());
