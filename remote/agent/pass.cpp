@@ -96,6 +96,8 @@ private:
                     return;
                 measure(index, round);
             }
+            if (round == 0)
+                m_worker.wakeSupervisor();
             // A late round is not made up for: a camera drops the frames that nobody took.
             nextRound = std::max(nextRound + period, Clock::now());
             if (nextRound >= m_nextTextFlush)

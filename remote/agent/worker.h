@@ -24,6 +24,8 @@ public:
     /// Sends what the vendor's library has printed since the last call, and returns its size.
     std::size_t sendText(const Json::Object& tags) const;
     void dropText() const { m_text.take({}); }
+    /// Has the waiting samples forwarded now. The blank line is no event.
+    void wakeSupervisor() const { m_events.writeAll("\n"); }
 
 private:
     const Descriptor& m_events;

@@ -104,8 +104,9 @@ private:
     Clock::time_point m_deadline = Clock::now() + shellPatience;
 };
 
-/// Takes the first cache folder that is the user's own and allows programs to run. Dropbear refuses to pass an
-/// environment, so that is set here. The size check catches an agent cut short by a power failure.
+/// Takes the first cache folder that is the user's own and allows programs to run. There it starts the agent, or else
+/// stores the one that follows on standard input. Dropbear refuses to pass an environment, so that is set here. The
+/// size check catches an agent cut short by a power failure.
 std::string launchScript(const std::vector<std::string>& environment)
 {
     std::string script;
@@ -115,7 +116,7 @@ std::string launchScript(const std::vector<std::string>& environment)
     }
     script += "m=$(uname -m); case $m in ";
     for (const auto& build : agentBuilds())
-        script += fmt::format("{}) n={} s={};; ", build.machine, build.fileName(), build.bytes.size());
+        script += fmt::format("{}) n={} s={} h={};; ", build.machine, build.fileName(), build.bytes.size(), build.hash);
     return script
         + R"(*) echo "npuscope-unsupported $m"; exit;; esac; )"
           R"(for d in "$NPUSCOPE_CACHE" "${XDG_CACHE_HOME:-$HOME/.cache}/npuscope" "/var/tmp/npuscope-$USER" "/tmp/npuscope-$USER"; do )"
@@ -123,17 +124,14 @@ std::string launchScript(const std::vector<std::string>& environment)
           R"(if [ -n "$d" ] && [ -O "$d" ] && [ -x "$d/$n" ] && [ $(wc -c <"$d/$n") -eq $s ]; then )"
           R"(echo "npuscope-cache $d"; exec $NPUSCOPE_LAUNCHER "$d/$n" "$d"; fi; )"
           R"(if [ -n "$d" ] && (umask 77; mkdir -p "$d" && [ -O "$d" ] && : >"$d/lock" && chmod 700 "$d/lock" && [ -x "$d/lock" ]) 2>/dev/null; then )"
-          R"(echo "npuscope-missing $m $d"; exit; fi; done; echo npuscope-no-folder)";
+          R"(echo "npuscope-missing $m $d"; t="$d/$n.$$"; cat >"$t" && [ $(wc -c <"$t") -eq $s ] && )"
+          R"({ ! command -v sha256sum >/dev/null || sha256sum <"$t" | grep -q $h; } && )"
+          R"(chmod 700 "$t" && mv -f "$t" "$d/$n" && echo npuscope-installed || rm -f "$t"; )"
+          R"(exit; fi; done; echo npuscope-no-folder)";
 }
 
-void upload(Link& link, const AgentBuild& build, const std::string& folder, const JobContext& context)
+void upload(Conversation& shell, const AgentBuild& build, const std::string& folder, const JobContext& context)
 {
-    Conversation shell(link,
-                       fmt::format(R"(f={}; t="$f.$$"; cat >"$t" && [ $(wc -c <"$t") -eq {} ] && )"
-                                   R"({{ ! command -v sha256sum >/dev/null || sha256sum <"$t" | grep -q {}; }} && )"
-                                   R"(chmod 700 "$t" && mv -f "$t" "$f" && echo npuscope-installed || rm -f "$t")",
-                                   shellQuoted(folder + "/" + build.fileName()), build.bytes.size(), build.hash),
-                       context.stop);
     shell.send(build.bytes, [&](double fraction) { context.onProgress({"Uploading the agent", "", fraction}); });
     if (shell.nextLine() != "npuscope-installed")
         throw Failure("upload-failed",
@@ -149,7 +147,7 @@ StartedAgent startAgent(Link& link, const std::vector<std::string>& environment,
         Conversation shell(link, launchScript(environment), context.stop);
         const auto line = shell.nextLine();
         if (const auto folder = after(line, "npuscope-cache ")) {
-            if (shell.nextLine() != std::string(protocol::greeting) + std::to_string(protocol::version))
+            if (shell.nextLine() != fmt::format("{}{}", protocol::greeting, protocol::version))
                 throw Failure("agent-start", "The agent does not start on the board" + shell.complaint(),
                               "It needs 64-bit Linux with glibc 2.35 or later.");
             return {std::move(shell.process), std::string(*folder), std::move(shell.unread)};
@@ -167,7 +165,7 @@ StartedAgent startAgent(Link& link, const std::vector<std::string>& environment,
         if (hasUploaded || build == agentBuilds().end())
             throw Failure("no-cache-folder", "The board has no folder where the agent can be stored and run.",
                           "Name one with NPUSCOPE_CACHE in the board's environment.");
-        upload(link, *build, std::string(after(missing, " ").value_or("")), context);
+        upload(shell, *build, std::string(after(missing, " ").value_or("")), context);
     }
 }
 

@@ -131,13 +131,16 @@ void benchOpening()
 {
     Rig rig;
     const auto timeRun = [&](int samples) {
-        return medianTime([file = writeLongRun(rig.out / "long", samples)] { openResult(file); });
+        return medianTime([file = writeLongRun(rig.out / "long", samples)] {
+            if (const auto outcome = runCli({"report", file}); outcome.status != 0)
+                throw std::runtime_error(outcome.errors);
+        });
     };
     const auto print = [](const char* what, double large, double small) {
         printFigure(what, fmt::format("{:.0f} ms", large), fmt::format("a tenth of it: {:.0f} ms", small),
-                    "0.5 s, linear", large < 500 && large < 12 * small);
+                    "0.5 s, linear", large < 500 && large <= 10 * small);
     };
-    print("Open a run of 1 million samples", timeRun(1'000'000), timeRun(100'000));
+    print("Report on a run of 1 million samples", timeRun(1'000'000), timeRun(100'000));
 
     Path measured;
     rig.context.onResult = [&](const ResultPtr&, const Path& file) { measured = file; };
