@@ -6,6 +6,8 @@
 
 #include <array>
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -35,6 +37,10 @@ void waitForSocket(ssh_session session, std::chrono::milliseconds timeout)
 {
     const bool wantsToWrite = (ssh_get_poll_flags(session) & SSH_WRITE_PENDING) != 0;
     pollfd socket{ssh_get_fd(session), static_cast<short>(POLLIN | (wantsToWrite ? POLLOUT : 0)), 0};
+    // Without a terminal, a server holds a small packet back until its last is acknowledged, which Linux delays by 40
+    // ms. The option does not last, and fails harmlessly on a proxy command's pipe.
+    const int on = 1;
+    setsockopt(socket.fd, IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
     poll(&socket, 1, static_cast<int>(timeout.count()));
 }
 
