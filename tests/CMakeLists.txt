@@ -33,6 +33,11 @@ endif()
 target_precompile_headers(npuscope_test_support PRIVATE
     <filesystem> <functional> <map> <random> <set> <thread> <variant> <fmt/format.h> <QProcess> <QTest>)
 
+add_library(plain_fork OBJECT support/plain_fork.cpp)
+if(NPUSCOPE_SANITIZERS MATCHES thread)
+    target_link_libraries(npuscope_test_support INTERFACE plain_fork $<TARGET_OBJECTS:plain_fork>)
+endif()
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tst_*.cpp)
 foreach(source IN LISTS test_sources)
     cmake_path(GET source STEM name)
