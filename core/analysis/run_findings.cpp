@@ -167,7 +167,8 @@ void addCaveats(Result& result, const Run& run, const NpuHealth& health)
                                       run.board.soc, formatFrequency(*metrics["npu_clock"]))}
                 : Finding{"clock-unknown", Severity::Info,
                           "The log does not give the C7x's clock, so cycles are not turned into times. State it "
-                          "(--clock-hz): by default it is 850 MHz on the AM62A and 1 GHz on the others."});
+                          "(in the window, or with --clock-hz): by default it is 850 MHz on the AM62A and 1 GHz "
+                          "on the others."});
     } else if (metrics["npu_time"] && metrics["npu_time"].restsOnAssumedClock() && run.source != RunSource::Estimate) {
         findings.push_back(
             {"clock-assumed", Severity::Info,
@@ -175,7 +176,7 @@ void addCaveats(Result& result, const Run& run, const NpuHealth& health)
                  "The NPU's clock is assumed to be {}; at 800 MHz instead of 1 GHz, NPU times are 25 % longer. {}",
                  formatFrequency(metrics["npu_clock"].orZero()),
                  run.source == RunSource::Board ? "Mount debugfs and log in as root to have it read."
-                                                : "State it if you know it (--clock-hz).")});
+                                                : "State it if you know it (in the window, or with --clock-hz).")});
     }
     addNotes(result, run);
     findings.insert(findings.end(), run.advice.begin(), run.advice.end());

@@ -167,7 +167,7 @@ void foldVelaRows(Run& run, std::string_view text)
     run.name = run.name.substr(0, run.name.rfind("_per-layer"));
     run.notes.push_back({"clock-unknown",
                          "The per-layer file names neither the NPU nor its clock. For times, put Vela's summary "
-                         "beside it or state the clock (--clock-hz).",
+                         "beside it or state the clock (in the window, or with --clock-hz).",
                          ""});
     keepEstimate(run, {}, std::move(rows));
 }
