@@ -10,10 +10,28 @@ namespace npuscope {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// QThread::create() would run the work inside pthread_once, where ThreadSanitizer sees no race.
+class WorkThread : public QThread {
+public:
+    explicit WorkThread(std::function<void()> work)
+        : m_work(std::move(work))
+    {
+    }
+
+private:
+    void run() override { m_work(); }
+
+    std::function<void()> m_work;
+};
+
+} // namespace
+
 BoardConnection::BoardConnection(BoardConfig config, UserPrompts prompts)
     : m_config(std::move(config))
     , m_prompts(std::move(prompts))
-    , m_thread(QThread::create([this] { serve(); }))
+    , m_thread(std::make_unique<WorkThread>([this] { serve(); }))
 {
     m_thread->start();
 }
