@@ -38,6 +38,21 @@ void mustRun(const std::vector<std::string>& command)
         throw std::runtime_error(command[0] + " failed: " + outcome.errors);
 }
 
+/// A server's children carry its connections, or for an ordinary user of OpenSSH, their children. The commands that
+/// they started live on.
+void killConnections(pid_t server)
+{
+    std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", server));
+    for (pid_t id = 0; children >> id;) {
+        std::string program;
+        std::ifstream(fmt::format("/proc/{}/comm", id)) >> program;
+        if (program.starts_with("sshd") || program == "dropbear") {
+            killConnections(id);
+            kill(id, SIGKILL);
+        }
+    }
+}
+
 } // namespace
 
 int freePort()
@@ -271,10 +286,7 @@ void TestBoard::reflash()
 
 void TestBoard::restart()
 {
-    // The server's children carry its connections.
-    std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", m_server.processId()));
-    for (pid_t id = 0; children >> id;)
-        kill(id, SIGKILL);
+    killConnections(static_cast<pid_t>(m_server.processId()));
     stop();
     start();
 }

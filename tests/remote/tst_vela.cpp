@@ -3,6 +3,7 @@
 #include "core/figures/efficiency_figures.h"
 #include "core/model/pmu_events.h"
 #include "core/store/open_path.h"
+#include "core/text/shell_words.h"
 #include "remote/jobs/estimate_job.h"
 #include "remote/jobs/vela.h"
 #include "tests/boards/npu_model.h"
@@ -256,7 +257,7 @@ private slots:
         Rig rig;
         const auto calls = rig.board.home() / "calls";
         script(rig.board.home() / "../bin/vela",
-               fmt::format(R"(echo "$1" >> {}; exec {} "$@")", calls.string(), bundledVela));
+               fmt::format(R"(echo "$1" >> {}; exec {} "$@")", shellQuoted(calls.string()), shellQuoted(bundledVela)));
         rig.settings.passes = {"counters"};
         CHECK_CONTAINS(rig.measureOne(sampleModel("face_landmarks"))->finding("estimate-compared")->message,
                        "on the board");
