@@ -99,7 +99,8 @@ void addPipelineFindings(Result& result, const Run& run, const GstOutput& output
                             "The pipeline ran, but the latency tracer recorded nothing. It takes the coretracers "
                             "plugin and a GStreamer built with tracing: check with gst-inspect-1.0 coretracers. There "
                             "are no element records either if no frame flows, or if a source is linked straight to a "
-                            "sink; put an identity between them."});
+                            "sink; put an identity between them. In GStreamer 1.26.2 and 1.26.3 the tracer itself "
+                            "stalls the pipeline; use 1.24, or 1.26.6 or later."});
     if (output.fellBackToArm)
         findings.push_back({"arm-fallback", Severity::Warning,
                             "SOC was not set, so the application ran on the Arm cores alone and these times say "

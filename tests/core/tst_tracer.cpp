@@ -2,12 +2,12 @@
 #include "core/figures/pipeline_figures.h"
 #include "core/readers/tracer_reader.h"
 #include "core/store/tracer_file.h"
+#include "tests/support/gstreamer.h"
 #include "tests/support/support.h"
 
 #include <fmt/format.h>
 
 #include <QRegularExpression>
-#include <QStandardPaths>
 
 using namespace npuscope;
 using namespace npuscope::test;
@@ -108,14 +108,6 @@ std::string messageOf(const ResultPtr& result, std::string_view id)
 const std::string smallCaps = " ! video/x-raw,width=64,height=48,framerate=30/1 ! ";
 
 } // namespace
-
-#define REQUIRE_GSTREAMER()                                                                                            \
-    do {                                                                                                               \
-        if (QStandardPaths::findExecutable("gst-launch-1.0").isEmpty()) {                                              \
-            QVERIFY2(qgetenv("CI") != "true", "gst-launch-1.0 is missing.");                                           \
-            QSKIP("This test needs gst-launch-1.0.");                                                                  \
-        }                                                                                                              \
-    } while (false)
 
 class TestTracer : public QObject {
     Q_OBJECT

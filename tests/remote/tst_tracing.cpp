@@ -2,6 +2,7 @@
 #include "core/analysis/traced_frame.h"
 #include "core/text/shell_words.h"
 #include "remote/jobs/trace_job.h"
+#include "tests/support/gstreamer.h"
 #include "tests/support/rig.h"
 
 #include <csignal>
@@ -192,6 +193,7 @@ print(own["Preprocessing"] * 50, own["Drawing"] * 50)
 
     void tracesAPipeline()
     {
+        REQUIRE_GSTREAMER();
         const Rig rig;
         const auto result =
             traceOn(
@@ -220,11 +222,13 @@ print(own["Preprocessing"] * 50, own["Drawing"] * 50)
                                        .environment = {"GST_TRACERS=absent"}})
                                   .result;
         CHECK_TEXT(findingIds(*untraced), "no-tracer");
+        CHECK_CONTAINS(untraced->findings.at(0).message, "1.26.2");
         QCOMPARE(untraced->status, RunStatus::Failed);
     }
 
     void tracesAnEdgeAiConfig()
     {
+        REQUIRE_GSTREAMER();
         const Rig rig({.soc = Soc::Tda4vm});
         rig.board.write("/opt/edgeai-gst-apps/apps_python/app_edgeai.py", R"py(import os, subprocess, sys
 assert sys.argv[1:3] == ["-n", "-v"] and "flows" in open(sys.argv[3]).read() and os.environ["SOC"] == "j721e"

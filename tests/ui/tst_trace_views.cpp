@@ -1,4 +1,5 @@
 #include "core/text/shell_words.h"
+#include "tests/support/gstreamer.h"
 #include "tests/support/rig.h"
 #include "tests/support/window_driver.h"
 #include "ui/widgets/figure_view.h"
@@ -68,6 +69,7 @@ private slots:
         user.settle();
         user.snapshot("what-if");
 
+        REQUIRE_GSTREAMER();
         user.click("Trace…");
         user.click("A GStreamer pipeline");
         user.type("Command",
