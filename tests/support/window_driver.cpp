@@ -68,7 +68,11 @@ void WindowDriver::chooseFromMenu(const QString& button, const QString& item)
         std::ranges::find_if(actions, [&](const QAction* candidate) { return candidate->text().remove('&') == item; });
     if (action == actions.end())
         throw std::runtime_error("no menu item called " + item.toStdString());
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
+    // Qt 6.8 may close a menu on a press that no movement of the pointer led up to.
+    const auto target = menu->actionGeometry(*action).center();
+    for (int distance = 8; distance >= 0; --distance)
+        QTest::mouseMove(menu->windowHandle(), target - QPoint(distance, 0));
+    QTest::mouseClick(menu, Qt::LeftButton, {}, target);
 }
 
 void WindowDriver::openTab(const QString& name)
