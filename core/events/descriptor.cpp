@@ -1,5 +1,7 @@
 #include "core/events/descriptor.h"
 
+#include "core/events/failure.h"
+
 #include <array>
 #include <cerrno>
 #include <memory>
@@ -42,7 +44,7 @@ bool Descriptor::writeAll(std::string_view bytes) const
     return true;
 }
 
-std::string Descriptor::readUpTo(std::size_t limit) const
+std::optional<std::string> Descriptor::tryReadUpTo(std::size_t limit) const
 {
     std::string bytes;
     if (struct stat status{}; fstat(m_number, &status) == 0 && S_ISREG(status.st_mode)) {
@@ -54,10 +56,20 @@ std::string Descriptor::readUpTo(std::size_t limit) const
         const auto count = ::read(m_number, block.data(), std::min(block.size(), limit - bytes.size()));
         if (count > 0)
             bytes.append(block.data(), static_cast<std::size_t>(count));
-        else if (count == 0 || errno != EINTR)
+        else if (count == 0 || errno == EAGAIN)
             break;
+        else if (errno != EINTR)
+            return std::nullopt;
     }
     return bytes;
+}
+
+std::string Descriptor::readUpTo(std::size_t limit) const
+{
+    auto bytes = tryReadUpTo(limit);
+    if (!bytes)
+        throw Failure("cannot-read", "A file cannot be read: " + lastSystemError() + ".", "Check the disk.");
+    return std::move(*bytes);
 }
 
 std::string lastSystemError()

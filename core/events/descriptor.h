@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -32,7 +33,10 @@ public:
 
     /// False on an error, with errno set.
     bool writeAll(std::string_view bytes) const;
-    /// Reads until the end of the file, an error or `limit` bytes.
+    /// Reads until the end of the file or `limit` bytes; a descriptor that does not block gives what it has so far.
+    /// Nothing on an error, with errno set.
+    std::optional<std::string> tryReadUpTo(std::size_t limit) const;
+    /// Likewise, but an error throws Failure.
     std::string readUpTo(std::size_t limit) const;
 
 private:

@@ -28,10 +28,12 @@ std::string readFile(const Path& path)
                        path.string() + " cannot be read: " + (file ? "it is a folder" : lastSystemError()) + ".",
                        "Check the path and its permissions.");
     const auto size = fs::file_size(path, error);
-    auto bytes = !error && size > limits::fileBytes ? std::string() : file.readUpTo(limits::fileBytes + 1);
-    if ((error ? bytes.size() : size) > limits::fileBytes)
+    auto bytes = !error && size > limits::fileBytes ? std::string() : file.tryReadUpTo(limits::fileBytes + 1);
+    if (!bytes)
+        throw BadInput("cannot-read", path.string() + " cannot be read: " + lastSystemError() + ".", "Check the disk.");
+    if ((error ? bytes->size() : size) > limits::fileBytes)
         throw BadInput("too-large", path.string() + " is larger than the limit of 2 GiB.", "");
-    return bytes;
+    return std::move(*bytes);
 }
 
 void writeFile(const Path& path, std::string_view bytes)

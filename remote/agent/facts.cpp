@@ -58,7 +58,7 @@ std::string findProgram(const std::string& name)
 std::optional<std::string> startOf(const std::string& path, std::size_t bytes)
 {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    return file ? std::optional(file.readUpTo(bytes)) : std::nullopt;
+    return file ? file.tryReadUpTo(bytes) : std::nullopt;
 }
 
 /// Other programs that have mapped a library whose path holds one of `parts`.

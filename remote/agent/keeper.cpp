@@ -29,7 +29,7 @@ std::vector<pid_t> livingChildren()
         const auto id = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
         const Descriptor file(id > 0 ? open((entry->path() / "stat").c_str(), O_RDONLY | O_CLOEXEC) : -1);
         // "ID (NAME) STATE PARENT ...", where the name may hold anything.
-        const auto stat = file ? file.readUpTo(512) : "";
+        const auto stat = file.tryReadUpTo(512).value_or("");
         const auto state = stat.rfind(") ") + 2;
         if (state > 1 && state + 2 < stat.size() && stat[state] != 'Z'
             && std::strtol(&stat[state + 2], nullptr, 10) == getpid())
