@@ -76,10 +76,7 @@ int noteCommand(const QStringList& words)
         throw arguments.usageError("Give --lever, --accuracy or --accuracy-name.");
 
     const Path file = arguments.operands()[0];
-    const auto bytes = readFile(file);
-    if (!looksLikeRunFile(bytes))
-        throw BadInput("not-a-run-file", file.string() + " is not a run file.", "Give a .npus file.");
-    const auto earlier = analyse(readRun(bytes))->experiment;
+    const auto earlier = readRunFile(file).experiment;
     appendToRunFile(file,
                     {toEvent(Experiment{arguments.text("lever", earlier.lever), accuracy ? accuracy : earlier.accuracy,
                                         arguments.text("accuracy-name", earlier.accuracyName)})});

@@ -31,6 +31,19 @@ std::string encode(const Event& event)
     return bytes;
 }
 
+EventLine parseEventLine(std::string_view line)
+{
+    Event event;
+    event.fields = Json::parse(line);
+    event.type = event["type"].text();
+    const auto size = event["bytes"].integer();
+    if (event.type.empty() || size < 0)
+        throw BadInput("bad-event", "A line is not an npuscope event.", "");
+    if (static_cast<std::size_t>(size) > limits::fileBytes)
+        throw BadInput("event-too-large", "An event is larger than the limit of 2 GiB.", "");
+    return {std::move(event), static_cast<std::size_t>(size)};
+}
+
 void EventDecoder::feed(std::string_view bytes)
 {
     m_buffer.erase(0, m_position);
@@ -58,24 +71,17 @@ std::optional<Event> EventDecoder::next()
         const auto line = nextLine();
         if (!line)
             return std::nullopt;
-        if (line->empty() || *line == "\r")
-            continue;
-        Event event;
-        event.fields = Json::parse(*line);
-        event.type = event["type"].text();
-        const auto size = event["bytes"].integer();
-        if (event.type.empty() || size < 0)
-            throw BadInput("bad-event", "A line is not an npuscope event.", "");
-        if (static_cast<std::size_t>(size) > limits::fileBytes)
-            throw BadInput("event-too-large", "An event is larger than the limit of 2 GiB.", "");
-        m_payloadSize = static_cast<std::size_t>(size);
-        m_announced = std::move(event);
+        if (!line->empty() && *line != "\r")
+            m_announced = parseEventLine(*line);
     }
-    if (m_buffer.size() - m_position < m_payloadSize)
+    const auto size = m_announced->payloadSize;
+    if (m_buffer.size() - m_position < size)
         return std::nullopt;
-    m_announced->payload = m_buffer.substr(m_position, m_payloadSize);
-    m_position += m_payloadSize;
-    return std::exchange(m_announced, std::nullopt);
+    auto event = std::move(m_announced->event);
+    m_announced.reset();
+    event.payload = m_buffer.substr(m_position, size);
+    m_position += size;
+    return event;
 }
 
 } // namespace npuscope

@@ -19,6 +19,15 @@ struct Event {
 
 std::string encode(const Event& event);
 
+/// An event's line, before its payload has been read.
+struct EventLine {
+    Event event;
+    std::size_t payloadSize = 0;
+};
+
+/// Throws BadInput for a line that is not an event or announces more than the limit.
+EventLine parseEventLine(std::string_view line);
+
 /// Reassembles events from bytes that arrive split anywhere.
 class EventDecoder {
 public:
@@ -33,8 +42,7 @@ private:
     std::size_t m_position = 0;
     /// Bytes before this offset are known to hold no line end, so a long line is searched only once.
     std::size_t m_searched = 0;
-    std::optional<Event> m_announced;
-    std::size_t m_payloadSize = 0;
+    std::optional<EventLine> m_announced;
 };
 
 } // namespace npuscope

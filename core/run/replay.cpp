@@ -1,4 +1,7 @@
 #include "core/run/replay.h"
+
+#include "core/run/stored_run.h"
+
 #include <algorithm>
 
 namespace npuscope {
@@ -6,18 +9,16 @@ namespace npuscope {
 Replay::Replay(std::string_view runFile)
     : m_run{.isReplay = true}
 {
-    EventDecoder decoder;
-    decoder.feed(runFile);
     bool hasEnded = false;
-    while (auto event = decoder.next()) {
+    foldStored(sourceOf(runFile), [&](Event&& event) {
         // What the user added afterwards, such as a new name, holds from the start.
         const bool isAddition = hasEnded;
-        hasEnded |= event->type == "end";
+        hasEnded |= event.type == "end";
         m_events.insert(isAddition
                             ? std::ranges::find_if(m_events, [](const Event& other) { return other.fields.has("at"); })
                             : m_events.end(),
-                        std::move(*event));
-    }
+                        std::move(event));
+    });
 }
 
 bool Replay::advanceTo(double milliseconds)

@@ -1,6 +1,7 @@
 #include "core/store/run_file.h"
 
 #include "core/events/limits.h"
+#include "core/run/stored_run.h"
 #include "core/text/strings.h"
 
 #include <fcntl.h>
@@ -29,11 +30,12 @@ RunFileWriter::RunFileWriter(const Path& folder, const Event& header)
 
 void RunFileWriter::append(const Event& event)
 {
-    if (static_cast<std::size_t>(lseek(m_file.get(), 0, SEEK_CUR)) + event.payload.size()
-        > limits::fileBytes - limits::lineBytes)
+    if (m_size + event.payload.size() > limits::fileBytes - limits::lineBytes)
         throw Failure("too-large", "The run has reached the limit of 2 GiB.",
                       "What came before is kept. Measure for a shorter time.");
-    if (!m_file.writeAll(encode(event)) || (event.type == "end" && fsync(m_file.get()) != 0))
+    const auto bytes = encode(event);
+    m_size += bytes.size();
+    if (!m_file.writeAll(bytes) || (event.type == "end" && fsync(m_file.get()) != 0))
         throw cannotWrite(m_path, lastSystemError());
     if (event.type == "end")
         flock(m_file.get(), LOCK_UN);
@@ -52,16 +54,18 @@ Run appendToRunFile(const Path& path, const std::vector<Event>& events)
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         throw BadInput("run-in-use", path.string() + " is still being recorded.", "Try again when it has ended.");
-    // Written afresh from its whole events, because a run that was cut short may end in half of one.
-    EventDecoder decoder;
-    decoder.feed(readFile(path));
-    std::string bytes;
-    for (auto event = decoder.next(); event; event = decoder.next())
-        bytes += encode(*event);
+    // Damaged bytes stay, since someone may yet mend them. Only the half event that a crash leaves at the end goes.
+    auto bytes = readFile(path);
+    EventScanner scanner(sourceOf(bytes));
+    while (scanner.next()) { }
+    bytes.resize(scanner.wholeSize());
+    if (!bytes.ends_with('\n'))
+        bytes += '\n';
     for (const auto& event : events)
         bytes += encode(event);
+    auto run = readRun(bytes);
     writeFile(path, bytes);
-    return readRun(bytes);
+    return run;
 }
 
 bool looksLikeRunFile(std::string_view bytes)
@@ -71,45 +75,84 @@ bool looksLikeRunFile(std::string_view bytes)
 
 Run readRun(std::string_view bytes)
 {
-    constexpr std::size_t blockBytes = 1U << 20U;
-    Run run;
-    EventDecoder decoder;
-    std::size_t count = 0;
-    try {
-        for (std::size_t offset = 0; offset < bytes.size(); offset += blockBytes) {
-            decoder.feed(bytes.substr(offset, blockBytes));
-            for (auto event = decoder.next(); event; event = decoder.next()) {
-                fold(run, *event);
-                ++count;
-            }
-        }
-    } catch (const BadInput& failure) {
-        if (count == 0)
-            throw;
-        run.problems.push_back(
-            {"damaged-run",
-             "The run file is damaged after event " + std::to_string(count) + ". " + failure.problem().cause,
-             "What came before is shown."});
-    }
-    if (count == 0)
-        throw BadInput("damaged-run", "The run file ends within its first line.", "Measure the model again.");
-    return run;
+    return foldStored(sourceOf(bytes));
+}
+
+Run readRunFile(const Path& path)
+{
+    const auto unreadable = [&] {
+        return BadInput("cannot-read", path.string() + " cannot be read: " + lastSystemError() + ".",
+                        "Check the path, its permissions and the disk.");
+    };
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file)
+        throw unreadable();
+    std::size_t size = 0;
+    return foldStored([&] {
+        auto block = file.tryReadUpTo(limits::mebibyte);
+        if (!block)
+            throw unreadable();
+        if (size == 0 && !looksLikeRunFile(*block))
+            throw BadInput("not-a-run-file", path.string() + " is not a run file.", "Give a .npus file.");
+        size += block->size();
+        if (size > limits::fileBytes)
+            throw BadInput("too-large", path.string() + " is larger than the limit of 2 GiB.", "");
+        return std::move(*block);
+    });
 }
 
 namespace {
 
-/// Null for a file that has none; opening it will say what is wrong with it.
-Json headerOf(const Path& path)
+/// Null for a line that is no JSON; opening the file will say what is wrong with it.
+Json firstLineOf(std::string_view bytes)
 {
-    const auto start = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)).readUpTo(16384);
     try {
-        return Json::parse(start.substr(0, start.find('\n')));
+        return Json::parse(bytes.substr(0, bytes.find('\n')));
     } catch (const BadInput&) {
         return {};
     }
 }
 
+Descriptor openToPeek(const Path& path)
+{
+    // Reading from a pipe would take away what the real reader needs.
+    std::error_code error;
+    return Descriptor(std::filesystem::is_regular_file(path, error) ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : -1);
+}
+
+Json headerOf(const Path& path)
+{
+    const auto start = openToPeek(path).tryReadUpTo(16384).value_or("");
+    return looksLikeRunFile(start) ? firstLineOf(start) : Json();
+}
+
+/// The last `renamed` event, which can only follow the `end` of a run that has one.
+Json lastRenaming(const Path& path)
+{
+    const auto file = openToPeek(path);
+    const off_t size = lseek(file.get(), 0, SEEK_END);
+    for (off_t length = 4096;; length *= 16) {
+        lseek(file.get(), std::max<off_t>(0, size - length), SEEK_SET);
+        const auto tail = file.tryReadUpTo(static_cast<std::size_t>(std::min<off_t>(length, limits::fileBytes)));
+        if (!tail)
+            return {};
+        if (const auto found = tail->rfind("\n{\"type\":\"renamed\""); found != std::string::npos)
+            return firstLineOf(std::string_view(*tail).substr(found + 1));
+        if (length >= size || contains(*tail, "\n{\"type\":\"end\""))
+            return {};
+    }
+}
+
 } // namespace
+
+RunIdentity identifyRunFile(const Path& path)
+{
+    const auto header = headerOf(path);
+    if (header.isNull())
+        return {};
+    return {header["id"].text(), lastRenaming(path)["name"].text(header["name"].text()), header["target"].text(),
+            header["started"].text(), header["source"].text()};
+}
 
 std::map<std::string, Path> runFilesById(const std::vector<Path>& files)
 {

@@ -14,10 +14,12 @@ public:
 
     void append(const Event& event);
     const Path& path() const { return m_path; }
+    std::size_t size() const { return m_size; }
 
 private:
     Path m_path;
     Descriptor m_file;
+    std::size_t m_size = 0;
 };
 
 /// Writes a whole run, such as an imported one, and returns its file.
@@ -27,8 +29,23 @@ Path writeRunFile(const Path& folder, const std::vector<Event>& events);
 Run appendToRunFile(const Path& path, const std::vector<Event>& events);
 
 bool looksLikeRunFile(std::string_view bytes);
-/// Keeps all that comes before a cut or damaged event. Throws BadInput when not even the header is there.
+/// Keeps every whole event of a cut or damaged file. Throws BadInput when not even the header is there.
 Run readRun(std::string_view bytes);
+/// Likewise, holding one event at a time. A file that is no run is refused at its first block.
+Run readRunFile(const Path& path);
+
+/// What tells one run from another.
+struct RunIdentity {
+    std::string id;
+    /// After any renaming.
+    std::string name;
+    std::string target;
+    std::string started;
+    std::string source;
+};
+
+/// From the file's first line and what was added after its end. Empty for a file that is no run.
+RunIdentity identifyRunFile(const Path& path);
 
 struct RunsByAge {
     /// The newest run of each model on each target.
