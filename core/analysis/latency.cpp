@@ -8,40 +8,59 @@
 namespace npuscope {
 namespace {
 
-std::vector<Point> reduceToExtremes(const std::vector<double>& times)
-{
-    constexpr std::size_t mostStretches = 400;
-    const auto length = static_cast<std::ptrdiff_t>((times.size() + mostStretches - 1) / mostStretches);
-    std::vector<Point> points;
-    for (auto first = times.begin(); first != times.end();) {
-        const auto last = first + std::min(length, times.end() - first);
-        const auto [fastest, slowest] = std::minmax_element(first, last);
-        const auto add = [&](auto sample) {
-            points.push_back({static_cast<double>(sample - times.begin() + 1), *sample});
-        };
-        add(std::min(fastest, slowest));
-        if (fastest != slowest)
-            add(std::max(fastest, slowest));
-        first = last;
+/// Counts samples into bins. One stall of 50 ms would squeeze a 1 ms model's whole distribution into one bin, so the
+/// range ends a little past the 95th percentile and the rest is counted as outliers.
+class HistogramFiller {
+public:
+    HistogramFiller(LatencyShape& shape, const LatencyTally& tally, double p95)
+        : m_shape(shape)
+        , m_end(std::min(tally.slowest(), p95 + 1.5 * (p95 - tally.fastest())))
+    {
+        const double binCount = std::clamp(std::round(2 * std::sqrt(tally.count())), 5.0, 48.0);
+        shape.histogramStart = tally.fastest();
+        shape.binWidth = std::max(m_end - tally.fastest(), 1e-6) / binCount;
+        shape.bins.assign(static_cast<std::size_t>(binCount), 0);
     }
-    return points;
+
+    void add(double time, double count)
+    {
+        if (time > m_end) {
+            m_shape.outliers += static_cast<std::size_t>(count);
+            return;
+        }
+        const auto bin = static_cast<std::size_t>((time - m_shape.histogramStart) / m_shape.binWidth);
+        m_shape.bins[std::min(m_shape.bins.size() - 1, bin)] += count;
+    }
+
+private:
+    LatencyShape& m_shape;
+    double m_end;
+};
+
+void addExactDistribution(Result& result, const Run& run)
+{
+    for (const auto& pass : run.passes) {
+        if (pass.kind == "latency" && !pass.nanoseconds.empty())
+            result.latency.processMedians.push_back(median({pass.nanoseconds.begin(), pass.nanoseconds.end()})
+                                                    / nanosecondsPerMillisecond);
+    }
+    auto times = millisecondsOf(run, "latency");
+    const double p95 = quantile(times, 0.95);
+    result.metrics.set("wall_time_p50", quantile(times, 0.5));
+    result.metrics.set("wall_time_p95", p95);
+    HistogramFiller histogram(result.latency, run.latency, p95);
+    for (const double time : times)
+        histogram.add(time, 1);
 }
 
-/// One stall of 50 ms would squeeze a 1 ms model's whole distribution into one bin, so the range ends a little past
-/// the 95th percentile and the rest is counted as outliers.
-void fillHistogram(LatencyShape& shape, const std::vector<double>& times, double fastest, double p95, double slowest)
+void addTalliedDistribution(Result& result, const LatencyTally& tally)
 {
-    const double end = std::min(slowest, p95 + 1.5 * (p95 - fastest));
-    const double count = std::clamp(std::round(2 * std::sqrt(times.size())), 5.0, 48.0);
-    shape.histogramStart = fastest;
-    shape.binWidth = std::max(end - fastest, 1e-6) / count;
-    shape.bins.assign(static_cast<std::size_t>(count), 0);
-    for (const double time : times) {
-        if (time > end)
-            ++shape.outliers;
-        else
-            ++shape.bins[std::min(shape.bins.size() - 1, static_cast<std::size_t>((time - fastest) / shape.binWidth))];
-    }
+    const double p95 = tally.quantile(0.95);
+    result.metrics.set("wall_time_p50", tally.quantile(0.5));
+    result.metrics.set("wall_time_p95", p95);
+    HistogramFiller histogram(result.latency, tally, p95);
+    for (const auto [time, count] : tally.frequencies())
+        histogram.add(time, count);
 }
 
 void addMedian(Result& result, const Run& run, const char* metric, std::optional<double> Pass::*member)
@@ -88,28 +107,25 @@ void addLatency(Result& result, const Run& run)
 {
     addMedian(result, run, "load_time", &Pass::loadNanoseconds);
     addMedian(result, run, "first_inference_time", &Pass::firstNanoseconds);
-    auto times = millisecondsOf(run, "latency");
-    if (times.empty())
+    const auto& tally = run.latency;
+    if (tally.count() == 0)
         return;
-
-    for (const auto& pass : run.passes) {
-        if (pass.kind == "latency" && !pass.nanoseconds.empty())
-            result.latency.processMedians.push_back(median({pass.nanoseconds.begin(), pass.nanoseconds.end()})
-                                                    / nanosecondsPerMillisecond);
-    }
     result.latency.pace = meanPace(run);
-    result.latency.series = reduceToExtremes(times);
-    const auto [fastest, slowest] = std::ranges::minmax(times);
+    result.latency.series = tally.extremes();
     auto& metrics = result.metrics;
-    metrics.set("samples", static_cast<double>(times.size()));
-    metrics.set("wall_time_mean", mean(times));
+    metrics.set("samples", static_cast<double>(tally.count()));
+    metrics.set("wall_time_mean", tally.mean());
     metrics.set("wall_time_stddev",
-                times.size() > 1 ? Value(standardDeviation(times)) : Value::unavailable("it takes two samples"));
-    metrics.set("wall_time_min", fastest);
-    metrics.set("wall_time_max", slowest);
-    metrics.set("wall_time_p50", quantile(times, 0.5));
-    metrics.set("wall_time_p95", quantile(times, 0.95));
-    fillHistogram(result.latency, times, fastest, *metrics["wall_time_p95"], slowest);
+                tally.count() > 1 ? Value(tally.standardDeviation()) : Value::unavailable("it takes two samples"));
+    metrics.set("wall_time_min", tally.fastest());
+    metrics.set("wall_time_max", tally.slowest());
+
+    // A live run is analysed many times a second, which must cost no more in its last minute than in its first.
+    constexpr std::size_t mostSamplesSortedLive = 5000;
+    if (result.status == RunStatus::Running && tally.count() > mostSamplesSortedLive)
+        addTalliedDistribution(result, tally);
+    else
+        addExactDistribution(result, run);
 }
 
 } // namespace npuscope

@@ -44,9 +44,14 @@ void foldSamples(Run& run, const Event& event)
     for (const auto& other : run.passes)
         total += other.kind == pass.kind ? other.nanoseconds.size() : 0;
     checkSampleCount(total);
+    const bool isLatency = pass.kind == "latency";
     for (const auto& sample : event["ns"].items()) {
-        if (const auto nanoseconds = sample.integer(-1); nanoseconds >= 0)
-            pass.nanoseconds.push_back(nanoseconds);
+        const auto nanoseconds = sample.integer(-1);
+        if (nanoseconds < 0)
+            continue;
+        pass.nanoseconds.push_back(nanoseconds);
+        if (isLatency)
+            run.latency.add(static_cast<double>(nanoseconds) / 1e6);
     }
 }
 

@@ -12,6 +12,7 @@
 #include "core/run/experiment.h"
 #include "core/run/finding.h"
 #include "core/run/frame_description.h"
+#include "core/run/latency_tally.h"
 #include "core/run/launch.h"
 #include "core/run/metrics.h"
 #include "core/run/pipeline_log.h"
@@ -105,6 +106,8 @@ struct Run {
     /// The accelerator's clock, read again after the last pass.
     std::optional<double> finalClockHz;
     std::vector<Pass> passes;
+    /// Of all the latency passes' samples.
+    LatencyTally latency;
     /// Figures that came ready-made: from a report, or from another tool.
     Metrics given;
     std::vector<Layer> givenLayers;
