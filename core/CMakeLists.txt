@@ -12,7 +12,8 @@ npuscope_embed(npuscope_core imx93Profile ${PROJECT_SOURCE_DIR}/resources/chips/
 npuscope_embed(npuscope_core imx93VelaConfiguration ${PROJECT_SOURCE_DIR}/resources/chips/imx93.ini)
 npuscope_embed(npuscope_core tiProfiles ${PROJECT_SOURCE_DIR}/resources/chips/ti.json)
 target_include_directories(npuscope_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(npuscope_core PUBLIC npuscope_events fmt::fmt PRIVATE pugixml::pugixml yaml-cpp PkgConfig::office)
+target_link_libraries(npuscope_core PUBLIC npuscope_events fmt::fmt
+    PRIVATE Qt6::Core pugixml::pugixml yaml-cpp PkgConfig::office)
 target_compile_definitions(npuscope_core PUBLIC NPUSCOPE_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(npuscope_core PRIVATE
     <algorithm> <filesystem> <functional> <map> <memory> <optional> <set> <string> <variant> <vector> <fmt/format.h>)

@@ -2,6 +2,8 @@
 
 #include "core/text/input_text.h"
 
+#include <QString>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -166,14 +168,23 @@ std::string plainText(std::string_view bytes)
     return text;
 }
 
+bool isControl(char32_t character)
+{
+    const auto isIn = [&](char32_t first, char32_t last) { return character >= first && character <= last; };
+    const bool setsDirection =
+        character == 0x061C || isIn(0x200E, 0x200F) || isIn(0x202A, 0x202E) || isIn(0x2066, 0x2069);
+    const bool breaksLine = isIn(0x2028, 0x2029);
+    return character < ' ' || isIn(0x7F, 0x9F) || setsDirection || breaksLine;
+}
+
 std::string printable(std::string_view text)
 {
-    std::string result(text);
-    for (auto& character : result) {
-        if (static_cast<unsigned char>(character) < ' ' || character == '\x7f')
-            character = ' ';
-    }
-    return result;
+    if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; }))
+        return std::string(text);
+    auto decoded = QString::fromUtf8(text);
+    std::ranges::replace_if(
+        decoded, [](QChar character) { return isControl(character.unicode()); }, u' ');
+    return decoded.toStdString();
 }
 
 } // namespace npuscope

@@ -31,7 +31,9 @@ std::optional<double> parseNumber(std::string_view text);
 
 /// UTF-8 without a byte-order mark or terminal colour codes, from a file saved as UTF-8 or UTF-16.
 std::string plainText(std::string_view bytes);
-/// Control characters become spaces, so that a name can neither break a line nor drive a terminal.
+/// Whether it can drive a terminal, break a line, or change the direction of the text that follows.
+bool isControl(char32_t character);
+/// Such characters become spaces, and bytes that are not UTF-8 become U+FFFD.
 std::string printable(std::string_view text);
 
 } // namespace npuscope
