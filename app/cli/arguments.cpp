@@ -9,6 +9,14 @@
 #include <cmath>
 
 namespace npuscope::cli {
+namespace {
+
+std::string bytesOf(const QString& word)
+{
+    return word.toLatin1().toStdString();
+}
+
+} // namespace
 
 Arguments::Arguments(const QStringList& words, const char* summary, const char* operands,
                      const std::vector<std::vector<Option>>& optionGroups)
@@ -22,14 +30,14 @@ Arguments::Arguments(const QStringList& words, const char* summary, const char* 
                                 QString::fromUtf8(option.valueName)});
     }
     if (!m_parser.parse(words))
-        throw usageError(m_parser.errorText().toStdString());
+        throw usageError(bytesOf(m_parser.errorText()));
     if (has("help")) {
         const auto help = m_parser.helpText().toStdString();
         fmt::print("Usage: npuscope-cli {} [options] {}\n{}", m_command, operands, after(help, "\n").value_or(""));
         std::exit(done);
     }
     for (const auto& operand : m_parser.positionalArguments())
-        m_operands.push_back(operand.toStdString());
+        m_operands.push_back(bytesOf(operand));
     if (m_operands.empty() != (*operands == '\0') && *operands != '[')
         throw usageError(m_operands.empty() ? fmt::format("{} needs {}", m_command, operands)
                                             : fmt::format("{} does not take \"{}\".", m_command, m_operands[0]));
@@ -47,7 +55,7 @@ bool Arguments::has(const char* name) const
 
 std::string Arguments::text(const char* name, const std::string& fallback) const
 {
-    return has(name) ? m_parser.value(QString::fromUtf8(name)).toStdString() : fallback;
+    return has(name) ? bytesOf(m_parser.value(QString::fromUtf8(name))) : fallback;
 }
 
 std::string Arguments::required(const char* name) const
@@ -61,7 +69,7 @@ std::vector<std::string> Arguments::texts(const char* name) const
 {
     std::vector<std::string> values;
     for (const auto& value : m_parser.values(QString::fromUtf8(name)))
-        values.push_back(value.toStdString());
+        values.push_back(bytesOf(value));
     return values;
 }
 

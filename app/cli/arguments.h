@@ -25,7 +25,8 @@ struct Option {
 /// One command's arguments. Every method throws BadInput for what it cannot accept.
 class Arguments {
 public:
-    /// Prints the help and exits when that is asked for.
+    /// `words` hold one byte in each character, since a file name need not be UTF-8. Prints the help and exits when
+    /// that is asked for.
     Arguments(const QStringList& words, const char* summary, const char* operands,
               const std::vector<std::vector<Option>>& optionGroups);
 

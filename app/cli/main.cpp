@@ -64,10 +64,10 @@ int main(int argc, char** argv)
         return badInput;
     }
 
-    // Qt is shown no arguments, so that it takes none of ours for its own.
+    // Qt is shown no arguments, so that it takes none of ours for its own. Latin-1 carries any bytes unchanged.
     QStringList words;
     for (int index = 1; index < argc; ++index)
-        words.append(QString::fromUtf8(argv[index]));
+        words.append(QString::fromLatin1(argv[index]));
     int programNameOnly = 1;
     // The output is the same in every locale; this also spares a warning where the user's own is not UTF-8.
     qputenv("LC_ALL", "C.UTF-8");
