@@ -22,7 +22,7 @@ fi
 [[ $purpose != package ]] || packages+=(dpkg-dev file patchelf)
 [[ $purpose != test && $purpose != lint ]] || packages+=(
     dropbear-bin fonts-vlgothic gstreamer1.0-plugins-base gstreamer1.0-tools libnss-wrapper libpam-wrapper
-    libreoffice-impress librsvg2-bin openssh-client openssh-server poppler-utils qemu-user
+    libreoffice-impress librsvg2-bin openssh-client openssh-server poppler-utils qemu-user time
 )
 [[ $purpose != lint ]] || packages+=(clang clang-format clang-tidy git libclang-rt-dev shellcheck)
 

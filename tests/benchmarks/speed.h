@@ -15,6 +15,9 @@ double medianTime(const std::function<void()>& action);
 void printFigure(const std::string& what, const std::string& figure, const std::string& baseline,
                  const std::string& target, bool holds);
 
+/// Adds a part from its own file: `const bool hasPart = addBenchPart("name", function);`.
+bool addBenchPart(const std::string& name, void (*part)());
+
 void benchTiming();
 void benchFirstResult();
 void benchClick();

@@ -9,6 +9,20 @@
 #include <QApplication>
 
 namespace npuscope::test {
+namespace {
+
+std::map<std::string, void (*)()>& addedParts()
+{
+    static std::map<std::string, void (*)()> parts;
+    return parts;
+}
+
+} // namespace
+
+bool addBenchPart(const std::string& name, void (*part)())
+{
+    return addedParts().emplace(name, part).second;
+}
 
 double millisecondsSince(BenchClock::time_point start)
 {
@@ -49,6 +63,10 @@ int main(int argc, char** argv)
                                          {"opening", benchOpening},
                                          {"agent", benchAgent}}) {
             if (argc == 1 || QApplication::arguments().contains(name))
+                part();
+        }
+        for (const auto& [name, part] : addedParts()) {
+            if (argc == 1 || QApplication::arguments().contains(QString::fromStdString(name)))
                 part();
         }
         for (const auto& [name, script] : {std::pair{"hook", "bench_hook.py"}, {"tracer", "bench_tracer.py"}}) {
