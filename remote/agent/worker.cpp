@@ -79,7 +79,7 @@ public:
 
         errno = 0;
         constexpr std::size_t pipeCapacity = 1U << 20U;
-        const auto bytes = m_events.readUpTo(pipeCapacity);
+        const auto bytes = m_events ? m_events.readUpTo(pipeCapacity) : "";
         if (bytes.empty() && errno != EAGAIN)
             m_events.close();
         m_decoder.feed(bytes);
