@@ -43,7 +43,11 @@ public:
         auto answer = m_decoder.next();
         for (std::array<char, 4096> block{}; !answer; answer = m_decoder.next()) {
             const auto count = read(m_answers.readEnd.get(), block.data(), block.size());
-            if (count <= 0)
+            if (count < 0 && errno == EINTR)
+                continue;
+            if (count < 0)
+                throw systemFailure("read Python's answer");
+            if (count == 0)
                 throw Failure("python-ended", "", "");
             m_decoder.feed({block.data(), static_cast<std::size_t>(count)});
         }

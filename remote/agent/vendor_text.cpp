@@ -2,6 +2,7 @@
 
 #include "core/events/failure.h"
 #include "core/events/limits.h"
+#include "remote/agent/process.h"
 
 #include <cstdio>
 
@@ -48,7 +49,10 @@ std::vector<Event> VendorText::take(const Json::Object& tags) const
         if (size <= 0)
             continue;
         std::string text(static_cast<std::size_t>(size), '\0');
-        text.resize(static_cast<std::size_t>(std::max<ssize_t>(pread(file, text.data(), text.size(), 0), 0)));
+        const auto count = pread(file, text.data(), text.size(), 0);
+        if (count < 0)
+            throw systemFailure("read what the runtime printed");
+        text.resize(static_cast<std::size_t>(count));
         lseek(file, 0, SEEK_SET);
 
         Event event("text", tags, std::move(text));
