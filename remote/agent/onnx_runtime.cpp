@@ -6,12 +6,23 @@
 #include "remote/agent/tidl_provider.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <list>
 
 namespace npuscope::agent {
 namespace {
+
+/// The profiler keeps every event in memory until the end. This is what the timed inferences may add: a count of
+/// nodes would not do, since loops and functions make any number of events.
+constexpr std::size_t profileMemoryBytes = 64 * limits::mebibyte;
+
+std::size_t allocatedBytes()
+{
+    const auto heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
 
 struct OnnxTensor {
     std::string name;
@@ -104,6 +115,8 @@ public:
     void fillInputs() override
     {
         releaseOutputs();
+        if (m_isProfiled && ++m_inferences == 2)
+            m_allocatedAfterFirst = allocatedBytes();
         if (m_counters)
             m_counters->beforeInference();
     }
@@ -138,6 +151,11 @@ public:
 
     std::optional<Event> observe() override { return m_counters ? m_counters->afterInference() : std::nullopt; }
 
+    bool hasGatheredEnough() const override
+    {
+        return m_inferences > 1 && allocatedBytes() > m_allocatedAfterFirst + profileMemoryBytes;
+    }
+
     std::optional<Event> conclude() override
     {
         if (!m_isProfiled)
@@ -145,7 +163,10 @@ public:
         const auto path = m_api.text(Ort::SessionEndProfiling, m_session.get());
         const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
         unlink(path.c_str());
-        return Event("profile", {}, file ? file.readUpTo(limits::payloadBytes) : "");
+        auto text = file.tryReadUpTo(limits::payloadBytes);
+        if (!text)
+            throw Failure("profile", "ONNX Runtime's profile cannot be read from " + path, "");
+        return Event("profile", {}, std::move(*text));
     }
 
 private:
@@ -164,8 +185,9 @@ private:
         set(Ort::SetIntraOpNumThreads, settings["threads"].smallInteger(1));
         set(Ort::SetInterOpNumThreads, 1);
         set(Ort::SetSessionGraphOptimizationLevel, model["optimisation"].smallInteger());
+        // The supervisor's id in the name has the file removed if this worker does not get that far.
         if (m_isProfiled)
-            set(Ort::EnableProfiling, model["profile_prefix"].text().c_str());
+            set(Ort::EnableProfiling, (model["profile_prefix"].text() + "-" + std::to_string(getppid())).c_str());
         if (model.has("tidl")) {
             // Run has been seen to stall on TI's boards while the runtime's threads spin.
             set(Ort::AddSessionConfigEntry, "session.intra_op.allow_spinning", "0");
@@ -198,6 +220,9 @@ private:
 
     const OnnxApi& m_api;
     bool m_isProfiled;
+    /// Counted only while profiling.
+    std::int64_t m_inferences = 0;
+    std::size_t m_allocatedAfterFirst = 0;
     OnnxApi::Handle m_session;
     // Lists, because the arrays below point into their elements.
     std::list<Input> m_inputs;

@@ -5,6 +5,7 @@
 #include "remote/agent/core_pace.h"
 #include "remote/agent/runtime.h"
 
+#include <algorithm>
 #include <thread>
 
 namespace npuscope::agent {
@@ -98,6 +99,8 @@ private:
             }
             if (round == 0)
                 m_worker.wakeSupervisor();
+            if (m_kind == "nodes" && std::ranges::any_of(m_models, &LoadedModel::hasGatheredEnough))
+                return;
             // A late round is not made up for: a camera drops the frames that nobody took.
             nextRound = std::max(nextRound + period, Clock::now());
             if (nextRound >= m_nextTextFlush)

@@ -24,6 +24,8 @@ public:
     virtual std::vector<std::string> outputs() = 0;
     /// What the pass is to see of the last inference, besides its time.
     virtual std::optional<Event> observe() { return std::nullopt; }
+    /// Whether it has gathered as much as may be kept, so that the pass should end early.
+    virtual bool hasGatheredEnough() const { return false; }
     /// What the runtime gathered over all the inferences. None follows.
     virtual std::optional<Event> conclude() { return std::nullopt; }
 };

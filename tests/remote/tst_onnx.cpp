@@ -1,8 +1,9 @@
 #include "core/analysis/layer_tree.h"
 #include "core/model/model_reader.h"
+#include "core/readers/ort_profile.h"
+#include "core/store/open_path.h"
+#include "tests/support/large_models.h"
 #include "tests/support/rig.h"
-
-#include <protozero/pbf_writer.hpp>
 
 #include <set>
 
@@ -10,20 +11,6 @@ using namespace npuscope;
 using namespace npuscope::test;
 
 namespace {
-
-/// A message of length-delimited and whole-number fields.
-std::string message(const std::vector<std::pair<std::uint32_t, std::variant<std::string, int>>>& fields)
-{
-    std::string bytes;
-    protozero::pbf_writer writer(bytes);
-    for (const auto& [number, value] : fields) {
-        if (const auto* text = std::get_if<std::string>(&value))
-            writer.add_string(number, *text);
-        else
-            writer.add_int32(number, std::get<int>(value));
-    }
-    return bytes;
-}
 
 /// Gathers rows of a table with two rows, which lies in a file of its own. Any index but 0 and 1 is an error.
 std::string gatherModel(const std::string& weights)
@@ -71,6 +58,42 @@ private slots:
         QVERIFY(runLocally(onnxModel())["layers"].items().size() < 12);
         QVERIFY(std::ranges::none_of(filesUnder(home() / ".cache/npuscope"),
                                      [](const Path& file) { return file.extension() == ".json"; }));
+    }
+
+    void profilesALargeModelInFewerInferences()
+    {
+        const auto profileOf = [](int nodes) {
+            const Scratch files;
+            runCli({"run", "--board", "local", files.write("chain.onnx", onnxChain(nodes)), "--out", files / "out",
+                    "--runs", "150", "--passes", "nodes"});
+            return openPaths({files / "out"}).runs.at(0).run.passes.at(0).profile;
+        };
+        QCOMPARE(profileOf(50).runMilliseconds.size(), 30U);
+        const auto large = profileOf(6000);
+        QVERIFY(!large.runMilliseconds.empty() && large.runMilliseconds.size() < 20);
+        QCOMPARE(large.nodes.size(), 6000U);
+        CHECK_TEXT(large.nodes.back().name, "node5999");
+    }
+
+    void readsAProfileInAnyLayout()
+    {
+        const auto node = [](int microseconds) {
+            return Json(Json::Object{{"cat", "Node"}, {"dur", microseconds}, {"name", "a,]\"}_kernel_time"}}).dump();
+        };
+        const auto run = Json(Json::Object{{"cat", "Session"}, {"dur", 9000}, {"name", "model_run"}}).dump();
+        // A warm-up, two runs of two nodes with one name, and a run that is cut off.
+        const std::vector events{node(7000), node(7000), run,        node(1000), node(4000),
+                                 run,        node(2000), node(6000), run,        node(9000)};
+        const auto oneLine = "[" + joined(events, ",") + "]";
+        for (const auto& text : {"[\n" + joined(events, ",\n") + "\n]\n", oneLine, Json::parse(oneLine).dump(2)}) {
+            const auto profile = readOrtProfile(text);
+            QCOMPARE(profile.runMilliseconds, (std::vector{9.0, 9.0}));
+            QCOMPARE(profile.nodes.size(), 2U);
+            CHECK_TEXT(profile.nodes[0].name, "a,]\"}");
+            QCOMPARE(profile.nodes[0].milliseconds, 1.5);
+            QCOMPARE(profile.nodes[1].milliseconds, 5.0);
+        }
+        CHECK_TEXT(failureCode([] { readOrtProfile("[\n{\n\"cat\": }]"); }), "bad-json");
     }
 
     void setsDynamicDimensionsAndFeedsIndexes()
