@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 /// What the host and the agent must agree on. The messages are listed in docs/formats.md.
@@ -19,5 +20,10 @@ constexpr std::chrono::seconds hostPatience{8};
 constexpr std::chrono::seconds agentPatience{15};
 
 constexpr std::size_t chunkBytes = std::size_t{256} << 10U;
+
+/// Before an upload, the board's cache is cut down to this size, the new file included.
+constexpr std::uintmax_t boardCacheBytes = std::uintmax_t{512} << 20U;
+/// The number of files and model folders that it then keeps besides those in use.
+constexpr std::size_t boardCacheEntries = 20;
 
 } // namespace npuscope::protocol

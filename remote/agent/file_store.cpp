@@ -6,6 +6,7 @@
 #include "remote/agent/facts.h"
 
 #include <cstdio>
+#include <set>
 
 #include <fcntl.h>
 #include <filesystem>
@@ -16,10 +17,44 @@ namespace npuscope::agent {
 
 namespace {
 
+namespace fs = std::filesystem;
+
 Failure cannotStore(const std::string& folder, const std::string& reason)
 {
     return {"upload-failed", "The model could not be stored in " + folder + " on the board: " + reason + ".",
             "Free some space there, or name another folder with NPUSCOPE_CACHE in the board's environment."};
+}
+
+Failure unreadableOnBoard(const std::string& name, const std::string& reason)
+{
+    return {"board-file", name + " cannot be read on the board: " + reason + ".",
+            "Check the path and its permissions."};
+}
+
+bool matchesHash(HostChannel& host, const std::string& path, const Event& request)
+{
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    struct stat status { };
+    if (fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size != request["size"].integer())
+        return false;
+    Sha256 hash;
+    for (auto bytes = file.tryReadUpTo(protocol::chunkBytes); bytes; bytes = file.tryReadUpTo(protocol::chunkBytes)) {
+        if (bytes->empty())
+            return hash.finish() == request["hash"].text();
+        hash.add(*bytes);
+        host.keepAlive();
+    }
+    return false;
+}
+
+/// No hash vouches for what else has come into a folder, such as Python's compiled files.
+void removeAllBut(const std::set<fs::path>& wanted, const fs::path& folder)
+{
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+        if (!wanted.contains(entry->path()) && !entry->is_directory(error))
+            fs::remove(entry->path(), error);
+    }
 }
 
 } // namespace
@@ -40,6 +75,7 @@ FileStore::Upload::~Upload()
 
 FileStore::FileStore(std::string cacheFolder)
     : m_folder(std::move(cacheFolder) + "/models")
+    , m_cache(m_folder)
 {
 }
 
@@ -51,13 +87,16 @@ std::string FileStore::pathFor(const Json& entry) const
     return m_folder + "/" + hash;
 }
 
-Json::Object FileStore::find(const Event& request) const
+Json::Object FileStore::find(HostChannel& host, const Event& request) const
 {
     const auto path = pathFor(request.fields);
-    struct stat file { };
-    if (stat(path.c_str(), &file) != 0 || file.st_size != request["size"].integer())
-        return {};
-    return {{"path", path}};
+    m_cache.hold(path);
+    if (matchesHash(host, path, request)) {
+        m_cache.markUsed(path);
+        return {{"path", path}};
+    }
+    m_cache.makeRoom(static_cast<std::uintmax_t>(request["size"].integer()));
+    return {};
 }
 
 void FileStore::append(const Event& chunk)
@@ -85,18 +124,23 @@ Json::Object FileStore::commit(const Event& request)
     discardUpload();
     if (!error.empty())
         throw cannotStore(m_folder, error);
+    m_cache.markUsed(path);
     return {{"path", path}};
 }
 
 Json::Object FileStore::assemble(const Event& request) const
 {
-    namespace fs = std::filesystem;
     const fs::path folder = pathFor(request.fields) + ".d";
+    m_cache.hold(folder);
+    std::set<fs::path> wanted;
     for (const auto& file : request["files"].items()) {
         const auto name = fs::path(file["name"].text()).lexically_normal();
         if (name.empty() || name.is_absolute() || *name.begin() == "..")
             throw Failure("agent", "The request names a file outside its folder.", "");
+        wanted.insert(folder / name);
         std::error_code error;
+        if (fs::equivalent(pathFor(file), folder / name, error))
+            continue;
         fs::create_directories((folder / name).parent_path(), error);
         fs::remove(folder / name, error);
         // Not a symbolic link: ONNX Runtime refuses weights that resolve to outside the model's folder.
@@ -104,6 +148,8 @@ Json::Object FileStore::assemble(const Event& request) const
         if (error && !fs::copy_file(pathFor(file), folder / name, error))
             throw cannotStore(m_folder, error.message());
     }
+    removeAllBut(wanted, folder);
+    m_cache.markUsed(folder);
     return {{"path", folder.string()}};
 }
 
@@ -126,16 +172,18 @@ Json::Object sendFile(HostChannel& host, const Event& request)
     else if (static_cast<std::size_t>(status.st_size) > limits::fileBytes)
         error = "it is larger than the limit of 2 GiB";
     if (!error.empty())
-        throw Failure("board-file", name + " cannot be read on the board: " + error + ".",
-                      "Check the path and its permissions.");
+        throw unreadableOnBoard(name, error);
 
-    for (auto bytes = file.readUpTo(protocol::chunkBytes); !bytes.empty();
-         bytes = file.readUpTo(protocol::chunkBytes)) {
-        host.send(Event("chunk", {{"size", status.st_size}}, std::move(bytes)));
+    for (;;) {
+        auto bytes = file.tryReadUpTo(protocol::chunkBytes);
+        if (!bytes)
+            throw unreadableOnBoard(name, lastSystemError());
+        if (bytes->empty())
+            return {{"path", path}};
+        host.send(Event("chunk", {{"size", status.st_size}}, std::move(*bytes)));
         if (const auto interruption = host.receive({}); interruption && interruption->type == "stop")
             return {{"outcome", "stopped"}};
     }
-    return {{"path", path}};
 }
 
 } // namespace npuscope::agent

@@ -1,24 +1,27 @@
 #pragma once
 
 #include "core/events/sha256.h"
+#include "remote/agent/cache_folder.h"
 #include "remote/agent/host_channel.h"
 
 namespace npuscope::agent {
 
 /// Models in the agent's cache folder, each named by its SHA-256. A name appears only once its content is whole.
+/// Whatever a request names is in use, and safe from every agent, until release().
 class FileStore {
 public:
     explicit FileStore(std::string cacheFolder);
 
-    /// Answers `has`: the file's `path` if it is there.
-    Json::Object find(const Event& request) const;
+    /// Answers `has`: the file's `path` if it is there and matches its hash. Otherwise it makes room for the upload.
+    Json::Object find(HostChannel& host, const Event& request) const;
     /// Takes one `chunk`. Errors are kept for `commit`, because chunks are not answered.
     void append(const Event& chunk);
     /// Answers `commit`: checks the hash and gives the upload its name.
     Json::Object commit(const Event& request);
-    /// Answers `assemble`: makes a folder in which stored `files` have the names that a runtime expects.
+    /// Answers `assemble`: makes a folder of nothing but stored `files`, under the names that a runtime expects.
     Json::Object assemble(const Event& request) const;
     void discardUpload();
+    void release() const { m_cache.releaseAll(); }
 
 private:
     /// A temporary file, removed unless it was renamed.
@@ -37,6 +40,7 @@ private:
     std::string pathFor(const Json& entry) const;
 
     std::string m_folder;
+    CacheFolder m_cache;
     std::optional<Upload> m_upload;
 };
 

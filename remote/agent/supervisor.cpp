@@ -4,33 +4,18 @@
 #include "core/events/protocol.h"
 #include "remote/agent/facts.h"
 #include "remote/agent/launcher.h"
+#include "remote/agent/leftovers.h"
 #include "remote/agent/pass.h"
 #include "remote/agent/runtime.h"
 
+#include <algorithm>
+
 #include <fcntl.h>
-#include <filesystem>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace npuscope::agent {
-
-namespace {
-
-/// The temporary files of agents that were killed. Each has its agent's process id after a dash.
-void removeLeftovers(const std::string& cacheFolder)
-{
-    for (const auto& folder : {cacheFolder, cacheFolder + "/models"}) {
-        std::error_code error;
-        for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-            const auto name = entry->path().filename().string();
-            if ((name.starts_with("upload-") || name.starts_with("trace-"))
-                && access(("/proc/" + name.substr(name.find('-') + 1)).c_str(), F_OK) != 0)
-                unlink(entry->path().c_str());
-        }
-    }
-}
-
-} // namespace
 
 Supervisor::Supervisor(HostChannel& host, std::string cacheFolder)
     : m_host(host)
@@ -82,13 +67,19 @@ Json::Object Supervisor::answer(const Event& request)
     if (type == "find_models")
         return findModels(m_host, request, m_cacheFolder);
     if (type == "has")
-        return m_store.find(request);
+        return m_store.find(m_host, request);
     if (type == "commit")
         return m_store.commit(request);
     if (type == "get")
         return sendFile(m_host, request);
     if (type == "assemble")
         return m_store.assemble(request);
+    if (type == "work_folder")
+        return makeWorkFolder();
+    if (type == "release") {
+        release();
+        return {};
+    }
     if (type == "list")
         return listFolder(request);
     if (type == "lock")
@@ -123,9 +114,7 @@ Json::Object Supervisor::answerInWorker(const Event& request)
         });
     }
     if (type == "pass")
-        return superviseWorker(
-            m_host, request, [&](const Worker& worker) { runPass(worker, request); },
-            [this](bool isInferring) { forwardSamples(isInferring); });
+        return runPassInWorker(request);
     if (type == "shell") {
         return superviseWorker(m_host, request, [&](const Worker&) {
             execute({"/bin/sh", "-c", request["script"].text()});
@@ -133,6 +122,32 @@ Json::Object Supervisor::answerInWorker(const Event& request)
         });
     }
     throw Failure("agent", "The agent does not know the request \"" + type + "\".", "");
+}
+
+Json::Object Supervisor::runPassInWorker(const Event& request)
+{
+    std::vector<std::string> strayPaths;
+    for (const auto& model : request["models"].items())
+        std::ranges::copy(model["stray_files"].texts(), std::back_inserter(strayPaths));
+    const StrayFiles strayFiles(m_host, strayPaths);
+    return superviseWorker(
+        m_host, request, [&](const Worker& worker) { runPass(worker, request); },
+        [this](bool isInferring) { forwardSamples(isInferring); });
+}
+
+Json::Object Supervisor::makeWorkFolder() const
+{
+    removeLeftovers(m_cacheFolder);
+    const auto path = m_cacheFolder + "/npuscope-work-" + std::to_string(getpid());
+    if (mkdir(path.c_str(), 0700) != 0)
+        throw Failure("no-work-folder", path + " cannot be made: " + lastSystemError() + ".", "Free some space there.");
+    return {{"path", path}};
+}
+
+void Supervisor::release() const
+{
+    m_store.release();
+    removeLeftovers(m_cacheFolder);
 }
 
 void Supervisor::forwardSamples(bool isInferring)
@@ -164,6 +179,7 @@ void Supervisor::unlock()
         });
         shell.waitFor(protocol::hostPatience / 2);
     }
+    release();
     m_lock.close();
 }
 

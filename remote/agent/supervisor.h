@@ -18,6 +18,11 @@ public:
 private:
     Json::Object answer(const Event& request);
     Json::Object answerInWorker(const Event& request);
+    Json::Object runPassInWorker(const Event& request);
+    /// Answers `work_folder` with an empty folder, which lasts until the next `release` at most.
+    Json::Object makeWorkFolder() const;
+    /// Gives up the stored files that were in use, and removes the temporary ones.
+    void release() const;
     Json::Object lock(bool isBoardWide);
     /// Ends what the lock's holder began, and runs the script that it left for this moment.
     void unlock();

@@ -29,6 +29,7 @@ void estimateOne(Recorder& recorder, Board& host, const ModelSource& source, con
         throw BadInput("already-compiled",
                        original.fileName + " is compiled already, and Vela estimates only while it compiles.",
                        "Give the original model.");
+    host.agent().call(Event("release"));
     const auto compiled = compile(host, bytes, original, settings, context);
     recorder.record(toEvent(compiled.model));
     for (const auto& event : toEvents(compiled.files))
@@ -80,6 +81,7 @@ std::vector<Event> nameLayers(const std::function<Board&()>& host, const Run& ru
         if (std::ranges::count(attempts, usual) == 0)
             attempts.push_back(usual);
     }
+    host().agent().call(Event("release"));
     std::string version;
     for (const auto& attempt : attempts) {
         const auto compiled = compile(host(), bytes, *original, attempt, context);

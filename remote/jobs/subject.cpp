@@ -11,6 +11,8 @@
 #include "remote/jobs/own_input.h"
 #include "remote/jobs/vela.h"
 
+#include <set>
+
 namespace npuscope {
 namespace {
 
@@ -100,6 +102,18 @@ void prepareTfLite(Subject& subject, const ModelPackage& package, const ModelSou
     subject.runtime = board.runtimeRequest(recorder.run().board, ModelFormat::TfLite, delegate);
 }
 
+/// A file for each subgraph, named like its network's. A runtime that passes no name on writes a single one.
+std::vector<std::string> cycleTableFilesOf(const ModelFolder& layout)
+{
+    constexpr std::string_view networkSuffix = "_tidl_net.bin";
+    std::set<std::string> files{"/tmp/tidl_traceperf.csv"};
+    for (const auto& file : layout.runtimeFiles) {
+        if (const auto name = Path(file).filename().string(); name.ends_with(networkSuffix))
+            files.insert("/tmp/tidl_trace_" + name.substr(0, name.size() - networkSuffix.size()) + "_perf.csv");
+    }
+    return {files.begin(), files.end()};
+}
+
 /// Decides between the C7x and the Arm cores.
 void prepareForTi(Subject& subject, const ModelPackage& package, Board& board)
 {
@@ -117,6 +131,7 @@ void prepareForTi(Subject& subject, const ModelPackage& package, Board& board)
     std::string delegate;
     if (useNpu && layout.artifacts) {
         subject.accelerator = Accelerator::Tidl;
+        subject.cycleTableFiles = cycleTableFilesOf(layout);
         recordAll(recorder, package.describeArtifacts());
         delegate = board.config().delegate.empty() ? info.ti->tfliteDelegate : board.config().delegate;
         if (delegate.empty() && package.model().format == ModelFormat::TfLite)
@@ -148,6 +163,9 @@ void prepareOnnx(Subject& subject, Board& board, const JobContext& context)
 void prepare(Subject& subject, const ModelSource& source, Board& board, const JobContext& context)
 {
     auto& recorder = subject.recorder;
+    // Unless the models take turns, the earlier ones are done with, and may make room in the board's cache.
+    if (const auto& settings = recorder.run().settings; !settings.interleaved && !settings.untilStopped)
+        board.agent().call(Event("release"));
     recorder.record(Event("board", board.readFacts().members()));
     const ModelPackage package(source, board.agent(), context, !recorder.run().settings.inputFiles.empty());
     const auto& model = package.model();
@@ -189,7 +207,7 @@ Json requestEntry(const Subject& subject, const PlannedPass& pass, const std::st
                      {"inputs", Json::arrayOf(subject.inputPaths)},
                      {"sends_outputs", !subject.inputPaths.empty() && subject.recorder.run().trial.outputs.empty()},
                      {"optimisation", subject.optimisationLevel},
-                     {"profile_prefix", cacheFolder + "/profile"}};
+                     {"profile_prefix", cacheFolder + "/npuscope-profile"}};
     if (usesTidl) {
         // DDR statistics are on unless switched off, and cost two remote calls inside each run.
         auto environment = runtime["environment"];
@@ -200,6 +218,8 @@ Json requestEntry(const Subject& subject, const PlannedPass& pass, const std::st
         const Json tidl =
             Json::Object{{"artifacts_folder", subject.artifacts}, {"debug_level", pass.kind == "layers" ? 1 : 0}};
         entry.set("tidl", tidl).set("delegate_options", tidl);
+        if (pass.kind == "layers")
+            entry.set("stray_files", Json::arrayOf(subject.cycleTableFiles));
     }
     return entry.set("runtime", std::move(runtime));
 }

@@ -20,6 +20,8 @@ struct Subject {
     std::size_t traceRecords = 0;
     /// The folder of its TIDL artifacts on the board.
     std::string artifacts;
+    /// What TI's runtime writes on the board while it prints its layers' cycles.
+    std::vector<std::string> cycleTableFiles;
     /// ONNX Runtime's.
     int optimisationLevel = 0;
     /// The user's own inputs on the board, and what is needed to read the outputs that they give.

@@ -10,8 +10,6 @@
 
 #include <fmt/format.h>
 
-#include <unistd.h>
-
 namespace npuscope {
 namespace {
 
@@ -111,7 +109,7 @@ std::string compileScript(const std::string& program, const std::string& model, 
         : "*--debug-force-legacy-core*) c=--debug-force-legacy-core;; *) c=;;";
     return fmt::format(
         R"(v={}; d={}; case $("$v" --help) in {} esac; )"
-        R"(rm -rf "$d" && mkdir "$d" && ln -s {} "$d/model.tflite" && printf %s {} >"$d/vela.ini" && cd "$d" && )"
+        R"(ln -s {} "$d/model.tflite" && printf %s {} >"$d/vela.ini" && cd "$d" && )"
         R"("$v" model.tflite --config "$d/vela.ini" --output-dir . $c {} && mv model_summary_*.csv summary.csv && touch model_per-layer.csv model_debug.xml)",
         shellQuoted(program), shellQuoted(folder), core, shellQuoted(model), shellQuoted(imx93().velaConfiguration),
         optionsFor(settings));
@@ -138,7 +136,7 @@ Compiled runVela(Site& site, std::string_view bytes, const ModelInfo& original, 
 {
     auto& agent = site.agent();
     const auto model = agent.upload(bytes, original.hash, original.fileName, context);
-    const auto folder = fmt::format("{}/vela-{}", agent.cacheFolder(), gettid());
+    const auto folder = agent.call(Event("work_folder"))["path"].text();
     context.onProgress({fmt::format("Compiling {} with Vela {}{}", original.fileName, site.version(),
                                     site.ranOn.empty() ? "" : " on the board")});
     const auto outcome = site.run(compileScript(site.program, model, folder, settings));

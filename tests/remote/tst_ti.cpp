@@ -5,6 +5,7 @@
 #include "tests/boards/ti/zoo.h"
 #include "tests/support/rig.h"
 
+#include <csignal>
 #include <thread>
 
 using namespace npuscope;
@@ -47,6 +48,16 @@ const SystemTrack& trackOf(const Result& result, SystemSeries::Kind kind, const 
             return track;
     }
     throw std::runtime_error("no series called " + name);
+}
+
+/// The one of the agent's processes that has loaded TI's runtime.
+int workerAmong(const std::vector<int>& ids)
+{
+    for (const int id : ids) {
+        if (contains(readFile("/proc/" + std::to_string(id) + "/maps"), "libvx_tidl_rt"))
+            return id;
+    }
+    throw std::runtime_error("no worker");
 }
 
 } // namespace
@@ -215,6 +226,59 @@ private slots:
         checkFails(result, id.toStdString());
         QVERIFY(result->layers.empty() && !result->metrics["npu_total_cycles"]);
         QTRY_VERIFY(rig.board.agentProcesses().empty());
+    }
+
+    void theLayersPassLeavesTmpAsItWas_data()
+    {
+        QTest::addColumn<QString>("ending");
+        QTest::addColumn<bool>("isTfLite");
+        for (const auto* ending : {"complete", "stopped", "worker killed", "agent killed", "host gone"})
+            QTest::newRow(ending) << ending << false;
+        QTest::newRow("TFLite") << "complete" << true;
+    }
+
+    void theLayersPassLeavesTmpAsItWas()
+    {
+        QFETCH(QString, ending);
+        QFETCH(bool, isTfLite);
+        Rig rig({.soc = Soc::Tda4vm});
+        rig.settings = {.runs = 100, .passes = {"layers"}};
+        const Scratch files;
+        if (isTfLite)
+            zoo::tflite(files / "m", sampleModel("iris_landmarks"));
+        else
+            zoo::twoSubgraphs(files / "m", onnxModel());
+        // At this clock the pass lasts long enough to be caught in the middle.
+        rig.board.setC7xClock(ending == "complete" ? c7x::tda4vmHz : c7x::tda4vmHz / 100);
+        rig.board.write("/tmp/tidl_trace_subgraph_0_perf.csv", "the user's own");
+        rig.board.write("/tmp/tidl_trace_other_perf.csv", "the user's own");
+        const auto before = filesUnder(rig.board.file("/tmp"));
+
+        std::stop_source stop;
+        rig.context.stop = stop.get_token();
+        bool hasSeenTables = false;
+        int agent = 0;
+        rig.context.onProgress = [&](const Progress&) {
+            const auto ids = rig.board.agentProcesses();
+            if (ids.size() == 1)
+                agent = ids[0];
+            if (ending == "complete" || !std::filesystem::exists(rig.board.file("/tmp/tidl_trace_subgraph_1_perf.csv"))
+                || std::exchange(hasSeenTables, true))
+                return;
+            if (ending == "host gone")
+                throw Failure("gone", "", "");
+            if (ending == "stopped")
+                stop.request_stop();
+            else if (agent > 0)
+                kill(ending == "agent killed" ? agent : workerAmong(ids), SIGKILL);
+        };
+        auto status = RunStatus::Partial;
+        failureCode([&] { status = rig.measureOne(files / "m")->status; });
+        QVERIFY(ending == "complete" ? status == RunStatus::Complete : hasSeenTables);
+        QTRY_VERIFY_WITH_TIMEOUT(rig.board.agentProcesses().empty(), 15'000);
+        QCOMPARE(filesUnder(rig.board.file("/tmp")), before);
+        for (const auto& file : before)
+            CHECK_TEXT(readFile(file), "the user's own");
     }
 
     void stopsTheDemoOnlyWhenAsked()
