@@ -16,6 +16,10 @@ namespace {
 /// A Cortex-A55 takes minutes over a large model.
 constexpr double longestCompilationSeconds = 3600;
 constexpr int noRegorStatus = 86;
+/// The Python core walks the graph recursively, a few calls for each layer, and its own limit ends at some 300 layers.
+constexpr int recursionLimit = 100'000;
+/// Before 3.11, Python takes some hundreds of bytes of the C stack for each call.
+constexpr int stackKibibytes = 128 * 1024;
 
 struct ShellOutcome {
     /// -1 when it was killed.
@@ -107,12 +111,15 @@ std::string compileScript(const std::string& program, const std::string& model, 
     const auto core = settings.usesRegor
         ? fmt::format("*--debug-force-regor*) c=--debug-force-regor;; *) exit {};;", noRegorStatus)
         : "*--debug-force-legacy-core*) c=--debug-force-legacy-core;; *) c=;;";
+    const auto depth = fmt::format(R"(case $h in *--recursion-limit*) r="--recursion-limit {}";; *) r=;; esac; )"
+                                   R"sh(ulimit -S -s {} 2>/dev/null || ulimit -S -s "$(ulimit -H -s)"; )sh",
+                                   recursionLimit, stackKibibytes);
     return fmt::format(
-        R"(v={}; d={}; case $("$v" --help) in {} esac; )"
+        R"(v={}; d={}; h=$("$v" --help); case $h in {} esac; {})"
         R"(ln -s {} "$d/model.tflite" && printf %s {} >"$d/vela.ini" && cd "$d" && )"
-        R"("$v" model.tflite --config "$d/vela.ini" --output-dir . $c {} && mv model_summary_*.csv summary.csv && touch model_per-layer.csv model_debug.xml)",
-        shellQuoted(program), shellQuoted(folder), core, shellQuoted(model), shellQuoted(imx93().velaConfiguration),
-        optionsFor(settings));
+        R"("$v" model.tflite --config "$d/vela.ini" --output-dir . $c $r {} && mv model_summary_*.csv summary.csv && touch model_per-layer.csv model_debug.xml)",
+        shellQuoted(program), shellQuoted(folder), core, depth, shellQuoted(model),
+        shellQuoted(imx93().velaConfiguration), optionsFor(settings));
 }
 
 Failure compilationFailure(const ShellOutcome& outcome, const std::string& version, const std::string& fileName)

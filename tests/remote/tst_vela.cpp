@@ -6,7 +6,9 @@
 #include "core/text/shell_words.h"
 #include "remote/jobs/estimate_job.h"
 #include "remote/jobs/vela.h"
+#include "remote/jobs/vela_cache.h"
 #include "tests/boards/npu_model.h"
+#include "tests/support/large_models.h"
 #include "tests/support/rig.h"
 
 #include <fmt/format.h>
@@ -137,6 +139,68 @@ private slots:
                 && numberOf(small.result->metrics, "sram_usage") < numberOf(first.result->metrics, "sram_usage"));
     }
 
+    void aDamagedCompilationIsMadeAgain()
+    {
+        useFreshHome();
+        const auto first = estimateOne(sampleModel("face_detector"));
+        const auto entry = filesUnder(home() / ".cache/npuscope/compiled").at(0);
+        auto bytes = readFile(entry);
+        // This lies among the weights, where no reader would notice.
+        bytes[bytes.find("TFL3") + 20'000] ^= 1;
+        writeFile(entry, bytes);
+        const auto again = estimateOne(sampleModel("face_detector"));
+        QVERIFY(again.hasCompiled);
+        CHECK_TEXT(again.run.model->hash, first.run.model->hash);
+        QVERIFY(!estimateOne(sampleModel("face_detector")).hasCompiled);
+    }
+
+    void theCacheKeepsTheMostRecentlyUsed()
+    {
+        useFreshHome();
+        const auto folder = home() / ".cache/npuscope/compiled";
+        for (const auto* key : {"favourite", "forgotten"})
+            cacheCompilation(key, {.bytes = key});
+        for (int edit = 0; edit < velaCacheEntries + 5; ++edit) {
+            cacheCompilation("edit " + std::to_string(edit), {});
+            QVERIFY(readCachedCompilation("favourite"));
+            if (edit == 0)
+                QTest::qSleep(5); // Dates are compared in whole milliseconds.
+        }
+        QVERIFY(!readCachedCompilation("forgotten"));
+        QCOMPARE(std::ssize(filesUnder(folder)), velaCacheEntries);
+
+        cacheCompilation("large", {});
+        std::filesystem::resize_file(folder / "large", velaCacheBytes);
+        QTest::qSleep(5);
+        QVERIFY(readCachedCompilation("favourite"));
+        cacheCompilation("latest", {});
+        QCOMPARE(filesUnder(folder), (std::vector{folder / "favourite", folder / "latest"}));
+    }
+
+    void aDeepModelCompiles()
+    {
+        const Scratch files;
+        const auto chain = writeTfLiteChain(files / "chain.tflite", 400);
+        for (const bool usesRegor : {false, true}) {
+            const auto [result, run, hasCompiled] = estimateOne(chain, {.usesRegor = usesRegor});
+            QVERIFY2(result->status == RunStatus::Complete, findingIds(*result).c_str());
+            QCOMPARE(numberOf(result->metrics, "mac_count"), 8.0 * 8 * 8 * (3 + 399 * 8));
+        }
+    }
+
+    void theRecursionLimitGoesOnlyToAVelaThatKnowsIt()
+    {
+        const Scratch files;
+        const auto argumentsGivenFor = [&](const std::string& help) {
+            const auto vela = script(files / ("vela" + help),
+                                     R"(case $1 in --version) echo 3.0.0;; --help) echo " )" + help
+                                         + R"(";; *) echo "Error: $6"; exit 1;; esac)");
+            return estimateOne(sampleModel("face_detector"), {vela}).result->findings.at(0).message;
+        };
+        CHECK_CONTAINS(argumentsGivenFor("--recursion-limit"), "Error: --recursion-limit");
+        CHECK_CONTAINS(argumentsGivenFor(""), "Error: --accelerator-config");
+    }
+
     void badCasesAreExplained()
     {
         REQUIRE_SHARED_DATA();
@@ -263,7 +327,7 @@ private slots:
                        "on the board");
         CHECK_TEXT(readFile(calls), "--version\n--help\nmodel.tflite\n");
         for (const auto& entry : std::filesystem::directory_iterator(rig.board.home() / ".cache/npuscope"))
-            QVERIFY(!entry.path().filename().string().starts_with("vela"));
+            QVERIFY(!entry.path().filename().string().starts_with("npuscope-work"));
 
         rig.settings.vela.program = "bundled";
         QVERIFY(!contains(rig.measureOne(sampleModel("face_landmarks"))->finding("estimate-compared")->message,
