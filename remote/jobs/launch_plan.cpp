@@ -1,6 +1,7 @@
 #include "remote/jobs/launch_plan.h"
 
 #include "core/readers/edgeai_config.h"
+#include "core/run/passwords.h"
 #include "core/store/model_source.h"
 #include "core/text/shell_words.h"
 #include "core/text/strings.h"
@@ -45,7 +46,8 @@ std::string launchName(const Launch& launch)
     std::ranges::for_each(launch.environment, checkEnvironmentEntry);
     if (launch.kind == Kind::EdgeAiConfig && !launch.text.empty())
         return launch.name.empty() ? Path(ModelSource::parse(launch.text).path).stem().string() : launch.name;
-    const auto words = commandOf(launch);
+    // The name ends up in a file's name, and may come from a URL.
+    const auto words = commandOf(PasswordMask().maskLaunch(launch));
     const auto script = std::ranges::find_if(words, [](const std::string& word) { return word.ends_with(".py"); });
     return !launch.name.empty()         ? launch.name
         : launch.kind == Kind::Pipeline ? "pipeline"

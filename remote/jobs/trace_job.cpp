@@ -1,6 +1,7 @@
 #include "remote/jobs/trace_job.h"
 
 #include "core/readers/tracer_reader.h"
+#include "core/run/passwords.h"
 #include "core/text/numbers.h"
 #include "remote/jobs/board_claim.h"
 #include "remote/jobs/launch_plan.h"
@@ -10,13 +11,59 @@
 namespace npuscope {
 namespace {
 
+/// Records what comes from a launch, without its passwords: runs are passed around.
+class MaskedRecorder {
+public:
+    MaskedRecorder(Recorder& recorder, PasswordMask passwords)
+        : m_recorder(recorder)
+        , m_passwords(std::move(passwords))
+    {
+    }
+
+    const Run& run() const { return m_recorder.run(); }
+
+    void recordLaunch(const Launch& launch)
+    {
+        m_recorder.record(Event("launch", toJson(m_passwords.maskLaunch(launch)).members()));
+    }
+
+    void record(Event event)
+    {
+        if (event.type == "output") {
+            const auto stream = event["stream"].text();
+            recordOutput(stream, m_lines[stream].add(event.payload));
+            return;
+        }
+        event.fields = m_passwords.maskTexts(event.fields);
+        if (event.type == "trace")
+            event.payload = m_passwords.mask(event.payload);
+        m_recorder.record(std::move(event));
+    }
+
+    void recordUnfinishedLines()
+    {
+        for (auto& [stream, lines] : m_lines)
+            recordOutput(stream, lines.takeRest());
+    }
+
+private:
+    void recordOutput(const std::string& stream, const std::string& bytes)
+    {
+        if (!bytes.empty())
+            m_recorder.record(Event("output", {{"stream", stream}}, m_passwords.maskOutput(bytes)));
+    }
+
+    Recorder& m_recorder;
+    PasswordMask m_passwords;
+    std::map<std::string, WholeLines> m_lines;
+};
+
 /// Returns the fields of the agent's `done`.
-Json runLaunch(Board& board, const TraceRequest& request, Recorder& recorder, const JobContext& context)
+Json runLaunch(Board& board, const TraceRequest& request, MaskedRecorder& recorder, const JobContext& context)
 {
     const auto& launch = request.launch;
     recorder.record(Event("board", board.readFacts().members()));
-    // Variables may hold secrets, and runs are passed around.
-    recorder.record(Event("launch", toJson(launch).set("env", Json::Array{}).members()));
+    recorder.recordLaunch(launch);
     const auto plan = planLaunch(launch, board, recorder.run().board, context);
     recorder.record(toEvent(plan.source));
     board.agent().call(monitorRequest(recorder.run().board));
@@ -29,7 +76,7 @@ Json runLaunch(Board& board, const TraceRequest& request, Recorder& recorder, co
     };
     const auto start = std::chrono::steady_clock::now();
     const auto name = recorder.run().name;
-    auto done = board.agent().call(plan.request, context.stop, [&](const Event& event) {
+    const auto onEvent = [&](const Event& event) {
         if (event.type == "output")
             request.onOutput(event["stream"].text() == "stderr", event.payload);
         if (event.type == "trace" && launch.kind != Launch::Kind::Application) {
@@ -42,7 +89,15 @@ Json runLaunch(Board& board, const TraceRequest& request, Recorder& recorder, co
         context.onProgress(
             {"Tracing " + name, formatNumber(seconds) + " s",
              launch.seconds > 0 ? std::optional(std::min(1.0, seconds / launch.seconds)) : std::nullopt});
-    });
+    };
+    Json done;
+    try {
+        done = board.agent().call(plan.request, context.stop, onEvent);
+    } catch (...) {
+        recorder.recordUnfinishedLines();
+        throw;
+    }
+    recorder.recordUnfinishedLines();
     tracer.finish();
     recordTracer();
     recorder.record(Event("launch_done", done.members()));
@@ -54,7 +109,11 @@ Json runLaunch(Board& board, const TraceRequest& request, Recorder& recorder, co
 TraceOutcome trace(Board& board, const TraceRequest& request, const JobContext& context)
 {
     const auto& launch = request.launch;
-    const auto name = launchName(launch);
+    PasswordMask passwords;
+    passwords.learn(launch);
+    for (const auto& entry : board.config().environment)
+        passwords.learn(entry);
+    const auto name = passwords.mask(launchName(launch));
     claimBoard(board, context);
     if (context.stop.stop_requested()) {
         releaseBoard(board);
@@ -66,17 +125,19 @@ TraceOutcome trace(Board& board, const TraceRequest& request, const JobContext& 
                                 launch.kind == Launch::Kind::Application ? RunSource::Application : RunSource::Pipeline,
                                 board.config().displayName(), {{"settings", toJson(settings)}}),
                       context);
+    MaskedRecorder masked(recorder, passwords);
     Json done;
     try {
-        done = runLaunch(board, request, recorder, context);
+        done = runLaunch(board, request, masked, context);
     } catch (const Cancelled&) {
         // The run ends as stopped.
     } catch (const Failure& failure) {
         if (dynamic_cast<const ConnectionLost*>(&failure) || board.agent().isInCall()) {
-            recorder.abort(failure);
+            const auto& [code, cause, remedy] = failure.problem();
+            recorder.abort(Failure(code, passwords.mask(cause), remedy));
             throw;
         }
-        recorder.record(problemEvent(failure));
+        masked.record(problemEvent(failure));
     }
     TraceOutcome outcome{recorder.finish(context.stop.stop_requested())};
     if (done.has("exit_status") && !done.has("interrupted") && !outcome.result->finding("cannot-start"))

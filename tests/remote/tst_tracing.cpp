@@ -1,5 +1,6 @@
 #include "core/analysis/pipeline.h"
 #include "core/analysis/traced_frame.h"
+#include "core/run/passwords.h"
 #include "core/text/shell_words.h"
 #include "remote/jobs/trace_job.h"
 #include "tests/support/gstreamer.h"
@@ -224,6 +225,52 @@ print(own["Preprocessing"] * 50, own["Drawing"] * 50)
         CHECK_TEXT(findingIds(*untraced), "no-tracer");
         CHECK_CONTAINS(untraced->findings.at(0).message, "1.26.2");
         QCOMPARE(untraced->status, RunStatus::Failed);
+    }
+
+    void masksPasswordsAndNothingElse()
+    {
+        const PasswordMask passwords;
+        for (const auto& [text, masked] : std::vector<std::pair<std::string, std::string>>{
+                 {"rtsp://admin:secret@cam/1", "rtsp://admin:***@cam/1"},
+                 {"a rtsp://me@corp:p@s:s@cam:554/x@y b", "a rtsp://me@corp:***@cam:554/x@y b"},
+                 {"rtsp://u:a/b@cam,http://v:1234@h", "rtsp://u:***@cam,http://v:***@h"},
+                 {"http://h/v?user=u&Password=abc&x=1", "http://h/v?user=u&Password=***&x=1"},
+                 {"rtspsrc user-pw=\"a b\" ! x", "rtspsrc user-pw=\"***\" ! x"}})
+            CHECK_TEXT(passwords.mask(text), masked);
+        for (const std::string text : {"http://host:8080/a@b", "rtsp://user@cam:554/1", "rtsp://[::1]:554/a@b",
+                                       "http://host:80 me@corp", "file:///a:b@c", "://", "password=", "x://u:"})
+            CHECK_TEXT(passwords.mask(text), text);
+    }
+
+    void keepsPasswordsOutOfTheRunFile()
+    {
+        const Rig rig;
+        writeFile(rig.board.home() / "app.py",
+                  "import os, sys, time\n"
+                  "url = sys.argv[1]\n"
+                  "print(url[:15], end='', flush=True)\n"
+                  "time.sleep(0.2)\n"
+                  "print(url[15:], os.environ['CAMERA'], 'alone: ' + os.environ['CAMERA'][9:-4])\n"
+                  "print('rtsp://u:' + 'third' + 'Secret@cam', end='', file=sys.stderr)\n");
+        const auto traced = traceOn(rig,
+                                    {.text = joinWords({"app.py", "rtsp://u:first' Secret@cam/1"}),
+                                     .interpreter = shellQuoted(python),
+                                     .environment = {"CAMERA=http://u:secondSecret@cam"},
+                                     .seconds = 0});
+        CHECK_CONTAINS(traced.output, "rtsp://u:first' Secret@cam/1 http://u:secondSecret@cam alone: secondSecret");
+        CHECK_CONTAINS(traced.result->vendorLog, "rtsp://u:***@cam");
+        traceOn(rig, {.text = "rtsp://u:fourthSecret@cam", .seconds = 0});
+        traceOn(rig,
+                {.kind = Launch::Kind::Pipeline,
+                 .text = "nosuchsrc location=rtsp://u:fifthSecret@cam user-pw=sixthSecret ! fakesink",
+                 .seconds = 0});
+        const auto files = filesUnder(rig.out.path());
+        QCOMPARE(files.size(), 3U);
+        for (const auto& file : files) {
+            const auto stored = file.filename().string() + readFile(file);
+            CHECK_CONTAINS(stored, "rtsp://u:***@cam");
+            QVERIFY2(!contains(stored, "Secret") && !contains(stored, "u:first"), file.c_str());
+        }
     }
 
     void tracesAnEdgeAiConfig()
