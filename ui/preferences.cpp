@@ -1,5 +1,6 @@
 #include "ui/preferences.h"
 
+#include "core/store/path_text.h"
 #include "core/store/workspace.h"
 #include "resources/resources.h"
 
@@ -18,6 +19,22 @@ QSettings store()
 Path dataFolder()
 {
     return Path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "npuscope";
+}
+
+constexpr std::string_view encodedPathPrefix = "file:";
+
+/// Settings hold Unicode, so any other name is stored as a URL.
+QString folderSetting(const Path& folder)
+{
+    const auto bytes = folder.string();
+    return QString::fromStdString(
+        asStoredText(bytes) == bytes ? bytes : std::string(encodedPathPrefix) + percentEncoded(bytes));
+}
+
+Path folderFromSetting(const QString& setting)
+{
+    const auto text = setting.toStdString();
+    return text.starts_with(encodedPathPrefix) ? percentDecoded(text.substr(encodedPathPrefix.size())) : text;
 }
 
 } // namespace
@@ -39,14 +56,14 @@ Path defaultWorkspace()
 
 Path workspace()
 {
-    const Path last = store().value("workspace").toString().toStdString();
+    const auto last = folderFromSetting(store().value("workspace").toString());
     return !last.empty() && isWorkspace(last) ? last : defaultWorkspace();
 }
 
 void setWorkspace(const Path& folder)
 {
     constexpr qsizetype mostRecent = 8;
-    const auto path = toQt(folder.string());
+    const auto path = folderSetting(folder);
     auto recent = store().value("recent").toStringList();
     recent.removeAll(path);
     recent.prepend(path);
@@ -58,8 +75,8 @@ std::vector<Path> recentWorkspaces()
 {
     std::vector<Path> folders;
     for (const auto& path : store().value("recent").toStringList()) {
-        if (isWorkspace(path.toStdString()))
-            folders.emplace_back(path.toStdString());
+        if (isWorkspace(folderFromSetting(path)))
+            folders.push_back(folderFromSetting(path));
     }
     return folders;
 }

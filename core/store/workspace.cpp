@@ -1,6 +1,7 @@
 #include "core/store/workspace.h"
 
 #include "core/events/descriptor.h"
+#include "core/store/path_text.h"
 #include "core/text/strings.h"
 #include <algorithm>
 #include <fcntl.h>
@@ -27,6 +28,22 @@ ModelSource resolvedPath(const std::string& text, const Path& folder)
     return source;
 }
 
+/// A path that is not UTF-8 is also stored as "path_bytes", which counts for as long as "path" agrees with it.
+std::string storedPath(const Json& model)
+{
+    const auto bytes = percentDecoded(model["path_bytes"].text());
+    return asStoredText(bytes) == model["path"].text() ? bytes : model["path"].text();
+}
+
+Json modelEntryJson(const WorkspaceModel& model, const Path& folder)
+{
+    const auto path = portablePath(model.source, folder);
+    Json json = Json::Object{{"name", model.name}, {"path", asStoredText(path)}, {"ticked", model.ticked}};
+    if (json["path"].text() != path)
+        json.set("path_bytes", percentEncoded(path));
+    return json;
+}
+
 void readInto(Workspace& workspace, const Json& json)
 {
     if (json["format"].integer() > workspaceFormat)
@@ -34,8 +51,9 @@ void readInto(Workspace& workspace, const Json& json)
     for (const auto& board : json["boards"].items())
         workspace.boards.push_back(boardFromJson(board));
     for (const auto& model : json["models"].items()) {
-        const auto source = resolvedPath(model["path"].text(), workspace.folder);
-        workspace.models.push_back({model["name"].text(source.name()), source, model["ticked"].flag(true)});
+        const auto source = resolvedPath(storedPath(model), workspace.folder);
+        workspace.models.push_back(
+            {model["name"].text(asStoredText(source.name())), source, model["ticked"].flag(true)});
     }
     if (json.has("frame"))
         workspace.frame = frameFromJson(json["frame"]);
@@ -53,6 +71,11 @@ void readInto(Workspace& workspace, const Json& json)
 }
 
 } // namespace
+
+Path Workspace::file() const
+{
+    return folder / workspaceFile;
+}
 
 bool isWorkspace(const Path& folder)
 {
@@ -84,8 +107,7 @@ Json workspaceJson(const Workspace& workspace)
         boards.push_back(toJson(board));
     Json::Array models;
     for (const auto& model : workspace.models)
-        models.emplace_back(Json::Object{
-            {"name", model.name}, {"path", portablePath(model.source, workspace.folder)}, {"ticked", model.ticked}});
+        models.push_back(modelEntryJson(model, workspace.folder));
     Json::Array launches;
     for (const auto& launch : workspace.launches)
         launches.push_back(toJson(launch));

@@ -37,6 +37,7 @@ struct Workspace {
     std::string selectedModel;
     std::string currentView;
 
+    Path file() const;
     Path runsFolder() const { return folder / "runs"; }
     Path modelsFolder() const { return folder / "models"; }
 };

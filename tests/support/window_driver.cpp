@@ -96,7 +96,7 @@ void WindowDriver::drop(const std::vector<Path>& paths)
 {
     QList<QUrl> urls;
     for (const auto& path : paths)
-        urls.append(QUrl::fromLocalFile(path.c_str()));
+        urls.append(QUrl::fromEncoded("file://" + QByteArray(path.c_str()).toPercentEncoding("/")));
     QMimeData data;
     data.setUrls(urls);
     QDragEnterEvent enter(window.rect().center(), Qt::CopyAction, &data, Qt::LeftButton, {});
