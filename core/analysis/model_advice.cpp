@@ -124,6 +124,8 @@ public:
 
     void judgeEstimate()
     {
+        if (!m_metrics["total_cycles"] || !m_metrics["npu_total_cycles"])
+            return;
         if (const auto& error = m_metrics["estimate_error"]; error && std::abs(*error) >= 10)
             add("estimate-off", fmt::format("is {} than Vela estimates", *error > 0 ? "faster" : "slower"),
                 fmt::format("The estimate is {} cycles, and the measurement {}.",

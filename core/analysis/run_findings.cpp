@@ -67,7 +67,7 @@ void addLogCaveats(Result& result, const Run& run)
 void addEstimateCaveats(Result& result, const Run& run)
 {
     const auto& metrics = result.metrics;
-    if (const auto& error = metrics["estimate_error"]) {
+    if (const auto& error = metrics["estimate_error"]; error && metrics["total_cycles"]) {
         result.findings.push_back(
             {"estimate-compared", Severity::Info,
              fmt::format("{}{} estimates {} cycles, {} % {} the measurement.", result.estimator,

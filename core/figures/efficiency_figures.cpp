@@ -139,7 +139,10 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
 std::vector<std::size_t> rankDisagreements(const Result& result)
 {
     auto indexes = leafLayers(result.layers);
-    std::erase_if(indexes, [&](std::size_t index) { return !result.layers[index].metrics["estimate_excess"]; });
+    std::erase_if(indexes, [&](std::size_t index) {
+        const auto& metrics = result.layers[index].metrics;
+        return !metrics["estimate_excess"] || !metrics["op_cycles"] || !metrics["estimated_cycles"];
+    });
     std::ranges::stable_sort(indexes, std::greater(), [&](std::size_t index) {
         return std::abs(*result.layers[index].metrics["estimate_excess"]);
     });
@@ -166,9 +169,10 @@ Figure estimateFigure(const ResultPtr& result)
             row.segments.back().value /= 1000;
         }
     }
-    const double error = result->metrics["estimate_error"].orZero();
-    return {.title = fmt::format("Vela's estimate for {} is {} % too {}", result->name, formatNumber(std::abs(error)),
-                                 error < 0 ? "low" : "high"),
+    const auto& error = result->metrics["estimate_error"];
+    return {.title = error ? fmt::format("Vela's estimate for {} is {} % too {}", result->name,
+                                         formatNumber(std::abs(*error)), *error < 0 ? "low" : "high")
+                           : "Estimate against measurement",
             .subtitle = "The layers that differ most",
             .legend = {{"Sampled on the board", Meaning::Npu}, {result->estimator, Meaning::Whole, true}},
             .chart = std::move(chart),

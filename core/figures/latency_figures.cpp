@@ -28,7 +28,12 @@ std::optional<Figure> withoutSamples(const ResultPtr& result, const std::string&
 
 std::vector<Marker> percentileMarkers(const Result& result)
 {
-    return {{*result.metrics["wall_time_p50"], "p50"}, {*result.metrics["wall_time_p95"], "p95"}};
+    std::vector<Marker> markers;
+    for (const std::string percentile : {"p50", "p95"}) {
+        if (const auto& time = result.metrics["wall_time_" + percentile])
+            markers.push_back({*time, percentile});
+    }
+    return markers;
 }
 
 Meaning meaningOf(const Result& result)
@@ -72,7 +77,7 @@ Figure samplesFigure(const ResultPtr& result)
 {
     if (auto empty = withoutSamples(result, "Samples"))
         return std::move(*empty);
-    const auto count = static_cast<std::size_t>(*result->metrics["samples"]);
+    const auto count = static_cast<std::size_t>(result->metrics["samples"].orZero());
     const bool isReduced = result->latency.series.size() < count;
     return {.title = fmt::format("{}: median {}", result->name, briefTime(result->metrics["wall_time_p50"])),
             .subtitle =

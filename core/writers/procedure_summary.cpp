@@ -39,7 +39,10 @@ std::vector<std::string> procedureSummary(const Result& result)
         || (!result.board.ti && result.accelerator != c7xAccelerator))
         return {};
     const auto& metrics = result.metrics;
-    const auto value = [&](const char* name) { return formatValue(*metrics.find(name)); };
+    const auto value = [&](const char* name) {
+        const auto* metric = metrics.find(name);
+        return formatValue(metric ? *metric : Metric{.name = name});
+    };
     const auto session = metrics["wall_time_mean"]
         ? fmt::format("session {} ms mean, {} ms p95 ({} fps ceiling)", value("wall_time_mean"), value("wall_time_p95"),
                       value("inferences_per_second"))
