@@ -1,5 +1,6 @@
 #include "ui/main_window.h"
 
+#include "core/store/path_text.h"
 #include "core/text/strings.h"
 #include "remote/jobs/local_tools.h"
 #include "ui/dialogs/board_dialogs.h"
@@ -25,6 +26,8 @@ MainWindow::MainWindow(const Path& workspaceFolder)
     : m_status(plainLabel({}, "muted"))
     , m_progress(new QProgressBar)
 {
+    adoptOwnWorkspace(preferences::defaultWorkspace(),
+                      std::ranges::count(preferences::recentWorkspaces(), preferences::defaultWorkspace()) > 0);
     setAcceptDrops(true);
     if (!restoreGeometry(preferences::layout(QStringLiteral("geometry"))))
         resize(1280, 720);
@@ -89,7 +92,7 @@ void MainWindow::measureSamples()
         return;
     }
     bench.measure(names);
-    bench.current().enqueue([&bench, names](Board&, const JobContext&) {
+    bench.enqueueOnCurrent([&bench, names](Board&, const JobContext&) {
         return [&bench, names] { bench.measure(names, estimateTarget().displayName()); };
     });
 }
@@ -243,8 +246,9 @@ void MainWindow::dropEvent(QDropEvent* event)
 {
     std::vector<Path> paths;
     for (const auto& url : event->mimeData()->urls()) {
+        // toLocalFile() would lose the bytes of a name that is not UTF-8.
         if (url.isLocalFile())
-            paths.emplace_back(url.toLocalFile().toStdString());
+            paths.emplace_back(percentDecoded(url.path(QUrl::FullyEncoded).toStdString()));
     }
     if (paths.size() == 1 && isWorkspace(paths[0]))
         switchWorkspace([&] { return paths[0]; });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/dialogs/simple_dialogs.h"
 #include "ui/workbench.h"
 
 #include <QMainWindow>
@@ -10,7 +11,7 @@ class QProgressBar;
 namespace npuscope {
 
 /// The application's window: menus and status bar around the workspace that is open.
-class MainWindow : public QMainWindow {
+class MainWindow : public QMainWindow, public InputHolder {
 public:
     /// Throws BadInput when the workspace cannot be opened.
     explicit MainWindow(const Path& workspaceFolder);
@@ -19,6 +20,7 @@ public:
     /// Adds files as a drop would, and measures the models among them that have no result.
     void openPaths(const std::vector<Path>& paths);
     void measureSamples();
+    std::vector<Path> inputFiles() const override { return m_workbench->library().inputFiles(); }
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;

@@ -1,6 +1,8 @@
 #include "ui/screenshots.h"
 
+#include "core/store/output_guard.h"
 #include "ui/charts/image_export.h"
+#include "ui/dialogs/consent_dialog.h"
 
 #include <QEventLoop>
 
@@ -28,6 +30,12 @@ void takeScreenshots(MainWindow& window, const std::vector<Screenshot>& screensh
     }
     while (workbench.isBusy())
         letEventsSettle();
+    if (declineConsent(window))
+        workbench.showProblem({"no-consent",
+                               "Nothing was measured, because this workspace has settings that you have not accepted.",
+                               "Open it without --screenshot to see them."});
+    for (const auto& screenshot : screenshots)
+        checkOutputIsNoInput(screenshot.file, window.inputFiles());
     const auto usualView = toQt(workbench.library().workspace().currentView);
     for (const auto& screenshot : screenshots) {
         workbench.showView(screenshot.view);

@@ -1,12 +1,13 @@
+#include "ui/application.h"
 #include "ui/main_window.h"
 #include "ui/preferences.h"
 #include "ui/screenshots.h"
 
-#include <QApplication>
 #include <QCommandLineParser>
 
 #include <csignal>
 #include <iostream>
+#include <span>
 
 namespace {
 
@@ -19,8 +20,17 @@ struct Request {
     ThemeChoice theme = ThemeChoice::System;
 };
 
-Request parseArguments()
+/// Arguments are parsed as Latin-1, which keeps every byte of a file's name.
+std::string bytesOf(const QString& argument)
 {
+    return argument.toLatin1().toStdString();
+}
+
+Request parseArguments(std::span<char*> words)
+{
+    QStringList arguments;
+    for (const char* word : words)
+        arguments.append(QString::fromLatin1(word));
     const QCommandLineOption workspace(QStringLiteral("workspace"), QStringLiteral("Open or create this workspace."),
                                        QStringLiteral("folder"));
     const QCommandLineOption example(QStringLiteral("example"), QStringLiteral("Open the example workspace."));
@@ -37,28 +47,26 @@ Request parseArguments()
     parser.addPositionalArgument(QStringLiteral("path"),
                                  QStringLiteral("Models, runs, logs, folders of them, or a workspace."),
                                  QStringLiteral("[path...]"));
-    const auto refuse = [](const QString& cause) {
-        return BadInput("usage", cause.toStdString(), "See npuscope --help.");
-    };
-    if (!parser.parse(QApplication::arguments()))
+    const auto refuse = [](const QString& cause) { return BadInput("usage", bytesOf(cause), "See npuscope --help."); };
+    if (!parser.parse(arguments))
         throw refuse(parser.errorText());
-    parser.process(QApplication::arguments());
+    parser.process(arguments);
 
     Request request{.workspace = parser.isSet(example) ? preferences::exampleWorkspace()
-                                                       : Path(parser.value(workspace).toStdString()),
+                                                       : Path(bytesOf(parser.value(workspace))),
                     .theme = preferences::theme()};
     for (const auto& argument : parser.positionalArguments()) {
-        if (request.workspace.empty() && isWorkspace(argument.toStdString()))
-            request.workspace = argument.toStdString();
+        if (request.workspace.empty() && isWorkspace(bytesOf(argument)))
+            request.workspace = bytesOf(argument);
         else
-            request.paths.emplace_back(argument.toStdString());
+            request.paths.emplace_back(bytesOf(argument));
     }
     if (request.workspace.empty())
         request.workspace = preferences::workspace();
     for (const auto& value : parser.values(screenshot)) {
         if (!value.contains(u'='))
             throw refuse(QStringLiteral("--screenshot takes VIEW=FILE.png."));
-        request.screenshots.push_back({value.section(u'=', 0, 0), value.section(u'=', 1).toStdString()});
+        request.screenshots.push_back({value.section(u'=', 0, 0), bytesOf(value.section(u'=', 1))});
     }
     if (parser.isSet(theme) && parser.value(theme) != u"light" && parser.value(theme) != u"dark")
         throw refuse(QStringLiteral("--theme must be light or dark."));
@@ -106,14 +114,14 @@ int main(int argc, char** argv)
             << "npuscope: There is no display to open the window on. npuscope-cli, in the same folder, needs none.\n";
         return 1;
     }
-    const QApplication application(argc, argv);
+    const Application application(argc, argv);
     QApplication::setApplicationName(QStringLiteral("npuscope"));
     QApplication::setApplicationVersion(QStringLiteral(NPUSCOPE_VERSION));
     for (const int number : {SIGPIPE, SIGXFSZ})
         static_cast<void>(std::signal(number, SIG_IGN));
     try {
-        return runWindow(parseArguments());
-    } catch (const Failure& failure) {
+        return runWindow(parseArguments({argv, static_cast<std::size_t>(argc)}));
+    } catch (const std::exception& failure) {
         std::cerr << "npuscope: " << failure.what() << '\n';
         return dynamic_cast<const BadInput*>(&failure) ? 2 : 1;
     }

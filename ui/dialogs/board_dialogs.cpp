@@ -104,7 +104,6 @@ void startSelfTest(QWidget* parent, Bench& bench)
 void pickBoardModels(QWidget* parent, Library& library, Bench& bench)
 {
     auto& connection = bench.current();
-    connection.connectNow();
     auto* dialog = new FormDialog(parent, "Models on the board");
     dialog->addParagraph(connection.config().isLocal()
                              ? "This computer is not searched. Choose a board first, or add files."
@@ -134,6 +133,8 @@ void pickBoardModels(QWidget* parent, Library& library, Bench& bench)
         for (const auto& path : paths)
             library.selectModel(library.addModel({path, true}));
     });
+    // Last, so that a question about the board comes up in front.
+    bench.enqueueOnCurrent({});
 }
 
 } // namespace npuscope

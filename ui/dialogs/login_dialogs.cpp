@@ -1,6 +1,7 @@
 #include "ui/dialogs/login_dialogs.h"
 
 #include "ui/charts/theme.h"
+#include "ui/dialogs/consent_dialog.h"
 #include "ui/dialogs/simple_dialogs.h"
 
 #include <QFormLayout>
@@ -63,7 +64,7 @@ void askAboutDemo(QWidget* window, const std::string& board, const std::function
 UserPrompts dialogPrompts(QWidget* window)
 {
     return {std::bind_front(askAboutHostKey, window), std::bind_front(askForSecret, window),
-            std::bind_front(askAboutDemo, window)};
+            std::bind_front(askAboutDemo, window), std::bind_front(askForConsent, window)};
 }
 
 } // namespace npuscope

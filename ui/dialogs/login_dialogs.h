@@ -6,7 +6,7 @@ class QWidget;
 
 namespace npuscope {
 
-/// Asks about host keys and for passwords in dialogs over `window`.
+/// Asks about host keys, for passwords and for consent in dialogs over `window`.
 UserPrompts dialogPrompts(QWidget* window);
 
 } // namespace npuscope

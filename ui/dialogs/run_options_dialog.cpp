@@ -196,6 +196,8 @@ void editRunOptions(QWidget* parent, Library& library)
         settings.samplesSystem = system->isChecked();
         settings.inputFiles = splitWords(textOf(inputs));
         applyOnnxFields(settings);
+        library.consent().grantTyped(activeSetting(old.vela), activeSetting(settings.vela));
+        library.consent().grantTyped(activeInputs(old), activeInputs(settings));
         library.edit([&](Workspace& workspace) {
             // Quick would cap the number that the user has just typed.
             workspace.thorough |= settings.runs != old.runs;

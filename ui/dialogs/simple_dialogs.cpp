@@ -1,7 +1,9 @@
 #include "ui/dialogs/simple_dialogs.h"
 
 #include "core/store/board_config.h"
+#include "core/store/output_guard.h"
 #include "core/text/strings.h"
+#include "ui/state/faults.h"
 #include "ui/widgets/appearance.h"
 
 #include <QFileDialog>
@@ -28,8 +30,8 @@ QFileDialog* makeFileDialog(QWidget* parent, const char* title, QFileDialog::Fil
             paths.emplace_back(file.toStdString());
         try {
             use(paths);
-        } catch (const Failure& failure) {
-            showProblem(parent, failure.problem());
+        } catch (const std::exception& exception) {
+            showProblem(parent, problemFrom(exception, "That could not be done"));
         }
     });
     return dialog;
@@ -130,8 +132,8 @@ void FormDialog::openWith(const char* label, const std::function<void()>& accept
         try {
             accept();
             QDialog::accept();
-        } catch (const Failure& failure) {
-            complaint->setText(toQt(failure.what()));
+        } catch (const std::exception& exception) {
+            complaint->setText(toQt(problemFrom(exception, "That could not be done").message()));
             complaint->show();
             adjustSize();
         }
@@ -142,8 +144,13 @@ void FormDialog::openWith(const char* label, const std::function<void()>& accept
 void askWhereToSave(QWidget* parent, const std::string& suggestion, const char* filter,
                     const std::function<void(const Path&)>& save)
 {
-    auto* dialog = makeFileDialog(parent, "Save", QFileDialog::AnyFile,
-                                  [save](const std::vector<Path>& paths) { save(paths.at(0)); });
+    auto* dialog = makeFileDialog(parent, "Save", QFileDialog::AnyFile, [parent, save](const std::vector<Path>& paths) {
+        for (const auto* widget = parent; widget; widget = widget->parentWidget()) {
+            if (const auto* holder = dynamic_cast<const InputHolder*>(widget))
+                checkOutputIsNoInput(paths.at(0), holder->inputFiles());
+        }
+        save(paths.at(0));
+    });
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilter(toQt(filter));
     dialog->setDefaultSuffix(toQt(Path(suggestion).extension().string()));

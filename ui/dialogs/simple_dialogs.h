@@ -46,7 +46,14 @@ private:
 /// Without the space around it.
 std::string textOf(const QLineEdit* field);
 
-/// A Failure that `save` throws is shown.
+/// A window whose files no export may replace.
+class InputHolder {
+public:
+    virtual ~InputHolder() = default;
+    virtual std::vector<Path> inputFiles() const = 0;
+};
+
+/// Refuses the inputs of any InputHolder above `parent`. What `save` throws is shown.
 void askWhereToSave(QWidget* parent, const std::string& suggestion, const char* filter,
                     const std::function<void(const Path&)>& save);
 void askForFiles(QWidget* parent, const std::function<void(const std::vector<Path>&)>& use);

@@ -37,6 +37,7 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
     const auto& launches = library.workspace().launches;
     const auto saved = profile ? std::ranges::find(launches, *profile, &Launch::name) : launches.begin();
     const auto old = saved == launches.end() ? Launch{.interpreter = "python3"} : *saved;
+    const auto shown = saved == launches.end() ? ActiveSetting{} : activeSetting(old);
     auto* dialog = new FormDialog(parent, "Trace");
     dialog->setMinimumWidth(620);
     offerProfiles(*dialog, library, bench, old.name);
@@ -76,6 +77,7 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
                       textOf(text),       textOf(interpreter),
                       textOf(folder),     environment(),
                       textOf(frameStart), seconds->value()};
+        const auto typed = activeSetting(launch);
         // People paste the whole command, with its interpreter.
         if (launch.text.starts_with(launch.interpreter + " "))
             launch.text.erase(0, launch.interpreter.size() + 1);
@@ -89,6 +91,9 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
             }
             launch.name = uniqueName(launch.name, taken);
         }
+        library.consent().grantTyped(shown, typed);
+        if (library.consent().covers(typed))
+            library.consent().grant(activeSetting(launch));
         library.edit([&](Workspace& workspace) {
             std::erase_if(workspace.launches, [&](const Launch& other) { return other.name == launch.name; });
             workspace.launches.insert(workspace.launches.begin(), launch);

@@ -30,7 +30,7 @@ Bench::Bench(Library& library, UserPrompts prompts)
     if (std::ranges::count(known, library.workspace().currentBoard, &BoardConfig::displayName) == 0)
         library.edit([&](Workspace& workspace) { workspace.currentBoard = known.front().displayName(); });
     // Another machine is never contacted unasked.
-    if (current().config().isLocal())
+    if (current().config().isLocal() && library.consent().covers(activeSetting(current().config())))
         current().connectNow();
 }
 
@@ -63,6 +63,35 @@ BoardConnection& Bench::connectionTo(const std::string& name)
     return *connection;
 }
 
+bool Bench::mayUse(std::vector<ActiveSetting> settings, std::function<void()> retry)
+{
+    std::erase_if(settings, [&](const ActiveSetting& setting) { return m_library.consent().covers(setting); });
+    if (settings.empty())
+        return true;
+    m_awaitingConsent.push_back(std::move(retry));
+    if (m_awaitingConsent.size() > 1)
+        return false;
+    m_prompts.consent(settings, [this, settings](bool isGranted) {
+        const auto requests = std::exchange(m_awaitingConsent, {});
+        if (!isGranted)
+            return;
+        for (const auto& setting : settings)
+            m_library.consent().grant(setting);
+        for (const auto& request : requests)
+            request();
+    });
+    return false;
+}
+
+std::vector<ActiveSetting> Bench::settingsToMeasureOn(const BoardConnection& connection) const
+{
+    const auto& settings = m_library.workspace().settings;
+    std::vector used{activeSetting(connection.config()), activeSetting(settings.vela)};
+    if (!connection.config().isEstimate())
+        used.push_back(activeInputs(settings));
+    return used;
+}
+
 void Bench::onConnectionChanged()
 {
     if (!isBusy())
@@ -85,7 +114,7 @@ void Bench::connectCurrent()
     emit workRequested();
     if (hasInterruptedWork())
         measure(std::exchange(m_queued[m_library.workspace().currentBoard], {}));
-    else
+    else if (mayUse({activeSetting(current().config())}, [this] { connectCurrent(); }))
         current().connectNow();
 }
 
@@ -103,6 +132,10 @@ void Bench::saveBoard(BoardConfig config, const std::string& oldName)
             taken.push_back(board.displayName());
     }
     config.name = uniqueName(config.displayName(), taken);
+    const auto& saved = m_library.workspace().boards;
+    const auto shown = oldName.empty() ? saved.end() : std::ranges::find(saved, oldName, &BoardConfig::displayName);
+    m_library.consent().grantTyped(shown == saved.end() ? ActiveSetting{} : activeSetting(*shown),
+                                   activeSetting(config));
     close(oldName);
     m_library.edit([&](Workspace& workspace) {
         const auto old = std::ranges::find(workspace.boards, oldName, &BoardConfig::displayName);
@@ -155,20 +188,24 @@ void Bench::measure(const std::vector<std::string>& names, const std::string& ta
     MeasureRequest request{.settings = effectiveSettings(m_library.workspace()),
                            .folder = m_library.workspace().runsFolder()};
     for (const auto& name : names) {
-        if (const auto entry = m_library.model(name); entry && entry->source) {
+        if (const auto entry = m_library.model(name); entry && entry->source)
             request.models.push_back({name, *entry->source});
-            m_waiting.insert(name);
-            auto& queued = m_queued[target.empty() ? m_library.workspace().currentBoard : target];
-            std::erase(queued, name);
-            queued.push_back(name);
-        }
     }
     if (request.models.empty()) {
         emit problemArose({"no-models", "There is no model to measure.",
                            "Drop models on the window, or pick some from the board, and tick them."});
         return;
     }
-    enqueue(target.empty() ? current() : connectionTo(target), [request](Board& board, const JobContext& context) {
+    const auto boardName = target.empty() ? m_library.workspace().currentBoard : target;
+    auto& connection = connectionTo(boardName);
+    if (!mayUse(settingsToMeasureOn(connection), [this, names, boardName] { measure(names, boardName); }))
+        return;
+    for (const auto& model : request.models) {
+        m_waiting.insert(model.name);
+        std::erase(m_queued[boardName], model.name);
+        m_queued[boardName].push_back(model.name);
+    }
+    enqueue(connection, [request](Board& board, const JobContext& context) {
         (board.config().isEstimate() ? estimate : npuscope::measure)(board, request, context);
         return nullptr;
     });
@@ -193,7 +230,11 @@ void Bench::measureIfNew(const std::string& name)
     const auto result = m_library.resultFor(name);
     const bool isConnected = current().state() == BoardConnection::State::Connected;
     const bool canRun = !entry->info || !entry->info->isCompiled() || !isConnected || current().probe().board.hasEthosU;
-    if (!result || (isConnected && canRun && result->target != m_library.workspace().currentBoard))
+    // Looking at a result raises no question.
+    const bool hasConsent = std::ranges::all_of(settingsToMeasureOn(current()), [&](const ActiveSetting& setting) {
+        return m_library.consent().covers(setting);
+    });
+    if (!result || (isConnected && canRun && hasConsent && result->target != m_library.workspace().currentBoard))
         measure({name});
 }
 
@@ -204,6 +245,9 @@ void Bench::nameLayers(const std::string& runId, const Path& file)
     auto& connection = current().state() == BoardConnection::State::Connected
         ? current()
         : connectionTo(estimateTarget().displayName());
+    if (!mayUse({activeSetting(connection.config()), activeSetting(m_library.workspace().settings.vela)},
+                [this, runId, file] { nameLayers(runId, file); }))
+        return;
     enqueue(connection,
             [file, runFile = m_library.fileOf(runId),
              settings = m_library.workspace().settings.vela](Board& board, const JobContext& context) {
@@ -216,9 +260,19 @@ void Bench::nameLayers(const std::string& runId, const Path& file)
 
 void Bench::selfTest(const std::function<void(const SelfTest&)>& show)
 {
-    enqueue(current(), [show](Board& board, const JobContext& context) {
+    enqueueOnCurrent([show](Board& board, const JobContext& context) {
         return [show, test = runSelfTest(board, context)] { show(test); };
     });
+}
+
+void Bench::enqueueOnCurrent(const BoardConnection::Job& job)
+{
+    if (!mayUse({activeSetting(current().config())}, [this, job] { enqueueOnCurrent(job); }))
+        return;
+    if (job)
+        enqueue(current(), job);
+    else
+        current().connectNow();
 }
 
 JobContext Bench::selecting(const JobContext& context)
@@ -235,6 +289,8 @@ JobContext Bench::selecting(const JobContext& context)
 
 void Bench::trace(const Launch& launch)
 {
+    if (!mayUse({activeSetting(current().config()), activeSetting(launch)}, [this, launch] { trace(launch); }))
+        return;
     emit workRequested();
     m_library.edit([&](Workspace& workspace) {
         workspace.currentView = launch.kind == Launch::Kind::Application ? "frame" : "pipeline";
@@ -263,6 +319,10 @@ void Bench::openLayers(const std::string& modelPath, const std::string& target)
 
 void Bench::watch()
 {
+    if (!mayUse({activeSetting(current().config())}, [this] { watch(); })) {
+        emit changed();
+        return;
+    }
     emit workRequested();
     enqueue(current(), [this, folder = m_library.workspace().runsFolder()](Board& board, const JobContext& context) {
         watchSystem(board, 0, folder, selecting(context));

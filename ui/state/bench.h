@@ -9,6 +9,7 @@
 namespace npuscope {
 
 /// A workspace's boards at work: it turns what the user asks for into jobs, and their results into the library's.
+/// All work passes through here, and none starts before the user has consented to the settings that it uses.
 class Bench : public QObject {
     Q_OBJECT
 
@@ -38,6 +39,8 @@ public:
     void nameLayers(const std::string& runId, const Path& file);
     void selfTest(const std::function<void(const SelfTest&)>& show);
     void trace(const Launch& launch);
+    /// Gives the current board any other job. An empty one only connects.
+    void enqueueOnCurrent(const BoardConnection::Job& job);
     /// Shows the layers of a model that an application called on `target`, measuring it first if need be.
     void openLayers(const std::string& modelPath, const std::string& target);
     /// Records the current board's load until Stop, or until it is given other work.
@@ -57,6 +60,9 @@ signals:
 
 private:
     BoardConnection& connectionTo(const std::string& name);
+    /// Whether all of `settings` have consent. If not, the user is asked, and `retry` is called after a yes.
+    bool mayUse(std::vector<ActiveSetting> settings, std::function<void()> retry);
+    std::vector<ActiveSetting> settingsToMeasureOn(const BoardConnection& connection) const;
     void onConnectionChanged();
     void close(const std::string& name);
     /// A context that also selects the run as soon as it begins.
@@ -73,6 +79,8 @@ private:
     std::map<std::string, std::vector<std::string>> m_queued;
     /// The board that is being watched, if any.
     std::string m_watched;
+    /// The requests that wait for the open question about consent.
+    std::vector<std::function<void()>> m_awaitingConsent;
 };
 
 /// What Quick and Full make of the user's own settings.

@@ -1,6 +1,7 @@
 #include "ui/state/board_connection.h"
 
 #include "core/readers/board_facts.h"
+#include "ui/state/faults.h"
 
 #include <QThread>
 
@@ -139,10 +140,10 @@ void BoardConnection::perform(const QueuedJob& queued)
         if (!isConnected)
             disconnectBoard();
         post([this, problem = failure.problem()] { emit problemArose(problem); });
-    } catch (const Failure& failure) {
+    } catch (const std::exception& exception) {
         // Whatever broke off a job may have left a pass running or the board locked; ending the agent clears both.
         disconnectBoard();
-        post([this, problem = failure.problem(), wasStopped = queued.stop.stop_requested()] {
+        post([this, problem = problemOnThisBoard(exception), wasStopped = queued.stop.stop_requested()] {
             stop();
             if (!wasStopped)
                 emit problemArose(problem);
@@ -178,6 +179,11 @@ void BoardConnection::connectBoard(const JobContext& context)
     });
 }
 
+Problem BoardConnection::problemOnThisBoard(const std::exception& exception) const
+{
+    return problemFrom(exception, "The work on " + m_config.displayName() + " broke off");
+}
+
 void BoardConnection::disconnectBoard()
 {
     m_board.reset();
@@ -210,9 +216,9 @@ void BoardConnection::tend()
                 emit changed();
             });
         }
-    } catch (const Failure& failure) {
+    } catch (const std::exception& exception) {
         disconnectBoard();
-        post([this, problem = failure.problem()] { emit problemArose(problem); });
+        post([this, problem = problemOnThisBoard(exception)] { emit problemArose(problem); });
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/store/active_settings.h"
 #include "remote/jobs/board.h"
 
 #include <QObject>
@@ -20,6 +21,7 @@ struct UserPrompts {
                        std::function<void(std::optional<std::string>)> answer)>
         ask;
     std::function<void(const std::string& board, std::function<void(bool)> answer)> stopDemo;
+    std::function<void(const std::vector<ActiveSetting>&, std::function<void(bool)> answer)> consent;
 };
 
 /// One board and the thread that talks to it. Jobs run in order, and connect first where needed.
@@ -64,6 +66,7 @@ private:
     void connectBoard(const JobContext& context);
     void tend();
     void disconnectBoard();
+    Problem problemOnThisBoard(const std::exception& exception) const;
     void post(std::function<void()> action);
     template <typename Answer>
     Answer await(const std::stop_token& stop, std::function<void(std::function<void(Answer)>)> ask);

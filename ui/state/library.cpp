@@ -2,9 +2,11 @@
 
 #include "core/analysis/diagnosis.h"
 #include "core/store/model_files.h"
+#include "core/store/path_text.h"
 #include "core/store/run_file.h"
 #include "core/text/strings.h"
 #include "resources/resources.h"
+#include "ui/state/faults.h"
 
 #include <algorithm>
 
@@ -16,33 +18,68 @@ struct Imported {
     std::vector<std::pair<ResultPtr, Path>> results;
     std::vector<Path> models;
     std::vector<Problem> problems;
+    /// The files and folders that were read.
+    std::vector<Path> sources;
 };
+
+/// Where a reader breaks down, the files are opened one by one, so that only the one at fault is left out.
+Opened openWhatOpens(const std::vector<Path>& paths)
+{
+    std::vector<Path> parts = paths;
+    try {
+        return openPaths(paths);
+    } catch (const std::exception& exception) {
+        if (std::error_code error; paths.size() == 1 && std::filesystem::is_directory(paths[0], error))
+            parts = filesUnder(paths[0]);
+        else if (paths.size() == 1)
+            return {.problems = {problemFrom(exception, paths[0].string() + " cannot be opened")}};
+    }
+    Opened all;
+    for (const auto& part : parts) {
+        auto opened = openWhatOpens({part});
+        std::ranges::move(opened.runs, std::back_inserter(all.runs));
+        std::ranges::move(opened.models, std::back_inserter(all.models));
+        std::ranges::move(opened.problems, std::back_inserter(all.problems));
+    }
+    return all;
+}
+
+Path copyInto(const Path& runsFolder, const OpenedRun& opened)
+{
+    makeFolder(runsFolder);
+    if (!opened.importedEvents.empty())
+        return writeRunFile(runsFolder, opened.importedEvents);
+    auto copy = runsFolder / (safeFileName(opened.run.name) + "-" + safeFileName(opened.run.id) + ".npus");
+    writeFile(copy, readFile(opened.file));
+    return copy;
+}
 
 /// Reads `paths`. With a `runsFolder`, a run that is there already is read from there, since the user may have added to
 /// it, and any other is copied there.
 Imported importPaths(const std::vector<Path>& paths, const std::optional<Path>& runsFolder)
 {
-    auto [runs, models, problems] = openPaths(paths);
-    Imported imported{.models = std::move(models), .problems = std::move(problems)};
+    auto [runs, models, problems] = openWhatOpens(paths);
+    Imported imported{.models = std::move(models), .problems = std::move(problems), .sources = paths};
     auto stored = runsFolder && !runs.empty() ? runFilesById(filesUnder(*runsFolder)) : std::map<std::string, Path>{};
-    for (const auto& [file, run, events] : runs) {
+    for (auto& opened : runs) {
+        imported.sources.push_back(opened.file);
         try {
-            if (!runsFolder) {
-                imported.results.emplace_back(analyse(run), file);
-            } else if (const auto known = stored.find(run.id); known != stored.end()) {
+            if (const auto known = stored.find(opened.run.id); known != stored.end()) {
                 imported.results.emplace_back(analyse(readRun(readFile(known->second))), known->second);
-            } else {
-                makeFolder(*runsFolder);
-                const auto copy = events.empty()
-                    ? *runsFolder / (safeFileName(run.name) + "-" + safeFileName(run.id) + ".npus")
-                    : writeRunFile(*runsFolder, events);
-                if (events.empty())
-                    writeFile(copy, readFile(file));
-                stored.emplace(run.id, copy);
-                imported.results.emplace_back(analyse(run), copy);
+                continue;
             }
-        } catch (const Failure& failure) {
-            imported.problems.push_back(failure.problem());
+            opened.run.name = asStoredText(opened.run.name);
+            // First, so that a run that cannot be analysed stays out of the workspace.
+            const auto result = analyse(opened.run);
+            const auto file = runsFolder ? copyInto(*runsFolder, opened) : opened.file;
+            if (runsFolder)
+                stored.emplace(opened.run.id, file);
+            imported.results.emplace_back(result, file);
+        } catch (const std::exception& exception) {
+            auto problem = problemFrom(exception, opened.file.string() + " cannot be analysed");
+            if (!contains(problem.cause, opened.file.string()))
+                problem.cause = opened.file.string() + ": " + problem.cause;
+            imported.problems.push_back(std::move(problem));
         }
     }
     return imported;
@@ -100,8 +137,20 @@ void Library::inBackground(std::function<std::function<void()>()> work)
 {
     ++m_pendingTasks;
     m_pool.start([this, work = std::move(work)] {
-        QMetaObject::invokeMethod(this, [this, finish = work()] {
-            finish();
+        std::function<void()> finish;
+        try {
+            finish = work();
+        } catch (const std::exception& exception) {
+            finish = [this, problem = problemFrom(exception, "The files cannot be read")] {
+                emit problemArose(problem);
+            };
+        }
+        QMetaObject::invokeMethod(this, [this, finish = std::move(finish)] {
+            try {
+                finish();
+            } catch (const std::exception& exception) {
+                emit problemArose(problemFrom(exception, "The files cannot be shown"));
+            }
             --m_pendingTasks;
             announce();
         });
@@ -120,8 +169,8 @@ void Library::save()
         saveWorkspace(m_workspace, m_lastSaved);
         m_lastSaved = m_workspace;
         m_hasUnsavedEdits = false;
-    } catch (const Failure& failure) {
-        emit problemArose(failure.problem());
+    } catch (const std::exception& exception) {
+        emit problemArose(problemFrom(exception, "The workspace cannot be saved"));
     }
 }
 
@@ -142,8 +191,8 @@ void Library::inspect(const ModelSource& source)
         try {
             inspection.info = std::make_shared<const ModelInfo>(readModelAt(source.path));
             inspection.problem = findIncompatibility(*inspection.info);
-        } catch (const Failure& failure) {
-            inspection.problem = failure.problem();
+        } catch (const std::exception& exception) {
+            inspection.problem = problemFrom(exception, source.path + " cannot be read");
         }
         return [this, source, inspection] { m_inspections[source.path] = inspection; };
     });
@@ -153,6 +202,7 @@ void Library::addPaths(const std::vector<Path>& paths, const std::function<void(
 {
     inBackground([this, paths, then, folder = m_workspace.runsFolder()] {
         return [this, then, imported = importPaths(paths, folder)] {
+            m_importedFiles.insert(imported.sources.begin(), imported.sources.end());
             std::vector<std::string> names;
             for (const auto& path : imported.models)
                 names.push_back(addModel({std::filesystem::absolute(path).lexically_normal()}));
@@ -182,7 +232,7 @@ std::string Library::addModel(const ModelSource& source)
             return model.name;
         taken.push_back(model.name);
     }
-    auto name = uniqueName(source.name(), taken);
+    auto name = uniqueName(asStoredText(source.name()), taken);
     edit([&](Workspace& workspace) { workspace.models.push_back({name, source}); });
     return name;
 }
@@ -242,8 +292,10 @@ void Library::append(const std::string& runId, const std::vector<Event>& events)
                     checkStated(readRun(readFile(file)), statedFromEvent(event, {}));
             }
             return [this, file, result = analyse(appendToRunFile(file, events))] { publish(result, file); };
-        } catch (const Failure& failure) {
-            return [this, problem = failure.problem()] { emit problemArose(problem); };
+        } catch (const std::exception& exception) {
+            return [this, problem = problemFrom(exception, file.string() + " cannot be analysed")] {
+                emit problemArose(problem);
+            };
         }
     });
 }

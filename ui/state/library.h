@@ -5,11 +5,14 @@
 #include "core/store/open_path.h"
 #include "core/store/workspace.h"
 #include "core/writers/report.h"
+#include "ui/state/consent.h"
 
 #include <QElapsedTimer>
 #include <QObject>
 #include <QThreadPool>
 #include <QTimer>
+
+#include <set>
 
 namespace npuscope {
 
@@ -35,6 +38,9 @@ public:
 
     const Workspace& workspace() const { return m_workspace; }
     void edit(const std::function<void(Workspace&)>& change);
+    const Consent& consent() const { return m_consent; }
+    /// The workspace's file, runs, models and input data, and the files imported since it was opened.
+    std::vector<Path> inputFiles() const;
     bool isLoading() const { return m_pendingTasks > 0; }
 
     /// Adds model files, and copies results into the workspace. `then` gets the names of the models among them.
@@ -116,6 +122,8 @@ private:
 
     Workspace m_workspace;
     Workspace m_lastSaved = m_workspace;
+    Consent m_consent{m_workspace.folder};
+    std::set<Path> m_importedFiles;
     bool m_hasUnsavedEdits = false;
     /// Oldest first.
     Results m_results;

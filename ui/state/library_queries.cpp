@@ -28,6 +28,29 @@ std::vector<ModelEntry> Library::models() const
     return entries;
 }
 
+std::vector<Path> Library::inputFiles() const
+{
+    auto files = filesUnder(m_workspace.runsFolder());
+    // A report that was saved among the runs may be saved again.
+    std::erase_if(files, [](const Path& file) { return file.extension() != ".npus"; });
+    files.push_back(m_workspace.file());
+    files.insert(files.end(), m_workspace.settings.inputFiles.begin(), m_workspace.settings.inputFiles.end());
+    for (const auto& entry : m_files)
+        files.push_back(entry.second);
+    std::error_code error;
+    std::ranges::copy_if(m_importedFiles, std::back_inserter(files),
+                         [&](const Path& path) { return !std::filesystem::is_directory(path, error); });
+    for (const auto& model : m_workspace.models) {
+        if (model.source.onBoard)
+            continue;
+        if (std::filesystem::is_directory(model.source.path, error))
+            std::ranges::move(filesUnder(model.source.path), std::back_inserter(files));
+        else
+            files.emplace_back(model.source.path);
+    }
+    return files;
+}
+
 std::optional<ModelEntry> Library::model(const std::string& name) const
 {
     const auto entries = models();

@@ -1,6 +1,7 @@
 #include "ui/state/replayer.h"
 
 #include "core/run/replay.h"
+#include "ui/state/faults.h"
 
 namespace npuscope {
 
@@ -62,8 +63,10 @@ void Replayer::play(const std::stop_token& stop, const Path& file)
             });
             std::this_thread::sleep_for(std::chrono::milliseconds(40));
         }
-    } catch (const Failure& failure) {
-        post([this, problem = failure.problem()] { emit m_library.problemArose(problem); });
+    } catch (const std::exception& exception) {
+        post([this, problem = problemFrom(exception, file.string() + " cannot be replayed")] {
+            emit m_library.problemArose(problem);
+        });
     }
     post([this] { this->stop(); });
 }

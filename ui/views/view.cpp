@@ -1,6 +1,7 @@
 #include "ui/views/view.h"
 
 #include "ui/charts/theme.h"
+#include "ui/state/faults.h"
 
 namespace npuscope {
 
@@ -10,13 +11,23 @@ View::View(const char* name, Library& library)
     setObjectName(toQt(name));
     connect(&library, &Library::changed, this, [this] {
         if (isVisible())
-            refresh();
+            refreshOrComplain();
     });
 }
 
 void View::showEvent(QShowEvent*)
 {
-    refresh();
+    refreshOrComplain();
+}
+
+void View::refreshOrComplain()
+{
+    try {
+        refresh();
+    } catch (const std::exception& exception) {
+        emit m_library.problemArose(
+            problemFrom(exception, "The " + objectName().toStdString() + " view cannot show these results"));
+    }
 }
 
 std::string View::selectedRunId() const

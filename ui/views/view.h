@@ -20,6 +20,9 @@ protected:
     std::string selectedRunId() const;
 
 private:
+    /// A view that fails must not keep the panels after it from following the library.
+    void refreshOrComplain();
+
     Library& m_library;
 };
 
