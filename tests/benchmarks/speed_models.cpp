@@ -16,7 +16,8 @@ std::string describeModelCost(const Cost& cost)
     return fmt::format("{:.1f} s, {:.0f} MB", cost.seconds, cost.megabytes);
 }
 
-/// A whole run with the defaults, beside one that times the model and profiles nothing. Returns its seconds.
+/// A whole run with the defaults, beside one that times the model and profiles nothing. Returns its seconds,
+/// or NaN if it failed.
 double benchOnnxChain(int nodes)
 {
     const Scratch files;
@@ -27,7 +28,7 @@ double benchOnnxChain(int nodes)
     printFigure(fmt::format("An ONNX model of {} nodes", nodes), describeModelCost(whole),
                 "the latency pass alone: " + describeModelCost(timed), "every node timed, under 1 GB",
                 hasEveryNode && whole.megabytes < 1000);
-    return whole.seconds;
+    return hasEveryNode ? whole.seconds : NAN;
 }
 
 /// An estimate with an empty cache, beside the same Vela run by hand with its recursion limit raised.
