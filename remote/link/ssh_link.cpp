@@ -1,11 +1,12 @@
 #include "remote/link/ssh_steps.h"
 
 #include "core/text/strings.h"
-
-#include <QDir>
+#include "remote/link/ssh_host_key.h"
+#include "remote/link/ssh_proxy.h"
 
 #include <array>
 
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
@@ -13,22 +14,6 @@
 #include <unistd.h>
 
 namespace npuscope {
-
-std::string ssh::option(ssh_session session, ssh_options_e which)
-{
-    char* text = nullptr;
-    if (ssh_options_get(session, which, &text) != SSH_OK)
-        return {};
-    std::string value = text;
-    ssh_string_free_char(text);
-    return value;
-}
-
-std::string ssh::withPercentEscaped(const std::string& path)
-{
-    return QString::fromStdString(path).replace(u'%', QStringLiteral("%%")).toStdString();
-}
-
 namespace {
 
 using namespace std::chrono_literals;
@@ -44,17 +29,15 @@ void waitForSocket(ssh_session session, std::chrono::milliseconds timeout)
     poll(&socket, 1, static_cast<int>(timeout.count()));
 }
 
-/// Drives a non-blocking call of libssh to its result. Throws when the server does not answer.
-int repeatUntilAnswered(ssh_session session, const std::stop_token& stop, const std::function<int()>& call)
+/// Drives a non-blocking call of libssh to its result, which is SSH_AGAIN if the server does not answer in time.
+int repeatUntilAnswered(ssh_session session, std::chrono::seconds patience, const std::stop_token& stop,
+                        const std::function<int()>& call)
 {
     ssh_set_blocking(session, 0);
-    const auto deadline = std::chrono::steady_clock::now() + ssh::timeout;
+    const auto deadline = std::chrono::steady_clock::now() + patience;
     int result = call();
-    for (; result == SSH_AGAIN; result = call()) {
+    for (; result == SSH_AGAIN && std::chrono::steady_clock::now() < deadline; result = call()) {
         throwIfStopped(stop);
-        if (std::chrono::steady_clock::now() > deadline)
-            throw Failure("unreachable", ssh::option(session, SSH_OPTIONS_HOST) + " gave no answer in 10 s.",
-                          "Check that the board is up, and that its SSH server listens on that port.");
         waitForSocket(session, 20ms);
     }
     return result;
@@ -109,15 +92,19 @@ private:
     {
         m_channel.reset(ssh_channel_new(m_session));
         auto* channel = m_channel.get();
-        return channel
-            && repeatUntilAnswered(m_session, {}, [&] { return ssh_channel_open_session(channel); }) == SSH_OK
-            && repeatUntilAnswered(m_session, {},
-                                   [&] {
-                                       const int result = ssh_channel_request_exec(channel, command.c_str());
-                                       return result == SSH_AGAIN && ssh_channel_is_closed(channel) != 0 ? SSH_ERROR
-                                                                                                         : result;
-                                   })
-            == SSH_OK;
+        return channel && isGranted([&] { return ssh_channel_open_session(channel); }) && isGranted([&] {
+                   const int result = ssh_channel_request_exec(channel, command.c_str());
+                   return result == SSH_AGAIN && ssh_channel_is_closed(channel) != 0 ? SSH_ERROR : result;
+               });
+    }
+
+    bool isGranted(const std::function<int()>& request)
+    {
+        const int result = repeatUntilAnswered(m_session, ssh::timeout, {}, request);
+        if (result == SSH_AGAIN)
+            throw Failure("unreachable", "The board gave no answer in 10 s after the login.",
+                          "Check the board's power and network, then connect again.");
+        return result == SSH_OK;
     }
 
     /// Standard error goes first: reading it may pull standard output into libssh's buffer, where no wait sees it.
@@ -185,13 +172,16 @@ private:
 class SshLink final : public Link {
 public:
     SshLink(const SshAddress& address, const SshOptions& options, const std::stop_token& stop)
+        : m_destination(ssh::resolve(address, stop))
     {
-        configure(address);
-        const auto knownHosts = ssh::useKnownHosts(m_session.get(), options);
+        auto* session = m_session.get();
+        const ssh::KnownHosts knownHosts(m_destination, options);
+        ssh::configure(session, m_destination);
+        ssh::chooseAlgorithms(session, m_destination, knownHosts.keyTypes());
         connect(stop);
-        ssh::verifyHostKey(m_session.get(), knownHosts, options.prompts);
+        knownHosts.verify(session, options.prompts);
         throwIfStopped(stop);
-        ssh::logIn(m_session.get(), options);
+        ssh::logIn(session, m_destination.host, options);
     }
 
     ~SshLink() override
@@ -207,50 +197,40 @@ public:
     }
 
 private:
-    /// The configuration is parsed between the host, which selects from it, and what must override it.
-    void configure(const SshAddress& address)
-    {
-        auto* session = m_session.get();
-        const auto folder = ssh::withPercentEscaped(QDir::homePath().toStdString()) + "/.ssh";
-        ssh_options_set(session, SSH_OPTIONS_SSH_DIR, folder.c_str());
-        if (ssh_options_set(session, SSH_OPTIONS_HOST, address.host.c_str()) != SSH_OK)
-            throw BadInput("bad-address", "\"" + address.host + "\" is not a host name.", "Check its spelling.");
-        if (!address.user.empty())
-            ssh_options_set(session, SSH_OPTIONS_USER, address.user.c_str());
-        // AES comes first, as the processors at both ends have instructions for it. The configuration may still choose.
-        for (const auto direction : {SSH_OPTIONS_CIPHERS_C_S, SSH_OPTIONS_CIPHERS_S_C})
-            ssh_options_set(session, direction,
-                            "aes128-gcm@openssh.com,aes256-gcm@openssh.com,chacha20-poly1305@openssh.com,aes128-ctr,"
-                            "aes192-ctr,aes256-ctr");
-        if (ssh_options_parse_config(session, nullptr) != SSH_OK)
-            throw Failure("ssh-config", std::string("The SSH configuration cannot be read: ") + ssh_get_error(session),
-                          "Check ~/.ssh/config.");
-        if (address.port != 0)
-            ssh_options_set(session, SSH_OPTIONS_PORT, &address.port);
-        const long seconds = ssh::timeout.count();
-        ssh_options_set(session, SSH_OPTIONS_TIMEOUT, &seconds);
-    }
-
     void connect(const std::stop_token& stop)
     {
         auto* session = m_session.get();
-        const auto host = ssh::option(session, SSH_OPTIONS_HOST);
-        unsigned port = 0;
-        ssh_options_get_port(session, &port);
-        if (ssh::option(session, SSH_OPTIONS_PROXYCOMMAND).empty())
-            m_socket.lend(ssh::connectSocket(host, static_cast<int>(port), stop), session);
+        if (m_destination.proxy.empty())
+            m_socket.lend(ssh::connectSocket(m_destination.host, m_destination.port, stop), session);
+        else
+            m_socket.lend(m_proxy.emplace(m_destination).takeSocket(), session);
 
-        if (repeatUntilAnswered(session, stop, [&] { return ssh_connect(session); }) != SSH_OK) {
-            throw Failure("unreachable",
-                          host + " port " + std::to_string(port) + " gave no SSH session: " + ssh_get_error(session)
-                              + ".",
-                          "Check that the board's SSH server listens on that port.");
-        }
+        // A jump host may ask for a password on the terminal.
+        const auto patience = m_proxy ? 60s : ssh::timeout;
+        const int result = repeatUntilAnswered(session, patience, stop, [&] { return ssh_connect(session); });
+        if (result == SSH_AGAIN)
+            throw noSession("there was no answer in " + std::to_string(patience.count()) + " s");
+        if (result != SSH_OK)
+            throw noSession(ssh_get_error(session));
+        // libssh makes the socket blocking, and would then wait in send() for as long as the link stands still.
+        fcntl(ssh_get_fd(session), F_SETFL, O_NONBLOCK);
         ssh_set_blocking(session, 1);
     }
 
+    Failure noSession(const std::string& reason) const
+    {
+        if (const auto mismatch = ssh::findAlgorithmMismatch(reason, m_destination))
+            return *mismatch;
+        if (m_proxy)
+            return m_proxy->failure(reason);
+        return {"unreachable", m_destination.describe() + " gave no SSH session: " + printable(reason) + ".",
+                "Check that the board is up, and that its SSH server listens on that port."};
+    }
+
+    ssh::Destination m_destination;
+    std::optional<ssh::Proxy> m_proxy;
     LentSocket m_socket;
-    std::unique_ptr<ssh_session_struct, decltype(&ssh_free)> m_session{ssh_new(), ssh_free};
+    ssh::Session m_session{ssh_new(), ssh_free};
 };
 
 } // namespace

@@ -35,7 +35,7 @@ struct SshPrompts {
 
 struct SshOptions {
     std::string identityFile;
-    /// Empty for npuscope's own file, with the user's ~/.ssh/known_hosts trusted too but never written.
+    /// Empty for npuscope's own file, with ssh's files trusted too but never written.
     std::string knownHostsFile;
     SshPrompts prompts;
 };

@@ -13,12 +13,22 @@ namespace {
 
 constexpr int passwordAttempts = 3;
 
+std::string userOf(ssh_session session)
+{
+    char* text = nullptr;
+    if (ssh_options_get(session, SSH_OPTIONS_USER, &text) != SSH_OK)
+        return {};
+    std::string user = text;
+    ssh_string_free_char(text);
+    return user;
+}
+
 class Login {
 public:
-    Login(ssh_session session, const SshOptions& options)
+    Login(ssh_session session, const std::string& host, const SshOptions& options)
         : m_session(session)
         , m_options(options)
-        , m_account(option(session, SSH_OPTIONS_USER) + "@" + option(session, SSH_OPTIONS_HOST))
+        , m_account(userOf(session) + "@" + host)
     {
     }
 
@@ -150,9 +160,9 @@ private:
 
 } // namespace
 
-void logIn(ssh_session session, const SshOptions& options)
+void logIn(ssh_session session, const std::string& host, const SshOptions& options)
 {
-    Login(session, options).run();
+    Login(session, host, options).run();
 }
 
 } // namespace npuscope::ssh

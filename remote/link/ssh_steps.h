@@ -1,30 +1,30 @@
 #pragma once
 
 #include "core/events/descriptor.h"
-#include "remote/link/ssh_link.h"
+#include "remote/link/ssh_config.h"
 
 #include <libssh/libssh.h>
 
 /// The steps of openSshLink().
 namespace npuscope::ssh {
 
+using Session = std::unique_ptr<ssh_session_struct, decltype(&ssh_free)>;
+
 constexpr std::chrono::seconds timeout{10};
 
-/// One of the session's text options; empty if it is not set.
-std::string option(ssh_session session, ssh_options_e which);
+/// Tells libssh how to log in, and keeps it from reading any configuration or known hosts by itself.
+void configure(ssh_session session, const Destination& destination);
 
-/// libssh expands %d, %h and the like in the paths that it is given.
-std::string withPercentEscaped(const std::string& path);
+/// Offers the algorithms that the configuration allows. Throws Failure if libssh has none of a kind.
+void chooseAlgorithms(ssh_session session, const Destination& destination,
+                      const std::vector<std::string>& knownKeyTypes);
+/// Puts libssh's `error` in the user's terms, if it says that the two ends have no algorithm of a kind in common.
+std::optional<Failure> findAlgorithmMismatch(std::string_view error, const Destination& destination);
 
 /// Opens a TCP connection. Unlike libssh's own attempt, this one can be cancelled while the name is looked up.
 Descriptor connectSocket(const std::string& host, int port, const std::stop_token& stop);
 
-/// Points the session at the files of known hosts, before it connects. Returns the one that may be written.
-std::string useKnownHosts(ssh_session session, const SshOptions& options);
-/// Throws unless the server's key is on record, or the user agrees to put it there.
-void verifyHostKey(ssh_session session, const std::string& knownHostsFile, const SshPrompts& prompts);
-
 /// Tries no credentials, then keys and the agent, then keyboard-interactive and a password.
-void logIn(ssh_session session, const SshOptions& options);
+void logIn(ssh_session session, const std::string& host, const SshOptions& options);
 
 } // namespace npuscope::ssh

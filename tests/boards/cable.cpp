@@ -38,11 +38,12 @@ void Cable::serve(const std::stop_token& stop)
         if (pollfd waiting{m_listener.get(), POLLIN, 0}; poll(&waiting, 1, 10) <= 0)
             continue;
         Descriptor host(accept4(m_listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
+        ++m_connections;
         Descriptor board(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
         if (const auto target = loopback(m_boardPort);
             connect(board.get(), reinterpret_cast<const sockaddr*>(&target), sizeof target) == 0)
             relay(host, board, stop);
-        if (m_isFrozen.exchange(false)) {
+        if (m_sentBytes >= m_freezeAt.exchange(SIZE_MAX)) {
             frozen.push_back(std::move(host));
             frozen.push_back(std::move(board));
         }
@@ -53,7 +54,7 @@ void Cable::serve(const std::stop_token& stop)
 void Cable::relay(const Descriptor& host, const Descriptor& board, const std::stop_token& stop)
 {
     std::array<char, 16384> block{};
-    while (!stop.stop_requested() && !m_isFrozen && m_sentBytes < m_cutAt) {
+    while (!stop.stop_requested() && m_sentBytes < m_freezeAt && m_sentBytes < m_cutAt) {
         std::array<pollfd, 2> ends{{{host.get(), POLLIN, 0}, {board.get(), POLLIN, 0}}};
         poll(ends.data(), ends.size(), 5);
         for (const bool isFromHost : {true, false}) {
@@ -62,7 +63,10 @@ void Cable::relay(const Descriptor& host, const Descriptor& board, const std::st
             const auto count = read((isFromHost ? host : board).get(), block.data(), block.size());
             if (count <= 0 || !(isFromHost ? board : host).writeAll({block.data(), static_cast<std::size_t>(count)}))
                 return;
-            m_sentBytes += isFromHost ? count : 0;
+            if (isFromHost) {
+                m_sentBytes += count;
+                std::this_thread::sleep_for(std::chrono::microseconds(1'000'000 * count / m_bytesPerSecond));
+            }
         }
     }
 }

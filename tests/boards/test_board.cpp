@@ -231,12 +231,13 @@ QStringList TestBoard::serverCommand() const
     const auto yesIf = [](bool condition) { return condition ? "yes" : "no"; };
     const bool isInteractive = m_spec.login == Login::Interactive;
     put(m_root / "sshd_config",
-        fmt::format("ListenAddress 127.0.0.1\nHostKey {}\nPidFile none\nStrictModes no\nPermitRootLogin "
-                    "yes\nPermitEmptyPasswords {}\nPasswordAuthentication {}\n"
-                    "UsePAM {}\nKbdInteractiveAuthentication {}\nForceCommand {}/shell\n",
-                    hostKey, yesIf(m_spec.login == Login::None),
-                    yesIf(m_spec.login == Login::None || m_spec.login == Login::Password), yesIf(isInteractive),
-                    yesIf(isInteractive), root));
+        m_serverLines
+            + fmt::format("ListenAddress 127.0.0.1\nHostKey {}\nPidFile none\nStrictModes no\nPermitRootLogin "
+                          "yes\nPermitEmptyPasswords {}\nPasswordAuthentication {}\n"
+                          "UsePAM {}\nKbdInteractiveAuthentication {}\nForceCommand {}/shell\n",
+                          hostKey, yesIf(m_spec.login == Login::None),
+                          yesIf(m_spec.login == Login::None || m_spec.login == Login::Password), yesIf(isInteractive),
+                          yesIf(isInteractive), root));
     // Started as root, sshd insists on this empty folder.
     if (getuid() == 0)
         makeFolder("/run/sshd");
@@ -276,6 +277,12 @@ void TestBoard::stop()
 {
     m_server.terminate();
     m_server.waitForFinished();
+}
+
+void TestBoard::configureServer(const std::string& lines)
+{
+    m_serverLines = lines + "\n";
+    restart();
 }
 
 void TestBoard::reflash()

@@ -45,6 +45,8 @@ public:
     void remove(const std::string& path) const;
     /// For every later login.
     void setEnvironment(const std::string& name, const std::string& value) const;
+    /// Restarts OpenSSH with these lines at the top of its configuration.
+    void configureServer(const std::string& lines);
     /// Comes back on the same port with another host key.
     void reflash();
     /// Drops every connection, and comes back as it was.
@@ -76,6 +78,7 @@ private:
     QTemporaryDir m_folder;
     Path m_root;
     int m_port = 0;
+    std::string m_serverLines;
     QProcess m_server;
 };
 

@@ -1,4 +1,5 @@
 #include "remote/jobs/board.h"
+#include "tests/boards/cable.h"
 #include "tests/boards/test_board.h"
 #include "tests/support/support.h"
 
@@ -42,6 +43,45 @@ struct User {
         return soc.empty() ? code : soc;
     }
 };
+
+void configure(const std::string& text)
+{
+    makeFolder(home() / ".ssh");
+    const auto folder = (home() / ".ssh").string();
+    // The last lines keep the real ssh from the files of whoever runs the tests.
+    writeFile(folder + "/config",
+              text + "\nHost *\n User root\n BatchMode yes\n GlobalKnownHostsFile /dev/null\n UserKnownHostsFile \""
+                  + folder + "/known_hosts\"\n IdentityFile \"" + folder + "/absent\"\n");
+}
+
+std::string hostEntry(const std::string& alias, int port)
+{
+    return "Host " + alias + "\n HostName 127.0.0.1\n Port " + std::to_string(port) + "\n";
+}
+
+bool realSshConnects(const std::string& alias)
+{
+    return runProgram({"ssh", "-F", home() / ".ssh/config", alias, "true"}).status == 0;
+}
+
+/// Its code is "connected" if there is none.
+Problem problemOfLink(const std::string& alias, bool trusts = true)
+{
+    try {
+        User user{.trusts = trusts};
+        openSshLink(SshAddress::parse(alias), user.options(), {});
+        return {"connected", "", ""};
+    } catch (const Failure& failure) {
+        return failure.problem();
+    }
+}
+
+/// Returns the type and the public key.
+std::string makeKey(const Path& file, const std::string& type)
+{
+    runProgram({"ssh-keygen", "-q", "-t", type, "-b", type == "rsa" ? "2048" : "256", "-N", "", "-C", "", "-f", file});
+    return std::string(trimmed(readFile(file.string() + ".pub")));
+}
 
 void addServers()
 {
@@ -191,6 +231,12 @@ private slots:
         qputenv("SSH_AUTH_SOCK", socket.c_str());
         QCOMPARE(runProgram({"ssh-add", board.keyFile()}).status, 0);
         CHECK_TEXT(User().connect(board.config()), "i.MX 93");
+        for (const auto* value : {"SSH_AUTH_SOCK", "$SSH_AUTH_SOCK", socket.c_str()}) {
+            configure(std::string("IdentityAgent ") + value);
+            CHECK_TEXT(problemOfLink(board.address()).code, "connected");
+        }
+        configure("IdentityAgent none");
+        CHECK_TEXT(problemOfLink(board.address()).code, "login-refused");
     }
 
     void aliasesFromTheConfiguration()
@@ -207,6 +253,140 @@ private slots:
         CHECK_TEXT(User().connect({.address = "bench"}), "i.MX 93");
         write(freePort());
         CHECK_TEXT(User().connect({.address = "bench:" + std::to_string(board.port())}), "i.MX 93");
+    }
+
+    void theConfigurationMeansWhatItDoesToSsh()
+    {
+        const TestBoard board({Server::Dropbear, Login::Key});
+        std::filesystem::copy(board.keyFile(), home() / "key-imx93_evk");
+        configure("Match originalhost imx93_evk\n HostName 127.0.0.1\n IdentityFile ~/key-%n\n Port "
+                  + std::to_string(board.port()));
+        CHECK_TEXT(User().connect({.address = "imx93_evk"}), "i.MX 93");
+        configure("Prot 22");
+        CHECK_CONTAINS(problemOfLink(board.address()).cause, "line 1: Bad configuration option: prot");
+        configure("ProxyCommand false %C");
+        CHECK_TEXT(problemOfLink(board.address()).code, "ssh-config");
+    }
+
+    void theBoardIsReachedOnlyThroughItsProxy_data()
+    {
+        QTest::addColumn<QString>("line");
+        QTest::newRow("one jump") << "ProxyJump lab_gate";
+        QTest::newRow("two jumps") << "ProxyJump lab_gate,root@inner";
+        QTest::newRow("command") << "ProxyCommand ssh -F \"$HOME/.ssh/config\" -W %h:%p lab_gate";
+    }
+
+    void theBoardIsReachedOnlyThroughItsProxy()
+    {
+        QFETCH(QString, line);
+        const TestBoard board;
+        const TestBoard gate({Server::OpenSsh});
+        const Cable toBoard(board.port());
+        const Cable toGate(gate.port());
+        const auto useGateAt = [&](int port) {
+            configure(hostEntry("bench", toBoard.port()) + line.toStdString() + "\n" + hostEntry("lab_gate", port)
+                      + hostEntry("inner", gate.port()) + "Host *\n StrictHostKeyChecking accept-new");
+        };
+        useGateAt(freePort());
+        const auto problem = problemOfLink("bench");
+        CHECK_TEXT(problem.code, "unreachable");
+        CHECK_CONTAINS(problem.cause, "lab_gate");
+        CHECK_CONTAINS(problem.cause, "Connection refused");
+        QCOMPARE(toBoard.connections(), 0);
+
+        useGateAt(toGate.port());
+        CHECK_TEXT(User().connect({.address = "bench"}), "i.MX 93");
+        QCOMPARE(toBoard.connections(), 1);
+        QVERIFY(toGate.sentBytes() > std::filesystem::file_size(NPUSCOPE_HOST_AGENT));
+        QTRY_VERIFY(board.agentProcesses().empty());
+    }
+
+    void knownHostsMeanWhatTheyDoToSsh()
+    {
+        TestBoard board({Server::OpenSsh});
+        const auto key = makeKey(home() / "served", "ecdsa");
+        const auto other = makeKey(home() / "other", "ecdsa");
+        board.configureServer("HostKey " + (home() / "served").string());
+        const auto name = "[127.0.0.1]:" + std::to_string(board.port());
+        const auto good = name + " " + key + "\n";
+        const auto file = home() / ".ssh/known_hosts";
+        // The server also has an Ed25519 key, which both clients would prefer if they knew neither.
+        configure(hostEntry("bench", board.port()) + "UpdateHostKeys no\n" + hostEntry("named", board.port())
+                  + "HostKeyAlias evk");
+        const std::vector<std::pair<std::string, std::string>> cases{
+            {good, "connected"},
+            {name + " ssh-ed25519 !!\n" + name + "\n" + name + " new-type AAAA\n@odd " + good + good, "connected"},
+            {"  a," + name + "\t" + key + " a comment\r\n", "connected"},
+            {"[127.0.0.?]:* " + key + "\n", "connected"},
+            {name + " " + other + "\n" + good, "connected"},
+            {good + "@revoked elsewhere " + key + "\n@revoked * " + other + "\n", "connected"},
+            {good + "@revoked " + good, "host-key-revoked"},
+            {"@revoked * " + key + "\n" + good, "host-key-revoked"},
+            {"*,!" + name + ",!127.0.0.1 " + key + "\n", "host-key-unknown"},
+            {"[127.0.0.1]:1 " + key + "\n#" + good, "host-key-unknown"},
+            {name + " ssh-ed25519 AAAA\n", "host-key-unknown"},
+            {name + " " + other + "\n127.0.0.1 " + key + "\n", "host-key-changed"},
+            {"@cert-authority " + good, "host-key-unknown"}};
+        for (const auto& [text, code] : cases) {
+            writeFile(file, text);
+            CHECK_TEXT(text + problemOfLink("bench", false).code, text + code);
+            QVERIFY2(realSshConnects("bench") == (code == "connected"), text.c_str());
+        }
+        CHECK_CONTAINS(problemOfLink("bench", false).cause, "does not support host certificates");
+
+        writeFile(file, good);
+        runProgram({"ssh-keygen", "-H", "-f", file});
+        writeFile(file, good + "@revoked " + readFile(file));
+        CHECK_CONTAINS(problemOfLink("bench").cause, "revoked on line 2 of " + file.string());
+        QVERIFY(!realSshConnects("bench"));
+
+        writeFile(file, "evk " + key + "\n");
+        CHECK_TEXT(problemOfLink("named", false).code, "connected");
+        QVERIFY(realSshConnects("named"));
+
+        board.configureServer("HostKey " + (home() / "served").string() + "\nHostKeyAlgorithms ecdsa-sha2-nistp256");
+        writeFile(file, "127.0.0.1 " + key + "\n");
+        CHECK_TEXT(problemOfLink("bench", false).code, "connected");
+        QVERIFY(realSshConnects("bench"));
+    }
+
+    void replacingAKeyLeavesOtherHostsAlone()
+    {
+        const TestBoard board;
+        const auto old = " " + makeKey(home() / "old", "ed25519") + "\n";
+        const auto name = "[127.0.0.1]:" + std::to_string(board.port());
+        const auto file = home() / ".config/npuscope/known_hosts";
+        makeFolder(file.parent_path());
+        writeFile(file, "# mine\nevk," + name + old + "@revoked " + name + old + name + old);
+        CHECK_TEXT(problemOfLink(board.address()).code, "connected");
+        const auto text = readFile(file);
+        QVERIFY2(text.starts_with("# mine\nevk" + old + "@revoked " + name + old + name), text.c_str());
+        QCOMPARE(lines(text).size(), 4U);
+        CHECK_TEXT(problemOfLink(board.address(), false).code, "connected");
+    }
+
+    void anOldAlgorithmIsNamedAndCanBeAllowed()
+    {
+        TestBoard board({Server::OpenSsh});
+        makeKey(home() / "rsa", "rsa");
+        const auto entry =
+            hostEntry("bench", board.port()) + "StrictHostKeyChecking no\nUserKnownHostsFile /dev/null\n";
+        for (const auto& [keyword, name] : {std::pair<std::string, std::string>{"HostKeyAlgorithms", " ssh-rsa"},
+                                            {"KexAlgorithms", " diffie-hellman-group14-sha1"},
+                                            {"Ciphers", " aes128-cbc"}}) {
+            board.configureServer("HostKey " + (home() / "rsa").string() + "\n" + keyword + name);
+            const auto allowance = keyword + " +" + name.substr(1);
+            configure(entry);
+            const auto problem = problemOfLink("bench");
+            CHECK_CONTAINS(problem.message(), "only" + name + ".");
+            CHECK_CONTAINS(problem.remedy, "\"" + allowance + "\" under \"Host bench\"");
+            QVERIFY(!realSshConnects("bench"));
+            configure(entry + allowance);
+            CHECK_TEXT(problemOfLink("bench").code, "connected");
+            QVERIFY(realSshConnects("bench"));
+        }
+        board.configureServer("Ciphers aes128-ctr\nMACs umac-64@openssh.com");
+        CHECK_CONTAINS(problemOfLink("bench").message(), "only umac-64@openssh.com. npuscope supports none");
     }
 
     void anUnreachableBoardSaysWhy()
