@@ -24,6 +24,7 @@ npuscope_embed(npuscope_resources faceDetector ${NPUSCOPE_SAMPLES}/face_detector
 npuscope_embed(npuscope_resources faceLandmarks ${NPUSCOPE_SAMPLES}/face_landmarks.tflite)
 npuscope_embed(npuscope_resources irisLandmarks ${NPUSCOPE_SAMPLES}/iris_landmarks.tflite)
 npuscope_embed(npuscope_resources faceDetectorCompiled ${compiled})
+npuscope_embed(npuscope_resources bootstrap ${CMAKE_CURRENT_SOURCE_DIR}/board/bootstrap.sh)
 npuscope_embed(npuscope_resources tfliteRunner ${CMAKE_CURRENT_SOURCE_DIR}/board/tflite_runner.py)
 file(GLOB hook CONFIGURE_DEPENDS board/hook/*.py marks/npuscope.py)
 npuscope_embed_files(npuscope_resources hookFiles "${hook}")

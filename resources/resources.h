@@ -17,6 +17,9 @@ std::vector<File> sampleModels();
 File compiledSample();
 std::vector<File> exampleWorkspace();
 
+/// Starts the agent on a board, or stores it there.
+std::string_view bootstrapScript();
+
 /// Runs a TFLite model in a board's Python.
 std::string_view tfliteRunnerScript();
 

@@ -5,6 +5,9 @@
 #include "core/events/sha256.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
+#include "remote/jobs/agent_line.h"
+
+#include <numeric>
 
 namespace npuscope {
 
@@ -14,6 +17,16 @@ namespace {
 
 /// How long Stop can go unnoticed.
 constexpr auto pollPeriod = 10ms;
+/// Heartbeats alone would keep the host waiting for ever for a board that never answers.
+constexpr auto answerPatience = 120s;
+constexpr std::size_t smallestChunk = std::size_t{32} << 10U;
+
+/// How much of an upload may be on its way: about a second's worth, so that Stop does not queue behind more.
+std::size_t uploadWindow(std::size_t confirmedBytes, std::chrono::duration<double> elapsed)
+{
+    const auto perSecond = static_cast<double>(confirmedBytes) / std::max(elapsed.count(), 1.0);
+    return std::max(static_cast<std::size_t>(perSecond), 2 * smallestChunk);
+}
 
 Progress transferProgress(const std::string& step, double done, double total)
 {
@@ -23,47 +36,33 @@ Progress transferProgress(const std::string& step, double done, double total)
 } // namespace
 
 AgentClient::AgentClient(StartedAgent agent)
-    : m_process(std::move(agent.process))
+    : m_line(std::make_unique<AgentLine>(std::move(agent.process)))
     , m_cacheFolder(std::move(agent.cacheFolder))
 {
     m_decoder.feed(agent.firstBytes);
 }
 
-void AgentClient::send(const Event& event)
-{
-    m_unsent = std::move(m_unsent) + encode(event);
-    m_unsent.erase(0, m_process->write(m_unsent));
-    m_lastSent = Clock::now();
-}
+AgentClient::AgentClient(AgentClient&&) noexcept = default;
+AgentClient& AgentClient::operator=(AgentClient&&) noexcept = default;
+AgentClient::~AgentClient() = default;
 
 void AgentClient::exchange(std::chrono::milliseconds wait)
 {
     if (whileWaiting)
         whileWaiting();
-    if (m_unsent.empty() && Clock::now() - m_lastSent >= protocol::heartbeatPeriod)
-        send(Event("heartbeat"));
-    const auto written = m_unsent.empty() ? 0 : m_process->write(m_unsent);
-    m_unsent.erase(0, written);
-
-    if (const auto bytes = m_process->read(written > 0 ? 0ms : wait); !bytes.empty()) {
-        m_decoder.feed(bytes);
-        m_lastHeard = Clock::now();
-    } else if (m_process->hasEnded()) {
-        const auto lastWords = trimmed(m_process->errors());
-        throw ConnectionLost("The connection to the board ended"
-                             + (lastWords.empty() ? "." : ": " + printable(lastWords) + "."));
-    } else if (Clock::now() - m_lastHeard > protocol::hostPatience) {
-        throw ConnectionLost("The board has been silent for " + std::to_string(protocol::hostPatience.count()) + " s.");
-    }
+    m_decoder.feed(m_line->receive(wait));
 }
 
 std::optional<Event> AgentClient::nextEvent()
 {
     try {
-        auto event = m_decoder.next();
-        while (event && event->type == "heartbeat")
-            event = m_decoder.next();
-        return event;
+        for (auto event = m_decoder.next(); event; event = m_decoder.next()) {
+            if (event->type == "done" && !m_unconfirmed.empty())
+                m_unconfirmed.pop_front();
+            else if (event->type != "heartbeat")
+                return event;
+        }
+        return std::nullopt;
     } catch (const BadInput& failure) {
         throw ConnectionLost("The board sent something that is not npuscope's protocol. " + failure.problem().cause);
     }
@@ -80,10 +79,10 @@ Json AgentClient::call(const Event& request, const std::stop_token& stop, const 
 {
     if (std::exchange(m_isInCall, true))
         throw ConnectionLost("The conversation with the board is out of step.");
-    send(request);
-    // Heartbeats alone would keep the host waiting for ever for a board that never answers, or never stops.
-    auto deadline = onEvent ? Clock::time_point::max() : Clock::now() + 120s;
-    for (bool stopSent = false;; exchange(pollPeriod)) {
+    m_line->send(request);
+    // Only waiting uses it up, never the time that `onEvent` takes.
+    Clock::duration patience = onEvent ? Clock::duration::max() : Clock::duration(answerPatience);
+    for (bool stopSent = false;;) {
         for (auto event = nextEvent(); event; event = nextEvent()) {
             if (event->type != "done") {
                 if (onEvent)
@@ -97,12 +96,15 @@ Json AgentClient::call(const Event& request, const std::stop_token& stop, const 
             return done;
         }
         if (stop.stop_requested() && !std::exchange(stopSent, true)) {
-            send(Event("stop"));
-            deadline = Clock::now() + protocol::hostPatience + std::chrono::seconds(request["stop_grace"].integer());
+            m_line->send(Event("stop"));
+            patience = protocol::hostPatience + std::chrono::seconds(request["stop_grace"].integer());
         }
-        if (Clock::now() > deadline)
+        if (patience < 0s)
             throw ConnectionLost(stopSent ? "The board did not stop when it was told to, so the connection was closed."
                                           : "The board does not answer.");
+        const auto start = Clock::now();
+        exchange(pollPeriod);
+        patience -= Clock::now() - start;
     }
 }
 
@@ -113,18 +115,49 @@ std::string AgentClient::upload(std::string_view bytes, const std::string& hash,
     if (const auto found = call(Event("has", identity)); found.has("path"))
         return found["path"].text();
 
-    for (std::size_t offset = 0; offset < bytes.size(); offset += protocol::chunkBytes) {
-        context.onProgress(
-            transferProgress("Uploading " + name, static_cast<double>(offset), static_cast<double>(bytes.size())));
-        send(Event("chunk", {}, std::string(bytes.substr(offset, protocol::chunkBytes))));
-        while (!m_unsent.empty() && !context.stop.stop_requested())
-            idle(pollPeriod);
+    sendChunks(bytes, name, context);
+    return call(Event("commit", identity))["path"].text();
+}
+
+/// Chunks are not answered, so each is followed by an empty request, whose answer is its receipt.
+void AgentClient::sendChunks(std::string_view bytes, const std::string& name, const JobContext& context)
+{
+    const auto start = Clock::now();
+    auto lastReceipt = start;
+    std::size_t sent = 0;
+    std::size_t confirmed = 0;
+    const auto progress = [&] {
+        return transferProgress("Uploading " + name, static_cast<double>(confirmed), static_cast<double>(bytes.size()));
+    };
+    context.onProgress(progress());
+    while (confirmed < bytes.size()) {
         if (context.stop.stop_requested()) {
-            send(Event("stop"));
+            m_line->send(Event("stop"));
             throw Cancelled();
         }
+        const auto window = uploadWindow(confirmed, Clock::now() - start);
+        const bool maySend = sent < bytes.size() && sent - confirmed < window && !m_line->hasUnsent();
+        if (maySend) {
+            const auto chunk = bytes.substr(sent, std::min(window / 2, protocol::chunkBytes));
+            m_line->send(Event("chunk", {}, std::string(chunk)));
+            m_line->send(Event("facts"));
+            m_unconfirmed.push_back(chunk.size());
+            sent += chunk.size();
+        }
+        try {
+            idle(maySend ? 0ms : pollPeriod);
+            if (Clock::now() - lastReceipt > answerPatience)
+                throw ConnectionLost("The board does not answer.");
+        } catch (const ConnectionLost& loss) {
+            throw ConnectionLost("The upload of " + name + " broke off after " + progress().detail + ". "
+                                 + loss.problem().cause);
+        }
+        const auto arrived = sent - std::accumulate(m_unconfirmed.begin(), m_unconfirmed.end(), std::size_t{0});
+        if (std::exchange(confirmed, arrived) != arrived) {
+            context.onProgress(progress());
+            lastReceipt = Clock::now();
+        }
     }
-    return call(Event("commit", identity))["path"].text();
 }
 
 std::string AgentClient::uploadFolder(const std::vector<std::pair<std::string, std::string>>& files,

@@ -2,16 +2,11 @@
 
 #include "remote/jobs/deploy.h"
 
+#include <deque>
+
 namespace npuscope {
 
-/// The connection to a board is gone, or cannot be trusted any more. Only connecting again helps.
-class ConnectionLost : public Failure {
-public:
-    explicit ConnectionLost(const std::string& cause)
-        : Failure("connection-lost", cause, "Check the board's power and network, then connect again.")
-    {
-    }
-};
+class AgentLine;
 
 /// The host's end of the protocol. Every method may throw ConnectionLost.
 class AgentClient {
@@ -19,6 +14,9 @@ public:
     using EventHandler = std::function<void(Event)>;
 
     explicit AgentClient(StartedAgent agent);
+    AgentClient(AgentClient&&) noexcept;
+    AgentClient& operator=(AgentClient&&) noexcept;
+    ~AgentClient();
 
     /// Sends a request and hands over each event until its `done`, whose fields it returns. A stop request is
     /// passed on to the agent. Throws Failure when the agent refuses.
@@ -32,31 +30,30 @@ public:
     /// Returns a board file's content and its real path. Throws Cancelled.
     std::pair<std::string, std::string> download(const std::string& path, const JobContext& context);
 
-    /// Keeps the heartbeats going. It must be called every few seconds between requests, or the agent exits.
+    /// Between requests, finds out whether the connection is lost.
     void idle(std::chrono::milliseconds wait = {});
 
     /// Also true after an exception has left a request unanswered.
     bool isInCall() const { return m_isInCall; }
     const std::string& cacheFolder() const { return m_cacheFolder; }
 
-    /// Called often during any wait, so that another connection of this thread can be kept alive.
+    /// Called often during any wait, which it can end by throwing.
     std::function<void()> whileWaiting;
 
 private:
     using Clock = std::chrono::steady_clock;
 
-    void send(const Event& event);
+    void sendChunks(std::string_view bytes, const std::string& name, const JobContext& context);
     void exchange(std::chrono::milliseconds wait);
     std::optional<Event> nextEvent();
 
-    std::unique_ptr<Process> m_process;
+    std::unique_ptr<AgentLine> m_line;
     std::string m_cacheFolder;
     EventDecoder m_decoder;
-    std::string m_unsent;
+    /// The size of each uploaded chunk whose receipt is still to come.
+    std::deque<std::size_t> m_unconfirmed;
     /// A request that was abandoned half-way leaves answers that would be taken for the next one's.
     bool m_isInCall = false;
-    Clock::time_point m_lastHeard = Clock::now();
-    Clock::time_point m_lastSent = Clock::now();
 };
 
 } // namespace npuscope

@@ -4,7 +4,9 @@
 #include "core/events/protocol.h"
 #include "core/events/sha256.h"
 #include "core/store/board_config.h"
+#include "core/text/numbers.h"
 #include "core/text/strings.h"
+#include "resources/resources.h"
 
 #include <fmt/format.h>
 
@@ -22,9 +24,6 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-/// A board's shell may be slow to start, and has no heartbeat.
-constexpr auto shellPatience = 20s;
-
 struct AgentBuild {
     /// As `uname -m` says it.
     std::string machine;
@@ -41,116 +40,151 @@ const std::vector<AgentBuild>& agentBuilds()
     return builds;
 }
 
-/// Finds the lines that are meant for us among whatever the board's login prints.
-class Conversation {
+/// One line of shell, since some login shells take no more, without comments, since Dropbear takes only 9,000 bytes.
+/// Dropbear also refuses to pass an environment, so that is set here.
+std::string bootstrapCommand(const std::vector<std::string>& environment, bool mustReplace)
+{
+    std::string command;
+    for (const auto& assignment : environment) {
+        checkEnvironmentEntry(assignment);
+        command += "export " + shellQuoted(assignment) + "; ";
+    }
+    command += mustReplace ? "set -- replace" : "set -- start";
+    for (const auto& build : agentBuilds())
+        command += fmt::format(" {} {} {} {}", build.machine, build.fileName(), build.bytes.size(), build.hash);
+    command += R"sh(; eval "$(printf '%s\n')sh";
+    for (const auto line : lines(resources::bootstrapScript())) {
+        if (const auto code = trimmed(line); !code.empty() && !code.starts_with('#'))
+            command += " " + shellQuoted(code);
+    }
+    return command + ")\"";
+}
+
+/// One run of bootstrap.sh. It finds the lines that are meant for us among whatever the board's login prints.
+class Bootstrap {
 public:
-    Conversation(Link& link, const std::string& script, std::stop_token stop)
-        : process(link.start("echo; " + script))
-        , m_stop(std::move(stop))
+    Bootstrap(Link& link, const std::string& command, const JobContext& context, std::chrono::seconds patience)
+        : m_process(link.start(command))
+        , m_context(context)
+        , m_patience(patience)
     {
     }
 
-    std::unique_ptr<Process> process;
-    std::string unread;
-
-    /// The next line that starts with "npuscope-"; empty when the command ends first.
+    /// Empty when the command ends first.
     std::string nextLine()
     {
-        for (;;) {
-            for (auto end = unread.find('\n'); end != std::string::npos; end = unread.find('\n')) {
-                auto line = unread.substr(0, end);
-                unread.erase(0, end + 1);
-                if (line.starts_with("npuscope-"))
-                    return line;
-            }
-            if (process->hasEnded())
-                return {};
-            wait();
+        for (const auto deadline = Clock::now() + m_patience; Clock::now() < deadline; listen(20ms)) {
+            if (auto line = takeLine(); !line.empty() || m_process->hasEnded())
+                return line;
         }
+        throw noAnswer();
     }
 
-    void send(std::string_view bytes, const std::function<void(double)>& onFraction)
+    /// Only the board's own count is progress: SSH takes megabytes at once, however slow the link.
+    void upload(std::string_view bytes, const std::string& folder)
     {
-        for (auto left = bytes; !left.empty() && !process->hasEnded();) {
-            const auto taken = process->write(left.substr(0, protocol::chunkBytes));
-            left.remove_prefix(taken);
-            if (taken == 0) {
-                wait();
-                continue;
+        const auto total = static_cast<double>(bytes.size());
+        std::uint64_t received = 0;
+        const auto amount = [&] { return formatBytes(static_cast<double>(received)) + " of " + formatBytes(total); };
+        m_context.onProgress({"Uploading the agent", amount(), 0.0});
+        for (auto deadline = Clock::now() + m_patience; Clock::now() < deadline;) {
+            const auto line = takeLine();
+            if (line == "npuscope-installed")
+                return;
+            if (line == "npuscope-not-stored")
+                throw Failure(
+                    "upload-failed", "The agent could not be stored in " + folder + " on the board" + complaint(),
+                    "Free some space there, or name another folder with NPUSCOPE_CACHE in the board's environment.");
+            if (const auto count = parseCount(after(line, "npuscope-received ").value_or("")).value_or(0);
+                count > received) {
+                received = count;
+                m_context.onProgress({"Uploading the agent", amount(), static_cast<double>(received) / total});
+                deadline = Clock::now() + m_patience;
             }
-            m_deadline = Clock::now() + shellPatience;
-            onFraction(1 - static_cast<double>(left.size()) / static_cast<double>(bytes.size()));
+            if (!line.empty())
+                continue;
+            if (m_process->hasEnded())
+                throw ConnectionLost("The connection to the board ended during the upload of the agent" + complaint());
+            listen(sendSome(bytes) ? 0ms : 20ms);
         }
-        process->closeInput();
+        throw ConnectionLost(
+            fmt::format("The upload of the agent stood still for {} s, after {}.", m_patience.count(), amount()));
+    }
+
+    StartedAgent handOver(std::string_view folder)
+    {
+        return {std::move(m_process), std::string(folder), std::move(m_unread)};
     }
 
     std::string complaint() const
     {
-        const auto text = trimmed(process->errors());
+        const auto text = trimmed(m_process->errors());
         return text.empty() ? "." : ": " + printable(text) + ".";
     }
 
 private:
-    void wait()
+    /// The next line that has arrived and starts with "npuscope-", or nothing.
+    std::string takeLine()
     {
-        throwIfStopped(m_stop);
-        if (Clock::now() > m_deadline || unread.size() > limits::mebibyte)
-            throw Failure("no-shell", "The board's shell does not answer as a shell should" + complaint(),
-                          "Check that \"ssh BOARD true\" ends at once, and that no login script waits for input.");
-        unread += process->read(20ms);
+        for (auto end = m_unread.find('\n'); end != std::string::npos; end = m_unread.find('\n')) {
+            auto line = m_unread.substr(0, end);
+            m_unread.erase(0, end + 1);
+            if (line.starts_with("npuscope-"))
+                return line;
+        }
+        return {};
     }
 
-    std::stop_token m_stop;
-    Clock::time_point m_deadline = Clock::now() + shellPatience;
+    /// Shortens `left` by what the link takes, and closes the input after the last of it.
+    bool sendSome(std::string_view& left)
+    {
+        if (left.empty())
+            return false;
+        const auto taken = m_process->write(left.substr(0, protocol::chunkBytes));
+        left.remove_prefix(taken);
+        if (left.empty())
+            m_process->closeInput();
+        return taken > 0;
+    }
+
+    void listen(std::chrono::milliseconds wait)
+    {
+        throwIfStopped(m_context.stop);
+        if (m_unread.size() > limits::mebibyte)
+            throw noAnswer();
+        m_unread += m_process->read(wait);
+    }
+
+    Failure noAnswer() const
+    {
+        return {"no-shell", "The board's shell does not answer as a shell should" + complaint(),
+                "Check that \"ssh BOARD true\" ends at once, and that no login script waits for input."};
+    }
+
+    std::unique_ptr<Process> m_process;
+    const JobContext& m_context;
+    std::chrono::seconds m_patience;
+    std::string m_unread;
 };
-
-/// Takes the first cache folder that is the user's own and allows programs to run. There it starts the agent, or else
-/// stores the one that follows on standard input. Dropbear refuses to pass an environment, so that is set here. The
-/// size check catches an agent cut short by a power failure.
-std::string launchScript(const std::vector<std::string>& environment)
-{
-    std::string script;
-    for (const auto& assignment : environment) {
-        checkEnvironmentEntry(assignment);
-        script += "export " + shellQuoted(assignment) + "; ";
-    }
-    script += "m=$(uname -m); case $m in ";
-    for (const auto& build : agentBuilds())
-        script += fmt::format("{}) n={} s={} h={};; ", build.machine, build.fileName(), build.bytes.size(), build.hash);
-    return script
-        + R"(*) echo "npuscope-unsupported $m"; exit;; esac; )"
-          R"(for d in "$NPUSCOPE_CACHE" "${XDG_CACHE_HOME:-$HOME/.cache}/npuscope" "/var/tmp/npuscope-$USER" "/tmp/npuscope-$USER"; do )"
-          R"(case $d in /*) ;; ?*) d=$PWD/$d;; esac; )"
-          R"(if [ -n "$d" ] && [ -O "$d" ] && [ -x "$d/$n" ] && [ $(wc -c <"$d/$n") -eq $s ]; then )"
-          R"(echo "npuscope-cache $d"; exec $NPUSCOPE_LAUNCHER "$d/$n" "$d"; fi; )"
-          R"(if [ -n "$d" ] && (umask 77; mkdir -p "$d" && [ -O "$d" ] && : >"$d/lock" && chmod 700 "$d/lock" && [ -x "$d/lock" ]) 2>/dev/null; then )"
-          R"(echo "npuscope-missing $m $d"; t="$d/$n.$$"; cat >"$t" && [ $(wc -c <"$t") -eq $s ] && )"
-          R"({ ! command -v sha256sum >/dev/null || sha256sum <"$t" | grep -q $h; } && )"
-          R"(chmod 700 "$t" && mv -f "$t" "$d/$n" && echo npuscope-installed || rm -f "$t"; )"
-          R"(exit; fi; done; echo npuscope-no-folder)";
-}
-
-void upload(Conversation& shell, const AgentBuild& build, const std::string& folder, const JobContext& context)
-{
-    shell.send(build.bytes, [&](double fraction) { context.onProgress({"Uploading the agent", "", fraction}); });
-    if (shell.nextLine() != "npuscope-installed")
-        throw Failure("upload-failed",
-                      "The agent could not be stored in " + folder + " on the board" + shell.complaint(),
-                      "Free some space there, or name another folder with NPUSCOPE_CACHE in the board's environment.");
-}
 
 } // namespace
 
-StartedAgent startAgent(Link& link, const std::vector<std::string>& environment, const JobContext& context)
+StartedAgent startAgent(Link& link, const std::vector<std::string>& environment, const JobContext& context,
+                        std::chrono::seconds patience)
 {
-    for (bool hasUploaded = false;; hasUploaded = true) {
-        Conversation shell(link, launchScript(environment), context.stop);
+    bool hasUploaded = false;
+    bool mustReplace = false;
+    for (;;) {
+        Bootstrap shell(link, bootstrapCommand(environment, mustReplace && !hasUploaded), context, patience);
         const auto line = shell.nextLine();
         if (const auto folder = after(line, "npuscope-cache ")) {
-            if (shell.nextLine() != fmt::format("{}{}", protocol::greeting, protocol::version))
-                throw Failure("agent-start", "The agent does not start on the board" + shell.complaint(),
-                              "It needs 64-bit Linux with glibc 2.35 or later.");
-            return {std::move(shell.process), std::string(*folder), std::move(shell.unread)};
+            if (shell.nextLine() == fmt::format("{}{}", protocol::greeting, protocol::version))
+                return shell.handOver(*folder);
+            // A board without sha256sum cannot tell that its copy is damaged.
+            if (!hasUploaded && !std::exchange(mustReplace, true))
+                continue;
+            throw Failure("agent-start", "The agent does not start on the board" + shell.complaint(),
+                          "It needs 64-bit Linux with glibc 2.35 or later. Check NPUSCOPE_LAUNCHER too, if it is set.");
         }
         if (const auto machine = after(line, "npuscope-unsupported "))
             throw Failure("unsupported-board",
@@ -165,7 +199,8 @@ StartedAgent startAgent(Link& link, const std::vector<std::string>& environment,
         if (hasUploaded || build == agentBuilds().end())
             throw Failure("no-cache-folder", "The board has no folder where the agent can be stored and run.",
                           "Name one with NPUSCOPE_CACHE in the board's environment.");
-        upload(shell, *build, std::string(after(missing, " ").value_or("")), context);
+        shell.upload(build->bytes, std::string(after(missing, " ").value_or("")));
+        hasUploaded = true;
     }
 }
 

@@ -12,8 +12,19 @@ struct StartedAgent {
     std::string firstBytes;
 };
 
-/// Starts the agent that suits the board, uploading it first unless the board has that very build.
-/// It needs only a POSIX shell there. `environment` holds NAME=VALUE entries. Throws Failure.
-StartedAgent startAgent(Link& link, const std::vector<std::string>& environment, const JobContext& context);
+/// The connection to a board is gone, or cannot be trusted any more. Only connecting again helps.
+class ConnectionLost : public Failure {
+public:
+    explicit ConnectionLost(const std::string& cause)
+        : Failure("connection-lost", cause, "Check the board's power and network, then connect again.")
+    {
+    }
+};
+
+/// Starts the agent that suits the board, uploading it first unless the board has that very build, whole.
+/// It needs only a POSIX shell there. `environment` holds NAME=VALUE entries. `patience` is how long the shell may take
+/// to answer, and an upload may stand still. Throws Failure.
+StartedAgent startAgent(Link& link, const std::vector<std::string>& environment, const JobContext& context,
+                        std::chrono::seconds patience = std::chrono::seconds(20));
 
 } // namespace npuscope

@@ -33,7 +33,8 @@ private:
     std::string m_errors;
 };
 
-/// A way to run commands on a board. A link and its processes belong to one thread, and the link outlives them.
+/// A way to run commands on a board. A link and its processes are made and destroyed on one thread, are used by one at
+/// a time, and the link outlives them.
 class Link {
 public:
     virtual ~Link() = default;
