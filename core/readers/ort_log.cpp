@@ -44,8 +44,10 @@ void foldOrtProfile(Run& run, std::string_view text)
         {"profiled-times", "These times include the profiler's own cost. The first of several runs is left out.", ""});
 
     pass.nanoseconds.reserve(pass.profile.runMilliseconds.size());
-    for (const double milliseconds : pass.profile.runMilliseconds)
+    for (const double milliseconds : pass.profile.runMilliseconds) {
         pass.nanoseconds.push_back(std::llround(std::clamp(milliseconds * 1e6, 0.0, 1e18)));
+        run.latency.add(static_cast<double>(pass.nanoseconds.back()) / 1e6);
+    }
     run.runtime.name = "ONNX Runtime";
     run.isForOtherNpu = true;
     for (const auto& node : pass.profile.nodes) {
