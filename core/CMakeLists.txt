@@ -8,6 +8,11 @@ file(GLOB sources CONFIGURE_DEPENDS
     writers/office/*.cpp)
 add_library(npuscope_core STATIC ${sources} generated/tflite_generated.h)
 npuscope_layer(npuscope_core core)
+# These run for every line of a large log. A precompiled header holds for one level of optimisation only.
+set_source_files_properties(
+    analysis/counters.cpp analysis/tidl_tables.cpp analysis/trace.cpp analysis/traced_layers.cpp
+    readers/delegate_text.cpp readers/npu_inferences.cpp readers/tidl_text.cpp store/line_pieces.cpp text/input_text.cpp
+    PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 npuscope_embed(npuscope_core imx93Profile ${PROJECT_SOURCE_DIR}/resources/chips/imx93.json)
 npuscope_embed(npuscope_core imx93VelaConfiguration ${PROJECT_SOURCE_DIR}/resources/chips/imx93.ini)
 npuscope_embed(npuscope_core tiProfiles ${PROJECT_SOURCE_DIR}/resources/chips/ti.json)

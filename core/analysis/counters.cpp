@@ -11,23 +11,22 @@
 namespace npuscope {
 namespace {
 
-using Inference = std::vector<NpuReading>;
-
 /// Event counters have 32 bits. None counts faster than the clock, so none wraps before the cycle counter gets here.
 constexpr std::uint64_t wrapCycles = std::uint64_t{1} << 32U;
 
-bool isZeroed(const Inference& inference)
+bool isZeroed(NpuInference inference)
 {
     return std::ranges::any_of(inference, [](const NpuReading& reading) {
-        return reading.cycles ? *reading.cycles == 0
-                              : reading.counts == std::vector<std::uint64_t>(pmu::countersPerPass, 0);
+        return reading.hasCycles ? reading.cycles == 0
+                                 : reading.hasCounts && reading.counts == decltype(reading.counts){};
     });
 }
 
-bool repeats(const Inference& first, const Inference& second)
+bool repeats(NpuInference first, NpuInference second)
 {
     return std::ranges::equal(first, second, [](const NpuReading& left, const NpuReading& right) {
-        return left.cycles && left.cycles == right.cycles && left.counts == right.counts;
+        return left.hasCycles && right.hasCycles && left.cycles == right.cycles && left.hasCounts == right.hasCounts
+            && left.counts == right.counts;
     });
 }
 
@@ -49,10 +48,14 @@ struct Totals {
     std::vector<std::pair<std::string, Mean>> counts;
     bool wrapped = false;
 
-    Mean& countOf(const std::string& name)
+    /// Its place in `counts`.
+    std::size_t placeOf(const std::string& name)
     {
         const auto found = std::ranges::find(counts, name, &std::pair<std::string, Mean>::first);
-        return found == counts.end() ? counts.emplace_back(name, Mean{}).second : found->second;
+        const auto place = static_cast<std::size_t>(found - counts.begin());
+        if (place == counts.size())
+            counts.emplace_back(name, Mean{});
+        return place;
     }
 };
 
@@ -70,7 +73,8 @@ std::vector<std::string> countNames(const Pass& pass, const Stated& stated)
 
 void addPass(Totals& totals, const Pass& pass, const std::vector<std::string>& names)
 {
-    for (const auto& inference : pass.inferences) {
+    std::vector<std::size_t> places;
+    for (const auto inference : pass.inferences) {
         if (isZeroed(inference))
             continue;
         const auto sumOf = [&](auto numberOf) {
@@ -79,14 +83,17 @@ void addPass(Totals& totals, const Pass& pass, const std::vector<std::string>& n
                 sum += static_cast<double>(numberOf(reading));
             return sum;
         };
-        if (std::ranges::all_of(inference, [](const NpuReading& reading) { return reading.cycles.has_value(); }))
-            totals.cycles.add(sumOf([](const NpuReading& reading) { return *reading.cycles; }));
-        if (std::ranges::any_of(inference, [](const NpuReading& reading) { return reading.counts.empty(); }))
+        if (std::ranges::all_of(inference, [](const NpuReading& reading) { return reading.hasCycles; }))
+            totals.cycles.add(sumOf([](const NpuReading& reading) { return reading.cycles; }));
+        if (std::ranges::any_of(inference, [](const NpuReading& reading) { return !reading.hasCounts; }))
             continue;
+        while (places.size() < names.size())
+            places.push_back(totals.placeOf(names[places.size()]));
         totals.wrapped |=
             std::ranges::any_of(inference, [](const NpuReading& reading) { return reading.cycles >= wrapCycles; });
         for (std::size_t slot = 0; slot < names.size(); ++slot)
-            totals.countOf(names[slot]).add(sumOf([&](const NpuReading& reading) { return reading.counts[slot]; }));
+            totals.counts[places[slot]].second.add(
+                sumOf([&](const NpuReading& reading) { return reading.counts[slot]; }));
     }
 }
 
@@ -116,11 +123,13 @@ NpuHealth checkNpuHealth(const Run& run)
     NpuHealth health;
     for (const auto& pass : run.passes) {
         const auto& list = pass.inferences;
-        health.inferences += list.size();
+        const auto count = list.size();
+        health.inferences += count;
+        // Each traced inference has an interpreter of its own, and so no earlier counts to repeat.
+        const bool canRepeat = pass.kind != "layers";
         int repeatsInARow = 0;
-        for (std::size_t i = 0; i < list.size(); ++i) {
-            // Each traced inference has an interpreter of its own, and so no earlier counts to repeat.
-            repeatsInARow = i > 0 && pass.kind != "layers" && repeats(list[i], list[i - 1]) ? repeatsInARow + 1 : 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            repeatsInARow = i > 0 && canRepeat && repeats(list[i], list[i - 1]) ? repeatsInARow + 1 : 0;
             if (isZeroed(list[i]))
                 ++health.zeroed;
             else if (repeatsInARow >= 3)

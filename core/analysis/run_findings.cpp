@@ -55,7 +55,7 @@ void addLogCaveats(Result& result, const Run& run)
                          "added up as one inference. Give the compiled model (--layer-info) to be sure.",
                          operators)});
     }
-    if (const double spread = cycleSpread(pass); spread > 1.25) {
+    if (const double spread = cycleSpread(pass.inferences); spread > 1.25) {
         result.findings.push_back(
             {"counts-vary", Severity::Warning,
              fmt::format("The cycle counts differ by a factor of {}, far more than one model's do. The log may mix "

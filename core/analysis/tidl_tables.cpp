@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <set>
 #include <span>
 
@@ -70,24 +69,57 @@ std::optional<TidlSubgraph> takeSubgraphOf(const TidlTable& table, std::vector<T
     return subgraph;
 }
 
+/// The mean of a figure that every run must have.
+class MeanFigure {
+public:
+    void add(const std::optional<double>& figure)
+    {
+        m_sum += figure.value_or(0);
+        m_isPrinted = m_isPrinted && figure;
+        ++m_count;
+    }
+    Value value() const
+    {
+        return m_isPrinted ? Value(m_sum / m_count) : Value::unavailable("this runtime does not print it");
+    }
+
+private:
+    double m_sum = 0;
+    double m_count = 0;
+    bool m_isPrinted = true;
+};
+
+struct MeanRow {
+    MeanFigure cycles;
+    MeanFigure kernelCycles;
+    MeanFigure ddrBytes;
+};
+
 /// Every `stride`th table, which are the runs of one subgraph.
 struct SubgraphRuns {
     Tables tables;
     std::size_t stride = 1;
 
-    template <typename Figure>
-    Value mean(Figure figureOf) const
+    Value mean(std::optional<double> TidlTable::*figure) const
     {
-        double sum = 0;
-        double count = 0;
+        MeanFigure all;
+        for (std::size_t index = 0; index < tables.size(); index += stride)
+            all.add(tables[index].*figure);
+        return all.value();
+    }
+
+    std::vector<MeanRow> meanRows() const
+    {
+        std::vector<MeanRow> means(tables[0].rows.size());
         for (std::size_t index = 0; index < tables.size(); index += stride) {
-            const std::optional<double> figure = std::invoke(figureOf, tables[index]);
-            if (!figure)
-                return Value::unavailable("this runtime does not print it");
-            sum += *figure;
-            ++count;
+            for (std::size_t position = 0; position < means.size(); ++position) {
+                const auto& row = tables[index].rows[position];
+                means[position].cycles.add(row.cycles);
+                means[position].kernelCycles.add(row.kernelCycles);
+                means[position].ddrBytes.add(row.ddrBytes);
+            }
         }
-        return sum / count;
+        return means;
     }
 };
 
@@ -96,15 +128,13 @@ SubgraphProfile averageSubgraph(const SubgraphRuns& runs, const std::optional<Ti
     SubgraphProfile profile{
         {.name = fmt::format("Subgraph {}", number), .type = "TIDL", .detail = names ? names->name : ""}};
     Value listed = 0;
-    for (std::size_t position = 0; position < runs.tables[0].rows.size(); ++position) {
+    const auto means = runs.meanRows();
+    for (std::size_t position = 0; position < means.size(); ++position) {
         const int index = runs.tables[0].rows[position].layer;
         const auto info = names ? names->layers.at(index) : TidlLayerInfo{.name = fmt::format("Layer {}", index)};
-        const auto mean = [&](auto member) {
-            return runs.mean(
-                [&](const TidlTable& table) { return std::optional<double>(table.rows[position].*member); });
-        };
+        const auto& mean = means[position];
         Layer layer{.name = info.name, .type = info.type, .detail = describeShape(info.outputShape)};
-        layer.metrics.set("op_cycles", mean(&TidlRow::cycles));
+        layer.metrics.set("op_cycles", mean.cycles.value());
         layer.metrics.set("layer_index", index);
         if (info.isMultiCore)
             layer.metrics.set("mac_count",
@@ -112,8 +142,8 @@ SubgraphProfile averageSubgraph(const SubgraphRuns& runs, const std::optional<Ti
         else
             layer.metrics.set("mac_count",
                               info.macs ? Value(*info.macs) : Value::unavailable("it takes the subgraph's netLog.txt"));
-        layer.metrics.set("kernel_cycles", mean(&TidlRow::kernelCycles));
-        layer.metrics.set("system_ddr_bytes", mean(&TidlRow::ddrBytes));
+        layer.metrics.set("kernel_cycles", mean.kernelCycles.value());
+        layer.metrics.set("system_ddr_bytes", mean.ddrBytes.value());
         listed = listed + layer.metrics["op_cycles"];
         profile.layers.push_back(std::move(layer));
     }
@@ -146,10 +176,10 @@ void warnOfUnevenRuns(Result& result, Tables tables, std::size_t period)
 Tables wholeTables(Result& result, const TidlText& text)
 {
     Tables tables = text.tables;
-    if (!text.damagedLines.empty())
+    if (text.firstDamagedLine > 0)
         result.findings.push_back(
             {"damaged-lines", Severity::Warning,
-             fmt::format("Line {} starts like a row of layer cycles but cannot be read.", text.damagedLines[0])});
+             fmt::format("Line {} starts like a row of layer cycles but cannot be read.", text.firstDamagedLine)});
     const auto& last = tables.back();
     const bool isCut = last.rows.empty()
         || (tables.size() > 1 && !last.sumOfCycles

@@ -5,9 +5,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
-#include <set>
+#include <unordered_set>
 
 namespace npuscope {
 namespace {
@@ -91,37 +92,76 @@ private:
     std::vector<int> m_finishedAfterWait;
 };
 
-struct Trace {
-    std::vector<TraceRecord> records;
-    std::uint64_t cycles = 0;
+/// Remembers what Positions said, since millions of polls hit the same few places.
+class KnownPositions {
+public:
+    struct Answer {
+        std::uint32_t qread = 0;
+        /// Negative until it is known.
+        int executing = -1;
+        /// How many operations were handed on, at a wait; otherwise 0.
+        int issuedAtWait = 0;
+    };
+
+    KnownPositions(const Positions& positions, std::size_t expected)
+        : m_positions(positions)
+        , m_answers(std::bit_ceil(std::min<std::size_t>(expected, 1U << 16U)))
+        , m_mask(m_answers.size() - 1)
+    {
+    }
+
+    Answer at(std::uint32_t qread)
+    {
+        auto& answer = m_answers[qread / wordBytes & m_mask];
+        if (answer.executing < 0 || answer.qread != qread)
+            answer = ask(qread);
+        return answer;
+    }
+
+private:
+    [[gnu::noinline]] Answer ask(std::uint32_t qread) const
+    {
+        return {qread, m_positions.executing(qread), m_positions.isAtWait(qread) ? m_positions.issued(qread) : 0};
+    }
+
+    const Positions& m_positions;
+    std::vector<Answer> m_answers;
+    std::size_t m_mask;
 };
 
-TracedCycles attribute(const Positions& positions, const std::vector<double>& rough, const std::vector<Trace>& traces)
+TracedCycles attribute(const Positions& positions, const std::vector<double>& rough,
+                       const std::vector<NpuTrace>& traces)
 {
     TracedCycles result{.operations = std::vector<double>(rough.size())};
     std::vector<double> shared(rough.size());
+    KnownPositions known(positions, traces.size() * traces.front().records.size());
     const double weight = 1 / static_cast<double>(traces.size());
     for (const auto& [records, cycles] : traces) {
         result.setUp += weight * static_cast<double>(records.front().cycles);
         for (std::size_t i = 0; i < records.size(); ++i) {
             // The firmware leaves out its last sample, so the cycle counter closes the last stretch.
             const bool isLast = i + 1 == records.size();
-            const auto qread = records[i].qread;
+            const auto here = known.at(records[i].qread);
             const double length =
                 weight * static_cast<double>((isLast ? cycles : records[i + 1].cycles) - records[i].cycles);
             // Operations that began and ended between two polls get nothing here, and a whole period whenever a poll
             // does hit them, which evens out over the traces.
-            const int first = positions.executing(qread);
+            const int first = here.executing;
             int end = first + 1;
             if (isLast)
                 end = static_cast<int>(rough.size());
-            else if (positions.isAtWait(qread))
-                end = std::max(end, std::min(positions.issued(qread), positions.executing(records[i + 1].qread)));
+            else if (here.issuedAtWait > end)
+                end = std::max(end, std::min(here.issuedAtWait, known.at(records[i + 1].qread).executing));
+            // Most stretches are one operation's. It is rounded as a share, like the others.
+            if (end == first + 1) {
+                result.operations[first] += length * rough[first] / rough[first];
+                continue;
+            }
             const double total = std::accumulate(rough.begin() + first, rough.begin() + end, 0.0);
             for (int operation = first; operation < end; ++operation) {
                 const double part = length * rough[operation] / total;
                 result.operations[operation] += part;
-                shared[operation] += end - first > 1 ? part : 0;
+                shared[operation] += part;
             }
         }
     }
@@ -146,7 +186,7 @@ double correlation(std::vector<double> first, std::vector<double> second, double
     return dot(first, second) / std::sqrt(std::max(dot(first, first) * dot(second, second), 1e-12));
 }
 
-double resolutionOf(const std::vector<Trace>& traces)
+double resolutionOf(const std::vector<NpuTrace>& traces)
 {
     std::vector<double> shortest;
     for (const auto& [records, cycles] : traces) {
@@ -160,27 +200,20 @@ double resolutionOf(const std::vector<Trace>& traces)
 
 } // namespace
 
-std::vector<TraceRecord> ownRecords(const NpuReading& reading)
+NpuTrace ownTrace(std::span<const TraceRecord> printed, std::uint64_t cycles)
 {
     // Within one run neither number falls, so the run reaches back from the end for as long as that holds.
-    const auto& trace = reading.trace;
-    if (trace.size() < 2)
+    if (printed.size() < 2)
         return {};
-    auto first = trace.end() - 1;
-    while (first - 1 != trace.begin() && (first - 1)->cycles <= first->cycles && (first - 1)->qread <= first->qread)
+    auto first = printed.end() - 1;
+    while (first - 1 != printed.begin() && (first - 1)->cycles <= first->cycles && (first - 1)->qread <= first->qread)
         --first;
-    std::vector<TraceRecord> records;
-    std::copy_if(first, trace.end(), std::back_inserter(records),
-                 [&](const TraceRecord& record) { return record.cycles > 0 && record.cycles <= reading.cycles; });
-    return records;
+    first = std::ranges::upper_bound(first, printed.end(), std::uint64_t{0}, {}, &TraceRecord::cycles);
+    return {{first, std::ranges::upper_bound(first, printed.end(), cycles, {}, &TraceRecord::cycles)}, cycles};
 }
 
-TracedCycles attributeCycles(const CommandStream& stream, const std::vector<const NpuReading*>& readings)
+TracedCycles attributeCycles(const CommandStream& stream, const std::vector<NpuTrace>& traces)
 {
-    std::vector<Trace> traces;
-    traces.reserve(readings.size());
-    for (const auto* reading : readings)
-        traces.push_back({ownRecords(*reading), reading->cycles.value()});
     const auto kernels = stream.kernels();
     if (kernels.empty())
         return {};
@@ -206,27 +239,29 @@ TracedCycles attributeCycles(const CommandStream& stream, const std::vector<cons
     return best;
 }
 
-bool couldBeTraceOf(const CommandStream& stream, const NpuReading& reading)
+bool couldBeTraceOf(const CommandStream& stream, const NpuTrace& trace)
 {
-    const auto records = ownRecords(reading);
+    const auto records = trace.records;
     if (records.empty())
         return true;
     // The firmware leaves out its last sample, which can hide a few operations, but not many long ones.
     constexpr int mostHidden = 4;
-    const double shortestSeen = 2 * resolutionOf({{records, reading.cycles.value()}});
+    const double shortestSeen = 2 * resolutionOf({trace});
     const auto hidden = std::ranges::count_if(stream.kernels(), [&](const NpuOperation& kernel) {
         return kernel.offset > records.back().qread && roughCycles(kernel) > shortestSeen;
     });
     return records.back().qread <= wordBytes * stream.words && hidden <= mostHidden;
 }
 
-CommandStream streamOfPositions(const std::vector<const NpuReading*>& readings)
+CommandStream streamOfPositions(const std::vector<NpuTrace>& traces)
 {
-    std::set<std::uint32_t> positions;
-    for (const auto* reading : readings) {
-        for (const auto& record : ownRecords(*reading))
-            positions.insert(std::max(record.qread, wordBytes));
+    std::unordered_set<std::uint32_t> seen;
+    for (const auto& trace : traces) {
+        for (const auto& record : trace.records)
+            seen.insert(std::max(record.qread, wordBytes));
     }
+    std::vector<std::uint32_t> positions(seen.begin(), seen.end());
+    std::ranges::sort(positions);
     CommandStream stream;
     for (const auto position : positions)
         stream.operations.push_back({.kind = OperationKind::Elementwise, .offset = position - wordBytes});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/command_stream.h"
-#include "core/readers/delegate_text.h"
+#include "core/readers/npu_inferences.h"
 
 /// From the firmware's polls of QREAD to cycles per operation.
 ///
@@ -10,8 +10,15 @@
 /// is tried, and the one is kept whose cycles best follow the operations' sizes.
 namespace npuscope {
 
-/// The records of the reading's own run: without the junk first slot, and without earlier runs that piled up.
-std::vector<TraceRecord> ownRecords(const NpuReading& reading);
+/// One run of one `ethos-u` operator. It refers to the records of its pass.
+struct NpuTrace {
+    std::span<const TraceRecord> records;
+    /// The cycle counter.
+    std::uint64_t cycles = 0;
+};
+
+/// The run's own part of what was printed: without the junk first slot, and without earlier runs that piled up.
+NpuTrace ownTrace(std::span<const TraceRecord> printed, std::uint64_t cycles);
 
 /// One `ethos-u` operator's mean cycles over several traces.
 struct TracedCycles {
@@ -26,13 +33,13 @@ struct TracedCycles {
     int runAhead = 0;
 };
 
-/// Each reading must have a cycle count and records of its own.
-TracedCycles attributeCycles(const CommandStream& stream, const std::vector<const NpuReading*>& readings);
+/// Each trace must have records.
+TracedCycles attributeCycles(const CommandStream& stream, const std::vector<NpuTrace>& traces);
 
 /// False when the trace runs past the stream's end, or stops short of work that no poll could have missed.
-bool couldBeTraceOf(const CommandStream& stream, const NpuReading& reading);
+bool couldBeTraceOf(const CommandStream& stream, const NpuTrace& trace);
 
 /// For a log without its model: a stream with one operation ending at each position that was seen.
-CommandStream streamOfPositions(const std::vector<const NpuReading*>& readings);
+CommandStream streamOfPositions(const std::vector<NpuTrace>& traces);
 
 } // namespace npuscope

@@ -13,22 +13,27 @@
 namespace npuscope {
 namespace {
 
-using Readings = std::vector<const NpuReading*>;
+using Traces = std::vector<NpuTrace>;
 
-/// For each `ethos-u` operator, its reading in every inference whose traces are all usable.
-std::vector<Readings> usableTraces(const Run& run, std::size_t operators)
+/// For each `ethos-u` operator, its trace in every inference whose traces are all usable.
+std::vector<Traces> usableTraces(const Run& run, std::size_t operators)
 {
-    std::vector<Readings> traces;
+    std::vector<Traces> traces;
+    Traces own;
     for (const auto& pass : run.passes) {
-        for (const auto& inference : pass.inferences) {
-            const auto expected = operators > 0 ? operators : traces.empty() ? inference.size() : traces.size();
-            if (inference.size() != expected || std::ranges::any_of(inference, [](const NpuReading& reading) {
-                    return ownRecords(reading).empty();
-                }))
+        if (!pass.inferences.hasTraces())
+            continue;
+        for (const auto inference : pass.inferences) {
+            own.clear();
+            for (const auto& reading : inference)
+                own.push_back(ownTrace(pass.inferences.traceOf(reading), reading.cycles));
+            if ((operators > 0 && own.size() != operators)
+                || std::ranges::any_of(own, [](const NpuTrace& trace) { return trace.records.empty(); }))
                 continue;
-            traces.resize(expected);
-            for (std::size_t index = 0; index < expected; ++index)
-                traces[index].push_back(&inference[index]);
+            operators = own.size();
+            traces.resize(operators);
+            for (std::size_t index = 0; index < operators; ++index)
+                traces[index].push_back(own[index]);
         }
     }
     return traces;
@@ -39,8 +44,9 @@ void explainMissingTrace(Result& result, const Run& run)
     bool wasAsked = false;
     bool hasOverflowed = false;
     for (const auto& pass : run.passes) {
-        for (const auto& inference : pass.inferences) {
-            wasAsked |= pass.kind == "layers" || !inference.front().trace.empty();
+        wasAsked |= pass.kind == "layers" && !pass.inferences.empty();
+        for (const auto inference : pass.inferences) {
+            wasAsked |= inference.front().trace > 0;
             hasOverflowed |= std::ranges::any_of(inference, &NpuReading::traceOverflowed);
         }
     }
@@ -163,14 +169,14 @@ OpenedPartition openPartition(const Run& run, const CommandStream& stream, const
     return partition;
 }
 
-void describeTrace(Result& result, const Run& run, const std::vector<Readings>& traces, double resolution, int runAhead)
+void describeTrace(Result& result, const Run& run, const std::vector<Traces>& traces, double resolution, int runAhead)
 {
     auto& metrics = result.metrics;
     const auto count = traces.front().size();
     double cycles = 0;
-    for (const auto& readings : traces) {
-        for (const auto* reading : readings)
-            cycles += static_cast<double>(*reading->cycles) / static_cast<double>(count);
+    for (const auto& ofOperator : traces) {
+        for (const auto& trace : ofOperator)
+            cycles += static_cast<double>(trace.cycles) / static_cast<double>(count);
     }
     metrics.set("trace_count", static_cast<double>(count));
     metrics.set("trace_resolution", {resolution, Origin::Sampled});

@@ -112,8 +112,7 @@ RunEvents importOneBenchmark(const std::string& fileName, const std::string& tex
 {
     const auto name = benchmarkedModel(text, fileName);
     RunEvents events{runHeader(name, RunSource::Log, "benchmark_model log"), endEvent()};
-    if (const auto log = readDelegateText(text);
-        looksLikeDelegateText(text) && log.readings.size() + log.errors.size() > 0) {
+    if (const auto log = readDelegateText(text); looksLikeDelegateText(text) && log.readings + log.errors.size() > 0) {
         try {
             auto counted = importDelegateLog(name, text, "");
             counted.front() = events.front();
@@ -134,6 +133,13 @@ bool looksLikeBenchmarkLog(std::string_view text)
 {
     return contains(text, closingMarker) || contains(text, "Running benchmark for at least")
         || (contains(text, "STARTING!") && contains(text, "Graph: [")) || contains(text, "= Run Order =");
+}
+
+bool mayHoldBenchmarkLog(std::string_view piece)
+{
+    // A search stops at every character like its first, so each sign starts with one that counts and traces lack.
+    return contains(piece, "mings in us:") || contains(piece, "Running benchmark for at least")
+        || contains(piece, "STARTING!") || contains(piece, "= Run Order =");
 }
 
 std::vector<RunEvents> importBenchmarkLog(const std::string& name, const std::string& text)

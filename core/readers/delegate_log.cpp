@@ -1,7 +1,6 @@
-#include "core/readers/import.h"
+#include "core/readers/log_import.h"
 
 #include "core/model/chip.h"
-#include "core/run/run.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -12,84 +11,82 @@
 namespace npuscope {
 namespace {
 
-/// The log does not mark where an inference ends. A Vela-compiled model prints once for each delegated node; it has
-/// few, and more than one only with CPU nodes beside them. A model compiled on the board prints once a partition.
-int operatorsPerInference(const std::optional<Delegation>& delegation)
-{
-    constexpr int mostCompiledOperators = 8;
-    if (!delegation)
-        return 1;
-    const auto& [delegated, nodes, partitions] = *delegation;
-    return std::max(1, delegated <= mostCompiledOperators && delegated < nodes ? delegated : partitions);
-}
-
 /// The delegate ends every line, so a last line without an end may have lost digits. A log that was pasted has no
 /// last line end either, so the number is kept if it is as long as the shortest before it.
-std::string withoutCutLine(const std::string& text, RunEvents& events)
+void addUnendedLine(const std::string& line, std::size_t companionReadings, RunImport& into)
 {
-    const auto start = text.rfind('\n') + 1;
-    const auto line = std::string_view(text).substr(start);
-    const auto last = readDelegateText(line);
-    std::vector<std::size_t> lengths;
-    for (const auto& reading : readDelegateText(text).readings)
-        lengths.push_back(std::to_string(reading.cycles.value_or(0)).size());
-    const bool endsInCycles = !last.readings.empty() && last.readings[0].cycles;
-    if (endsInCycles && lengths.size() == 1)
-        events.push_back(
-            noteEvent({"log-cut-off", "The log's only cycle count has no line end after it, and may have lost digits.",
-                       "Check it against the original."}));
-    const bool isShort =
-        endsInCycles && lengths.size() > 1 && lengths.back() < *std::min_element(lengths.begin(), lengths.end() - 1);
-    if (!isShort && (last.damagedLines.empty() || contains(line, ",qread:")))
-        return text;
-    events.push_back(noteEvent({"log-cut-off", "The log ends in the middle of a line, which was left out.", ""}));
-    return text.substr(0, start);
-}
-
-/// The application that made the log has errors of its own.
-bool isRuntimeError(const std::string& error)
-{
-    const auto text = lowered(error);
-    return std::ranges::any_of(std::array{"ethos", "node number", "required_bytes", "vela", "failed to build model"},
-                               [&](const char* sign) { return contains(text, sign); });
+    const auto& pass = into.run.passes.back();
+    DelegateText last;
+    NpuInferences own;
+    readDelegateText(line, last, own);
+    bool isShort = false;
+    if (last.readings > 0 && own.lastReading().hasCycles) {
+        auto earlier = pass.inferences.readings().subspan(companionReadings);
+        const bool completesReading = !earlier.empty() && pass.delegate.lastPart == ReadingPart::Counts;
+        earlier = earlier.first(earlier.size() - (completesReading ? 1 : 0));
+        const auto digitsOf = [](const NpuReading& reading) { return std::to_string(reading.cycles).size(); };
+        if (earlier.empty())
+            into.add(noteEvent({"log-cut-off",
+                                "The log's only cycle count has no line end after it, and may have lost digits.",
+                                "Check it against the original."}));
+        else
+            isShort = digitsOf(own.lastReading()) < digitsOf(std::ranges::min(earlier, {}, &NpuReading::cycles));
+    }
+    if (isShort || (last.damagedLines > 0 && !contains(line, ",qread:")))
+        into.add(noteEvent({"log-cut-off", "The log ends in the middle of a line, which was left out.", ""}));
+    else
+        into.add(Event("log_text", {}, line));
 }
 
 } // namespace
 
-RunEvents importDelegateLog(const std::string& name, const std::string& text, const std::string& companion)
+void importDelegateLog(const std::string& name, const NextPiece& next, const std::string& companion, RunImport& into)
 {
-    RunEvents events{runHeader(name, RunSource::Log, "Delegate log")};
-    const auto whole = withoutCutLine(text, events);
-    const auto both = companion + "\n" + whole;
-    const auto log = readDelegateText(both);
-    const bool hasFailed = std::ranges::any_of(log.errors, isRuntimeError);
-    if (log.readings.empty() && !hasFailed)
-        throw BadInput("no-counts", name + " holds the Ethos-U delegate's messages but no counts.",
-                       "Run with the delegate option enable_cycle_counter:true, and save standard output as well.");
-    if (const auto damaged = readDelegateText(whole).damagedLines; !damaged.empty()) {
-        events.push_back(noteEvent(
-            {"log-damaged",
-             fmt::format("{} of the log, first line {}, cannot be read and {} left out.",
-                         formatCounted(damaged.size(), "line"), damaged.front(), damaged.size() == 1 ? "was" : "were"),
-             ""}));
-    }
-
+    into.add(runHeader(name, RunSource::Log, "Delegate log"));
     Metrics given;
     given.set("npu_clock", Value::assumedClock(imx93().assumedClockHzByDriveMode.front()));
-    events.push_back(givenEvent(given));
+    into.add(givenEvent(given));
+    into.add(Event("pass", {{"kind", "log"}}));
+    into.add(Event("log_text", {}, companion + "\n"));
 
-    auto& pass = events.emplace_back("pass", Json::Object{{"kind", "log"}});
-    if (log.events)
-        pass.fields.set("events", Json::arrayOf(*log.events));
-    events.emplace_back("text", Json::Object{{"operators", operatorsPerInference(log.delegation)}}, both);
-    events.emplace_back("done", Json::Object{{"outcome", hasFailed ? "failed" : "ok"}});
-    events.push_back(endEvent());
+    // The note on damaged lines is about the log alone, so its lines are counted afresh.
+    auto& pass = into.run.passes.back();
+    auto& log = pass.delegate;
+    log.lines = 0;
+    log.damagedLines = 0;
+    const auto companionReadings = log.readings;
+    std::string unended;
+    for (Event piece("log_text"); next(piece.payload);) {
+        const auto length = piece.payload.rfind('\n') + 1;
+        unended = piece.payload.substr(length);
+        piece.payload.resize(length);
+        into.add(piece);
+    }
+    if (!unended.empty())
+        addUnendedLine(unended, companionReadings, into);
+
+    if (log.readings == 0 && !log.hasRuntimeError)
+        throw BadInput("no-counts", name + " holds the Ethos-U delegate's messages but no counts.",
+                       "Run with the delegate option enable_cycle_counter:true, and save standard output as well.");
     // Several models may well have the same number of nodes, but hardly the same cycles.
-    if (log.isMixed || (log.delegationCount > 1 && cycleSpread(fold(events).passes.front()) > 1.1))
+    if (log.isMixed || (log.delegationCount > 1 && cycleSpread(pass.inferences) > 1.1))
         throw BadInput("mixed-log",
                        name + " holds output from more than one model or set of events, and its counts carry no label.",
                        "Save each model's output in a file of its own.");
-    return events;
+    if (log.damagedLines > 0)
+        into.add(noteEvent({"log-damaged",
+                            fmt::format("{} of the log, first line {}, cannot be read and {} left out.",
+                                        formatCounted(log.damagedLines, "line"), log.firstDamagedLine,
+                                        log.damagedLines == 1 ? "was" : "were"),
+                            ""}));
+    into.add(Event("done", {{"outcome", log.hasRuntimeError ? "failed" : "ok"}}));
+    into.add(endEvent());
+}
+
+RunEvents importDelegateLog(const std::string& name, const std::string& text, const std::string& companion)
+{
+    return importInOnePiece(
+        text, [&](const NextPiece& next, RunImport& into) { importDelegateLog(name, next, companion, into); });
 }
 
 } // namespace npuscope

@@ -1,30 +1,12 @@
 #pragma once
 
-#include <cstdint>
+#include "core/readers/npu_inferences.h"
+
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace npuscope {
-
-/// One poll of the NPU by its firmware.
-struct TraceRecord {
-    std::uint64_t cycles = 0;
-    /// Byte position in the command stream.
-    std::uint32_t qread = 0;
-    std::uint32_t status = 0;
-};
-
-/// What NXP's delegate printed for one run of one `ethos-u` operator.
-struct NpuReading {
-    /// The four counters, or none.
-    std::vector<std::uint64_t> counts;
-    std::optional<std::uint64_t> cycles;
-    /// As printed: with the junk first record, and with earlier runs where the kernel accumulates them.
-    std::vector<TraceRecord> trace;
-    bool traceOverflowed = false;
-};
 
 struct Delegation {
     int delegatedNodes = 0;
@@ -32,24 +14,42 @@ struct Delegation {
     int partitions = 0;
 };
 
+/// The parts of a reading, in the order in which they are printed.
+enum class ReadingPart { Counts, Cycles, Trace };
+
+/// What the delegate's text has said so far, apart from the readings themselves. Its size does not grow with the text.
 struct DelegateText {
-    std::vector<NpuReading> readings;
-    /// Event indexes in the order in which their counts are printed, if the text states them.
-    std::optional<std::vector<int>> events;
+    std::size_t lines = 0;
+    std::size_t readings = 0;
+    ReadingPart lastPart = ReadingPart::Counts;
+    /// The event that each counter was set to.
+    std::array<std::optional<int>, 4> counterEvents;
     std::optional<Delegation> delegation;
     /// How often a delegate was applied to a model.
     int delegationCount = 0;
+    /// The first few.
     std::vector<std::string> errors;
-    /// Numbers of the lines that start like a result but cannot be read.
-    std::vector<std::size_t> damagedLines;
+    /// Some error is the runtime's. The application that made a log has errors of its own.
+    bool hasRuntimeError = false;
+    /// Lines that start like a result but cannot be read, and the number of the first.
+    std::size_t damagedLines = 0;
+    std::size_t firstDamagedLine = 0;
     /// Options or delegation lines that contradict earlier ones: the text is from more than one model or set-up.
     bool isMixed = false;
+
+    /// Event indexes in the order in which their counts are printed, if the text states them.
+    std::optional<std::vector<int>> events() const;
+    /// A guess, since a log does not mark where an inference ends.
+    std::size_t operatorsPerInference() const;
 };
 
 bool looksLikeDelegateText(std::string_view text);
 
-/// Reads the delegate's standard output, its standard error, or both mixed. Whatever stands before a known message
-/// on its line, and every unknown line, is passed over.
+/// Reads further lines of the delegate's standard output, its standard error, or both mixed, and adds their readings to
+/// `into`. Whatever stands before a known message on its line, and every unknown line, is passed over.
+void readDelegateText(std::string_view text, DelegateText& soFar, NpuInferences& into);
+
+/// For a text that stands alone, and whose counts are not needed.
 DelegateText readDelegateText(std::string_view text);
 
 } // namespace npuscope

@@ -7,11 +7,8 @@ namespace npuscope {
 /// The events of one run, from header to end.
 using RunEvents = std::vector<Event>;
 
-/// Reads the output of NXP's delegate. `companion` is the other stream, where the two were saved apart.
-/// Throws BadInput.
+/// The importers of log_import.h, for a text that is at hand whole. They throw BadInput.
 RunEvents importDelegateLog(const std::string& name, const std::string& text, const std::string& companion);
-
-/// Reads what TI's runtime printed at debug level 1, or its `perf.csv`. Throws BadInput.
 RunEvents importTidlLog(const std::string& name, const std::string& text);
 
 bool looksLikePmuSummary(std::string_view text);

@@ -5,6 +5,7 @@
 #include "core/text/strings.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 namespace npuscope {
@@ -155,6 +156,13 @@ bool looksLikeMlia(std::string_view whole)
     return !has("$schema")
         && ((has("schema_version") && has("results")) || has("performance_metrics") || has("layerwise_metrics")
             || has("operators_stats"));
+}
+
+bool mayHoldMlia(std::string_view piece)
+{
+    return std::ranges::any_of(
+        std::array{"schema_version", "performance_metrics", "layerwise_metrics", "operators_stats"},
+        [&](const char* key) { return contains(piece, '"' + std::string(key) + '"'); });
 }
 
 std::vector<std::vector<Event>> importMlia(const std::string& fileName, const std::string& text)

@@ -9,6 +9,8 @@ namespace npuscope {
 struct Run;
 
 bool looksLikeMlia(std::string_view text);
+/// True of some piece of every text that looks like it.
+bool mayHoldMlia(std::string_view piece);
 
 /// One run for each performance result, which carries the document's compatibility results too. Throws BadInput.
 std::vector<std::vector<Event>> importMlia(const std::string& fileName, const std::string& text);

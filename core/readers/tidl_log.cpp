@@ -1,17 +1,23 @@
-#include "core/readers/import.h"
-#include "core/run/run.h"
+#include "core/readers/log_import.h"
 
 namespace npuscope {
 
-RunEvents importTidlLog(const std::string& name, const std::string& text)
+void importTidlLog(const std::string& name, const NextPiece& next, RunImport& into)
 {
-    TidlText read;
-    readTidlText(text, read);
-    if (read.tables.empty() && read.complaints.empty())
+    into.add(runHeader(name, RunSource::Log, "TIDL log"));
+    into.add(Event("tidl"));
+    into.add(Event("pass", {{"kind", "log"}, {"events", Json::Array{}}}));
+    for (Event piece("log_text"); next(piece.payload);)
+        into.add(piece);
+    if (const auto& read = into.run.passes.back().tidl; read.tables.empty() && read.complaints.empty())
         throw BadInput("no-layer-table", name + " is the output of TI's runtime, but has no table of layer cycles.",
                        "Run the model on the board with debug_level=1, and save its standard output.");
-    return {runHeader(name, RunSource::Log, "TIDL log"), Event("tidl"),
-            Event("pass", {{"kind", "log"}, {"events", Json::Array{}}}), Event("text", {}, text), endEvent()};
+    into.add(endEvent());
+}
+
+RunEvents importTidlLog(const std::string& name, const std::string& text)
+{
+    return importInOnePiece(text, [&](const NextPiece& next, RunImport& into) { importTidlLog(name, next, into); });
 }
 
 } // namespace npuscope

@@ -2,6 +2,7 @@
 
 #include "core/text/csv.h"
 #include "core/text/input_text.h"
+#include "core/text/scan.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -38,10 +39,84 @@ std::optional<double> wholeNumberIn(std::string_view cell)
     return whole;
 }
 
+/// wholeNumberIn(), with a short cut for digits after spaces.
+[[gnu::always_inline]] inline std::optional<double> figureIn(std::string_view cell)
+{
+    auto rest = cell;
+    while (scan::take(rest, "        ")) { }
+    scan::take(rest, "    ");
+    scan::take(rest, "  ");
+    scan::take(rest, " ");
+    if (std::uint64_t digits = 0; scan::takeNumber(rest, digits) && rest.empty())
+        return static_cast<double>(static_cast<std::int64_t>(digits));
+    return wholeNumberIn(cell);
+}
+
 std::string_view lastWordOf(std::string_view cell)
 {
-    return cell.substr(cell.find_last_of(" \t:]") + 1);
+    auto start = cell.size();
+    while (start > 0 && cell[start - 1] != ' ' && cell[start - 1] != '\t' && cell[start - 1] != ':'
+           && cell[start - 1] != ']')
+        --start;
+    return cell.substr(start);
 }
+
+bool endsInDigit(std::string_view cell)
+{
+    return !cell.empty() && scan::isDigit(cell.back());
+}
+
+/// The cells that splitCsvLine() gives for a line without quotes, but with their padding, and without a copy. The
+/// runtime pads its columns, so the places of one row's separators mostly serve for the next.
+class PlainCells {
+public:
+    /// False for a line with quotes. The line must outlive the use of its cells.
+    bool split(std::string_view line, char separator)
+    {
+        m_line = line;
+        if (!fitsPattern(separator)) {
+            if (contains(line, "\""))
+                return false;
+            m_pattern = line;
+            m_starts.assign(1, 0);
+            for (auto end = line.find(separator); end != std::string_view::npos; end = line.find(separator, end + 1))
+                m_starts.push_back(end + 1);
+            m_starts.push_back(line.size() + 1);
+        }
+        for (m_count = m_starts.size() - 1; m_count > 0 && isBlank((*this)[m_count - 1]);)
+            --m_count;
+        return true;
+    }
+
+    std::size_t size() const { return m_count; }
+    std::string_view operator[](std::size_t index) const
+    {
+        return {m_line.data() + m_starts[index], m_starts[index + 1] - m_starts[index] - 1};
+    }
+
+private:
+    static bool isBlank(std::string_view cell) { return cell.empty() || (!endsInDigit(cell) && trimmed(cell).empty()); }
+
+    /// The loop has no branch, so that the compiler takes many characters at a time.
+    bool fitsPattern(char separator) const
+    {
+        if (m_starts.empty() || m_line.size() != m_pattern.size())
+            return false;
+        const std::string_view pattern = m_pattern;
+        unsigned char misfits = 0;
+        for (std::size_t index = 0; index < pattern.size(); ++index) {
+            misfits |= static_cast<unsigned char>((m_line[index] == separator) != (pattern[index] == separator));
+            misfits |= static_cast<unsigned char>(m_line[index] == '"');
+        }
+        return misfits == 0;
+    }
+
+    std::string_view m_line;
+    std::string m_pattern;
+    /// Of each cell, and of one past the last.
+    std::vector<std::size_t> m_starts;
+    std::size_t m_count = 0;
+};
 
 class TableLayout {
 public:
@@ -58,26 +133,11 @@ public:
         return std::nullopt;
     }
 
-    std::optional<TidlRow> read(std::string_view line) const
+    std::optional<TidlRow> read(std::string_view line)
     {
-        const auto cells = splitCsvLine(line, m_separator);
-        if (cells.size() < m_names.size())
-            return std::nullopt;
-        // Counted from the end, since a time stamp in front may hold a comma.
-        const auto first = cells.size() - m_names.size();
-        const auto cell = [&](std::string_view name) {
-            const auto column = static_cast<std::size_t>(std::ranges::find(m_names, name) - m_names.begin());
-            return column < m_names.size() ? wholeNumberIn(cells[first + column]) : std::nullopt;
-        };
-        constexpr double mostLayers = 1U << 20U;
-        const auto layer = wholeNumberIn(lastWordOf(cells[first]));
-        const auto cycles = cell("Layer Cycles");
-        if (!layer || *layer < 0 || *layer > mostLayers || !cycles || *cycles < 0)
-            return std::nullopt;
-        const auto read = cell("DDRBWReadInBytes");
-        const auto written = cell("DDRBWWriteInBytes");
-        return TidlRow{static_cast<int>(*layer), *cycles, cell("kernelOnlyCycles"),
-                       read && written ? std::optional(*read + *written) : std::nullopt};
+        if (m_cells.split(line, m_separator))
+            return rowOf(m_cells);
+        return rowOf(splitCsvLine(line, m_separator));
     }
 
     bool startsLikeRow(std::string_view line) const
@@ -91,14 +151,51 @@ public:
     }
 
 private:
-    TableLayout(char separator, CsvRow names)
+    TableLayout(char separator, const CsvRow& names)
         : m_separator(separator)
-        , m_names(std::move(names))
+        , m_columns(names.size())
+        , m_cycles(columnOf(names, "Layer Cycles"))
+        , m_kernelCycles(columnOf(names, "kernelOnlyCycles"))
+        , m_read(columnOf(names, "DDRBWReadInBytes"))
+        , m_written(columnOf(names, "DDRBWWriteInBytes"))
     {
     }
 
+    template <typename Cells>
+    std::optional<TidlRow> rowOf(const Cells& cells) const
+    {
+        if (cells.size() < m_columns)
+            return std::nullopt;
+        // Counted from the end, since a time stamp in front may hold a comma.
+        const auto first = cells.size() - m_columns;
+        const auto cell = [&](std::size_t column) {
+            return column < m_columns ? figureIn(cells[first + column]) : std::nullopt;
+        };
+        constexpr double mostLayers = 1U << 20U;
+        const std::string_view layerCell = cells[first];
+        const auto layer = figureIn(lastWordOf(endsInDigit(layerCell) ? layerCell : trimmed(layerCell)));
+        const auto cycles = cell(m_cycles);
+        if (!layer || *layer < 0 || *layer > mostLayers || !cycles || *cycles < 0)
+            return std::nullopt;
+        const auto read = cell(m_read);
+        const auto written = cell(m_written);
+        return TidlRow{static_cast<int>(*layer), *cycles, cell(m_kernelCycles),
+                       read && written ? std::optional(*read + *written) : std::nullopt};
+    }
+
+    /// Past the last column if there is none of that name.
+    static std::size_t columnOf(const CsvRow& names, std::string_view name)
+    {
+        return static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+    }
+
     char m_separator;
-    CsvRow m_names;
+    std::size_t m_columns;
+    std::size_t m_cycles;
+    std::size_t m_kernelCycles;
+    std::size_t m_read;
+    std::size_t m_written;
+    PlainCells m_cells;
 };
 
 bool isComplaint(std::string_view line)
@@ -131,6 +228,71 @@ void readMessage(std::string_view line, TidlText& into)
         into.complaints.push_back(printable(trimmed(line).substr(0, 300)));
 }
 
+class TableReader {
+public:
+    explicit TableReader(TidlText& into)
+        : m_into(into)
+        , m_header(into.openHeader)
+        , m_layout(TableLayout::ofHeader(m_header))
+    {
+    }
+
+    void read(std::string_view line)
+    {
+        ++m_into.lines;
+        if (line.find("Layer Cycles") != std::string_view::npos && (opensTable(line) || closesTable(line)))
+            return;
+        if (!m_layout || m_into.openHeader.empty()) {
+            readMessage(line, m_into);
+        } else if (const auto row = m_layout->read(line)) {
+            m_into.tables.back().rows.push_back(*row);
+        } else if (!m_layout->startsLikeRow(line)) {
+            readMessage(line, m_into);
+        } else if (m_into.firstDamagedLine == 0) {
+            m_into.firstDamagedLine = m_into.lines;
+        }
+    }
+
+private:
+    bool opensTable(std::string_view line)
+    {
+        if (line != m_header) {
+            // A closing sum has no separator, and is not worth splitting.
+            auto layout =
+                line.find_first_of(",;\t") == std::string_view::npos ? std::nullopt : TableLayout::ofHeader(line);
+            if (!layout)
+                return false;
+            m_layout = std::move(layout);
+            m_header = line;
+        }
+        m_into.openHeader = line;
+        auto& tables = m_into.tables;
+        std::size_t expectedRows = 0;
+        if (!tables.empty()) {
+            tables.back().rows.shrink_to_fit();
+            expectedRows = tables.back().rows.size();
+        }
+        tables.emplace_back().rows.reserve(expectedRows);
+        checkSampleCount(tables.size());
+        return true;
+    }
+
+    bool closesTable(std::string_view line)
+    {
+        const auto sum = numbersIn(after(line, sumMarker).value_or(""));
+        if (sum.empty() || m_into.openHeader.empty())
+            return false;
+        m_into.tables.back().sumOfCycles = sum[0];
+        m_into.openHeader.clear();
+        return true;
+    }
+
+    TidlText& m_into;
+    /// The latest header and its layout, which the next table most likely has too.
+    std::string m_header;
+    std::optional<TableLayout> m_layout;
+};
+
 } // namespace
 
 bool looksLikeTidlText(std::string_view text)
@@ -141,25 +303,16 @@ bool looksLikeTidlText(std::string_view text)
 
 void readTidlText(std::string_view text, TidlText& into)
 {
-    std::optional<TableLayout> layout;
-    std::size_t number = 0;
-    for (const auto line : lines(text)) {
-        ++number;
-        if (auto header = TableLayout::ofHeader(line)) {
-            layout = std::move(header);
-            into.tables.emplace_back();
-        } else if (const auto sum = numbersIn(after(line, sumMarker).value_or("")); layout && !sum.empty()) {
-            into.tables.back().sumOfCycles = sum[0];
-            layout.reset();
-        } else if (const auto row = layout ? layout->read(line) : std::nullopt) {
-            into.tables.back().rows.push_back(*row);
-            checkSampleCount(into.tables.size());
-        } else if (layout && layout->startsLikeRow(line)) {
-            into.damagedLines.push_back(number);
-        } else {
-            readMessage(line, into);
-        }
-    }
+    into.lines = 0;
+    into.openHeader.clear();
+    continueTidlText(text, into);
+}
+
+void continueTidlText(std::string_view text, TidlText& into)
+{
+    TableReader reader(into);
+    while (!text.empty())
+        reader.read(scan::takeLine(text));
 }
 
 } // namespace npuscope

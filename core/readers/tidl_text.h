@@ -40,13 +40,19 @@ struct TidlText {
     std::vector<TidlOffload> offloads;
     /// The first few lines that report an error, or that the model stays on the Arm cores.
     std::vector<std::string> complaints;
-    /// Numbers of the lines that start like a row and cannot be read.
-    std::vector<std::size_t> damagedLines;
+    /// The number of the first line that starts like a row and cannot be read; 0 for none.
+    std::size_t firstDamagedLine = 0;
+
+    /// Where the latest text stopped: after so many lines, and in a table with this header unless it is empty.
+    std::size_t lines = 0;
+    std::string openHeader;
 };
 
 bool looksLikeTidlText(std::string_view text);
 
 /// Adds to `into`. Columns are found by name, and whatever stands before a row on its line is passed over.
 void readTidlText(std::string_view text, TidlText& into);
+/// Likewise, for the lines that follow the latest text, whose table they may carry on.
+void continueTidlText(std::string_view text, TidlText& into);
 
 } // namespace npuscope

@@ -29,6 +29,12 @@ constexpr std::array<KnownTool, 7> knownTools{{
 
 } // namespace
 
+bool looksLikeToolOutput(std::string_view text)
+{
+    return looksLikeTiDataSheet(text)
+        || std::ranges::any_of(knownTools, [&](const KnownTool& known) { return known.recognises(text); });
+}
+
 std::vector<RunEvents> importToolOutput(const std::string& name, const std::string& text)
 {
     if (looksLikeTiDataSheet(text))

@@ -7,11 +7,14 @@ namespace npuscope {
 
 struct Run;
 
+bool looksLikeToolOutput(std::string_view text);
 /// The runs in `text`; none if it is from no tool of this header. Folding them throws BadInput for damaged text.
 std::vector<RunEvents> importToolOutput(const std::string& name, const std::string& text);
 void foldToolOutput(Run& run, const Event& event);
 
 bool looksLikeBenchmarkLog(std::string_view text);
+/// True of some piece of every text that looks like one.
+bool mayHoldBenchmarkLog(std::string_view piece);
 /// One run for each start of benchmark_model.
 std::vector<RunEvents> importBenchmarkLog(const std::string& name, const std::string& text);
 /// `firstLine` is the number that the text's first line had in its file.

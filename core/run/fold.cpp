@@ -11,7 +11,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -30,8 +29,7 @@ void foldHeader(Run& run, const Event& event)
     run.id = event["id"].text();
     run.name = event["name"].text();
     run.started = event["started"].text();
-    const auto* source = std::ranges::find(sourceNames, event["source"].text());
-    run.source = source == sourceNames.end() ? RunSource::Report : static_cast<RunSource>(source - sourceNames.begin());
+    run.source = sourceNamed(event["source"].text());
     run.target = event["target"].text();
     run.settings = settingsFromJson(event["settings"]);
     run.countsAreLabelled = event["counts_are_labelled"].flag();
@@ -74,13 +72,32 @@ void foldNodes(Pass& pass, const Event& event)
     ++pass.nodeInferences;
 }
 
-void groupLoggedReadings(Pass& pass, std::ptrdiff_t operators)
+/// The start says how the runtime was set up and the end why it failed; the middle of a flood says nothing.
+void keepEndsOfLog(Pass& pass, std::string_view text)
 {
-    if (pass.loggedReadings.empty() || operators == 0)
+    constexpr auto kept = limits::mebibyte / 8;
+    if (pass.isLogShortened && text.size() >= kept) {
+        pass.log.replace(pass.log.size() - kept, kept, text.substr(text.size() - kept));
         return;
-    pass.inferences.clear();
-    for (auto first = pass.loggedReadings.begin(); pass.loggedReadings.end() - first >= operators; first += operators)
-        pass.inferences.emplace_back(first, first + operators);
+    }
+    pass.log += text;
+    if (pass.log.size() <= 3 * kept && !pass.isLogShortened)
+        return;
+    pass.log.replace(kept, pass.log.size() - 2 * kept, "\n[…]\n");
+    pass.isLogShortened = pass.kind == "log";
+}
+
+/// One piece of an imported log, which carries on from the piece before.
+void foldLogText(Pass& pass, const Event& event, bool isTidl)
+{
+    if (isTidl) {
+        continueTidlText(event.payload, pass.tidl);
+    } else {
+        readDelegateText(event.payload, pass.delegate, pass.inferences);
+        pass.inferences.groupEvery(pass.delegate.operatorsPerInference());
+        pass.events = pass.delegate.events();
+    }
+    keepEndsOfLog(pass, event.payload);
 }
 
 void foldText(Pass& pass, const Event& event, bool isTidl)
@@ -91,20 +108,22 @@ void foldText(Pass& pass, const Event& event, bool isTidl)
         readTidlText(event.payload, pass.tidl);
         if (isTimed)
             return;
-        if (pass.kind != "log")
+        if (pass.kind != "log") {
             pass.tidl.tables.resize(earlier);
+            pass.tidl.openHeader.clear();
+        }
     } else if (event.fields.has("operators")) {
-        pass.loggedReadings = readDelegateText(event.payload).readings;
-        groupLoggedReadings(pass, std::max(1, event["operators"].smallInteger()));
+        pass.delegate = {};
+        pass.inferences = {};
+        readDelegateText(event.payload, pass.delegate, pass.inferences);
+        pass.inferences.groupEvery(static_cast<std::size_t>(std::max(1, event["operators"].smallInteger())));
     } else if (isTimed) {
-        if (auto readings = readDelegateText(event.payload).readings; !readings.empty())
-            pass.inferences.push_back(std::move(readings));
+        DelegateText own;
+        readDelegateText(event.payload, own, pass.inferences);
+        pass.inferences.endInference();
         return;
     }
-    // The start says how the runtime was set up and the end why it failed; the middle of a flood says nothing.
-    pass.log += event.payload;
-    if (constexpr auto kept = limits::mebibyte / 8; pass.log.size() > 3 * kept)
-        pass.log.replace(kept, pass.log.size() - 2 * kept, "\n[…]\n");
+    keepEndsOfLog(pass, event.payload);
 }
 
 void foldIntoPass(Run& run, const Event& event)
@@ -116,6 +135,8 @@ void foldIntoPass(Run& run, const Event& event)
         foldNodes(pass, event);
     } else if (event.type == "text") {
         foldText(pass, event, run.tidl.has_value());
+    } else if (event.type == "log_text") {
+        foldLogText(pass, event, run.tidl.has_value());
     } else if (event.type == "subgraphs") {
         pass.subgraphReadings.push_back(event.fields);
     } else if (event.type == "profile") {
@@ -169,8 +190,10 @@ bool foldSubject(Run& run, const Event& event)
         run.runtime = readRuntimeFacts(event.fields);
     } else if (type == "model") {
         run.model = std::make_shared<const ModelInfo>(modelFromEvent(event));
-        for (auto& pass : run.passes)
-            groupLoggedReadings(pass, std::ssize(run.model->partitions));
+        for (auto& pass : run.passes) {
+            if (pass.inferences.isLogged() && !run.model->partitions.empty())
+                pass.inferences.groupEvery(run.model->partitions.size());
+        }
     } else if (type == "vela") {
         run.compilation = {.version = event["version"].text(), .ranOn = event["ran_on"].text()};
     } else if (type == "vela_file") {
@@ -271,18 +294,10 @@ std::string_view sourceName(RunSource source)
     return sourceNames.at(static_cast<std::size_t>(source));
 }
 
-double cycleSpread(const Pass& pass)
+RunSource sourceNamed(std::string_view name)
 {
-    double fewest = HUGE_VAL;
-    double most = 0;
-    for (const auto& inference : pass.inferences) {
-        double cycles = 0;
-        for (const auto& reading : inference)
-            cycles += static_cast<double>(reading.cycles.value_or(0));
-        fewest = cycles > 0 ? std::min(fewest, cycles) : fewest;
-        most = std::max(most, cycles);
-    }
-    return std::max(1.0, most / fewest);
+    const auto* source = std::ranges::find(sourceNames, name);
+    return source == sourceNames.end() ? RunSource::Report : static_cast<RunSource>(source - sourceNames.begin());
 }
 
 void checkStated(const Run& run, const Stated& stated)

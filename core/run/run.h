@@ -51,11 +51,10 @@ struct Pass {
     double nodeWallNanoseconds = 0;
     std::size_t nodeInferences = 0;
 
-    /// For each timed inference, one reading per `ethos-u` operator.
-    std::vector<std::vector<NpuReading>> inferences;
-    /// An imported log's readings. It has no marks between inferences, so they are grouped anew once the model is
-    /// known.
-    std::vector<NpuReading> loggedReadings;
+    /// The timed ones. An imported log has no marks between them, so its are grouped anew once the model is known.
+    NpuInferences inferences;
+    /// What else an imported delegate log has said.
+    DelegateText delegate;
     /// What TI's runtime printed. On a board, only timed inferences' tables are kept.
     TidlText tidl;
     /// The fields of each `subgraphs` event.
@@ -63,18 +62,19 @@ struct Pass {
     OrtProfile profile;
     /// Vendor text that belongs to no timed inference.
     std::string log;
+    /// The middle of an imported log has been left out of `log`.
+    bool isLogShortened = false;
 
     /// The agent's `error` event and the `done` that ended the pass; null if there was none.
     Json error;
     Json done;
 };
 
-/// The most cycles that one inference took over the fewest; 1 without two to compare.
-double cycleSpread(const Pass& pass);
-
 /// `Model` is a model file that has only been looked at, and `System` a board that has only been watched.
 enum class RunSource { Board, Estimate, Log, Report, Model, System, Application, Pipeline };
 std::string_view sourceName(RunSource source);
+/// `Report` for a name that is not known.
+RunSource sourceNamed(std::string_view name);
 
 /// Everything that a run's events say, without interpretation.
 struct Run {

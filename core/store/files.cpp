@@ -1,7 +1,10 @@
 #include "core/store/files.h"
 
 #include "core/events/descriptor.h"
-#include "core/events/limits.h"
+#include "core/model/model_reader.h"
+#include "core/model/tensor_data.h"
+#include "core/model/tflite_reader.h"
+#include "core/store/input_file.h"
 
 #include <algorithm>
 
@@ -13,6 +16,33 @@ namespace npuscope {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Where nothing shows what a pipe or a device holds, only its length tells it from one that never ends.
+void refuseEndlessStream(InputFile& file)
+{
+    const auto start = file.start(64);
+    if (looksLikeTfLite(start) || looksLikeOnnx(start) || looksLikeNpy(start))
+        return;
+    if (std::string past; file.read(4 * InputFile::sniffedBytes, 1, past) > 0)
+        throw BadInput("too-large",
+                       file.path().string() + " gave 64 MiB that are no model or NumPy array, and may never end.",
+                       "Save it to a file and give that.");
+}
+
+/// A raw input may be all zeros, but is not this large: a 4K picture in floating point has 95 MiB.
+void refuseZeros(InputFile& file)
+{
+    constexpr std::size_t largestBlank = 128 * limits::mebibyte;
+    if (std::string past; file.read(largestBlank, 1, past) == 0)
+        return;
+    if (file.start(InputFile::sniffedBytes).find_first_not_of('\0') == std::string::npos)
+        throw BadInput("only-zeros", file.path().string() + " is larger than 128 MiB and starts with 16 MiB of zeros.",
+                       "Check that it was copied or downloaded whole.");
+}
+
+} // namespace
+
 Failure cannotWrite(const Path& path, const std::string& reason)
 {
     return {"cannot-write", path.string() + " cannot be written: " + reason + ".",
@@ -21,19 +51,12 @@ Failure cannotWrite(const Path& path, const std::string& reason)
 
 std::string readFile(const Path& path)
 {
-    std::error_code error;
-    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!file || fs::is_directory(path, error))
-        throw BadInput("cannot-read",
-                       path.string() + " cannot be read: " + (file ? "it is a folder" : lastSystemError()) + ".",
-                       "Check the path and its permissions.");
-    const auto size = fs::file_size(path, error);
-    auto bytes = !error && size > limits::fileBytes ? std::string() : file.tryReadUpTo(limits::fileBytes + 1);
-    if (!bytes)
-        throw BadInput("cannot-read", path.string() + " cannot be read: " + lastSystemError() + ".", "Check the disk.");
-    if ((error ? bytes->size() : size) > limits::fileBytes)
-        throw BadInput("too-large", path.string() + " is larger than the limit of 2 GiB.", "");
-    return std::move(*bytes);
+    InputFile file(path);
+    if (file.isStream())
+        refuseEndlessStream(file);
+    else
+        refuseZeros(file);
+    return file.whole();
 }
 
 void writeFile(const Path& path, std::string_view bytes)

@@ -11,7 +11,7 @@ namespace npuscope {
 
 using Path = std::filesystem::path;
 
-/// Throws BadInput, also for a file over the size limit.
+/// Throws BadInput, also for a file over the size limit, a large one of zeros, and a stream that may never end.
 std::string readFile(const Path& path);
 
 /// Replaces the file in one step, so that a failure leaves an older one whole. Throws Failure.

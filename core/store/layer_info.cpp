@@ -47,8 +47,10 @@ void checkTraceFits(const Run& run, const ModelInfo& model)
 {
     const auto streams = decodeStreams(model);
     for (const auto& pass : run.passes) {
-        for (std::size_t index = 0; index < std::min(streams.size(), pass.loggedReadings.size()); ++index) {
-            if (!couldBeTraceOf(streams[index], pass.loggedReadings[index]))
+        const auto& logged = pass.inferences;
+        const auto readings = logged.isLogged() ? logged.readings() : NpuInference{};
+        for (std::size_t index = 0; index < std::min(streams.size(), readings.size()); ++index) {
+            if (!couldBeTraceOf(streams[index], ownTrace(logged.traceOf(readings[index]), readings[index].cycles)))
                 throw BadInput("streams-differ",
                                "The trace in " + run.name + " does not follow the command stream of " + model.fileName
                                    + ".",

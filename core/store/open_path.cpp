@@ -5,6 +5,7 @@
 #include "core/readers/mlia.h"
 #include "core/readers/tool_output.h"
 #include "core/store/layer_info.h"
+#include "core/store/log_file.h"
 #include "core/store/model_files.h"
 #include "core/store/model_source.h"
 #include "core/store/run_file.h"
@@ -31,6 +32,11 @@ std::optional<Path> otherStream(Path path)
     if (partner == partners.end() || !fs::is_regular_file(path.replace_extension(partner->second), error))
         return std::nullopt;
     return path;
+}
+
+bool isStandardOutput(const Path& stream)
+{
+    return stream.string().ends_with("out");
 }
 
 Problem refusalOf(const Path& path)
@@ -78,8 +84,9 @@ void dropRepeatedEstimates(std::vector<OpenedRun>& runs)
 
 class Opener {
 public:
-    explicit Opener(const Stated& stated)
+    Opener(const Stated& stated, const OpenOptions& options)
         : m_stated(stated)
+        , m_options(options)
     {
     }
 
@@ -112,22 +119,18 @@ private:
         return extensions.contains(lowered(file.extension().string()));
     }
 
+    /// False if it was seen before.
+    bool markSeen(const Path& path) { return m_seen.insert(fs::absolute(path).lexically_normal()).second; }
+
     /// False when the file is of no known kind.
     bool tryFile(const Path& path)
     {
-        if (!m_seen.insert(fs::absolute(path).lexically_normal()).second)
+        if (!markSeen(path))
             return true;
         try {
             if (const auto summary = velaSummaryBeside(path))
                 return tryFile(*summary);
-            // First, and in pieces, because a tracer log can be far larger than is good to hold.
-            if (auto events = hasModelExtension(path.string()) || path.extension() == ".npus"
-                    ? std::nullopt
-                    : importTracerFile(path)) {
-                add(path, std::move(*events));
-                return true;
-            }
-            return readKnown(path, readFile(path));
+            return readKnown(path);
         } catch (const Failure& failure) {
             auto problem = failure.problem();
             if (!contains(problem.cause, path.stem().string()))
@@ -137,17 +140,81 @@ private:
         }
     }
 
-    bool readKnown(const Path& path, const std::string& bytes)
+    bool readKnown(const Path& path)
     {
-        if (looksLikeRunFile(bytes)) {
-            keep({path, readRun(bytes), {}});
-            return true;
-        }
-        if (looksLikeTfLite(bytes) || looksLikeOnnx(bytes) || hasModelExtension(path.string())) {
+        // A model is opened again by whoever needs it, and a pipe gives its bytes only once.
+        if (std::error_code error; hasModelExtension(path.string()) && fs::is_other(path, error)) {
             opened.models.push_back(path);
             return true;
         }
-        const auto text = importedText(bytes);
+        InputFile file(path);
+        const auto start = file.start(64);
+        if (looksLikeRunFile(start)) {
+            readRunIn(file);
+            return true;
+        }
+        if (looksLikeTfLite(start) || looksLikeOnnx(start) || hasModelExtension(path.string())) {
+            opened.models.push_back(path);
+            return true;
+        }
+        if (auto events = path.extension() == ".npus" ? std::nullopt : importTracerFile(path)) {
+            add(path, std::move(*events));
+            return true;
+        }
+        const auto kind = skimLog(file);
+        if (kind == LogKind::Unknown)
+            return false;
+        return readInPieces(file, kind) || readWhole(path, importedText(file.whole()));
+    }
+
+    void readRunIn(InputFile& file)
+    {
+        const auto& path = file.path();
+        if (file.isStream()) {
+            keep({path, readRun(file.whole())});
+            return;
+        }
+        if (m_options.model) {
+            if (const auto other = identifyRunFile(path); !other.id.empty() && other.name != *m_options.model) {
+                Run run{.id = other.id,
+                        .name = other.name,
+                        .started = other.started,
+                        .source = sourceNamed(other.source),
+                        .target = other.target};
+                opened.runs.push_back({.file = path, .run = std::move(run), .isPassedOver = true});
+                return;
+            }
+        }
+        keep({path, readRunFile(path)});
+    }
+
+    /// False when the file has to be read whole.
+    bool readInPieces(InputFile& file, LogKind kind)
+    {
+        const auto& path = file.path();
+        if (kind == LogKind::Other)
+            return false;
+        const auto other = kind == LogKind::Delegate ? otherStream(path) : std::nullopt;
+        if (other && isStandardOutput(*other))
+            return false;
+        if (other)
+            markSeen(*other);
+        return addLog(path, file, kind, other ? importedText(readFile(*other)) : "");
+    }
+
+    /// The run is named after `path`, which may be the companion's. False when `file` has to be read whole.
+    bool addLog(const Path& path, InputFile& file, LogKind kind, const std::string& companion)
+    {
+        if (looksLikeBenchmarkLog(companion))
+            return false;
+        auto log = importLogFile(file, {kind, path.stem(), companion, m_options.runsFolder});
+        if (log)
+            keep({.file = path, .run = std::move(log->run), .storedAs = log->runFile});
+        return log.has_value();
+    }
+
+    bool readWhole(const Path& path, const std::string& text)
+    {
         if (looksLikeMlia(text))
             return addAll(path, importMlia(path.filename(), text));
         if (looksLikeVelaSummary(text))
@@ -159,7 +226,7 @@ private:
         if (looksLikeBenchmarkLog(text) && !otherStream(path))
             return addAll(path, importBenchmarkLog(path.stem(), text));
         // A script that compiles a model and then runs it prints Vela's estimate before the counts.
-        if (readDelegateText(text).readings.empty() && addAll(path, importToolOutput(path.stem(), text)))
+        if (readDelegateText(text).readings == 0 && addAll(path, importToolOutput(path.stem(), text)))
             return true;
         if (!looksLikeDelegateText(text) && !looksLikeBenchmarkLog(text))
             return false;
@@ -179,9 +246,13 @@ private:
     {
         std::string companion;
         if (const auto other = otherStream(path)) {
-            m_seen.insert(fs::absolute(*other).lexically_normal());
+            markSeen(*other);
+            InputFile file(*other);
+            if (isStandardOutput(*other) && skimLog(file) == LogKind::Delegate
+                && addLog(path, file, LogKind::Delegate, text))
+                return;
             companion = importedText(readFile(*other));
-            if (other->string().ends_with("out"))
+            if (isStandardOutput(*other))
                 std::swap(text, companion);
         }
         if (looksLikeBenchmarkLog(companion) || looksLikeBenchmarkLog(text))
@@ -204,6 +275,7 @@ private:
     }
 
     const Stated& m_stated;
+    const OpenOptions& m_options;
     std::set<Path> m_seen;
 };
 
@@ -215,9 +287,9 @@ Run describeModelFile(const Path& path)
         {runHeader(ModelSource{path}.name(), RunSource::Model, "Model file"), toEvent(readModelAt(path)), endEvent()});
 }
 
-Opened openPaths(const std::vector<Path>& paths, const Stated& stated)
+Opened openPaths(const std::vector<Path>& paths, const Stated& stated, const OpenOptions& options)
 {
-    Opener opener(stated);
+    Opener opener(stated, options);
     for (const auto& path : paths)
         opener.open(path);
     dropRepeatedEstimates(opener.opened.runs);

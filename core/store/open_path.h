@@ -9,8 +9,20 @@ namespace npuscope {
 struct OpenedRun {
     Path file;
     Run run;
-    /// What to store in a workspace; empty when `file` is a run file already.
+    /// What to store in a workspace. Empty when `file` is a run file already, and for a log that is read in pieces,
+    /// which only `OpenOptions::runsFolder` stores.
     RunEvents importedEvents;
+    /// The run file that such a log was stored as.
+    Path storedAs;
+    /// `run` has only its id, name, source, target and start, because the rest was not wanted.
+    bool isPassedOver = false;
+};
+
+struct OpenOptions {
+    /// Run files of any other model are passed over.
+    std::optional<std::string> model;
+    /// A log that is read in pieces is stored here meanwhile.
+    std::optional<Path> runsFolder;
 };
 
 struct Opened {
@@ -21,7 +33,7 @@ struct Opened {
 };
 
 /// Opens files and folders, telling each file by its content. In a folder, files of no known kind are passed over.
-Opened openPaths(const std::vector<Path>& paths, const Stated& stated = {});
+Opened openPaths(const std::vector<Path>& paths, const Stated& stated = {}, const OpenOptions& options = {});
 
 /// A run that holds only what the model file itself tells. Throws BadInput.
 Run describeModelFile(const Path& path);

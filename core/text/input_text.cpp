@@ -2,6 +2,7 @@
 
 #include "core/events/failure.h"
 #include "core/events/limits.h"
+#include "core/text/scan.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <sstream>
 
 namespace npuscope {
@@ -30,9 +32,20 @@ bool takeShape(std::string_view& text, std::string_view shape)
     return true;
 }
 
-void takeAnyOf(std::string_view& text, std::string_view characters)
+/// Takes the digits and marks of a time's fraction and zone.
+void takeRestOfTime(std::string_view& text, bool withSpaces)
 {
-    text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+    const auto belongs = [&](char character) {
+        return scan::isDigit(character) || character == '.' || character == ',' || character == ':' || character == '+'
+            || character == '-' || character == 'Z' || (withSpaces && character == ' ');
+    };
+    text.remove_prefix(static_cast<std::size_t>(std::ranges::find_if_not(text, belongs) - text.begin()));
+}
+
+/// Rules most lines out by two characters. A stamp starts with a bracket, a digit, or a name of three letters.
+bool mayHaveTimeStamp(std::string_view line)
+{
+    return line.size() > 3 && (line[0] == '[' || scan::isDigit(line[0]) || (line[0] != ' ' && line[3] == ' '));
 }
 
 /// "[12:30:01.250] ", "2025-01-31T12:30:01Z ", "Jan 31 12:30:01 ", "[   12.345678] " and the like.
@@ -40,26 +53,27 @@ std::string_view withoutTimeStamp(std::string_view line)
 {
     auto rest = line;
     const bool isBracketed = takeShape(rest, "[");
-    for (const auto* date :
-         {"9999-99-99 ", "9999-99-99T", "9999/99/99 ", "99/99/9999 ", "99.99.9999 ", "AAA AAA _9 ", "AAA _9 "}) {
+    static constexpr std::array<std::string_view, 7> dates{"9999-99-99 ", "9999-99-99T", "9999/99/99 ", "99/99/9999 ",
+                                                           "99.99.9999 ", "AAA AAA _9 ", "AAA _9 "};
+    for (const auto date : dates) {
         if (takeShape(rest, date))
             break;
     }
     const bool hasClock = takeShape(rest, "99:99:99");
     if (isBracketed) {
         const auto start = rest;
-        takeAnyOf(rest, "0123456789.,:+-Z ");
+        takeRestOfTime(rest, true);
         const bool hasSeconds = contains(start.substr(0, start.size() - rest.size()), ".");
         if (!(hasClock || hasSeconds) || !takeShape(rest, "]"))
             return line;
         takeShape(rest, " ");
         return rest;
     }
-    takeAnyOf(rest, "0123456789.,:+-Z");
+    takeRestOfTime(rest, false);
     return hasClock && (takeShape(rest, " -> ") || takeShape(rest, " ") || trimmed(rest).empty()) ? rest : line;
 }
 
-void checkLineLength(std::size_t length, std::size_t number, const std::string& what)
+void checkLineLength(std::size_t length, std::size_t number, std::string_view what)
 {
     if (length > limits::lineBytes)
         throw BadInput("too-large", fmt::format("Line {} of {} is longer than the limit of 16 MiB.", number, what), "");
@@ -116,18 +130,28 @@ std::string_view utf16MarkOf(std::string_view bytes)
 
 std::string importedText(std::string_view bytes)
 {
-    const auto plain = plainText(bytes);
-    std::string text;
-    text.reserve(plain.size());
-    std::size_t number = 0;
-    for (std::string_view rest = plain; !rest.empty();) {
-        const auto length = std::min(rest.find('\n'), rest.size());
-        checkLineLength(length, ++number, "the file");
-        const auto line = rest.substr(0, length + 1);
-        text += withoutTimeStamp(line);
-        rest.remove_prefix(line.size());
-    }
+    auto text = plainText(bytes);
+    dropTimeStamps(text, 0);
     return text;
+}
+
+std::size_t dropTimeStamps(std::string& text, std::size_t earlierLines)
+{
+    std::size_t count = 0;
+    char* end = text.data();
+    for (std::string_view rest = text; !rest.empty();) {
+        const auto length = std::min(rest.find('\n'), rest.size());
+        checkLineLength(length, earlierLines + ++count, "the file");
+        auto line = rest.substr(0, length + 1);
+        rest.remove_prefix(line.size());
+        if (mayHaveTimeStamp(line))
+            line = withoutTimeStamp(line);
+        if (line.data() != end)
+            std::memmove(end, line.data(), line.size());
+        end += line.size();
+    }
+    text.resize(static_cast<std::size_t>(end - text.data()));
+    return count;
 }
 
 void checkSampleCount(std::size_t count)

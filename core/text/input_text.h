@@ -13,6 +13,9 @@ std::string_view utf16MarkOf(std::string_view bytes);
 /// Throws BadInput past the line limit.
 std::string importedText(std::string_view bytes);
 
+/// The second half of importedText(), for plain text that follows `earlierLines`. Returns the number of its lines.
+std::size_t dropTimeStamps(std::string& text, std::size_t earlierLines);
+
 /// These throw BadInput past their limit.
 void checkSampleCount(std::size_t count);
 void checkNesting(std::size_t depth, const std::string& what);

@@ -21,7 +21,7 @@ CommandStream streamOfSizes(const std::vector<int>& cycles)
     return stream;
 }
 
-std::vector<std::uint64_t> cyclesOf(const std::vector<TraceRecord>& records)
+std::vector<std::uint64_t> cyclesOf(std::span<const TraceRecord> records)
 {
     std::vector<std::uint64_t> cycles;
     std::ranges::transform(records, std::back_inserter(cycles), &TraceRecord::cycles);
@@ -50,9 +50,7 @@ private slots:
     void junkAndEarlierRunsAreDropped()
     {
         using Cycles = std::vector<std::uint64_t>;
-        const auto own = [](std::vector<TraceRecord> trace) {
-            return cyclesOf(ownRecords({.cycles = 1000, .trace = std::move(trace)}));
-        };
+        const auto own = [](const std::vector<TraceRecord>& trace) { return cyclesOf(ownTrace(trace, 1000).records); };
         QCOMPARE(own({{5, 0}, {10, 8}, {20, 16}}), (Cycles{10, 20}));
         QCOMPARE(own({{0, 0}, {10, 8}, {900, 16}, {0, 0}, {11, 8}, {21, 16}}), (Cycles{11, 21}));
         QCOMPARE(own({{0, 0}, {10, 8}, {900, 16}, {77777, 0xdead}, {11, 8}, {21, 16}}), (Cycles{11, 21}));
@@ -61,9 +59,8 @@ private slots:
 
     void theCycleCounterClosesTheLastStretch()
     {
-        const NpuReading reading{.cycles = 10'000,
-                                 .trace = {{0, 0}, {500, 104}, {1500, 160}, {3500, 204}, {4000, 304}}};
-        const auto traced = attributeCycles(streamOfSizes({3000, 500, 6000}), {&reading});
+        const std::vector<TraceRecord> records{{0, 0}, {500, 104}, {1500, 160}, {3500, 204}, {4000, 304}};
+        const auto traced = attributeCycles(streamOfSizes({3000, 500, 6000}), {ownTrace(records, 10'000)});
         QCOMPARE(traced.operations, (std::vector<double>{3000, 500, 6000}));
         QCOMPARE(traced.setUp, 500.0);
         QCOMPARE(traced.resolution, 500.0);
@@ -74,13 +71,14 @@ private slots:
     {
         // While an operation runs, QREAD stands at the command word two further on; at the end, on STOP.
         const std::vector cycles{9000, 700, 20'000, 1500, 600, 12'000, 3000, 1000};
-        NpuReading reading{.cycles = 100, .trace = {{0, 0}}};
+        std::vector<TraceRecord> records{{0, 0}};
+        std::uint64_t counter = 100;
         for (std::uint32_t index = 0; index < cycles.size(); ++index) {
             if (index + 1 < cycles.size())
-                reading.trace.push_back({*reading.cycles, std::min(100 * (index + 3), 808U)});
-            *reading.cycles += cycles[index];
+                records.push_back({counter, std::min(100 * (index + 3), 808U)});
+            counter += cycles[index];
         }
-        const auto traced = attributeCycles(streamOfSizes(cycles), {&reading});
+        const auto traced = attributeCycles(streamOfSizes(cycles), {ownTrace(records, counter)});
         QCOMPARE(traced.runAhead, 1);
         QCOMPARE(traced.operations, std::vector<double>(cycles.begin(), cycles.end()));
         QVERIFY(!traced.isShared[5] && traced.isShared[6] && traced.isShared[7]);
@@ -88,8 +86,8 @@ private slots:
 
     void aMissedOperationGetsNothing()
     {
-        const NpuReading reading{.cycles = 9000, .trace = {{0, 0}, {1000, 104}, {5000, 304}}};
-        QCOMPARE(attributeCycles(streamOfSizes({4000, 250, 4000}), {&reading}).operations,
+        const std::vector<TraceRecord> records{{0, 0}, {1000, 104}, {5000, 304}};
+        QCOMPARE(attributeCycles(streamOfSizes({4000, 250, 4000}), {ownTrace(records, 9000)}).operations,
                  (std::vector<double>{4000, 0, 4000}));
     }
 

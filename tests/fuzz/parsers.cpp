@@ -7,6 +7,7 @@
 #include "core/readers/edgeai_config.h"
 #include "core/readers/vela_debug_database.h"
 #include "core/run/stage_change.h"
+#include "core/store/line_pieces.h"
 #include "core/store/open_path.h"
 #include "core/store/run_file.h"
 #include "core/text/shell_words.h"
@@ -37,6 +38,15 @@ void openAsFile(const std::string& bytes)
     for (auto& opened : openPaths({"/proc/self/fd/" + std::to_string(file.get())}).runs)
         runs.push_back(std::move(opened.run));
     report(runs);
+}
+
+void readInPieces(const std::string& bytes)
+{
+    const Descriptor memory(memfd_create("input", 0));
+    memory.writeAll(bytes);
+    InputFile file("/proc/self/fd/" + std::to_string(memory.get()));
+    LinePieces pieces(file, 1 + bytes.size() % 40);
+    for (std::string piece; pieces.next(piece);) { }
 }
 
 void readAsModel(const std::string& bytes)
@@ -75,6 +85,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
         {"command-stream", [](Bytes bytes) { decodeCommandStream(bytes); }, "?",
          "COP1\x01\0\x10\0\x08\x30\0\x10\x01\0\x06\x10\x02\0\x02\0\x02\0\0\0\0\0\xff\xff"s},
         {"delegate-log", openAsFile, "delegate-output/"},
+        {"line-pieces", readInPieces, "?", "\x1b[1m[1.5] a\r\nb\r\x1b[0m\nc\r12:30:01 d"},
         {"pmu-summary", openAsFile, "imx93-pmu-report"},
         {"mlia", openAsFile, "mlia/schema-"},
         {"vela-csv", openAsFile, "4.5.0/kws_ref_model_summary"},

@@ -23,11 +23,11 @@ struct Imported {
 };
 
 /// Where a reader breaks down, the files are opened one by one, so that only the one at fault is left out.
-Opened openWhatOpens(const std::vector<Path>& paths)
+Opened openWhatOpens(const std::vector<Path>& paths, const OpenOptions& options)
 {
     std::vector<Path> parts = paths;
     try {
-        return openPaths(paths);
+        return openPaths(paths, {}, options);
     } catch (const std::exception& exception) {
         if (std::error_code error; paths.size() == 1 && std::filesystem::is_directory(paths[0], error))
             parts = filesUnder(paths[0]);
@@ -36,7 +36,7 @@ Opened openWhatOpens(const std::vector<Path>& paths)
     }
     Opened all;
     for (const auto& part : parts) {
-        auto opened = openWhatOpens({part});
+        auto opened = openWhatOpens({part}, options);
         std::ranges::move(opened.runs, std::back_inserter(all.runs));
         std::ranges::move(opened.models, std::back_inserter(all.models));
         std::ranges::move(opened.problems, std::back_inserter(all.problems));
@@ -46,6 +46,8 @@ Opened openWhatOpens(const std::vector<Path>& paths)
 
 Path copyInto(const Path& runsFolder, const OpenedRun& opened)
 {
+    if (!opened.storedAs.empty())
+        return opened.storedAs;
     makeFolder(runsFolder);
     if (!opened.importedEvents.empty())
         return writeRunFile(runsFolder, opened.importedEvents);
@@ -58,14 +60,14 @@ Path copyInto(const Path& runsFolder, const OpenedRun& opened)
 /// it, and any other is copied there.
 Imported importPaths(const std::vector<Path>& paths, const std::optional<Path>& runsFolder)
 {
-    auto [runs, models, problems] = openWhatOpens(paths);
+    auto [runs, models, problems] = openWhatOpens(paths, {.runsFolder = runsFolder});
     Imported imported{.models = std::move(models), .problems = std::move(problems), .sources = paths};
     auto stored = runsFolder && !runs.empty() ? runFilesById(filesUnder(*runsFolder)) : std::map<std::string, Path>{};
     for (auto& opened : runs) {
         imported.sources.push_back(opened.file);
         try {
-            if (const auto known = stored.find(opened.run.id); known != stored.end()) {
-                imported.results.emplace_back(analyse(readRun(readFile(known->second))), known->second);
+            if (const auto known = stored.find(opened.run.id); known != stored.end() && opened.storedAs.empty()) {
+                imported.results.emplace_back(analyse(readRunFile(known->second)), known->second);
                 continue;
             }
             opened.run.name = asStoredText(opened.run.name);
@@ -76,6 +78,8 @@ Imported importPaths(const std::vector<Path>& paths, const std::optional<Path>& 
                 stored.emplace(opened.run.id, file);
             imported.results.emplace_back(result, file);
         } catch (const std::exception& exception) {
+            if (std::error_code error; !opened.storedAs.empty())
+                std::filesystem::remove(opened.storedAs, error);
             auto problem = problemFrom(exception, opened.file.string() + " cannot be analysed");
             if (!contains(problem.cause, opened.file.string()))
                 problem.cause = opened.file.string() + ": " + problem.cause;
