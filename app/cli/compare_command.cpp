@@ -12,7 +12,8 @@ namespace {
 /// Any unreadable file is refused: it could be the very run that a gate should have seen.
 Results runsToCompare(const Path& path, const Arguments& arguments)
 {
-    const auto opened = openPaths({path});
+    const auto chosen = arguments.has("model") ? std::optional(arguments.text("model")) : std::nullopt;
+    const auto opened = openPaths({path}, {}, {.model = chosen});
     if (!opened.problems.empty())
         throw BadInput(opened.problems.front());
     if (opened.runs.empty())

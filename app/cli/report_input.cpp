@@ -4,7 +4,7 @@
 #include "app/cli/vela_options.h"
 #include "core/analysis/what_if.h"
 #include "core/model/pmu_events.h"
-#include "core/store/open_path.h"
+#include "core/store/opened_results.h"
 #include "core/store/workspace.h"
 #include "core/text/strings.h"
 #include "remote/jobs/estimate_job.h"
@@ -65,24 +65,64 @@ void refuseErrors(const FrameTime& frame)
     }
 }
 
+/// The chosen model's latest trace, or else the latest of all; null without any.
+ResultPtr traceFrom(const Arguments& arguments, Results results)
+{
+    std::erase_if(results, [](const ResultPtr& result) { return !result->application; });
+    std::ranges::stable_sort(results, {}, [&](const ResultPtr& result) {
+        return std::pair(isChosen(arguments, result->name), result->started);
+    });
+    return results.empty() ? nullptr : results.back();
+}
+
+std::vector<StageChange> changesFrom(const Arguments& arguments)
+{
+    std::vector<StageChange> changes;
+    std::ranges::transform(arguments.texts("what-if"), std::back_inserter(changes), parseStageChange);
+    return changes;
+}
+
+/// Reads the runs of other models than the chosen one that addFrame() rests on.
+void needRunsOfFrame(OpenedResults& opened, const Arguments& arguments,
+                     const std::optional<FrameDescription>& described)
+{
+    const auto everything = [](const Run&) { return true; };
+    std::vector<std::string> required;
+    std::vector<std::string> traced;
+    const auto trace = arguments.has("frame") ? nullptr : traceFrom(arguments, opened.results());
+    if (trace) {
+        for (const auto& stage : trace->application->stages) {
+            if (stage.kind == CallKind::Model)
+                traced.push_back(Path(stage.modelPath).stem());
+        }
+    } else if (described) {
+        std::ranges::transform(described->stages, std::back_inserter(required), &FrameStage::model);
+    } else if (arguments.has("target-fps") || arguments.has("what-if")) {
+        opened.need(everything);
+    }
+    std::ranges::transform(changesFrom(arguments), std::back_inserter(required), &StageChange::model);
+    std::erase(required, "");
+    opened.needModels(traced);
+    opened.needModels(required);
+    // The complaint about a missing model lists all that there are.
+    const auto results = opened.results();
+    if (std::ranges::any_of(required, [&](const std::string& model) { return !findResult(model, results); }))
+        opened.need(everything);
+}
+
 /// A frame file comes first, then the latest trace, then the frame that a workspace or a summary describes.
-void addFrame(Input& input, const Arguments& arguments, const std::vector<Path>& paths)
+void addFrame(Input& input, const Arguments& arguments, const std::optional<FrameDescription>& described)
 {
     auto& report = input.report;
     const auto& results = report.results;
     input.frameChoice = frameChoiceFrom(arguments);
-    auto traces = results;
-    std::erase_if(traces, [](const ResultPtr& result) { return !result->application; });
-    std::ranges::stable_sort(traces, {}, [&](const ResultPtr& result) {
-        return std::pair(isChosen(arguments, result->name), result->started);
-    });
-    const auto described = frameFrom(arguments, paths, results);
+    const auto trace = traceFrom(arguments, results);
     const auto targetFps = arguments.number("target-fps", 0.001, 1e6);
-    if (!traces.empty() && !arguments.has("frame")) {
+    if (trace && !arguments.has("frame")) {
         if (const auto& group = input.frameChoice.group;
-            !group.empty() && std::ranges::count(traces.back()->application->groups, group, &FrameGroup::label) == 0)
+            !group.empty() && std::ranges::count(trace->application->groups, group, &FrameGroup::label) == 0)
             throw arguments.usageError("No group of frames is called \"" + group + "\".");
-        report.frame = tracedFrame(traces.back(), input.frameChoice,
+        report.frame = tracedFrame(trace, input.frameChoice,
                                    targetFps.value_or(described.value_or(FrameDescription{}).targetFps), results);
     } else if (described || targetFps || arguments.has("what-if")) {
         auto description = described ? *described : defaultFrame(results);
@@ -92,13 +132,11 @@ void addFrame(Input& input, const Arguments& arguments, const std::vector<Path>&
     if (arguments.has("frame"))
         refuseErrors(*report.frame);
 
-    std::vector<StageChange> changes;
-    std::ranges::transform(arguments.texts("what-if"), std::back_inserter(changes), parseStageChange);
-    if (!changes.empty())
+    if (const auto changes = changesFrom(arguments); !changes.empty())
         refuseErrors(report.whatIf.emplace(supposeFrame(*report.frame, changes, results)));
 }
 
-ResultPtr baselineFrom(const Arguments& arguments, const std::vector<Path>& paths, const Results& results)
+ResultPtr baselineFrom(const Arguments& arguments, const std::vector<Path>& paths, OpenedResults& all)
 {
     if (arguments.has("baseline")) {
         const auto opened = openPaths({arguments.text("baseline")});
@@ -108,9 +146,12 @@ ResultPtr baselineFrom(const Arguments& arguments, const std::vector<Path>& path
         return analyse(opened.runs[0].run);
     }
     const auto workspace = std::ranges::find_if(paths, isWorkspace);
-    const auto pinned = workspace == paths.end()
-        ? results.end()
-        : std::ranges::find(results, loadWorkspace(*workspace).baselineRun, &Result::id);
+    if (workspace == paths.end())
+        return nullptr;
+    const auto id = loadWorkspace(*workspace).baselineRun;
+    all.need([&](const Run& run) { return run.id == id; });
+    const auto results = all.results();
+    const auto pinned = std::ranges::find(results, id, &Result::id);
     return pinned == results.end() ? nullptr : *pinned;
 }
 
@@ -160,32 +201,46 @@ const std::vector<Option>& inputOptions()
 Input readInput(const Arguments& arguments)
 {
     const std::vector<Path> paths(arguments.operands().begin(), arguments.operands().end());
-    auto opened = openPaths(paths, statedFrom(arguments));
-    applyLayerInfo(arguments, opened.runs);
-    Input input;
-    auto& results = input.report.results;
-    for (const auto& item : opened.runs)
-        results.push_back(analyse(item.run));
+    const auto stated = statedFrom(arguments);
+    const auto chosen = arguments.has("model") ? std::optional(arguments.text("model")) : std::nullopt;
+    auto [runs, models, problems] = openPaths(paths, stated, {.model = chosen});
+    applyLayerInfo(arguments, runs);
+    const bool hasRuns = !runs.empty();
+    OpenedResults opened(std::move(runs), stated);
     // A model that merely lies in a folder beside its runs is not what was asked about.
-    for (const auto& model : opened.models) {
+    Results ofModels;
+    for (const auto& model : models) {
         try {
-            if (opened.runs.empty() || std::ranges::count(paths, model) > 0)
-                results.push_back(analyse(describeModelFile(model)));
+            if (!hasRuns || std::ranges::count(paths, model) > 0)
+                ofModels.push_back(analyse(describeModelFile(model)));
         } catch (const BadInput& failure) {
-            opened.problems.push_back(failure.problem());
+            problems.push_back(failure.problem());
         }
     }
-    if (results.empty() && !opened.problems.empty()) {
-        std::for_each(opened.problems.begin(), opened.problems.end() - 1,
+    if (!hasRuns && ofModels.empty() && !problems.empty()) {
+        std::for_each(problems.begin(), problems.end() - 1,
                       [](const Problem& problem) { complain(problem.message()); });
-        throw BadInput(opened.problems.back());
+        throw BadInput(problems.back());
     }
-    for (const auto& problem : opened.problems)
+    for (const auto& problem : problems)
         complain(problem.message());
-    input.hadProblems = !opened.problems.empty();
 
-    addFrame(input, arguments, paths);
-    input.report.baseline = baselineFrom(arguments, paths, results);
+    // Of all runs, only those imported from a report describe a frame.
+    opened.need([](const Run& run) { return run.source == RunSource::Report; });
+    if (const auto trace = traceFrom(arguments, opened.results()); !trace || !isChosen(arguments, trace->name))
+        opened.needLatestTrace();
+    const auto described = frameFrom(arguments, paths, opened.results());
+    needRunsOfFrame(opened, arguments, described);
+
+    Input input;
+    input.report.baseline = baselineFrom(arguments, paths, opened);
+    for (const auto& problem : opened.problems())
+        complain(problem.message());
+    input.hadProblems = !problems.empty() || !opened.problems().empty();
+    auto& results = input.report.results;
+    results = opened.results();
+    results.insert(results.end(), ofModels.begin(), ofModels.end());
+    addFrame(input, arguments, described);
     // Last, because the frame needs all the models.
     std::erase_if(results, [&](const ResultPtr& result) { return !isChosen(arguments, result->name); });
     if (results.empty())
