@@ -141,8 +141,9 @@ ResultPtr baselineFrom(const Arguments& arguments, const std::vector<Path>& path
     if (arguments.has("baseline")) {
         const auto opened = openPaths({arguments.text("baseline")});
         if (opened.runs.size() != 1)
-            throw opened.problems.empty() ? arguments.usageError("--baseline takes one run.")
-                                          : BadInput(opened.problems[0]);
+            throw opened.problems.empty()
+                ? arguments.usageError("--baseline takes one run, which " + arguments.text("baseline") + " is not.")
+                : BadInput(opened.problems[0]);
         return analyse(opened.runs[0].run);
     }
     const auto workspace = std::ranges::find_if(paths, isWorkspace);
