@@ -39,8 +39,9 @@ std::optional<double> wholeNumberIn(std::string_view cell)
     return whole;
 }
 
-/// wholeNumberIn(), with a short cut for digits after spaces.
-[[gnu::always_inline]] inline std::optional<double> figureIn(std::string_view cell)
+/// wholeNumberIn(), with a short cut for digits after spaces. NaN stands for nothing, because an optional would
+/// pass through memory, which takes a quarter of the time for a large log.
+[[gnu::always_inline]] inline double figureIn(std::string_view cell)
 {
     auto rest = cell;
     while (scan::take(rest, "        ")) { }
@@ -49,7 +50,7 @@ std::optional<double> wholeNumberIn(std::string_view cell)
     scan::take(rest, " ");
     if (std::uint64_t digits = 0; scan::takeNumber(rest, digits) && rest.empty())
         return static_cast<double>(static_cast<std::int64_t>(digits));
-    return wholeNumberIn(cell);
+    return wholeNumberIn(cell).value_or(NAN);
 }
 
 std::string_view lastWordOf(std::string_view cell)
@@ -133,11 +134,12 @@ public:
         return std::nullopt;
     }
 
-    std::optional<TidlRow> read(std::string_view line)
+    /// False for a line that is no row.
+    bool read(std::string_view line, TidlTable& into)
     {
         if (m_cells.split(line, m_separator))
-            return rowOf(m_cells);
-        return rowOf(splitCsvLine(line, m_separator));
+            return addRow(m_cells, into);
+        return addRow(splitCsvLine(line, m_separator), into);
     }
 
     bool startsLikeRow(std::string_view line) const
@@ -162,25 +164,29 @@ private:
     }
 
     template <typename Cells>
-    std::optional<TidlRow> rowOf(const Cells& cells) const
+    bool addRow(const Cells& cells, TidlTable& into) const
     {
         if (cells.size() < m_columns)
-            return std::nullopt;
+            return false;
         // Counted from the end, since a time stamp in front may hold a comma.
         const auto first = cells.size() - m_columns;
         const auto cell = [&](std::size_t column) {
-            return column < m_columns ? figureIn(cells[first + column]) : std::nullopt;
+            return column < m_columns ? figureIn(cells[first + column]) : double{NAN};
         };
         constexpr double mostLayers = 1U << 20U;
         const std::string_view layerCell = cells[first];
-        const auto layer = figureIn(lastWordOf(endsInDigit(layerCell) ? layerCell : trimmed(layerCell)));
-        const auto cycles = cell(m_cycles);
-        if (!layer || *layer < 0 || *layer > mostLayers || !cycles || *cycles < 0)
-            return std::nullopt;
-        const auto read = cell(m_read);
-        const auto written = cell(m_written);
-        return TidlRow{static_cast<int>(*layer), *cycles, cell(m_kernelCycles),
-                       read && written ? std::optional(*read + *written) : std::nullopt};
+        const double layer = figureIn(lastWordOf(endsInDigit(layerCell) ? layerCell : trimmed(layerCell)));
+        const double cycles = cell(m_cycles);
+        if (const bool isRow = layer >= 0 && layer <= mostLayers && cycles >= 0; !isRow)
+            return false;
+        auto& row = into.rows.emplace_back();
+        row.layer = static_cast<int>(layer);
+        row.cycles = cycles;
+        if (const double kernelCycles = cell(m_kernelCycles); !std::isnan(kernelCycles))
+            row.kernelCycles = kernelCycles;
+        if (const double ddrBytes = cell(m_read) + cell(m_written); !std::isnan(ddrBytes))
+            row.ddrBytes = ddrBytes;
+        return true;
     }
 
     /// Past the last column if there is none of that name.
@@ -242,15 +248,15 @@ public:
         ++m_into.lines;
         if (line.find("Layer Cycles") != std::string_view::npos && (opensTable(line) || closesTable(line)))
             return;
-        if (!m_layout || m_into.openHeader.empty()) {
-            readMessage(line, m_into);
-        } else if (const auto row = m_layout->read(line)) {
-            m_into.tables.back().rows.push_back(*row);
-        } else if (!m_layout->startsLikeRow(line)) {
-            readMessage(line, m_into);
-        } else if (m_into.firstDamagedLine == 0) {
-            m_into.firstDamagedLine = m_into.lines;
+        if (m_layout && !m_into.openHeader.empty()) {
+            if (m_layout->read(line, m_into.tables.back()))
+                return;
+            if (m_layout->startsLikeRow(line)) {
+                m_into.firstDamagedLine = m_into.firstDamagedLine > 0 ? m_into.firstDamagedLine : m_into.lines;
+                return;
+            }
         }
+        readMessage(line, m_into);
     }
 
 private:
