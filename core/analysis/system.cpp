@@ -3,6 +3,7 @@
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
+#include <bit>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,6 +20,21 @@ double meanOf(std::span<const Point> points)
     const auto sum =
         std::accumulate(points.begin(), points.end(), 0.0, [](double total, Point point) { return total + point.y; });
     return sum / static_cast<double>(points.size());
+}
+
+/// At most `mostPoints` of each series, evenly spread, and its last.
+std::vector<SystemSeries> thinned(const std::vector<SystemSeries>& all, std::size_t mostPoints)
+{
+    std::vector<SystemSeries> result;
+    for (const auto& [kind, name, points] : all) {
+        auto& kept = result.emplace_back(SystemSeries{kind, name}).points;
+        // A power of two keeps the same points from one snapshot to the next, so that a chart does not flicker.
+        const auto stride = std::bit_ceil(points.size() / mostPoints + 1);
+        for (std::size_t index = 0; index + 1 < points.size(); index += stride)
+            kept.push_back(points[index]);
+        kept.push_back(points.back());
+    }
+    return result;
 }
 
 SystemTrack trackOf(const SystemSeries& series)
@@ -46,13 +62,13 @@ Value meanWhileWorking(const SystemSeries& series, const Run& run)
                           : meanOf(points);
 }
 
-void addSystemMetrics(Metrics& metrics, const Run& run)
+void addSystemMetrics(Metrics& metrics, const std::vector<SystemSeries>& all, const Run& run)
 {
     const auto keepHighest = [&](const char* name, const Value& value) {
         if (!metrics[name] || value.orZero() > *metrics[name])
             metrics.set(name, value);
     };
-    for (const auto& series : run.system.series) {
+    for (const auto& series : all) {
         const auto& [kind, name, points] = series;
         if (kind == Kind::Temperature)
             keepHighest("temperature_max", std::ranges::max(points, {}, &Point::y).y);
@@ -66,13 +82,13 @@ void addSystemMetrics(Metrics& metrics, const Run& run)
     }
 }
 
-void warnOfClocks(Result& result, const Run& run)
+void warnOfClocks(Result& result, const std::vector<SystemSeries>& all, const Run& run)
 {
     // A governor may take a moment to raise the clock once the load begins.
     constexpr double settlingSeconds = 0.25;
     constexpr double tolerance = 0.1;
     std::vector<std::string> changes;
-    for (const auto& [kind, name, points] : run.system.series) {
+    for (const auto& [kind, name, points] : all) {
         const auto settled = std::ranges::find_if(points, [](Point point) { return point.x >= settlingSeconds; });
         if (kind != Kind::Clock || settled == points.end())
             continue;
@@ -120,12 +136,16 @@ void warnOfOtherWork(Result& result, const Run& run)
 
 void addSystem(Result& result, const Run& run)
 {
-    for (const auto& series : run.system.series)
+    // A live run is analysed many times a second, so it gets no more points than its first minute has.
+    constexpr std::size_t mostPointsLive = 600;
+    const auto all =
+        result.status == RunStatus::Running ? thinned(run.system.series, mostPointsLive) : run.system.series;
+    for (const auto& series : all)
         result.system.push_back(trackOf(series));
-    addSystemMetrics(result.metrics, run);
+    addSystemMetrics(result.metrics, all, run);
     if (run.source != RunSource::Board)
         return;
-    warnOfClocks(result, run);
+    warnOfClocks(result, all, run);
     warnOfOtherWork(result, run);
     if (const auto users = run.board.ti && run.tidl ? run.board.ti->describeUsers() : std::nullopt)
         result.findings.push_back(findingOf(*users, Severity::Warning));
