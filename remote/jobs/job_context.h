@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/result.h"
+#include "core/events/limits.h"
 #include "core/store/files.h"
 
 #include <functional>
@@ -24,6 +25,8 @@ struct JobContext {
     std::function<void(const ResultPtr&, const Path& runFile)> onResult = [](const ResultPtr&, const Path&) {};
     /// Whether TI's demo may be stopped until the job ends.
     std::function<bool()> mayStopDemo = [] { return false; };
+    /// A run that would have more samples, calls or tracer records than this carries on in a new file.
+    std::size_t samplesInOneFile = limits::samples;
 };
 
 } // namespace npuscope

@@ -54,8 +54,10 @@ public:
             throw;
         }
         Results results;
-        for (auto& subject : m_subjects)
+        for (auto& subject : m_subjects) {
+            std::ranges::copy(subject.recorder.fullRuns(), std::back_inserter(results));
             results.push_back(subject.recorder.finish(m_context.stop.stop_requested()));
+        }
         return results;
     }
 

@@ -13,7 +13,7 @@ struct NamedModel {
 struct MeasureRequest {
     std::vector<NamedModel> models;
     RunSettings settings;
-    /// Gets one run file for each model.
+    /// Gets one run file for each model, and another whenever one is full.
     Path folder;
     /// The runs' target; the board's name when empty.
     std::string target;

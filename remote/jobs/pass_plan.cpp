@@ -1,9 +1,9 @@
 #include "remote/jobs/pass_plan.h"
 
-#include "core/events/limits.h"
 #include "core/model/pmu_events.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace npuscope {
 namespace {
@@ -21,14 +21,14 @@ constexpr double longestNodePassSeconds = 3;
 
 std::vector<PlannedPass> planLatency(const RunSettings& settings)
 {
-    constexpr auto limit = static_cast<std::int64_t>(limits::samples);
+    constexpr auto endless = std::numeric_limits<std::int64_t>::max();
     if (settings.untilStopped)
-        return {{"latency", limit}};
+        return {{"latency", endless}};
     if (settings.seconds > 0) {
         // A slow pace may leave fewer rounds than processes.
         const double rounds = settings.rate > 0 ? settings.seconds * settings.rate : latencyProcesses;
         const auto processes = static_cast<int>(std::clamp<double>(rounds, 1, latencyProcesses));
-        return std::vector<PlannedPass>(processes, {"latency", limit / processes, settings.seconds / processes});
+        return std::vector<PlannedPass>(processes, {"latency", endless, settings.seconds / processes});
     }
     const int processes = std::min(settings.runs, latencyProcesses);
     std::vector<PlannedPass> passes;
