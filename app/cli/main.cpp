@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/text/strings.h"
 
 #include <QApplication>
 #include <QLoggingCategory>
@@ -60,7 +61,7 @@ int main(int argc, char** argv)
     }
     const auto command = commands.find(name);
     if (command == commands.end()) {
-        std::cerr << (name.empty() ? "" : "npuscope: There is no command \"" + name + "\".\n\n") << usage;
+        std::cerr << (name.empty() ? "" : "npuscope: There is no command \"" + printable(name) + "\".\n\n") << usage;
         return badInput;
     }
 

@@ -4,6 +4,7 @@
 #include "core/figures/captions.h"
 #include "core/figures/comparison_captions.h"
 #include "core/figures/comparison_figures.h"
+#include "core/text/json_for_terminal.h"
 #include "core/text/strings.h"
 #include "core/writers/markdown.h"
 #include "core/writers/report.h"
@@ -175,7 +176,7 @@ std::string writeComparisonJson(const ComparisonReport& report)
                  Json::Object{{"fail_over_percent", *report.failOver},
                               {"passed", report.failures.empty()},
                               {"failures", Json::arrayOf(report.failures)}});
-    return json.dump(2) + "\n";
+    return withControlsEscaped(json.dump(2)) + "\n";
 }
 
 } // namespace npuscope

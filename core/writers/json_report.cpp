@@ -6,6 +6,7 @@
 #include "core/analysis/pipeline.h"
 #include "core/analysis/what_if.h"
 #include "core/figures/system_figures.h"
+#include "core/text/json_for_terminal.h"
 #include "core/text/strings.h"
 #include "core/writers/board_description.h"
 
@@ -206,7 +207,7 @@ std::string writeJson(const Report& report)
                                            {"metrics", toJson(metrics)}});
     }
     json.set("findings", std::move(findings));
-    return json.dump(2) + "\n";
+    return withControlsEscaped(json.dump(2)) + "\n";
 }
 
 } // namespace npuscope

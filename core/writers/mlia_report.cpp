@@ -2,6 +2,7 @@
 
 #include "core/analysis/layer_tree.h"
 #include "core/model/chip.h"
+#include "core/text/json_for_terminal.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -194,7 +195,7 @@ std::string writeMlia(const Report& report)
                               : Json::Object{{"notes", "The model file was not available, so its hash is all zeros."}}},
                      {"backends", std::move(backends)},
                      {"results", std::move(results)}};
-    return document.dump(2) + "\n";
+    return withControlsEscaped(document.dump(2)) + "\n";
 }
 
 } // namespace npuscope

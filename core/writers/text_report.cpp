@@ -122,7 +122,8 @@ std::string describeRun(const ResultPtr& shared, std::size_t top)
         + printable(footerFor({shared})) + "\n";
     if (result.model && !result.model->fileName.empty()) {
         text += fmt::format("  File     {}\n  Inputs   {}\n  Outputs  {}\n", printable(result.model->fileName),
-                            describeTensors(result.model->inputs), describeTensors(result.model->outputs));
+                            printable(describeTensors(result.model->inputs)),
+                            printable(describeTensors(result.model->outputs)));
     }
     for (const auto& line : procedureSummary(result))
         text += "\n  " + wrapped(line, 4);

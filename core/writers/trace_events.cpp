@@ -3,6 +3,7 @@
 #include "core/figures/captions.h"
 #include "core/figures/layers_figure.h"
 #include "core/figures/system_figures.h"
+#include "core/text/json_for_terminal.h"
 #include "core/writers/report.h"
 
 namespace npuscope {
@@ -44,7 +45,7 @@ public:
 private:
     void add(Json::Object fields)
     {
-        m_text += (m_text.empty() ? "" : ",\n") + Json(std::move(fields)).set("pid", m_id).dump();
+        m_text += (m_text.empty() ? "" : ",\n") + withControlsEscaped(Json(std::move(fields)).set("pid", m_id).dump());
     }
 
     std::string& m_text;

@@ -1,5 +1,7 @@
 #include "ui/charts/canvas.h"
 
+#include "core/text/strings.h"
+
 #include <QTextLayout>
 
 #include <algorithm>
@@ -12,8 +14,7 @@ namespace {
 QString printable(QString text)
 {
     for (auto& character : text) {
-        if (character.category() == QChar::Other_Control || character == QChar::LineSeparator
-            || character.isNonCharacter())
+        if (isControl(character.unicode()) || character.isNonCharacter())
             character = u' ';
     }
     return text;

@@ -1,5 +1,6 @@
 #include "ui/widgets/table_model.h"
 
+#include "core/text/strings.h"
 #include "ui/widgets/appearance.h"
 
 #include <QApplication>
@@ -76,7 +77,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
     const auto& column = m_shown.columns[index.column()];
     switch (role) {
     case Qt::DisplayRole:
-        return toQt(cell.text);
+        return toQt(printable(cell.text));
     case Qt::ToolTipRole:
         return plainTooltip(cell.tooltip.empty() ? cell.text : cell.tooltip);
     case Qt::TextAlignmentRole:
