@@ -6,11 +6,14 @@
 #include "core/model/tensor_data.h"
 #include "core/readers/edgeai_config.h"
 #include "core/readers/vela_debug_database.h"
+#include "core/run/passwords.h"
 #include "core/run/stage_change.h"
 #include "core/store/line_pieces.h"
 #include "core/store/open_path.h"
+#include "core/store/path_text.h"
 #include "core/store/run_file.h"
 #include "core/text/shell_words.h"
+#include "core/text/ssh_text.h"
 #include "core/text/strings.h"
 #include "core/writers/deck.h"
 
@@ -78,6 +81,23 @@ const std::vector<FuzzTarget>& fuzzTargets()
     using Bytes = const std::string&;
     using namespace std::string_literals;
     static const std::vector<FuzzTarget> targets{
+        {"known-hosts", [](Bytes bytes) { matchesHostPatterns(readKnownHostLine(bytes).hosts, "[evk]:2222"); }, "?",
+         "@revoked [ev?]:*,!b ssh-ed25519 AAAA"},
+        {"ssh-settings",
+         [](Bytes bytes) {
+             const SshSettings settings(bytes);
+             settings.paths("userknownhostsfile");
+             expandSshTokens(settings.first("proxycommand"), {{'h', "evk"}});
+         },
+         "?", "userknownhostsfile /a b /c\nproxycommand nc %h 100%%\n"},
+        {"passwords",
+         [](Bytes bytes) {
+             PasswordMask passwords;
+             passwords.learn(bytes);
+             passwords.maskOutput(bytes);
+         },
+         "?", "rtspsrc location=rtsp://admin:secret@camera/stream user-pw=other"},
+        {"stored-path", [](Bytes bytes) { asStoredText(percentDecoded(bytes)); }, "?", "models/caf%E9.tflite"},
         {"run-file", [](Bytes bytes) { report({readRun(bytes)}); }, ".npus"},
         {"tflite", readAsModel, "hello_world_int8.tflite"},
         {"compiled-tflite", readAsModel, "4.5.0/kws_ref_model_vela.tflite"},
