@@ -39,6 +39,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, and so hidden from dpkg-shlibdeps. Slides are laid out with Liberation Sans's metrics.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-liberation, qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.6)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-liberation, openssh-client, qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.6)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, fonts-inter, python3-venv")
 include(CPack)

@@ -10,7 +10,7 @@ deps=$(dirname "$here")/.deps
 packages=(
     ca-certificates ccache cmake flatbuffers-compiler fonts-inter fonts-liberation g++ libflatbuffers-dev libfmt-dev
     libgl-dev libprotozero-dev libpugixml-dev libssh-dev libxlsxwriter-dev libyaml-cpp-dev libzip-dev ninja-build
-    nlohmann-json3-dev pkgconf python3 python3-venv qt6-base-dev qt6-charts-dev qt6-qpa-plugins qt6-svg-dev
+    nlohmann-json3-dev openssh-client pkgconf python3 python3-venv qt6-base-dev qt6-charts-dev qt6-qpa-plugins qt6-svg-dev
 )
 # Debian 13 has Qt's OpenGL headers in qt6-base-dev, and the SVG plug-ins in a package of their own.
 if grep -qsE '^VERSION_CODENAME=(bookworm|noble)$' /etc/os-release; then
@@ -21,8 +21,8 @@ fi
 [[ $(uname -m) == aarch64 ]] || packages+=(g++-aarch64-linux-gnu)
 [[ $purpose != package ]] || packages+=(dpkg-dev file patchelf)
 [[ $purpose != test && $purpose != lint ]] || packages+=(
-    dropbear-bin fonts-vlgothic gstreamer1.0-plugins-base gstreamer1.0-tools libnss-wrapper libpam-wrapper
-    libreoffice-impress librsvg2-bin openssh-client openssh-server poppler-utils qemu-user time
+    busybox dropbear-bin fonts-vlgothic gstreamer1.0-plugins-base gstreamer1.0-tools libnss-wrapper libpam-wrapper
+    libreoffice-impress librsvg2-bin openssh-server poppler-utils qemu-user time
 )
 [[ $purpose != lint ]] || packages+=(clang clang-format clang-tidy git libclang-rt-dev shellcheck)
 
