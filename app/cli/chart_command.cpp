@@ -132,6 +132,7 @@ int chartCommand(const QStringList& words)
                                   arguments.wholeNumber("width", narrowestExport, widestExport, ChartExport{}.width)};
     const Path output = arguments.required("output");
     checkChartPath(output);
+    checkOutput(arguments);
 
     const auto input = readInput(arguments);
     auto figure = kind->second(input, flame);

@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/store/open_path.h"
+#include "core/store/output_guard.h"
 #include "core/store/run_file.h"
 #include "core/text/strings.h"
 #include "core/writers/comparison_report.h"
@@ -44,6 +45,8 @@ int compareCommand(const QStringList& words)
     const auto& paths = arguments.operands();
     if (paths.size() < 2)
         throw arguments.usageError("It takes a baseline and at least one run to compare with it.");
+
+    checkOutputIsNoInput(arguments.text("output"), {paths.begin(), paths.end()});
 
     const auto baselines = runsToCompare(paths[0], arguments);
     std::vector<Results> candidateSets;

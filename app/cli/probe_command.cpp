@@ -2,6 +2,8 @@
 
 #include "app/cli/board_options.h"
 #include "app/cli/terminal.h"
+#include "core/store/output_guard.h"
+#include "core/text/json_for_terminal.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 #include "core/writers/board_description.h"
@@ -42,7 +44,7 @@ std::string asJson(const Probe& probe, const std::vector<FoundModel>& models, co
                                    {"obstacles", obstacles},
                                    {"models", found},
                                    {"self_test", verdicts}};
-    return json.dump(2) + "\n";
+    return withControlsEscaped(json.dump(2)) + "\n";
 }
 
 } // namespace
@@ -55,6 +57,10 @@ int probeCommand(const QStringList& words)
                                 {"self-test", nullptr, "Also measure a sample and check the board's figures."},
                                 {"o,out", "file", "The self-test's file for a bug report (npuscope-self-test.txt)."}}});
     const bool wantsJson = arguments.choice("format", {"text", "json"}) == "json";
+    Path file = arguments.text("out", ".");
+    if (std::error_code error; std::filesystem::is_directory(file, error))
+        file /= "npuscope-self-test.txt";
+    checkOutputIsNoInput(file, {});
     const TerminalJob job;
     auto board = connectToBoard(arguments, job.context);
     const auto probe = board.probe(job.context);
@@ -63,9 +69,6 @@ int probeCommand(const QStringList& words)
     SelfTest test;
     if (arguments.has("self-test")) {
         test = runSelfTest(board, job.context);
-        Path file = arguments.text("out", ".");
-        if (std::error_code error; std::filesystem::is_directory(file, error))
-            file /= "npuscope-self-test.txt";
         writeFile(file, test.report);
         complain("The self-test's details are in " + file.lexically_normal().string());
     }

@@ -37,6 +37,7 @@ int reportCommand(const QStringList& words)
     std::ranges::transform(arguments.texts("budget"), std::back_inserter(budgets), parseBudget);
     const int top = arguments.wholeNumber("top", 1, limits::samples, static_cast<int>(Report{}.top));
 
+    checkOutput(arguments);
     auto [report, frameChoice, hadProblems] = readInput(arguments);
     report.top = top;
     for (const auto& list : arguments.texts("slides")) {

@@ -5,6 +5,7 @@
 #include "core/analysis/what_if.h"
 #include "core/model/pmu_events.h"
 #include "core/store/opened_results.h"
+#include "core/store/output_guard.h"
 #include "core/store/workspace.h"
 #include "core/text/strings.h"
 #include "remote/jobs/estimate_job.h"
@@ -197,6 +198,14 @@ const std::vector<Option>& inputOptions()
         {"model", "name", "Only this model's runs."},
     };
     return options;
+}
+
+void checkOutput(const Arguments& arguments)
+{
+    std::vector<Path> inputs(arguments.operands().begin(), arguments.operands().end());
+    for (const auto* option : {"frame", "layer-info", "baseline"})
+        std::ranges::copy(arguments.texts(option), std::back_inserter(inputs));
+    checkOutputIsNoInput(arguments.text("output"), inputs);
 }
 
 Input readInput(const Arguments& arguments)

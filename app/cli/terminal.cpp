@@ -32,7 +32,8 @@ void deliver(const std::string& text, const std::string& file)
     std::cerr << clearLine();
     if (!file.empty() && file != "-")
         writeFile(file, text);
-    else if (!(std::cout << text << std::flush))
+    // A reader such as head may stop once it has seen enough. Gates that follow still decide the exit status.
+    else if (!Descriptor(dup(STDOUT_FILENO)).writeAll(text) && errno != EPIPE)
         throw cannotWrite("Standard output", lastSystemError());
 }
 

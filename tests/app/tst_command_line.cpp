@@ -26,6 +26,89 @@ class TestCommandLine : public QObject {
 private slots:
     void init() { useFreshHome(); }
 
+    void aFileNameNeedNotBeUtf8()
+    {
+        const Scratch files;
+        const auto shell = runProgram({"sh", "-c", R"(cd "$1" && cp "$2" "$(printf 'caf\351.tflite')" &&
+            "$3" run --board local caf* --runs 5 --out "$(printf 'r\351sultats')" &&
+            "$3" report r*sultats -o "$(printf '\351.txt')")",
+                                       "sh", files.path(), sampleModel("face_detector"), NPUSCOPE_PROGRAMS "/npuscope-cli"});
+        QVERIFY2(shell.status == 0, shell.errors.c_str());
+        CHECK_CONTAINS(readFile(files / "\xE9.txt"), "caf\uFFFD (complete)");
+    }
+
+    void namesCannotDriveATerminal()
+    {
+        const std::string name = "a\u009B31m\u202Eb\u2066c";
+        const Scratch files;
+        const ModelInfo model{.fileName = name, .inputs = {{.name = name}}, .outputs = {{.name = name}}};
+        const auto run =
+            writeRunFile(files.path(),
+                         {runHeader(name, RunSource::Board, name), toEvent(model), Event("pass", {{"kind", "latency"}}),
+                          Event("samples", {{"ns", Json::Array{1000}}}), noteEvent({"n", name, name}), endEvent()});
+        std::vector<std::vector<std::string>> commands{{name}, {"report", name}, {"report", "--" + name}};
+        for (const auto* format : {"text", "csv", "markdown", "json", "trace"})
+            commands.push_back({"report", run, "--format", format});
+        for (const auto* format : {"text", "markdown", "json"})
+            commands.push_back({"compare", run, run, "--format", format});
+        for (const auto& command : commands) {
+            const auto outcome = runCli(command);
+            const auto printed = outcome.output + outcome.errors;
+            CHECK_CONTAINS(printed, "31m");
+            for (const auto* control : {"\u009B", "\u202E", "\u2066"})
+                QVERIFY2(!contains(printed, control), printed.c_str());
+        }
+        const auto json = Json::parse(runCli({"report", run, "--format", "json"}).output);
+        CHECK_TEXT(json["runs"].items().at(0)["model"].text(), name);
+    }
+
+    void aClosedPipeEndsAReportQuietly()
+    {
+        // The reader has gone before the report starts, however small that is.
+        const auto reportInto = [](const std::string& options) {
+            return runProgram({"bash", "-c", R"(exec 3> >(true); wait $!; "$0" report "$1" )" + options + " >&3",
+                               NPUSCOPE_PROGRAMS "/npuscope-cli", NPUSCOPE_SOURCE "/tests/data/format-1/workspace"});
+        };
+        const auto outcome = reportInto("");
+        CHECK_TEXT(outcome.errors, "");
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(reportInto("--budget 'wall_time_mean<=0.001'").status, 3);
+    }
+
+    void noOutputReplacesAnInput()
+    {
+        const Scratch files;
+        std::filesystem::copy(NPUSCOPE_SOURCE "/tests/data/format-1/workspace", files.path(),
+                              std::filesystem::copy_options::recursive);
+        const auto run = files / "runs/face_detector.npus";
+        const auto frame = files.write("frame.json", R"({"stages": [{"name": "drawing", "ms": 7.5}]})");
+        const auto log = files.write("board.stdout", "Ethos-u cycle counter: 1000\n");
+        const auto otherStream =
+            files.write("board.stderr", "INFO: EthosuDelegate: 1 nodes delegated out of 1 nodes\n");
+        const auto model = files.write("model.tflite", readFile(sampleModel("face_detector")));
+        std::filesystem::create_symlink(run, files / "link.png");
+        for (const auto& command :
+             std::vector<std::vector<std::string>>{{"report", run, "-o", run},
+                                                   {"report", log, "-o", log},
+                                                   {"report", log, "-o", otherStream},
+                                                   {"report", model, "-o", model},
+                                                   {"report", files.path(), "-o", log},
+                                                   {"report", files.path(), "-o", files / "workspace.json"},
+                                                   {"report", run, "--frame", frame, "-o", frame},
+                                                   {"report", run, "--baseline", log, "-o", log},
+                                                   {"chart", run, "-o", files / "link.png"},
+                                                   {"compare", log, log, "-o", log},
+                                                   {"probe", "--board", "local", "--self-test", "-o", run}}) {
+            const auto before = readFile(command.back());
+            const auto outcome = runCli(command);
+            QVERIFY2(outcome.status == 2, joined(command, " ").c_str());
+            CHECK_CONTAINS(outcome.errors, "which the output would replace");
+            QVERIFY(readFile(command.back()) == before);
+        }
+        for (int time = 0; time < 2; ++time)
+            QCOMPARE(runCli({"report", files / "runs", "-o", files / "runs/report.txt"}).status, 0);
+    }
+
     void probeRunReportAndChart()
     {
         const TestBoard board;
@@ -211,4 +294,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestCommandLine)
+#include "core/store/run_file.h"
 #include "tst_command_line.moc"
