@@ -3,15 +3,15 @@ add_custom_command(OUTPUT generated/tflite_generated.h
     COMMAND ${NPUSCOPE_FLATC} --cpp -o generated ${CMAKE_CURRENT_SOURCE_DIR}/model/tflite.fbs
     DEPENDS model/tflite.fbs)
 
-file(GLOB sources CONFIGURE_DEPENDS
-    analysis/*.cpp figures/*.cpp model/*.cpp readers/*.cpp run/*.cpp store/*.cpp text/*.cpp writers/*.cpp
-    writers/office/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX /core/events/)
 add_library(npuscope_core STATIC ${sources} generated/tflite_generated.h)
 npuscope_layer(npuscope_core core)
 # These run for every line of a large log. A precompiled header holds for one level of optimisation only.
 set_source_files_properties(
-    analysis/counters.cpp analysis/tidl_tables.cpp analysis/trace.cpp analysis/traced_layers.cpp
-    readers/delegate_text.cpp readers/npu_inferences.cpp readers/tidl_text.cpp store/line_pieces.cpp text/input_text.cpp
+    accelerators/ethos/counters.cpp accelerators/ethos/delegate_text.cpp accelerators/ethos/npu_inferences.cpp
+    accelerators/ethos/qread.cpp accelerators/ethos/qread_layers.cpp accelerators/tidl/cycle_tables.cpp
+    accelerators/tidl/runtime_text.cpp store/line_pieces.cpp text/input_text.cpp
     PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 npuscope_embed(npuscope_core imx93Profile ${PROJECT_SOURCE_DIR}/resources/chips/imx93.json)
 npuscope_embed(npuscope_core imx93VelaConfiguration ${PROJECT_SOURCE_DIR}/resources/chips/imx93.ini)

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS jobs/*.cpp link/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS jobs/*.cpp link/*.cpp)
 add_library(npuscope_remote STATIC ${sources})
 npuscope_layer(npuscope_remote remote)
 npuscope_embed(npuscope_remote hostAgent ${NPUSCOPE_HOST_AGENT})

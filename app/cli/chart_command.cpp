@@ -2,7 +2,7 @@
 
 #include "app/cli/report_input.h"
 #include "app/cli/vela_options.h"
-#include "core/analysis/comparison.h"
+#include "core/analysis/compare/comparison.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/comparison_figures.h"
 #include "core/figures/efficiency_figures.h"

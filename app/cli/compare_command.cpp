@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/terminal.h"
-#include "core/store/open_path.h"
+#include "core/session/open_path.h"
 #include "core/store/output_guard.h"
 #include "core/store/run_file.h"
 #include "core/text/strings.h"

@@ -3,8 +3,8 @@
 #include "app/cli/run_outcome.h"
 #include "app/cli/terminal.h"
 #include "app/cli/vela_options.h"
-#include "core/model/chip.h"
-#include "remote/jobs/estimate_job.h"
+#include "core/accelerators/ethos/chip.h"
+#include "remote/jobs/backends/ethos/estimate_job.h"
 
 namespace npuscope::cli {
 

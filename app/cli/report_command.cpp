@@ -2,7 +2,7 @@
 #include "app/cli/report_input.h"
 #include "app/cli/terminal.h"
 #include "app/cli/vela_options.h"
-#include "core/analysis/budget.h"
+#include "core/analysis/compare/budget.h"
 #include "core/events/limits.h"
 #include "core/text/strings.h"
 #include "ui/charts/report_export.h"

@@ -2,13 +2,13 @@
 
 #include "app/cli/terminal.h"
 #include "app/cli/vela_options.h"
-#include "core/analysis/what_if.h"
-#include "core/model/pmu_events.h"
-#include "core/store/opened_results.h"
+#include "core/accelerators/ethos/pmu_events.h"
+#include "core/analysis/application/what_if.h"
+#include "core/session/opened_results.h"
 #include "core/store/output_guard.h"
 #include "core/store/workspace.h"
 #include "core/text/strings.h"
-#include "remote/jobs/estimate_job.h"
+#include "remote/jobs/backends/ethos/estimate_job.h"
 
 namespace npuscope::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/arguments.h"
-#include "core/analysis/traced_frame.h"
+#include "core/analysis/application/chosen_frame.h"
 #include "core/writers/report.h"
 
 namespace npuscope::cli {

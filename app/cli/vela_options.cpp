@@ -1,6 +1,6 @@
 #include "app/cli/vela_options.h"
 
-#include "core/model/chip.h"
+#include "core/accelerators/ethos/chip.h"
 #include "core/store/files.h"
 #include "core/text/strings.h"
 

@@ -1,6 +1,6 @@
 #include "core/figures/application_figures.h"
 
-#include "core/analysis/latency.h"
+#include "core/analysis/model/latency.h"
 #include "core/figures/captions.h"
 #include "core/figures/frame_figure.h"
 #include "core/text/numbers.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/traced_frame.h"
+#include "core/analysis/application/chosen_frame.h"
 #include "core/figures/figure.h"
 #include "core/figures/table.h"
 

@@ -1,6 +1,6 @@
 #include "core/figures/captions.h"
 
-#include "core/analysis/tidl.h"
+#include "core/accelerators/tidl/analysis.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"

@@ -1,6 +1,6 @@
 #include "core/figures/comparison_figures.h"
 
-#include "core/analysis/layer_tree.h"
+#include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/figures/comparison_captions.h"
 #include "core/run/metric_definitions.h"

@@ -1,10 +1,10 @@
 #include "core/figures/efficiency_figures.h"
 
-#include "core/analysis/layer_tree.h"
+#include "core/accelerators/ethos/chip.h"
+#include "core/accelerators/ethos/pmu_events.h"
+#include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/figures/layer_colours.h"
-#include "core/model/chip.h"
-#include "core/model/pmu_events.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 

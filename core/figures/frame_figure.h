@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/frame.h"
+#include "core/analysis/application/frame.h"
 #include "core/figures/figure.h"
 
 namespace npuscope {

@@ -1,7 +1,7 @@
 #include "core/figures/layers_figure.h"
 
-#include "core/analysis/counters.h"
-#include "core/analysis/layer_tree.h"
+#include "core/accelerators/ethos/counters.h"
+#include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/text/layer_name.h"
 #include "core/text/numbers.h"

@@ -1,8 +1,8 @@
 #include "core/figures/memory_figures.h"
 
-#include "core/analysis/layer_tree.h"
+#include "core/accelerators/ethos/pmu_events.h"
+#include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
-#include "core/model/pmu_events.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>

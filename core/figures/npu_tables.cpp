@@ -1,7 +1,7 @@
 #include "core/figures/npu_tables.h"
 
+#include "core/accelerators/ethos/pmu_events.h"
 #include "core/figures/efficiency_figures.h"
-#include "core/model/pmu_events.h"
 #include "core/text/strings.h"
 
 namespace npuscope {

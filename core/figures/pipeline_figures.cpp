@@ -1,6 +1,6 @@
 #include "core/figures/pipeline_figures.h"
 
-#include "core/analysis/pipeline.h"
+#include "core/analysis/pipeline/pipeline.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"

@@ -1,8 +1,8 @@
 #include "core/figures/tables.h"
 
-#include "core/analysis/counters.h"
-#include "core/analysis/layer_tree.h"
-#include "core/analysis/what_if.h"
+#include "core/accelerators/ethos/counters.h"
+#include "core/analysis/application/what_if.h"
+#include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/advice.h"
-#include "core/analysis/frame.h"
+#include "core/analysis/advice/advice.h"
+#include "core/analysis/application/frame.h"
 #include "core/figures/table.h"
 
 namespace npuscope {

@@ -1,7 +1,7 @@
 #include "core/readers/board_facts.h"
 
-#include "core/model/chip.h"
-#include "core/readers/ti_facts.h"
+#include "core/accelerators/ethos/chip.h"
+#include "core/accelerators/tidl/board_facts.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>

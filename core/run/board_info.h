@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/accelerators/tidl/chip.h"
 #include "core/events/failure.h"
 #include "core/events/json.h"
-#include "core/model/ti_chip.h"
 #include "core/run/value.h"
 #include <map>
 

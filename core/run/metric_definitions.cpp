@@ -1,6 +1,6 @@
 #include "core/run/metric_definitions.h"
 
-#include "core/model/pmu_events.h"
+#include "core/accelerators/ethos/pmu_events.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "core/accelerators/ethos/compilation.h"
+#include "core/accelerators/ethos/delegate_text.h"
+#include "core/accelerators/tidl/artifacts.h"
+#include "core/accelerators/tidl/runtime_text.h"
 #include "core/model/model_info.h"
-#include "core/readers/delegate_text.h"
 #include "core/readers/ort_profile.h"
-#include "core/readers/tidl_artifacts.h"
-#include "core/readers/tidl_text.h"
 #include "core/run/board_info.h"
 #include "core/run/call_log.h"
-#include "core/run/compilation.h"
 #include "core/run/core_pace.h"
 #include "core/run/experiment.h"
 #include "core/run/finding.h"

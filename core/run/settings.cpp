@@ -1,7 +1,7 @@
 #include "core/run/settings.h"
 
+#include "core/accelerators/ethos/pmu_events.h"
 #include "core/events/failure.h"
-#include "core/model/pmu_events.h"
 #include "core/text/strings.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/run/stated.h"
 
-#include "core/model/pmu_events.h"
+#include "core/accelerators/ethos/pmu_events.h"
 
 #include <algorithm>
 

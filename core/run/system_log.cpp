@@ -1,6 +1,6 @@
 #include "core/run/system_log.h"
 
-#include "core/model/chip.h"
+#include "core/accelerators/ethos/chip.h"
 #include "core/text/strings.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/accelerators/tidl/model_folder.h"
 #include "core/events/event.h"
-#include "core/model/model_folder.h"
 #include "core/model/model_info.h"
 #include "core/store/files.h"
 

@@ -1,7 +1,7 @@
 #include "core/store/run_file.h"
 
 #include "core/events/limits.h"
-#include "core/run/stored_run.h"
+#include "core/session/stored_run.h"
 #include "core/text/strings.h"
 
 #include <fcntl.h>

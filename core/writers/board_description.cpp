@@ -1,6 +1,6 @@
 #include "core/writers/board_description.h"
 
-#include "core/model/chip.h"
+#include "core/accelerators/ethos/chip.h"
 #include "core/run/metrics.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"

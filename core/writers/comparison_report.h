@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/comparison_gate.h"
+#include "core/analysis/compare/comparison_gate.h"
 
 namespace npuscope {
 

@@ -1,6 +1,6 @@
 #include "core/writers/deck.h"
 
-#include "core/analysis/advice.h"
+#include "core/analysis/advice/advice.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
 #include "core/figures/comparison_figures.h"

@@ -1,7 +1,7 @@
 #include "core/writers/report.h"
 
-#include "core/analysis/layer_tree.h"
-#include "core/model/chip.h"
+#include "core/accelerators/ethos/chip.h"
+#include "core/analysis/model/layer_tree.h"
 #include "core/text/json_for_terminal.h"
 #include "core/text/strings.h"
 

@@ -1,8 +1,8 @@
 #include "core/writers/report.h"
 
-#include "core/analysis/advice.h"
-#include "core/analysis/layer_tree.h"
-#include "core/analysis/pipeline.h"
+#include "core/analysis/advice/advice.h"
+#include "core/analysis/model/layer_tree.h"
+#include "core/analysis/pipeline/pipeline.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>

@@ -1,5 +1,6 @@
 #include "core/writers/report.h"
 
+#include "core/accelerators/tidl/procedure_summary.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
 #include "core/figures/npu_tables.h"
@@ -9,7 +10,6 @@
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
-#include "core/writers/procedure_summary.h"
 
 #include <fmt/format.h>
 

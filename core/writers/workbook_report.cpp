@@ -1,4 +1,4 @@
-#include "core/analysis/advice.h"
+#include "core/analysis/advice/advice.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
 #include "core/figures/comparison_figures.h"

@@ -1,10 +1,10 @@
 #include "remote/jobs/board.h"
 
-#include "core/analysis/diagnosis.h"
+#include "core/accelerators/tidl/board_facts.h"
+#include "core/accelerators/tidl/model_folder.h"
+#include "core/analysis/model/diagnosis.h"
 #include "core/events/limits.h"
-#include "core/model/model_folder.h"
 #include "core/readers/board_facts.h"
-#include "core/readers/ti_facts.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 #include "remote/jobs/local_tools.h"

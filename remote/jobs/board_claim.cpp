@@ -1,7 +1,7 @@
 #include "remote/jobs/board_claim.h"
 
+#include "core/accelerators/tidl/board_facts.h"
 #include "core/readers/board_facts.h"
-#include "core/readers/ti_facts.h"
 
 namespace npuscope {
 

@@ -1,6 +1,6 @@
 #include "remote/jobs/launch_plan.h"
 
-#include "core/readers/edgeai_config.h"
+#include "core/accelerators/tidl/edgeai_config.h"
 #include "core/run/passwords.h"
 #include "core/store/model_source.h"
 #include "core/text/shell_words.h"

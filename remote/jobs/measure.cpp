@@ -1,11 +1,11 @@
 #include "remote/jobs/measure.h"
 
-#include "core/analysis/tidl.h"
-#include "core/readers/ti_facts.h"
+#include "core/accelerators/tidl/analysis.h"
+#include "core/accelerators/tidl/board_facts.h"
 #include "core/text/numbers.h"
 #include "remote/jobs/board_claim.h"
+#include "remote/jobs/measured_model.h"
 #include "remote/jobs/own_input.h"
-#include "remote/jobs/subject.h"
 #include "remote/jobs/watch_job.h"
 
 #include <fmt/format.h>

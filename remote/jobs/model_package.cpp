@@ -1,7 +1,7 @@
 #include "remote/jobs/model_package.h"
 
+#include "core/accelerators/tidl/artifacts.h"
 #include "core/model/model_reader.h"
-#include "core/readers/tidl_artifacts.h"
 #include "core/store/model_files.h"
 #include "core/text/strings.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/model_folder.h"
+#include "core/accelerators/tidl/model_folder.h"
 #include "core/model/model_info.h"
 #include "core/store/model_source.h"
 #include "remote/jobs/agent_client.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "remote/jobs/subject.h"
+#include "remote/jobs/measured_model.h"
 
 namespace npuscope {
 

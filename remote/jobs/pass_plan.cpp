@@ -1,6 +1,6 @@
 #include "remote/jobs/pass_plan.h"
 
-#include "core/model/pmu_events.h"
+#include "core/accelerators/ethos/pmu_events.h"
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "remote/jobs/recorder.h"
 
-#include "core/run/continuation.h"
+#include "core/session/continuation.h"
 
 #include <ctime>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/self_test.h"
+#include "core/analysis/model/self_test.h"
 #include "remote/jobs/board.h"
 
 namespace npuscope {

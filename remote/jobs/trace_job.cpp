@@ -1,6 +1,6 @@
 #include "remote/jobs/trace_job.h"
 
-#include "core/readers/tracer_reader.h"
+#include "core/readers/gst_latency_reader.h"
 #include "core/run/passwords.h"
 #include "core/text/numbers.h"
 #include "remote/jobs/board_claim.h"

@@ -1,6 +1,6 @@
 // What large, blank and endless files cost, and a few runs among many.
 
-#include "core/store/open_path.h"
+#include "core/session/open_path.h"
 #include "core/store/run_file.h"
 #include "tests/benchmarks/cost.h"
 #include "tests/benchmarks/speed.h"

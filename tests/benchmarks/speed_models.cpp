@@ -1,5 +1,5 @@
-#include "core/analysis/layer_tree.h"
-#include "core/model/chip.h"
+#include "core/accelerators/ethos/chip.h"
+#include "core/analysis/model/layer_tree.h"
 #include "tests/benchmarks/cost.h"
 #include "tests/benchmarks/speed.h"
 #include "tests/support/large_models.h"

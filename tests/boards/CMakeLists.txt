@@ -1,6 +1,6 @@
 # The stand-in delegate links TFLite, so that the C API resolves through its handle as it does on a board. It has a C++
 # library of its own, because that TFLite exports parts of another.
-set(sources stand_in_delegate.cpp npu_model.cpp ${PROJECT_SOURCE_DIR}/core/model/command_stream.cpp)
+set(sources stand_in_delegate.cpp npu_model.cpp ${PROJECT_SOURCE_DIR}/core/accelerators/ethos/command_stream.cpp)
 set(isolation -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL -Wl,-Bsymbolic)
 
 add_library(stand_in_delegate MODULE ${sources})
@@ -15,7 +15,7 @@ add_custom_command(OUTPUT stand_in_delegate_aarch64.so
         -l:libstdc++.a -L ${aarch64_tflite} -l:liblitert-lm.so -Wl,-rpath,${aarch64_tflite}
         -o ${CMAKE_CURRENT_BINARY_DIR}/stand_in_delegate_aarch64.so
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    DEPENDS ${sources} npu_model.h ${PROJECT_SOURCE_DIR}/core/model/command_stream.h
+    DEPENDS ${sources} npu_model.h ${PROJECT_SOURCE_DIR}/core/accelerators/ethos/command_stream.h
     VERBATIM)
 add_custom_target(stand_in_delegate_aarch64 DEPENDS stand_in_delegate_aarch64.so)
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/command_stream.h"
+#include "core/accelerators/ethos/command_stream.h"
 
 #include <random>
 

@@ -1,6 +1,7 @@
 // A run file may hold any metrics and lack any others. Nothing that reads a result may assume one from another.
 
-#include "core/analysis/tidl.h"
+#include "core/accelerators/ethos/pmu_events.h"
+#include "core/accelerators/tidl/analysis.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/comparison_figures.h"
 #include "core/figures/efficiency_figures.h"
@@ -12,7 +13,6 @@
 #include "core/figures/pipeline_figures.h"
 #include "core/figures/system_figures.h"
 #include "core/figures/tables.h"
-#include "core/model/pmu_events.h"
 #include "core/run/metric_definitions.h"
 #include "core/store/run_file.h"
 #include "core/writers/deck.h"

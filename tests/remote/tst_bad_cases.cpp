@@ -1,4 +1,4 @@
-#include "core/store/open_path.h"
+#include "core/session/open_path.h"
 #include "tests/support/rig.h"
 
 #include <csignal>

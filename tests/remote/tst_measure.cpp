@@ -1,4 +1,4 @@
-#include "core/store/open_path.h"
+#include "core/session/open_path.h"
 #include "remote/jobs/self_test_job.h"
 #include "tests/boards/npu_model.h"
 #include "tests/support/rig.h"

@@ -1,7 +1,7 @@
-#include "core/analysis/layer_tree.h"
+#include "core/analysis/model/layer_tree.h"
 #include "core/model/model_reader.h"
 #include "core/readers/ort_profile.h"
-#include "core/store/open_path.h"
+#include "core/session/open_path.h"
 #include "tests/support/large_models.h"
 #include "tests/support/rig.h"
 

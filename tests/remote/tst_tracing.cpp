@@ -1,5 +1,5 @@
-#include "core/analysis/pipeline.h"
-#include "core/analysis/traced_frame.h"
+#include "core/analysis/application/chosen_frame.h"
+#include "core/analysis/pipeline/pipeline.h"
 #include "core/run/passwords.h"
 #include "core/text/shell_words.h"
 #include "remote/jobs/trace_job.h"

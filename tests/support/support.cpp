@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-#include "core/store/open_path.h"
+#include "core/session/open_path.h"
 
 #include <QLoggingCategory>
 #include <QProcess>

@@ -1,4 +1,4 @@
-#include "core/run/replay.h"
+#include "core/session/replay.h"
 #include "tests/support/rig.h"
 #include "tests/support/window_driver.h"
 #include "ui/preferences.h"

@@ -1,8 +1,8 @@
 #include "ui/dialogs/run_options_dialog.h"
 
+#include "core/accelerators/ethos/chip.h"
+#include "core/accelerators/ethos/pmu_events.h"
 #include "core/events/limits.h"
-#include "core/model/chip.h"
-#include "core/model/pmu_events.h"
 #include "core/text/shell_words.h"
 #include "core/text/strings.h"
 #include "ui/dialogs/simple_dialogs.h"

@@ -1,6 +1,6 @@
 #include "ui/dialogs/stated_dialog.h"
 
-#include "core/model/pmu_events.h"
+#include "core/accelerators/ethos/pmu_events.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/number_box.h"
 

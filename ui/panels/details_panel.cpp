@@ -1,6 +1,6 @@
 #include "ui/panels/details_panel.h"
 
-#include "core/analysis/advice.h"
+#include "core/analysis/advice/advice.h"
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"

@@ -1,9 +1,9 @@
 #include "ui/state/bench.h"
 
-#include "core/model/pmu_events.h"
+#include "core/accelerators/ethos/pmu_events.h"
 #include "core/store/run_file.h"
 #include "core/text/strings.h"
-#include "remote/jobs/estimate_job.h"
+#include "remote/jobs/backends/ethos/estimate_job.h"
 #include "remote/jobs/trace_job.h"
 #include "remote/jobs/watch_job.h"
 

@@ -1,6 +1,6 @@
 #include "ui/state/library.h"
 
-#include "core/analysis/diagnosis.h"
+#include "core/analysis/model/diagnosis.h"
 #include "core/store/model_files.h"
 #include "core/store/path_text.h"
 #include "core/store/run_file.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/frame.h"
-#include "core/analysis/traced_frame.h"
-#include "core/store/open_path.h"
+#include "core/analysis/application/chosen_frame.h"
+#include "core/analysis/application/frame.h"
+#include "core/session/open_path.h"
 #include "core/store/workspace.h"
 #include "core/writers/report.h"
 #include "ui/state/consent.h"

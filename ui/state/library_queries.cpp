@@ -1,6 +1,6 @@
 // What the library shows: nothing here changes it.
 
-#include "core/analysis/what_if.h"
+#include "core/analysis/application/what_if.h"
 #include "ui/state/library.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "ui/state/replayer.h"
 
-#include "core/run/replay.h"
+#include "core/session/replay.h"
 #include "ui/state/faults.h"
 
 namespace npuscope {

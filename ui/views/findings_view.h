@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/advice.h"
+#include "core/analysis/advice/advice.h"
 #include "ui/views/view.h"
 
 class QScrollArea;

@@ -1,6 +1,6 @@
 #include "ui/views/memory_view.h"
 
-#include "core/analysis/tidl.h"
+#include "core/accelerators/tidl/analysis.h"
 #include "core/figures/memory_figures.h"
 #include "ui/views/results_table.h"
 #include "ui/widgets/appearance.h"

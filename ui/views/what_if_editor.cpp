@@ -1,6 +1,6 @@
 #include "ui/views/what_if_editor.h"
 
-#include "core/analysis/what_if.h"
+#include "core/analysis/application/what_if.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
 #include "ui/widgets/appearance.h"

@@ -1,0 +1,235 @@
+#include "core/accelerators/ethos/counters.h"
+
+#include "core/accelerators/ethos/chip.h"
+#include "core/accelerators/ethos/pmu_events.h"
+#include "core/text/numbers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+/// Event counters have 32 bits. None counts faster than the clock, so none wraps before the cycle counter gets here.
+constexpr std::uint64_t wrapCycles = std::uint64_t{1} << 32U;
+
+bool isZeroed(NpuInference inference)
+{
+    return std::ranges::any_of(inference, [](const NpuReading& reading) {
+        return reading.hasCycles ? reading.cycles == 0
+                                 : reading.hasCounts && reading.counts == decltype(reading.counts){};
+    });
+}
+
+bool repeats(NpuInference first, NpuInference second)
+{
+    return std::ranges::equal(first, second, [](const NpuReading& left, const NpuReading& right) {
+        return left.hasCycles && right.hasCycles && left.cycles == right.cycles && left.hasCounts == right.hasCounts
+            && left.counts == right.counts;
+    });
+}
+
+struct Mean {
+    double sum = 0;
+    double count = 0;
+
+    void add(double value)
+    {
+        sum += value;
+        ++count;
+    }
+    Value value() const { return sum / count; }
+};
+
+struct Totals {
+    Mean cycles;
+    /// By metric name, in the order in which they were counted.
+    std::vector<std::pair<std::string, Mean>> counts;
+    bool wrapped = false;
+
+    /// Its place in `counts`.
+    std::size_t placeOf(const std::string& name)
+    {
+        const auto found = std::ranges::find(counts, name, &std::pair<std::string, Mean>::first);
+        const auto place = static_cast<std::size_t>(found - counts.begin());
+        if (place == counts.size())
+            counts.emplace_back(name, Mean{});
+        return place;
+    }
+};
+
+/// A count is named from its event's number. Without one it has only its position.
+std::vector<std::string> countNames(const Pass& pass, const Stated& stated)
+{
+    auto events = (pass.events ? pass.events : stated.events).value_or(std::vector<int>(pmu::countersPerPass, -1));
+    std::erase(events, 0);
+    std::vector<std::string> names;
+    for (std::size_t slot = 0; slot < std::min(pmu::countersPerPass, events.size()); ++slot)
+        names.push_back(events[slot] > 0 && events[slot] < pmu::eventCount ? pmu::metricName(events[slot])
+                                                                           : fmt::format("pmu_counter_{}", slot));
+    return names;
+}
+
+void addPass(Totals& totals, const Pass& pass, const std::vector<std::string>& names)
+{
+    std::vector<std::size_t> places;
+    for (const auto inference : pass.inferences) {
+        if (isZeroed(inference))
+            continue;
+        const auto sumOf = [&](auto numberOf) {
+            double sum = 0;
+            for (const auto& reading : inference)
+                sum += static_cast<double>(numberOf(reading));
+            return sum;
+        };
+        if (std::ranges::all_of(inference, [](const NpuReading& reading) { return reading.hasCycles; }))
+            totals.cycles.add(sumOf([](const NpuReading& reading) { return reading.cycles; }));
+        if (std::ranges::any_of(inference, [](const NpuReading& reading) { return !reading.hasCounts; }))
+            continue;
+        while (places.size() < names.size())
+            places.push_back(totals.placeOf(names[places.size()]));
+        totals.wrapped |=
+            std::ranges::any_of(inference, [](const NpuReading& reading) { return reading.cycles >= wrapCycles; });
+        for (std::size_t slot = 0; slot < names.size(); ++slot)
+            totals.counts[places[slot]].second.add(
+                sumOf([&](const NpuReading& reading) { return reading.counts[slot]; }));
+    }
+}
+
+Value busyShare(const Metrics& metrics)
+{
+    const auto& idle = metrics["npu_idle_cycles"];
+    const auto& all = metrics[pmu::metricName(pmu::cycle)];
+    const auto& active = metrics["npu_active_cycles"];
+    return (!active && all ? (all - idle) / all : active / (active + idle)) * 100;
+}
+
+void addPortMetrics(Metrics& metrics, const std::string& port, const std::string& memory, int readEvent, int writeEvent,
+                    double peakBytesPerCycle)
+{
+    const auto read = metrics[pmu::metricName(readEvent)] * imx93().beatBytes;
+    const auto written = metrics[pmu::metricName(writeEvent)] * imx93().beatBytes;
+    metrics.set(port + "_read_bytes", read);
+    metrics.set(port + "_write_bytes", written);
+    metrics.set(memory + "_bandwidth", (read + written) / metrics["npu_time"] / 1e6);
+    metrics.set(memory + "_utilization", (read + written) / metrics["npu_total_cycles"] / peakBytesPerCycle * 100);
+}
+
+} // namespace
+
+NpuHealth checkNpuHealth(const Run& run)
+{
+    NpuHealth health;
+    for (const auto& pass : run.passes) {
+        const auto& list = pass.inferences;
+        const auto count = list.size();
+        health.inferences += count;
+        // Each traced inference has an interpreter of its own, and so no earlier counts to repeat.
+        const bool canRepeat = pass.kind != "layers";
+        int repeatsInARow = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            repeatsInARow = i > 0 && canRepeat && repeats(list[i], list[i - 1]) ? repeatsInARow + 1 : 0;
+            if (isZeroed(list[i]))
+                ++health.zeroed;
+            else if (repeatsInARow >= 3)
+                ++health.stale;
+        }
+    }
+    return health;
+}
+
+void addCounts(Result& result, const Run& run)
+{
+    // The cycle counter comes from one pass: that which counted active and idle, so that they are parts of it.
+    // Traced passes come last, and are used only when there is no other, because tracing slows the NPU.
+    Totals totals;
+    for (const auto& pass : run.passes) {
+        const auto earlier = std::exchange(totals.cycles, {});
+        addPass(totals, pass, countNames(pass, run.stated));
+        const bool countsIdle = pass.events && std::ranges::count(*pass.events, pmu::idle) > 0;
+        if (earlier.count > 0 && (!countsIdle || totals.cycles.count == 0))
+            totals.cycles = earlier;
+    }
+    if (totals.cycles.count > 0)
+        result.metrics.set("npu_total_cycles", totals.cycles.value());
+    for (const auto& [name, count] : totals.counts)
+        result.metrics.set(name,
+                           totals.wrapped ? Value::unavailable("the 32-bit counter may have wrapped") : count.value());
+    if (run.source == RunSource::Log && (totals.cycles.count > 0 || !totals.counts.empty()))
+        result.metrics.set("samples",
+                           std::max(totals.cycles.count, totals.counts.empty() ? 0 : totals.counts[0].second.count));
+
+    if (totals.wrapped) {
+        result.findings.push_back({"counter-wrap", Severity::Warning,
+                                   "One NPU operator runs for more than 2³² cycles, so the 32-bit event counters may "
+                                   "have wrapped and are withheld. The cycle counter has 48 bits and is sound."});
+    }
+    if (result.metrics.find("pmu_counter_0")) {
+        result.findings.push_back({"events-unknown", Severity::Warning,
+                                   "The log does not say which events it counted, so its counts have no names. Save "
+                                   "the delegate's standard error beside it, or state them (--events)."});
+    }
+}
+
+void addDerivedMetrics(Result& result, bool isForOtherNpu)
+{
+    auto& metrics = result.metrics;
+    const auto& chip = imx93();
+    const auto cycles = metrics["npu_total_cycles"];
+    const auto wall = metrics["wall_time_mean"];
+    if (!metrics["npu_time"])
+        metrics.set("npu_time", cycles / metrics["npu_clock"].asConversionFactor() * 1000);
+    if (!metrics["inferences_per_second"])
+        metrics.set("inferences_per_second", 1000 / (result.source == RunSource::Board ? wall : result.headlineTime()));
+    metrics.set("host_overhead", wall - metrics["npu_time"]);
+    metrics.set("host_overhead_share", metrics["host_overhead"] / wall * 100);
+    metrics.set("npu_busy_share", busyShare(metrics));
+    metrics.set("mac_utilization",
+                1 / cycles * metrics["mac_count"] / metrics["macs_per_cycle"].asConversionFactor() * 100);
+    if (const auto& active = metrics[pmu::metricName(pmu::macActive)])
+        metrics.set("mac_active_share", active / cycles * 100);
+    if (result.source == RunSource::Board || result.source == RunSource::Log)
+        metrics.set("estimate_error", (metrics["total_cycles"] / cycles - 1) * 100);
+    const auto pixels = result.model ? inputPixels(*result.model) : std::nullopt;
+    metrics.set("cycles_per_input_pixel",
+                cycles / (pixels ? Value(*pixels) : Value::unavailable("no input is known to be an image")));
+    metrics.set("axi_read_ratio", metrics[pmu::metricName(pmu::axi0Read)] / metrics[pmu::metricName(pmu::axi1Read)]);
+    if (isForOtherNpu)
+        return;
+    addPortMetrics(metrics, "axi0", "sram", pmu::axi0Read, pmu::axi0Write, chip.sramBytesPerCycle);
+    addPortMetrics(metrics, "axi1", "ddr", pmu::axi1Read, pmu::axi1Write, chip.ddrBytesPerCycle);
+}
+
+std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool canBeRelabelled)
+{
+    const auto excess = metrics["npu_active_cycles"] + metrics["npu_idle_cycles"] - metrics["npu_total_cycles"];
+    if (!excess || *excess <= 0)
+        return std::nullopt;
+    return Finding{"counters-inconsistent", Severity::Warning,
+                   fmt::format("Active + idle exceeds the cycle counter by {} cycles, which true active and idle "
+                               "counts cannot do. The counters were probably set to other events than their labels "
+                               "say, so the AXI figures may not be memory traffic. {}",
+                               formatNumber(*excess),
+                               canBeRelabelled
+                                   ? "State the events that were really counted (--events), or measure again."
+                                   : "Check which events were counted.")};
+}
+
+std::string judgeLimit(const Metrics& metrics)
+{
+    // A port's rate without its writes is a lower bound: enough to show that it is the limit, not that it is not.
+    const auto useOf = [&](const char* utilization, const char* readBytes, double peak) {
+        return metrics[utilization] ? *metrics[utilization]
+                                    : (metrics[readBytes] / metrics["npu_total_cycles"] / peak * 100).orZero();
+    };
+    const double ddr = useOf("ddr_utilization", "axi1_read_bytes", imx93().ddrBytesPerCycle);
+    const double sram = useOf("sram_utilization", "axi0_read_bytes", imx93().sramBytesPerCycle);
+    const double mac = metrics["mac_utilization"].orZero();
+    constexpr double saturated = 50;
+    if (const double most = std::max({ddr, sram, mac}); most >= saturated)
+        return most == mac ? "compute-bound" : most == ddr ? "DDR-bound" : "SRAM-bound";
+    return metrics["ddr_utilization"] && metrics["mac_utilization"] ? "under-used" : "";
+}
+
+} // namespace npuscope

@@ -1,0 +1,67 @@
+#include "core/accelerators/ethos/estimate.h"
+
+#include "core/accelerators/ethos/chip.h"
+#include "core/accelerators/ethos/pmu_events.h"
+
+#include <algorithm>
+
+namespace npuscope {
+
+std::string Compilation::describe() const
+{
+    if (!summary)
+        return {};
+    return "Vela " + (version.empty() ? "" : version + " ")
+        + (estimates.core.empty() ? "(core not known)" : "(" + estimates.core + " core)");
+}
+
+void addEstimate(Result& result, const Run& run)
+{
+    auto& metrics = result.metrics;
+    const auto& summary = run.compilation.summary;
+    const bool isMeasured = run.source == RunSource::Board || run.source == RunSource::Log;
+    if (summary && summary->metrics["total_cycles"].orZero() > 0) {
+        for (const auto& metric : summary->metrics) {
+            if (!isMeasured || metric.name == "total_cycles")
+                metrics.set(metric);
+        }
+    }
+    if (isMeasured || metrics["npu_total_cycles"] || !metrics["total_cycles"])
+        return;
+
+    metrics.set("npu_total_cycles", metrics["total_cycles"]);
+    if (metrics["inference_time"])
+        metrics.set("npu_time", metrics["inference_time"]);
+    const auto takeBeats = [&](int event, const std::string& area, const std::string& direction) {
+        const auto bytes =
+            metrics[area + "_feature_map_" + direction + "_bytes"] + metrics[area + "_weight_" + direction + "_bytes"];
+        if (bytes && !run.isForOtherNpu)
+            metrics.set(pmu::metricName(event), bytes / imx93().beatBytes);
+    };
+    takeBeats(pmu::axi0Read, "sram", "read");
+    takeBeats(pmu::axi0Write, "sram", "write");
+    takeBeats(pmu::axi1Read, "dram", "read");
+    takeBeats(pmu::axi1Write, "dram", "write");
+    if (!metrics["mac_count"] && metrics["nn_macs"])
+        metrics.set("mac_count", metrics["nn_macs"]);
+}
+
+std::vector<CpuOperator> cpuOperatorsOf(const Run& run)
+{
+    auto told = run.compilation.console.empty() ? run.cpuOperators : readVelaWarnings(run.compilation.console);
+    if (!run.model || run.model->nodes.empty() || (!run.model->isCompiled() && !run.compilation.summary))
+        return told;
+    // The file is the authority on what stays; the console only adds the reasons.
+    std::vector<CpuOperator> operators;
+    for (std::size_t index = 0; index < run.model->nodes.size(); ++index) {
+        if (run.model->runsOnNpu(static_cast<int>(index)))
+            continue;
+        const auto& node = run.model->nodes[index];
+        const auto warning = std::ranges::find(told, node.name, &CpuOperator::name);
+        operators.push_back(
+            {node.type, node.name, warning == told.end() ? std::vector<std::string>{} : warning->reasons});
+    }
+    return operators;
+}
+
+} // namespace npuscope

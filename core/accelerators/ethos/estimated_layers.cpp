@@ -1,0 +1,82 @@
+#include "core/accelerators/ethos/npu_layers.h"
+
+#include "core/accelerators/ethos/chip.h"
+
+namespace npuscope {
+namespace {
+
+void addTo(Metrics& metrics, const char* name, double amount)
+{
+    metrics.set(name, Value(metrics[name].orZero() + amount, Origin::Estimated));
+}
+
+void addRow(Metrics& metrics, const VelaRow& row)
+{
+    addTo(metrics, "op_cycles", row.cycles);
+    addTo(metrics, "mac_count", row.macs);
+    addTo(metrics, "sram_access_cycles", row.sramCycles);
+    addTo(metrics, "dram_access_cycles", row.ddrCycles);
+}
+
+} // namespace
+
+NpuProgram readProgram(Result& result, const Run& run)
+{
+    NpuProgram program;
+    try {
+        if (run.model)
+            program.streams = decodeStreams(*run.model);
+        if (run.compilation.database && !program.streams.empty())
+            program.map = mapLayers(program.streams, run.compilation);
+    } catch (const BadInput& failure) {
+        if (!result.finding(failure.problem().code) && !result.finding("other-npu"))
+            result.findings.push_back(findingOf(failure.problem(), Severity::Warning));
+    }
+    return program;
+}
+
+std::vector<OpenedPartition> estimatedPartitions(const Run& run, const NpuProgram& program)
+{
+    const auto& rows = run.compilation.estimates.rows;
+    const bool isMapped = program.map && !program.map->rows.empty();
+    std::vector<OpenedPartition> partitions(isMapped ? program.streams.size() : 1);
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t> places;
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        const auto& row = rows[index];
+        if (row.isOnCpu || row.cycles == 0)
+            continue;
+        // Without a map, each row is a layer of its own.
+        const auto [partition, source] = isMapped ? program.map->rows[index] : LayerMap::Row{0, index};
+        auto& layers = partitions[partition].layers;
+        const auto [place, isNew] = places.emplace(std::pair(partition, source), layers.size());
+        if (isNew) {
+            const auto named = isMapped ? program.map->layers[source] : SourceLayer{row.name, row.sourceType};
+            layers.push_back({{.name = named.name, .type = named.type, .detail = named.shape}});
+        }
+        auto& [layer, operations] = layers[place->second];
+        addRow(layer.metrics, row);
+        addRow(operations
+                   .emplace_back(Layer{
+                       .name = row.type, .type = row.type, .detail = row.name, .sequence = static_cast<int>(index)})
+                   .metrics,
+               row);
+    }
+    return places.empty() ? std::vector<OpenedPartition>{} : partitions;
+}
+
+void addLayerUtilization(Metrics& metrics, const Value& macsPerCycle)
+{
+    const auto cycles = metrics["op_cycles"];
+    const double peak = imx93().ddrBytesPerCycle;
+    // Vela gives the cycles for which a memory is busy, so these are the bytes that it could have moved in them.
+    if (metrics["dram_access_cycles"])
+        metrics.set("ddr_bytes", metrics["dram_access_cycles"] * peak);
+    for (const auto& [name, value] : {std::pair{"mac_utilization", metrics["mac_count"] / macsPerCycle},
+                                      {"ddr_utilization", metrics["ddr_bytes"] / peak},
+                                      {"sram_utilization", metrics["sram_access_cycles"]}}) {
+        if (const auto share = value / cycles * 100)
+            metrics.set(name, share);
+    }
+}
+
+} // namespace npuscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/accelerators/ethos/command_stream.h"
+#include "core/accelerators/ethos/compilation.h"
+
+namespace npuscope {
+
+/// A layer of the original model.
+struct SourceLayer {
+    std::string name;
+    std::string type;
+    std::string shape;
+};
+
+/// Ties a compiled model's operations, and Vela's estimates for them, to the layers that they came from.
+struct LayerMap {
+    struct Row {
+        std::size_t partition = 0;
+        std::size_t layer = 0;
+    };
+
+    std::vector<SourceLayer> layers;
+    /// For each partition, the layer of each operation other than a DMA, in order.
+    std::vector<std::vector<std::size_t>> operations;
+    /// For each row of the estimate; empty when the rows cannot be matched with the database.
+    std::vector<Row> rows;
+};
+
+/// Throws BadInput.
+std::vector<CommandStream> decodeStreams(const ModelInfo& model);
+
+/// Throws BadInput unless the database lists exactly the operations of these streams: one from another compilation
+/// would put plausible names on the wrong operations. The compilation must have a database.
+LayerMap mapLayers(const std::vector<CommandStream>& streams, const Compilation& compilation);
+
+} // namespace npuscope

@@ -1,0 +1,153 @@
+#include "core/accelerators/ethos/vela_output.h"
+
+#include "core/events/failure.h"
+#include "core/text/csv.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+BadInput damagedCsv(const std::string& what)
+{
+    return {"bad-vela-csv", "Vela's " + what + ".", "Use the file as Vela wrote it, or run Vela again."};
+}
+
+/// The text between the first and the last apostrophe.
+std::string quotedPart(std::string_view line)
+{
+    const auto first = line.find('\'');
+    const auto last = line.rfind('\'');
+    return first == last ? "" : std::string(line.substr(first + 1, last - first - 1));
+}
+
+/// The operator that a line announces as left to the CPU, if it does.
+std::optional<CpuOperator> announcedOperator(std::string_view line)
+{
+    if (const auto regor = after(line, "Warning (supported operators) operator:")) {
+        const auto output = trimmed(after(*regor, "ofm:").value_or(""));
+        const auto type = trimmed(*regor);
+        return CpuOperator{std::string(type.substr(0, type.find_first_of(", "))),
+                           output.starts_with('\'') ? quotedPart(output) : std::string(output)};
+    }
+    const bool isCpuOnly = line.starts_with("Info: ") && line.ends_with("is a CPU only op");
+    const auto before = words(line.substr(0, line.find('\'')));
+    if ((isCpuOnly || line.ends_with("Placing on CPU instead")) && !before.empty())
+        return CpuOperator{std::string(before.back()), quotedPart(line),
+                           isCpuOnly ? std::vector<std::string>{"The NPU has no such operator"}
+                                     : std::vector<std::string>{}};
+    if (line.ends_with("operation is unknown or unsupported, placing on CPU") && before.size() > 1)
+        return CpuOperator{std::string(before[1]), "", {"The NPU has no such operator"}};
+    return std::nullopt;
+}
+
+} // namespace
+
+bool looksLikeVelaSummary(std::string_view text)
+{
+    return hasCsvColumn(text, "accelerator_configuration") && hasCsvColumn(text, "cycles_total");
+}
+
+VelaSummary readVelaSummary(std::string_view text)
+{
+    const CsvTable table(text, "cycles_total");
+    if (table.rows().empty())
+        throw damagedCsv("summary has no row of figures");
+    const auto& row = table.rows()[0];
+    // Vela 3.5 names one column that it has no value for, which would shift every later figure.
+    auto header = table.header();
+    if (row.size() + 1 == header.size())
+        std::erase(header, "total_npu_weights");
+    if (row.size() != header.size())
+        throw damagedCsv(fmt::format("summary has {} cells on line {} for its {} columns", row.size(),
+                                     table.lineOf(row), header.size()));
+    VelaSummary summary{std::string(table.text(row, "network")), lowered(table.text(row, "accelerator_configuration"))};
+    std::ranges::replace(summary.accelerator, '_', '-');
+
+    const auto numberIn = [&](const std::string& column) -> std::optional<double> {
+        const auto index = static_cast<std::size_t>(std::ranges::find(header, column) - header.begin());
+        if (index == header.size())
+            return std::nullopt;
+        if (const auto number = table.number(row[index]))
+            return number;
+        throw damagedCsv(fmt::format("summary has \"{}\" on line {} where a plain number for {} belongs",
+                                     printable(row[index]), table.lineOf(row), column));
+    };
+    const auto take = [&](const std::string& column, const std::string& name, const char* unit, double scale = 1) {
+        if (const auto number = numberIn(column))
+            summary.metrics.set({name, unit, {*number * scale, Origin::Estimated}});
+    };
+    take("cycles_total", "total_cycles", "cycles");
+    take("cycles_npu", "npu_cycles", "cycles");
+    take("nn_macs", "nn_macs", "operations");
+    take("total_npu_encoded_weights", "total_npu_encoded_weights", "bytes");
+    for (const std::string area : {"sram", "dram"}) {
+        take("cycles_" + area + "_access", area + "_access_cycles", "cycles");
+        take(area + "_memory_used", area + "_memory_used", "bytes", 1024);
+        for (const auto* traffic :
+             {"_feature_map_read_bytes", "_feature_map_write_bytes", "_weight_read_bytes", "_weight_write_bytes"})
+            take(area + traffic, area + traffic, "bytes");
+    }
+    if (const auto clock = numberIn("core_clock"))
+        summary.metrics.set("npu_clock", Value::assumedClock(*clock));
+    // The total ends the file, so only the time shows whether it has lost digits.
+    const double timed = table.number(row, "inference_time").value_or(0) * summary.metrics["npu_clock"].orZero();
+    if (!text.ends_with('\n') && summary.metrics["total_cycles"].orZero() < timed / 2)
+        throw damagedCsv(fmt::format("summary is cut off on line {}, in the total cycles", table.lineOf(row)));
+    return summary;
+}
+
+VelaRows readVelaRows(std::string_view text)
+{
+    if (trimmed(text).empty())
+        return {};
+    const CsvTable table(text, "NNG Operator");
+    if (table.header().empty())
+        throw damagedCsv("per-layer file has no header");
+    VelaRows result{table.has("Target") ? "Regor" : "Python"};
+    for (const auto& row : table.rows()) {
+        // The Python core repeats its header for each partition.
+        if (row == table.header())
+            continue;
+        const auto number = [&](const char* column) { return table.required(row, column, "bad-vela-csv"); };
+        if (row.size() + 1 < table.header().size())
+            throw damagedCsv(fmt::format("per-layer file is cut off on line {}", table.lineOf(row)));
+        // Regor does not quote the commas in a name.
+        const auto name = table.header().back() == "Name"
+            ? joined({row.begin() + std::ssize(table.header()) - 1, row.end()}, ",")
+            : std::string(table.text(row, "Name"));
+        result.rows.push_back(
+            {std::string(table.text(row, table.has("Target") ? "Original Operator" : "TFLite_operator")),
+             std::string(table.text(row, "NNG Operator")), name, table.text(row, "Target") == "CPU",
+             number("Op Cycles"), number("SRAM AC"), number("DRAM AC"), number("MAC Count")});
+    }
+    return result;
+}
+
+std::vector<CpuOperator> readVelaWarnings(std::string_view console)
+{
+    std::vector<CpuOperator> operators;
+    // The Python core indents the lines of a reason; Regor ends them with a blank line.
+    enum class Reasons { None, Indented, UntilBlank } following = Reasons::None;
+    for (const auto line : lines(console)) {
+        const auto text = trimmed(line);
+        if (auto announced = announcedOperator(text)) {
+            operators.push_back(std::move(*announced));
+            following = contains(text, "(supported operators)") ? Reasons::UntilBlank : Reasons::Indented;
+        } else if (following == Reasons::None || text.empty() || text.starts_with("Warning")
+                   || (following == Reasons::Indented && !line.starts_with(' '))) {
+            following = Reasons::None;
+        } else {
+            auto reason = text;
+            for (const std::string_view prefix : {"- ", "Reason: ", "Constraint: "})
+                reason.remove_prefix(reason.starts_with(prefix) ? prefix.size() : 0);
+            operators.back().reasons.emplace_back(reason);
+        }
+    }
+    return operators;
+}
+
+} // namespace npuscope

@@ -1,0 +1,89 @@
+#include "core/accelerators/tidl/board_facts.h"
+
+#include "core/text/strings.h"
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+/// Read, never sourced: it sets clocks, reloads drivers and reconfigures cameras.
+constexpr const char* initScript = "/opt/edgeai-gst-apps/init_script.sh";
+
+/// "11_00_00" becomes "11.0.0".
+std::string readSdkVersion(std::string_view script)
+{
+    const auto value = after(script, "EDGEAI_SDK_VERSION=").value_or("");
+    const auto start = std::min(value.find_first_not_of("\"'"), value.size());
+    std::vector<std::string> parts;
+    for (const auto part : split(value.substr(start, value.find_first_not_of("0123456789_", start) - start), '_')) {
+        if (const auto number = parseCount(part))
+            parts.push_back(std::to_string(*number));
+    }
+    return joined(parts, ".");
+}
+
+} // namespace
+
+Event tiFactsRequest()
+{
+    return Event("facts",
+                 {{"files", Json::Array{initScript}},
+                  {"libraries",
+                   Json::Array{"/usr/lib/libtidl_tfl_delegate.so", "/usr/lib/libtivision_apps.so*",
+                               "/usr/lib/libedgeai-apps-utils.so*", "/usr/lib/python3*/site-packages/tflite_runtime",
+                               "/usr/lib/python3*/site-packages/onnxruntime"}},
+                  {"stamps", Json::Array{"/opt/model_zoo/*/artifacts/*_tidl_net.bin"}},
+                  {"users_of", Json::Array{"libvx_tidl_rt", "libtivision_apps"}}});
+}
+
+TiInfo readTiFacts(const TiChip& chip, const Json& facts)
+{
+    TiInfo ti{.chip = &chip,
+              .sdk = readSdkVersion(facts["files"][initScript].text()),
+              .demoIsRunning = contains(facts["status"].text(), "demo=active")
+                  || contains(facts["status"].text(), "demo=activating")};
+    for (const auto& path : facts["libraries"].texts()) {
+        const auto package = path.find("/site-packages/");
+        auto& slot = package != std::string::npos ? ti.pythonPackages
+            : contains(path, "libtivision_apps")  ? ti.loadLibrary
+            : contains(path, "libedgeai-apps")    ? ti.ddrLibrary
+                                                  : ti.tfliteDelegate;
+        if (slot.empty())
+            slot = package == std::string::npos ? path : path.substr(0, path.rfind('/'));
+    }
+    for (const auto& user : facts["users"].items())
+        ti.users.push_back(printable(trimmed(user["name"].text())) + " (process " + user["id"].text() + ")");
+
+    // Users copy their own folders into the zoo, so the commonest stamp is taken for the SDK's.
+    std::map<std::int64_t, int> counts;
+    for (const auto& file : facts["stamps"].members())
+        ++counts[file.second.integer()];
+    if (!counts.empty())
+        ti.zooVersionStamp =
+            std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+    return ti;
+}
+
+std::optional<double> readC7xClock(std::string_view text)
+{
+    enum Column { name = 3, frequency = 5 };
+    for (const auto line : lines(text)) {
+        const auto cells = split(line, '|');
+        if (cells.size() > frequency && contains(cells[name], "C7") && parseNumber(cells[frequency]) > 0)
+            return parseNumber(cells[frequency]);
+    }
+    return std::nullopt;
+}
+
+std::optional<Problem> TiInfo::describeUsers() const
+{
+    if (!demoIsRunning && users.empty())
+        return std::nullopt;
+    const auto who = joined({demoIsRunning ? "TI's demo (edgeai-init.service)" : "", joined(users, ", ")}, ": ");
+    return Problem{"c7x-in-use", "The C7x may be in use by " + who + ", which can slow a model.",
+                   demoIsRunning ? "Let npuscope stop the demo while it measures (--stop-demo)."
+                                 : "End that program, and measure again."};
+}
+
+} // namespace npuscope

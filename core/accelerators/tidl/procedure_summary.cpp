@@ -1,0 +1,71 @@
+#include "core/accelerators/tidl/procedure_summary.h"
+
+#include "core/accelerators/tidl/analysis.h"
+#include "core/analysis/model/layer_tree.h"
+#include "core/figures/captions.h"
+#include "core/run/metric_definitions.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+namespace npuscope {
+namespace {
+
+/// "224x224", for a first input with its channels first or last.
+std::string describeInputSize(const Result& result)
+{
+    const auto image =
+        result.model && !result.model->inputs.empty() ? imageShapeOf(result.model->inputs[0].shape) : std::nullopt;
+    return image ? fmt::format("{}x{}", image->height, image->width) : "";
+}
+
+std::string describeHeaviest(const Result& result)
+{
+    constexpr std::size_t count = 5;
+    std::vector<std::string> names;
+    for (const auto index : rankedParts(result.layers)) {
+        if (const auto& layer = result.layers[index]; layer.level == Layer::Level::Layer && names.size() < count)
+            names.push_back(fmt::format("{} ({} %)", layer.name, formatNumber(layer.metrics["share"].orZero(), 1)));
+    }
+    return names.empty() ? "" : "top layers: " + joined(names, ", ");
+}
+
+} // namespace
+
+std::vector<std::string> procedureSummary(const Result& result)
+{
+    if (!result.isOfModel() || result.status == RunStatus::Failed
+        || (!result.board.ti && result.accelerator != c7xAccelerator))
+        return {};
+    const auto& metrics = result.metrics;
+    const auto value = [&](const char* name) {
+        const auto* metric = metrics.find(name);
+        return formatValue(metric ? *metric : Metric{.name = name});
+    };
+    const auto session = metrics["wall_time_mean"]
+        ? fmt::format("session {} ms mean, {} ms p95 ({} fps ceiling)", value("wall_time_mean"), value("wall_time_p95"),
+                      value("inferences_per_second"))
+        : "";
+    const auto cycles = metrics["npu_time"] ? "C7x layer-cycle sum " + value("npu_time") + " ms"
+        : metrics["npu_total_cycles"]       ? "C7x layer-cycle sum " + value("npu_total_cycles") + " cycles"
+                                            : "";
+    const auto place = result.board.ti
+        ? "on " + result.board.soc + (result.placement == Placement::Cpu ? ", Arm cores only" : "")
+        : "";
+
+    std::vector<std::string> measured;
+    std::vector<std::string> notRun;
+    for (const auto& [what, metric] : {std::pair{"model time", "wall_time_mean"},
+                                       {"layer cycles", "layer_cycle_sum"},
+                                       {"copy times", "copy_in_time"},
+                                       {"DDR traffic", "system_ddr_bytes"},
+                                       {"C7x load", "c7x_load"}})
+        (metrics[metric] ? measured : notRun).emplace_back(what);
+    notRun.insert(notRun.end(), {"pipeline", "accuracy"});
+    return {joined({"Model", result.name, describeInputSize(result), place}, " ") + ": "
+                + joined({session, cycles, describeHeaviest(result)}, " | "),
+            "Measured: " + joined(measured, ", ") + ". Not run: " + joined(notRun, ", ") + "."};
+}
+
+} // namespace npuscope

@@ -1,0 +1,139 @@
+#include "core/analysis/advice/advice.h"
+
+#include "core/analysis/pipeline/pipeline.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+/// Of each model, the run that the frame uses, or else the best that there is: measured before estimated, then newest.
+Results oneForEachModel(const Results& results, const std::optional<FrameTime>& frame)
+{
+    const auto rank = [&](const ResultPtr& result) {
+        return std::tuple(frame && std::ranges::count(frame->stages, result, &StageTime::result) > 0,
+                          result->placement == Placement::Npu && result->source != RunSource::Estimate,
+                          result->source == RunSource::Board, result->started);
+    };
+    Results chosen;
+    for (const auto& result : modelResults(results)) {
+        if (result->status == RunStatus::Failed || result->source == RunSource::Model)
+            continue;
+        const auto other = std::ranges::find(chosen, result->name, &Result::name);
+        if (other == chosen.end())
+            chosen.push_back(result);
+        else if (rank(result) >= rank(*other))
+            *other = result;
+    }
+    return chosen;
+}
+
+double callsInFrame(const ResultPtr& result, const std::optional<FrameTime>& frame)
+{
+    double calls = 0;
+    for (std::size_t index = 0; frame && index < frame->stages.size(); ++index)
+        calls += frame->stages[index].result == result ? frame->stages[index].metrics["calls"].orZero() : 0;
+    return calls > 0 ? calls : 1;
+}
+
+std::optional<Advice> densestModel(Results models)
+{
+    const auto density = [](const ResultPtr& result) { return result->metrics["cycles_per_input_pixel"].orZero(); };
+    std::erase_if(models, [&](const ResultPtr& result) { return density(result) == 0; });
+    std::ranges::sort(models, std::greater(), density);
+    if (models.size() < 2 || density(models[0]) < 2 * density(models[1]))
+        return std::nullopt;
+    return Advice{.id = "densest-model",
+                  .title = models[0]->name + " is the densest model",
+                  .evidence =
+                      fmt::format("It takes {} NPU cycles an input pixel; the next, {}, takes {}.",
+                                  formatNumber(density(models[0])), models[1]->name, formatNumber(density(models[1]))),
+                  .nextStep = "Look for a shallower variant: a smaller input would save it little.",
+                  .view = "overview",
+                  .runId = models[0]->id};
+}
+
+/// What QUANTIZE and DEQUANTIZE nodes take, or failing that all of the host's time, which holds them.
+Value conversionTime(const Result& result)
+{
+    Value time = 0;
+    for (const auto& layer : result.layers) {
+        if (layer.placement == Placement::Cpu && layer.type.ends_with("QUANTIZE"))
+            time = time + layer.metrics["time"];
+    }
+    return time.orZero() > 0 ? time : result.metrics["host_overhead"];
+}
+
+std::optional<Advice> floatConversion(const Results& models, const std::optional<FrameTime>& frame)
+{
+    const auto isFloat = [](const TensorInfo& tensor) { return tensor.type == "float32"; };
+    Advice advice{.id = "float-conversion",
+                  .title = "Float inputs and outputs are converted on the CPU",
+                  .nextStep = "Export with int8 inputs and outputs, and convert only the values that are used.",
+                  .gain = 0,
+                  .view = "layers"};
+    std::vector<std::string> parts;
+    for (const auto& result : models) {
+        const auto time = conversionTime(*result);
+        if (!result->accelerator.starts_with("ethos") || !result->model
+            || (time / result->headlineTime()).orZero() < 0.03
+            || (std::ranges::none_of(result->model->inputs, isFloat)
+                && std::ranges::none_of(result->model->outputs, isFloat)))
+            continue;
+        advice.gain = advice.gain + time * callsInFrame(result, frame);
+        advice.runId = parts.empty() ? result->id : advice.runId;
+        parts.push_back(briefTime(time) + " for " + result->name);
+    }
+    constexpr std::size_t mostNamed = 3;
+    advice.evidence = "A call spends up to "
+        + joined({parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(std::min(parts.size(), mostNamed))}, ", ")
+        + (parts.size() > mostNamed ? fmt::format(" and as much for {} more", parts.size() - mostNamed) : "")
+        + " on that.";
+    return parts.empty() ? std::nullopt : std::optional(advice);
+}
+
+std::optional<Advice> pipelineBottleneck(const Result& result)
+{
+    const auto& pipeline = *result.pipeline;
+    if (!pipeline.isSaturated || !pipeline.costliestElement || !result.metrics["fps"])
+        return std::nullopt;
+    const auto& element = pipeline.elements[*pipeline.costliestElement];
+    return Advice{"pipeline-bottleneck",
+                  element.label + " limits the pipeline",
+                  fmt::format("It takes {} of a {} frame, at {}.", briefTime(element.metrics["time"]),
+                              briefTime(result.metrics["frame_time"]),
+                              describePipelineRate(*result.metrics["fps"], result.frameSource)),
+                  "Lower the frame size or rate ahead of it, use a hardware element, or give it a thread of its own "
+                  "with a queue.",
+                  element.metrics["time"],
+                  "pipeline",
+                  result.id};
+}
+
+} // namespace
+
+std::vector<Advice> advise(const Results& results, const std::optional<FrameTime>& frame)
+{
+    auto list = frame ? adviseOnFrame(*frame) : std::vector<Advice>{};
+    const auto add = [&](std::optional<Advice> advice) {
+        if (advice)
+            list.push_back(std::move(*advice));
+    };
+    for (const auto& result : results)
+        add(result->pipeline ? pipelineBottleneck(*result) : std::nullopt);
+    const auto models = oneForEachModel(results, frame);
+    for (const auto& result : models)
+        std::ranges::move(adviseOnModel(*result, callsInFrame(result, frame)), std::back_inserter(list));
+    add(floatConversion(models, frame));
+    add(densestModel(models));
+    for (auto& advice : list)
+        advice.gain = advice.gain.orZero() > 0 ? advice.gain * Value(1, Origin::Estimated) : Advice{}.gain;
+    std::ranges::stable_sort(list, std::greater(), [](const Advice& advice) { return advice.gain.orZero(); });
+    return list;
+}
+
+} // namespace npuscope

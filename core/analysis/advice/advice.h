@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/analysis/application/frame.h"
+#include "core/run/metric_definitions.h"
+
+namespace npuscope {
+
+/// A conclusion from the results, with what to do about it.
+struct Advice {
+    std::string id;
+    std::string title;
+    std::string evidence;
+    std::string nextStep;
+    /// The most that following it could save, in ms of a frame, or without a frame of an inference.
+    Value gain = Value::unavailable("it is no saving in itself");
+    /// The view that shows it, and the run to select there if it is about one.
+    std::string view;
+    std::string runId;
+};
+
+/// Largest gain first, and then from the whole to the parts. A rule that lacks its data says nothing.
+std::vector<Advice> advise(const Results& results, const std::optional<FrameTime>& frame);
+
+std::vector<Advice> adviseOnFrame(const FrameTime& frame);
+/// `calls` is how often the model runs in a frame.
+std::vector<Advice> adviseOnModel(const Result& result, double calls);
+
+} // namespace npuscope

@@ -1,0 +1,171 @@
+#include "core/analysis/application/frame.h"
+
+#include "core/analysis/application/chosen_frame.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+StageTime timeStage(const FrameStage& stage, const Results& results)
+{
+    StageTime timed{.name = stage.name.empty() ? stage.model : stage.name, .isModel = !stage.model.empty()};
+    const double calls = stage.calls / stage.every;
+    timed.metrics.set("calls", {calls, Origin::Entered});
+    if (!timed.isModel) {
+        timed.metrics.set("time", {stage.milliseconds * calls, Origin::Entered});
+        return timed;
+    }
+    timed.result = findResult(stage.model, results);
+    if (!timed.result) {
+        timed.metrics.set("time", Value::unavailable("there is no result for " + stage.model));
+        return timed;
+    }
+    timed.metrics.set("time", timed.result->headlineTime() * calls);
+    for (const auto* name : {"npu_total_cycles", "npu_time", "host_overhead"})
+        timed.metrics.set(name, timed.result->metrics[name] * calls);
+    return timed;
+}
+
+template <typename Filter>
+Value sumOver(const std::vector<StageTime>& stages, const char* metric, Filter includes)
+{
+    Value sum = 0;
+    for (const auto& stage : stages) {
+        if (includes(stage))
+            sum = sum + stage.metrics[metric];
+    }
+    return sum;
+}
+
+void addFindings(FrameTime& frame, const Results& results)
+{
+    std::vector<std::string> known;
+    for (const auto& result : results) {
+        if (result->headlineTime() && std::ranges::count(known, result->name) == 0)
+            known.push_back(result->name);
+    }
+    bool lacksHostTime = false;
+    for (std::size_t i = 0; i < frame.stages.size(); ++i) {
+        const auto& stage = frame.stages[i];
+        lacksHostTime |= stage.result && !stage.result->metrics["wall_time_mean"];
+        if (stage.isModel && !stage.result) {
+            frame.findings.push_back({"frame-model-missing", Severity::Error,
+                                      fmt::format("The frame calls \"{}\", which has no result. Measure it{}.",
+                                                  frame.description.stages[i].model,
+                                                  known.empty() ? "" : ", or name one of: " + joined(known, ", "))});
+        }
+    }
+    if (lacksHostTime)
+        frame.findings.push_back(
+            {"frame-npu-only", Severity::Info,
+             "Some models have only an NPU time here. Their CPU nodes and driver time are not included."});
+    const auto& rest = frame.metrics["unattributed_time"];
+    if (rest && *rest < 0) {
+        frame.findings.push_back({"frame-overfull", Severity::Warning,
+                                  fmt::format("The stages take {} ms longer than the observed frame. Some of them must "
+                                              "overlap or run less often, or the frame rate is wrong.",
+                                              formatBrief(-*rest))});
+    } else if (rest && frame.description.source == "camera") {
+        frame.findings.push_back(
+            {"frame-camera-wait", Severity::Info,
+             "The source is a camera, so the time not attributed may be waiting for the next frame."});
+    }
+}
+
+} // namespace
+
+std::string FrameTime::describeRate() const
+{
+    if (!description.fps)
+        return {};
+    return fmt::format("{:.4g} FPS{}", *description.fps,
+                       description.source.empty() ? ", source unknown" : " from a " + description.source);
+}
+
+FrameTime analyseFrame(const FrameDescription& description, const Results& results)
+{
+    FrameTime frame{.description = description};
+    for (const auto& stage : description.stages)
+        frame.stages.push_back(timeStage(stage, results));
+    addFrameTotals(frame,
+                   description.fps ? Value(1000 / *description.fps, Origin::Entered)
+                                   : Value::unavailable("no observed frame rate was given"));
+    addFindings(frame, results);
+    return frame;
+}
+
+FrameDescription defaultFrame(const Results& results)
+{
+    FrameDescription frame;
+    for (const auto& result : results) {
+        if (result->frame)
+            return *result->frame;
+        if (result->headlineTime() && std::ranges::count(frame.stages, result->name, &FrameStage::model) == 0)
+            frame.stages.push_back({.model = result->name});
+    }
+    return frame;
+}
+
+ResultPtr findResult(const std::string& model, const Results& results, const std::string& target)
+{
+    ResultPtr best;
+    int bestRank = 0;
+    for (const auto& result : results) {
+        const auto file = result->model ? result->model->fileName : "";
+        const bool isNamed = result->name == model;
+        if (!result->headlineTime() || (!isNamed && file != model && file != model + ".tflite"))
+            continue;
+        const int rank =
+            1 + (isNamed ? 2 : 0) + (result->metrics["wall_time_mean"] ? 1 : 0) + (result->target == target ? 4 : 0);
+        if (rank >= bestRank) {
+            best = result;
+            bestRank = rank;
+        }
+    }
+    return best;
+}
+
+void addFrameTotals(FrameTime& frame, const Value& frameTime)
+{
+    auto& metrics = frame.metrics;
+    metrics.set("fps", 1000 / frameTime);
+    metrics.set("frame_time", frameTime);
+    metrics.set("frame_budget", {1000 / frame.description.targetFps, Origin::Entered});
+    metrics.set("model_time", sumOver(frame.stages, "time", [](const StageTime& stage) { return stage.isModel; }));
+    metrics.set("model_share", metrics["model_time"] / metrics["frame_time"] * 100);
+    metrics.set("stage_time",
+                sumOver(frame.stages, "time", [](const StageTime& stage) { return !stage.isModel; })
+                    * Value(1, frame.trace ? Origin::Measured : Origin::Entered));
+
+    const auto mayUseNpu = [](const StageTime& stage) {
+        return stage.isModel && (!stage.result || stage.result->placement == Placement::Npu);
+    };
+    const bool anyOnNpu = std::ranges::any_of(frame.stages, mayUseNpu);
+    for (const auto* name : {"npu_total_cycles", "npu_time", "host_overhead"})
+        metrics.set(name,
+                    anyOnNpu ? sumOver(frame.stages, name, mayUseNpu) : Value::unavailable("no model ran on an NPU"));
+    metrics.set("unattributed_time", metrics["frame_time"] - metrics["model_time"] - metrics["stage_time"]);
+    metrics.set("unattributed_share", metrics["unattributed_time"] / metrics["frame_time"] * 100);
+    for (auto& stage : frame.stages)
+        stage.metrics.set("share", stage.metrics["time"] / metrics["frame_time"] * 100);
+}
+
+Value FrameTime::wholeTime() const
+{
+    return metrics["frame_time"] ? metrics["frame_time"] : metrics["model_time"] + metrics["stage_time"];
+}
+
+std::optional<FrameTime> frameOfLatestTrace(const Results& results)
+{
+    const auto trace = std::find_if(results.rbegin(), results.rend(),
+                                    [](const ResultPtr& result) { return result->application != nullptr; });
+    return trace == results.rend() ? std::nullopt
+                                   : std::optional(tracedFrame(*trace, {}, FrameDescription{}.targetFps, results));
+}
+
+} // namespace npuscope

@@ -1,0 +1,93 @@
+#include "core/analysis/compare/comparison.h"
+
+#include "core/analysis/compare/comparison_warnings.h"
+#include "core/analysis/statistics.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace npuscope {
+namespace {
+
+std::vector<MetricChange> mainMetricChanges(const Metrics& before, const Metrics& after)
+{
+    std::vector<MetricChange> changes;
+    for (const auto* name :
+         {"wall_time_mean", "wall_time_p50", "wall_time_p95", "npu_time", "host_overhead", "npu_total_cycles",
+          "total_cycles", "mac_count", "npu_busy_share", "mac_utilization", "ddr_bytes", "load_time", "model_size",
+          "arena_size", "frame_time", "frame_time_p95", "fps", "model_time", "end_to_end_latency"}) {
+        if (before[name] && after[name])
+            changes.push_back({name, after.find(name)->unit, {before[name], after[name]}});
+    }
+    return changes;
+}
+
+ProcessTimes processTimesOf(const Result& result, bool withPace)
+{
+    return {result.latency.processMedians, result.metrics["wall_time_min"].orZero(),
+            withPace ? result.latency.pace : std::nullopt};
+}
+
+} // namespace
+
+const Layer& Comparison::layerOf(const LayerChange& change) const
+{
+    return change.after ? candidate->layers[*change.after] : baseline->layers[change.before.value()];
+}
+
+Value comparedTime(const Result& result)
+{
+    if (!result.isOfModel())
+        return result.metrics["frame_time"];
+    const auto& medians = result.latency.processMedians;
+    const auto& headline = result.headlineTime();
+    return medians.empty() || !headline ? headline : Value(mean(medians), headline.origin());
+}
+
+std::string_view comparedTimeName(const Result& result)
+{
+    if (!result.isOfModel())
+        return "frame time";
+    if (!result.metrics["wall_time_mean"] && result.metrics["npu_time"])
+        return "NPU time";
+    return result.latency.processMedians.empty() ? "mean wall time" : "median wall time";
+}
+
+Comparison compare(const ResultPtr& baseline, const ResultPtr& candidate)
+{
+    Change time{comparedTime(*baseline), comparedTime(*candidate)};
+    const bool withPace = followOnePace(*baseline, *candidate);
+    if (time.delta())
+        time.interval = differenceInterval(processTimesOf(*baseline, withPace), processTimesOf(*candidate, withPace));
+    return {.baseline = baseline,
+            .candidate = candidate,
+            .time = std::move(time),
+            .metrics = mainMetricChanges(baseline->metrics, candidate->metrics),
+            .layers = matchLayers(baseline->layers, candidate->layers),
+            .warnings = comparisonWarnings(*baseline, *candidate),
+            .agreement = agreementOf(baseline->trial, candidate->trial)};
+}
+
+std::vector<Comparison> comparisonsWith(const ResultPtr& baseline, const Results& all)
+{
+    constexpr std::size_t mostCandidates = 12;
+    if (!baseline)
+        return {};
+    Results candidates(all.rbegin(), all.rend());
+    std::erase_if(candidates, [&](const ResultPtr& result) {
+        return result->id == baseline->id || result->status == RunStatus::Running || result->isReplay
+            || result->isOfModel() != baseline->isOfModel() || !comparedTime(*result);
+    });
+    std::ranges::stable_sort(candidates, std::greater(), [&](const ResultPtr& result) {
+        return std::tuple(result->name == baseline->name || !result->experiment.lever.empty(), result->started);
+    });
+    candidates.resize(std::min(candidates.size(), mostCandidates));
+
+    std::vector<Comparison> comparisons;
+    comparisons.reserve(candidates.size());
+    for (const auto& candidate : candidates)
+        comparisons.push_back(compare(baseline, candidate));
+    return comparisons;
+}
+
+} // namespace npuscope

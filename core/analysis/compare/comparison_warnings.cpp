@@ -1,0 +1,110 @@
+#include "core/analysis/compare/comparison_warnings.h"
+
+#include "core/analysis/compare/comparison.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <cmath>
+#include <fmt/format.h>
+
+namespace npuscope {
+namespace {
+
+/// Something about a run that bears on its speed. The text is empty where it is unknown or does not apply.
+struct Condition {
+    const char* name;
+    std::string text;
+};
+
+std::string npuClockText(const Result& result)
+{
+    const auto& clock = result.metrics["npu_clock"];
+    return clock ? formatFrequency(*clock) + (clock.restsOnAssumedClock() ? " (assumed)" : "") : "";
+}
+
+std::string dimensionsText(const RunSettings& settings)
+{
+    return settings.dimensions.empty() ? "default" : describeDimensions(settings.dimensions);
+}
+
+std::string velaText(const VelaSettings& vela)
+{
+    return joined({vela.usesRegor ? "Regor" : "Python core", vela.optimisesForSize ? "for size" : "for performance",
+                   vela.cacheBytes > 0 ? formatBytes(vela.cacheBytes) + " of SRAM" : ""},
+                  ", ");
+}
+
+/// The same conditions in the same order for every run.
+std::vector<Condition> conditionsOf(const Result& result)
+{
+    const auto& settings = result.settings;
+    const bool isTimed = static_cast<bool>(comparedTime(result));
+    const bool ran = result.source == RunSource::Board;
+    const bool isCompiled = result.accelerator.starts_with("ethos") && (ran || result.source == RunSource::Estimate);
+    const auto when = [](bool applies, std::string_view text) { return std::string(applies ? text : ""); };
+    return {
+        {"Origin", when(isTimed, originName(comparedTime(result).origin()))},
+        {"Kind of time", when(isTimed, comparedTimeName(result))},
+        {"Board", result.target},
+        {"Chip", result.board.soc},
+        {"Placement", when(isTimed && result.isOfModel(), placementName(result.placement))},
+        {"NPU clock", npuClockText(result)},
+        {"SDK", result.board.describeRelease()},
+        {"Runtime", result.runtime.describe()},
+        {"Frame source", result.frameSource},
+        {"Thread count", when(ran, std::to_string(settings.threads))},
+        {"XNNPACK", when(ran, settings.xnnpack ? "on" : "off")},
+        {"Pacing", when(ran, settings.rate > 0 ? fmt::format("{:g} FPS", settings.rate) : "back to back")},
+        {"Warm-up", when(ran, std::to_string(settings.warmup))},
+        {"Interleaving", when(ran, settings.interleaved ? "on" : "off")},
+        {"Dynamic size", when(ran, dimensionsText(settings))},
+        {"Graph optimisation",
+         when(ran, settings.optimisationLevel ? std::to_string(*settings.optimisationLevel) : "auto")},
+        {"Vela version", result.model ? result.model->velaVersion : ""},
+        {"Vela set-up", when(isCompiled, velaText(settings.vela))},
+    };
+}
+
+void addFlaws(std::vector<std::string>& warnings, const Result& result, const char* role)
+{
+    if (result.status == RunStatus::Failed)
+        warnings.push_back(fmt::format("The {} failed.", role));
+    else if (result.status != RunStatus::Complete)
+        warnings.push_back(fmt::format("The {} is a partial run.", role));
+    if (result.finding("clock-changed"))
+        warnings.push_back(fmt::format("A clock changed while the {} ran.", role));
+    if (result.finding("board-busy"))
+        warnings.push_back(fmt::format("The board was busy while the {} ran.", role));
+}
+
+} // namespace
+
+bool followOnePace(const Result& baseline, const Result& candidate)
+{
+    const auto isPaced = [](const Result& result) { return result.placement == Placement::Cpu && result.latency.pace; };
+    return isPaced(baseline) && isPaced(candidate) && baseline.target == candidate.target
+        && baseline.board.soc == candidate.board.soc && baseline.board.machine == candidate.board.machine;
+}
+
+std::vector<std::string> comparisonWarnings(const Result& baseline, const Result& candidate)
+{
+    std::vector<std::string> warnings;
+    const auto before = conditionsOf(baseline);
+    const auto after = conditionsOf(candidate);
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        if (!before[i].text.empty() && !after[i].text.empty() && before[i].text != after[i].text)
+            warnings.push_back(fmt::format("{} differs: {} → {}.", before[i].name, before[i].text, after[i].text));
+    }
+    constexpr double notablePercent = 10;
+    if (const double percent = followOnePace(baseline, candidate)
+            ? 100 * (baseline.latency.pace->serial / candidate.latency.pace->serial - 1)
+            : 0;
+        std::abs(percent) >= notablePercent)
+        warnings.push_back(fmt::format("The processor ran {:.0f} % {} for the candidate, which the verdict discounts.",
+                                       std::abs(percent), percent > 0 ? "faster" : "slower"));
+    addFlaws(warnings, baseline, "baseline");
+    addFlaws(warnings, candidate, "candidate");
+    return warnings;
+}
+
+} // namespace npuscope

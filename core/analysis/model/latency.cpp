@@ -1,0 +1,131 @@
+#include "core/analysis/model/latency.h"
+
+#include "core/analysis/statistics.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace npuscope {
+namespace {
+
+/// Counts samples into bins. One stall of 50 ms would squeeze a 1 ms model's whole distribution into one bin, so the
+/// range ends a little past the 95th percentile and the rest is counted as outliers.
+class HistogramFiller {
+public:
+    HistogramFiller(LatencyShape& shape, const LatencyTally& tally, double p95)
+        : m_shape(shape)
+        , m_end(std::min(tally.slowest(), p95 + 1.5 * (p95 - tally.fastest())))
+    {
+        const double binCount = std::clamp(std::round(2 * std::sqrt(tally.count())), 5.0, 48.0);
+        shape.histogramStart = tally.fastest();
+        shape.binWidth = std::max(m_end - tally.fastest(), 1e-6) / binCount;
+        shape.bins.assign(static_cast<std::size_t>(binCount), 0);
+    }
+
+    void add(double time, double count)
+    {
+        if (time > m_end) {
+            m_shape.outliers += static_cast<std::size_t>(count);
+            return;
+        }
+        const auto bin = static_cast<std::size_t>((time - m_shape.histogramStart) / m_shape.binWidth);
+        m_shape.bins[std::min(m_shape.bins.size() - 1, bin)] += count;
+    }
+
+private:
+    LatencyShape& m_shape;
+    double m_end;
+};
+
+void addExactDistribution(Result& result, const Run& run)
+{
+    for (const auto& pass : run.passes) {
+        if (pass.kind == "latency" && !pass.nanoseconds.empty())
+            result.latency.processMedians.push_back(median({pass.nanoseconds.begin(), pass.nanoseconds.end()})
+                                                    / nanosecondsPerMillisecond);
+    }
+    auto times = millisecondsOf(run, "latency");
+    const double p95 = quantile(times, 0.95);
+    result.metrics.set("wall_time_p50", quantile(times, 0.5));
+    result.metrics.set("wall_time_p95", p95);
+    HistogramFiller histogram(result.latency, run.latency, p95);
+    for (const double time : times)
+        histogram.add(time, 1);
+}
+
+void addTalliedDistribution(Result& result, const LatencyTally& tally)
+{
+    const double p95 = tally.quantile(0.95);
+    result.metrics.set("wall_time_p50", tally.quantile(0.5));
+    result.metrics.set("wall_time_p95", p95);
+    HistogramFiller histogram(result.latency, tally, p95);
+    for (const auto [time, count] : tally.frequencies())
+        histogram.add(time, count);
+}
+
+void addMedian(Result& result, const Run& run, const char* metric, std::optional<double> Pass::*member)
+{
+    std::vector<double> times;
+    for (const auto& pass : run.passes) {
+        if (const auto& nanoseconds = pass.*member; pass.kind == "latency" && nanoseconds)
+            times.push_back(*nanoseconds / nanosecondsPerMillisecond);
+    }
+    if (!times.empty())
+        result.metrics.set(metric, median(times));
+}
+
+std::optional<CorePace> meanPace(const Run& run)
+{
+    std::vector<double> serial;
+    std::vector<double> parallel;
+    for (const auto& pass : run.passes) {
+        for (const auto& pace : pass.paces) {
+            if (pace.serial > 0 && pace.parallel > 0) {
+                serial.push_back(pace.serial);
+                parallel.push_back(pace.parallel);
+            }
+        }
+    }
+    return serial.empty() ? std::nullopt : std::optional(CorePace{mean(serial), mean(parallel)});
+}
+
+} // namespace
+
+std::vector<double> millisecondsOf(const Run& run, std::string_view passKind)
+{
+    std::vector<double> times;
+    for (const auto& pass : run.passes) {
+        if (pass.kind != passKind)
+            continue;
+        for (const auto nanoseconds : pass.nanoseconds)
+            times.push_back(static_cast<double>(nanoseconds) / nanosecondsPerMillisecond);
+    }
+    return times;
+}
+
+void addLatency(Result& result, const Run& run)
+{
+    addMedian(result, run, "load_time", &Pass::loadNanoseconds);
+    addMedian(result, run, "first_inference_time", &Pass::firstNanoseconds);
+    const auto& tally = run.latency;
+    if (tally.count() == 0)
+        return;
+    result.latency.pace = meanPace(run);
+    result.latency.series = tally.extremes();
+    auto& metrics = result.metrics;
+    metrics.set("samples", static_cast<double>(tally.count()));
+    metrics.set("wall_time_mean", tally.mean());
+    metrics.set("wall_time_stddev",
+                tally.count() > 1 ? Value(tally.standardDeviation()) : Value::unavailable("it takes two samples"));
+    metrics.set("wall_time_min", tally.fastest());
+    metrics.set("wall_time_max", tally.slowest());
+
+    // A live run is analysed many times a second, which must cost no more in its last minute than in its first.
+    constexpr std::size_t mostSamplesSortedLive = 5000;
+    if (result.status == RunStatus::Running && tally.count() > mostSamplesSortedLive)
+        addTalliedDistribution(result, tally);
+    else
+        addExactDistribution(result, run);
+}
+
+} // namespace npuscope

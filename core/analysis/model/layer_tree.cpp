@@ -1,0 +1,178 @@
+#include "core/analysis/model/layer_tree.h"
+
+#include "core/accelerators/ethos/npu_layers.h"
+#include "core/analysis/model/layer_builder.h"
+#include "core/analysis/model/nodes.h"
+#include "core/text/numbers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+using Level = Layer::Level;
+
+/// Builds model > node > layer > operation.
+class Tree : public LayerBuilder {
+public:
+    explicit Tree(Result& result)
+        : LayerBuilder(result)
+        , m_result(result)
+        , m_layers(result.layers)
+    {
+    }
+
+    /// Adds the partitions' layers under `node`, and returns all their cycles.
+    Value open(int node, const std::vector<const OpenedPartition*>& partitions)
+    {
+        Value cycles = 0;
+        Value setUp = 0;
+        int sequenceBase = 0;
+        for (const auto* partition : partitions) {
+            int sequenceEnd = sequenceBase;
+            for (const auto& [layer, operations] : partition->layers) {
+                const int parent = add(layer, Level::Layer, node);
+                cycles = cycles + layer.metrics["op_cycles"];
+                for (auto operation : operations) {
+                    operation.sequence += sequenceBase;
+                    sequenceEnd = std::max(sequenceEnd, operation.sequence + 1);
+                    add(std::move(operation), Level::Operation, parent);
+                }
+            }
+            sequenceBase = sequenceEnd;
+            setUp = setUp + partition->setUpCycles;
+        }
+        m_layerCycles = m_layerCycles + cycles;
+        m_result.metrics.set("layer_cycle_sum", m_layerCycles);
+        if (setUp.orZero() != 0)
+            addRemainder(node, "on the NPU", "op_cycles", setUp);
+        m_layers[node].metrics.set("op_cycles", cycles + setUp);
+        return cycles + setUp;
+    }
+
+    /// The nodes that the runtime timed, with the NPU's opened where there are layers for them.
+    void addTimedNodes(const TimedNodes& timed, const ModelInfo& model, const std::vector<OpenedPartition>& partitions)
+    {
+        auto rest = timed.total;
+        for (const auto& [layer, operators] : timed.nodes) {
+            rest = rest - layer.metrics["time"];
+            const int node = add(layer, Level::Node, 0);
+            std::vector<const OpenedPartition*> inside;
+            for (std::size_t index = 0; index < std::min(partitions.size(), model.partitions.size()); ++index) {
+                if (std::ranges::count(operators, model.partitions[index].node) > 0)
+                    inside.push_back(&partitions[index]);
+            }
+            if (inside.empty())
+                continue;
+            const auto onHost = layer.metrics["time"] - open(node, inside) * millisecondsPerCycle();
+            addRemainder(node, "driver, copies", "time", onHost);
+            if (onHost.orZero() < 0) {
+                m_result.findings.push_back(
+                    {"layers-exceed-node", Severity::Warning,
+                     fmt::format("The traced layers of {} take {} ms longer than the node did in its own pass. Tracing "
+                                 "slowed the NPU, or its clock is faster than thought.",
+                                 layer.name, formatBrief(-*onHost))});
+            }
+        }
+        addRemainder(0, "interpreter", "time", rest);
+        m_layers[0].metrics.set("time", timed.total);
+        m_result.metrics.set("node_pass_time", timed.total);
+        m_result.metrics.set("unattributed_time", rest);
+    }
+
+    /// Where no runtime timed the nodes, the model is its NPU partitions alone.
+    void addNpuAlone(const std::vector<OpenedPartition>& partitions)
+    {
+        Value cycles = 0;
+        for (std::size_t index = 0; index < partitions.size(); ++index) {
+            const int node = add(
+                {.name = "NPU partition " + std::to_string(index + 1), .type = "ethos-u", .placement = Placement::Npu},
+                Level::Node, 0);
+            const auto own = open(node, {&partitions[index]});
+            m_layers[node].metrics.set("time", own * millisecondsPerCycle());
+            cycles = cycles + own;
+        }
+        m_layers[0].detail = "its time on the NPU alone";
+        m_layers[0].metrics.set("op_cycles", cycles);
+        m_layers[0].metrics.set("time", cycles * millisecondsPerCycle());
+    }
+
+private:
+    Result& m_result;
+    std::vector<Layer>& m_layers;
+
+    Value m_layerCycles = 0;
+};
+
+/// Another tool's layers. What they leave of its total is kept as a remainder.
+std::vector<OpenedPartition> givenPartitions(const Result& result, const Run& run)
+{
+    OpenedPartition partition{.setUpCycles = result.metrics["total_cycles"]};
+    for (const auto& layer : run.givenLayers) {
+        if (!layer.metrics["op_cycles"])
+            continue;
+        partition.layers.push_back({layer});
+        partition.setUpCycles = partition.setUpCycles - layer.metrics["op_cycles"];
+    }
+    if (!partition.setUpCycles)
+        partition.setUpCycles = 0;
+    return partition.layers.empty() ? std::vector<OpenedPartition>{} : std::vector{partition};
+}
+
+} // namespace
+
+void addLayers(Result& result, const Run& run)
+{
+    const auto program = readProgram(result, run);
+    auto partitions =
+        run.source == RunSource::Estimate ? estimatedPartitions(run, program) : tracedPartitions(result, run, program);
+    if (partitions.empty())
+        partitions = givenPartitions(result, run);
+    const auto timed = timeNodes(run);
+    if (timed.nodes.empty() && partitions.empty())
+        return;
+
+    Tree tree(result);
+    if (timed.nodes.empty())
+        tree.addNpuAlone(partitions);
+    else
+        tree.addTimedNodes(timed, run.model ? *run.model : ModelInfo{}, partitions);
+    tree.addShares();
+}
+
+const char* sizeMetric(const std::vector<Layer>& layers)
+{
+    return layers.empty() || layers[0].metrics["time"] ? "time" : "op_cycles";
+}
+
+std::vector<std::size_t> leafLayers(const std::vector<Layer>& layers)
+{
+    std::vector<bool> isOpened(layers.size());
+    for (const auto& layer : layers) {
+        if (layer.level == Level::Layer)
+            isOpened[layer.parent] = true;
+    }
+    std::vector<std::size_t> leaves;
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+        const auto level = layers[index].level;
+        if (level == Level::Layer || (level == Level::Node && !isOpened[index]))
+            leaves.push_back(index);
+    }
+    return leaves;
+}
+
+std::vector<std::size_t> rankedParts(const std::vector<Layer>& layers)
+{
+    auto indexes = leafLayers(layers);
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+        if (layers[index].level == Level::Remainder)
+            indexes.push_back(index);
+    }
+    std::ranges::stable_sort(indexes, std::greater(),
+                             [&](std::size_t index) { return layers[index].metrics["share"].orZero(); });
+    return indexes;
+}
+
+} // namespace npuscope

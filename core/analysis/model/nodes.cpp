@@ -1,0 +1,92 @@
+#include "core/analysis/model/nodes.h"
+
+#include "core/analysis/model/latency.h"
+#include "core/analysis/statistics.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <algorithm>
+#include <set>
+
+namespace npuscope {
+namespace {
+
+/// The runtime does not say which operators a delegate's node replaced. They are those that it never reported and
+/// whose inputs are ready by then.
+std::vector<int> takeReadyOperators(const ModelInfo& model, std::set<int>& unreported, std::set<int>& finished)
+{
+    std::vector<int> taken;
+    for (const int index : unreported) {
+        if (std::ranges::all_of(model.nodes[index].producers,
+                                [&](int producer) { return finished.contains(producer); })) {
+            taken.push_back(index);
+            finished.insert(index);
+        }
+    }
+    std::erase_if(unreported, [&](int index) { return finished.contains(index); });
+    return taken;
+}
+
+TimedNodes profiledNodes(const OrtProfile& profile)
+{
+    TimedNodes timed{.total = mean(profile.runMilliseconds)};
+    for (const auto& node : profile.nodes) {
+        const bool isOnCpu =
+            contains(node.provider, "CPU") || contains(node.provider, "Xnnpack") || node.provider.empty();
+        Layer layer{.name = node.name,
+                    .type = node.type,
+                    .detail = describeShape(node.outputShape),
+                    .placement = isOnCpu ? Placement::Cpu : Placement::Npu};
+        layer.metrics.set("time", node.milliseconds);
+        timed.nodes.push_back({std::move(layer)});
+    }
+    return timed;
+}
+
+} // namespace
+
+TimedNodes timeNodes(const Run& run)
+{
+    for (const auto& pass : run.passes) {
+        if (!pass.profile.nodes.empty())
+            return profiledNodes(pass.profile);
+    }
+    const auto pass =
+        std::ranges::find_if(run.passes, [](const Pass& candidate) { return candidate.nodeInferences > 0; });
+    if (pass == run.passes.end() || !run.model)
+        return {};
+    const auto& model = *run.model;
+    const double perInference = 1 / nanosecondsPerMillisecond / static_cast<double>(pass->nodeInferences);
+
+    std::set<int> unreported;
+    for (std::size_t index = 0; index < model.nodes.size(); ++index)
+        unreported.insert(static_cast<int>(index));
+    for (const auto& node : pass->nodes)
+        unreported.erase(node.index);
+
+    TimedNodes timed{.total = pass->nodeWallNanoseconds * perInference};
+    std::set<int> finished;
+    std::size_t partitions = 0;
+    for (const auto& node : pass->nodes) {
+        auto& [layer, operators] = timed.nodes.emplace_back();
+        layer.metrics.set("time", node.nanoseconds * perInference);
+        // A delegate's node is known by its index, past the file's last operator; its name varies.
+        if (node.index >= 0 && std::cmp_less(node.index, model.nodes.size())) {
+            const auto& info = model.nodes[node.index];
+            layer.name = info.name.empty() ? info.type : info.name;
+            layer.type = info.type;
+            layer.detail = describeShape(info.outputShape);
+            operators = {node.index};
+            finished.insert(node.index);
+        } else {
+            operators = takeReadyOperators(model, unreported, finished);
+            layer.name = "NPU partition " + std::to_string(++partitions);
+            layer.type = model.isCompiled() ? "ethos-u" : node.name;
+            layer.detail = operators.size() > 1 ? formatCounted(operators.size(), "operator") : "";
+            layer.placement = Placement::Npu;
+        }
+    }
+    return timed;
+}
+
+} // namespace npuscope

@@ -1,0 +1,237 @@
+#include "core/analysis/pipeline/pipeline.h"
+
+#include "core/analysis/pipeline/pipeline_elements.h"
+#include "core/analysis/pipeline/pipeline_findings.h"
+#include "core/text/numbers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace npuscope {
+namespace {
+
+using PlacedElements = std::vector<PlacedElement>;
+
+double elementFigure(const PipelineElement& element, std::string_view name)
+{
+    return element.metrics[name].orZero();
+}
+
+std::string pipelineFrameSource(const Run& run, const GstOutput& output)
+{
+    if (output.isLive)
+        return *output.isLive ? "camera" : "file";
+    if (!run.stated.frameSource.empty())
+        return run.stated.frameSource;
+    std::string source;
+    for (const auto& pad : run.pipeline.pads) {
+        if (pad.source.starts_with("v4l2src") || pad.source.starts_with("libcamerasrc"))
+            return "camera";
+        if (pad.source.starts_with("filesrc") || pad.source.starts_with("multifilesrc"))
+            source = "file";
+    }
+    return source;
+}
+
+/// For each element, the most buffers that it or anything downstream of it saw.
+std::vector<double> mostFramesOnward(const PlacedElements& placed)
+{
+    std::vector<double> most(placed.size());
+    for (auto index = placed.size(); index-- > 0;) {
+        most[index] = std::max(most[index], elementFigure(placed[index].element, "frames"));
+        if (const auto upstream = placed[index].upstream)
+            most[*upstream] = std::max(most[*upstream], most[index]);
+    }
+    return most;
+}
+
+/// The slowest of the pipeline's ends. Branches are never added up.
+const PipelineElement* slowestOutput(const PlacedElements& placed)
+{
+    std::vector<bool> feedsAnother(placed.size());
+    double mostFrames = 0;
+    for (const auto& item : placed) {
+        if (item.upstream)
+            feedsAnother[*item.upstream] = true;
+        if (item.element.metrics["fps"])
+            mostFrames = std::max(mostFrames, elementFigure(item.element, "frames"));
+    }
+    // Best is a sink, then the end of a chain, then a lone pad that saw a fair part of the buffers.
+    const PipelineElement* slowest = nullptr;
+    std::pair<int, double> best;
+    for (std::size_t index = 0; index < placed.size(); ++index) {
+        const auto& element = placed[index].element;
+        if (!element.metrics["fps"] || feedsAnother[index])
+            continue;
+        const int loneRank = 2 * elementFigure(element, "frames") >= mostFrames ? 2 : 3;
+        const int padRank = placed[index].upstream ? 1 : loneRank;
+        const std::pair rank{element.role == ElementRole::Sink ? 0 : padRank, elementFigure(element, "fps")};
+        if (!slowest || rank < best) {
+            slowest = &element;
+            best = rank;
+        }
+    }
+    return slowest;
+}
+
+std::optional<std::size_t> findRateFall(const PlacedElements& placed, const GstOutput& output, double nominalFps)
+{
+    constexpr double tolerance = 0.05;
+    constexpr double fewestFrames = 10;
+    const auto onward = mostFramesOnward(placed);
+    for (std::size_t index = 0; index < placed.size(); ++index) {
+        const auto& element = placed[index].element;
+        const double frames = elementFigure(element, "frames");
+        // A parser's records miss most of its buffers, as the pads after it show.
+        if (!element.metrics["fps"] || frames < fewestFrames || 1.5 * frames < onward[index])
+            continue;
+        // A rate that the caps ask for, as behind videorate, is no fall.
+        double expected = nominalFps;
+        if (const auto facts = output.elements.find(element.name); facts != output.elements.end()) {
+            const auto pad = facts->second.pads.find(element.pad);
+            if (pad != facts->second.pads.end() && pad->second > 0)
+                expected = std::min(expected, pad->second);
+        }
+        if (elementFigure(element, "fps") < (1 - tolerance) * expected)
+            return index;
+    }
+    return std::nullopt;
+}
+
+/// A thread's frame is a buffer at its busiest pad. An element that sees only some of them counts in proportion.
+void sumThreadWork(PipelineThread& thread, std::vector<PipelineElement>& elements, const Value& runPeriod)
+{
+    const auto& leader = elements[std::ranges::max(
+        thread.elements, {}, [&](std::size_t index) { return elementFigure(elements[index], "frames"); })];
+    const double frames = elementFigure(leader, "frames");
+    const Value period = leader.role == ElementRole::Outside ? runPeriod : leader.metrics["interval"];
+    Value total = 0.0;
+    for (const auto index : thread.elements) {
+        auto& element = elements[index];
+        element.thread = thread.name;
+        if (element.role == ElementRole::Waiting)
+            continue;
+        // The last buffer may have been under way when the trace ended.
+        const double seen = elementFigure(element, "frames");
+        const auto time = element.metrics["latency"] * (seen + 1 >= frames ? 1 : seen / frames);
+        element.metrics.set("time", time);
+        element.metrics.set("share", 100 * time / period);
+        total = total + time;
+    }
+    thread.metrics.set("thread_time", total);
+    thread.metrics.set("frame_time", period);
+    thread.metrics.set("share", 100 * total / period);
+}
+
+PipelineProfile profileOfElements(const PlacedElements& placed, const Value& runPeriod)
+{
+    PipelineProfile profile;
+    auto& threads = profile.threads;
+    std::size_t models = 0;
+    for (const auto& item : placed) {
+        const auto index = profile.elements.size();
+        profile.elements.push_back(item.element);
+        if (item.element.role == ElementRole::Outside) {
+            ++models;
+            threads.push_back({models == 1 ? "Application" : fmt::format("Application {}", models), {index}});
+        } else if (item.thread) {
+            if (*item.thread == threads.size())
+                threads.push_back({fmt::format("Thread {}", threads.size() + 1)});
+            threads[*item.thread].elements.push_back(index);
+        }
+    }
+    for (auto& thread : threads)
+        sumThreadWork(thread, profile.elements, runPeriod);
+    return profile;
+}
+
+/// Back-pressure gives every pad the same rate, so only the threads' work tells which of them holds the others up.
+void findBottleneck(PipelineProfile& profile)
+{
+    constexpr double saturatedShare = 80;
+    const auto load = [](const PipelineThread& thread) {
+        return std::pair(thread.metrics["share"].orZero(), thread.metrics["thread_time"].orZero());
+    };
+    const auto busiest = std::ranges::max_element(profile.threads, {}, load);
+    if (busiest == profile.threads.end() || load(*busiest).second <= 0)
+        return;
+    profile.busiestThread = static_cast<std::size_t>(busiest - profile.threads.begin());
+    profile.costliestElement = std::ranges::max(
+        busiest->elements, {}, [&](std::size_t index) { return elementFigure(profile.elements[index], "time"); });
+    profile.isSaturated = load(*busiest).first >= saturatedShare;
+}
+
+Value longestOfRole(const PipelineProfile& profile, ElementRole role, std::string_view name, const char* reason)
+{
+    auto longest = Value::unavailable(reason);
+    for (const auto& element : profile.elements) {
+        const auto& value = element.metrics[name];
+        if (element.role == role && value && *value >= longest.orZero())
+            longest = value;
+    }
+    return longest;
+}
+
+void addPipelineRates(Metrics& metrics, const PlacedElements& placed, const Run& run, const GstOutput& output)
+{
+    const auto* slowest = slowestOutput(placed);
+    const auto none = Value::unavailable("no two buffers were traced at any pad");
+    metrics.set("fps", slowest ? slowest->metrics["fps"] : none);
+    metrics.set("frames", slowest ? slowest->metrics["frames"] : none);
+    metrics.set("frame_time", slowest ? slowest->metrics["interval"] : none);
+    metrics.set("source_fps", Value::unavailable("no caps with a frame rate were printed"));
+    if (output.nominalFps)
+        metrics.set("source_fps", *output.nominalFps);
+    else if (run.stated.sourceFps > 0.0)
+        metrics.set("source_fps", {*run.stated.sourceFps, Origin::Entered});
+}
+
+void addPipelineTimes(Metrics& metrics, const PipelineProfile& profile)
+{
+    const PipelineThread* busiest = nullptr;
+    for (const auto& thread : profile.threads) {
+        if (profile.elements[thread.elements.front()].role != ElementRole::Outside
+            && (!busiest || thread.metrics["share"].orZero() > busiest->metrics["share"].orZero()))
+            busiest = &thread;
+    }
+    metrics.set("thread_time", busiest ? busiest->metrics["thread_time"] : Value::unavailable("no element was traced"));
+    metrics.set("end_to_end_latency",
+                longestOfRole(profile, ElementRole::Sink, "end_to_end_latency",
+                              "there are no end-to-end records, which take latency(flags=pipeline+element)"));
+    metrics.set("inference_time",
+                longestOfRole(profile, ElementRole::Outside, "latency", "the application printed no inference time"));
+}
+
+} // namespace
+
+std::string_view roleName(ElementRole role)
+{
+    return std::array{"work", "waiting", "source", "sink", "outside"}.at(static_cast<std::size_t>(role));
+}
+
+std::string describePipelineRate(double fps, const std::string& frameSource)
+{
+    const auto* otherwise = frameSource == "file" ? "file or other non-live source" : "source unknown";
+    return fmt::format("{} FPS ({})", formatNumber(fps, 1),
+                       frameSource == "camera" ? "camera or live source, rate-limited" : otherwise);
+}
+
+void addPipeline(Result& result, const Run& run)
+{
+    const auto output = readGstOutput(run.launched.output, run.launched.errors);
+    const auto placed = measureElements(run.pipeline, output);
+    result.frameSource = pipelineFrameSource(run, output);
+    addPipelineRates(result.metrics, placed, run, output);
+
+    auto profile = profileOfElements(placed, result.metrics["frame_time"]);
+    findBottleneck(profile);
+    if (const auto& nominal = result.metrics["source_fps"])
+        profile.rateFallsAt = findRateFall(placed, output, *nominal);
+    addPipelineTimes(result.metrics, profile);
+    result.pipeline = std::make_shared<const PipelineProfile>(std::move(profile));
+    addPipelineFindings(result, run, output);
+}
+
+} // namespace npuscope

@@ -1,0 +1,119 @@
+#include "core/analysis/pipeline/pipeline_findings.h"
+
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+std::string withFullStop(const std::string& text)
+{
+    return text.ends_with('.') ? text : text + ".";
+}
+
+std::optional<Problem> pipelineFailure(const GstOutput& output)
+{
+    if (!output.parseError.empty())
+        return Problem{"bad-pipeline", "GStreamer cannot build the pipeline: " + withFullStop(output.parseError),
+                       contains(output.parseError, "no element")
+                           ? "Check the name with gst-inspect-1.0 on the board, or install its plugin."
+                           : "Correct it; gst-inspect-1.0 ELEMENT lists an element's pads and properties."};
+    if (output.error.empty())
+        return std::nullopt;
+    const auto& error = output.error;
+    const auto said = joined({output.failedElement, withFullStop(error)}, ": ");
+    const bool isCamera = contains(error, "/dev/video") || contains(output.failedElement, "v4l2src")
+        || contains(output.failedElement, "camera");
+    if (isCamera && (output.mentionsBusyDevice || contains(error, "busy")))
+        return Problem{
+            "camera-busy", "The camera is in use. " + said,
+            "Stop the program that holds it, such as the board's start-up demo; fuser /dev/video* names it."};
+    if (contains(error, "Cannot identify device")
+        || (isCamera && (contains(error, "not a capture device") || contains(error, "Could not find"))))
+        return Problem{"camera-missing", "The camera is missing or not set up. " + said,
+                       "Connect it, and check the device with v4l2-ctl --list-devices. A CSI camera needs its overlay "
+                       "and its set-up script."};
+    return Problem{"pipeline-error", "The pipeline failed. " + said,
+                   "Check that element's properties and input; the log has GStreamer's details."};
+}
+
+bool lacksTracerRecords(const Result& result, const Run& run)
+{
+    const bool hasRun = !run.launched.done.isNull() || !run.launched.output.empty();
+    return result.status != RunStatus::Running && hasRun && run.pipeline.pads.empty() && run.problems.empty()
+        && std::ranges::count(result.findings, Severity::Error, &Finding::severity) == 0;
+}
+
+std::string describeBottleneck(const Result& result)
+{
+    const auto& profile = *result.pipeline;
+    const auto& thread = profile.threads[*profile.busiestThread];
+    const auto& element = profile.elements[*profile.costliestElement];
+    const bool isOutside = element.role == ElementRole::Outside;
+    const auto& period = thread.metrics["frame_time"];
+    const auto work = formatBrief(*thread.metrics["thread_time"]) + " ms"
+        + (period ? fmt::format(" of every {} ms", formatBrief(*period)) : " a frame");
+    const auto cost = isOutside ? fmt::format("inference of {}, outside GStreamer, takes {}", element.label, work)
+                                : fmt::format("{} takes {} ms a frame in the busiest thread ({}), which works {}",
+                                              element.label, formatBrief(*element.metrics["time"]), thread.name, work);
+    const auto& fps = result.metrics["fps"];
+    if (!fps || !period)
+        return "Too few buffers were traced to tell what sets the pace. So far " + cost + ".";
+    const auto rate = describePipelineRate(*fps, result.frameSource);
+    if (profile.isSaturated)
+        return fmt::format("{} is the bottleneck at {}: {}. {}", element.label, rate, cost,
+                           isOutside ? "Measure the model to see where its time goes."
+                                     : "Make it cheaper, or move other work off its thread with a queue.");
+    return fmt::format("No thread is near its frame period at {}, so the source, a sink or an element with a thread of "
+                       "its own sets the pace; the tracer cannot time their work. Of the rest, {}.",
+                       rate, cost);
+}
+
+std::string describeRateFall(const Result& result)
+{
+    const auto& profile = *result.pipeline;
+    const auto& element = profile.elements[*profile.rateFallsAt];
+    const auto first = std::ranges::find_if(profile.elements, [](const auto& other) { return !!other.metrics["fps"]; });
+    const auto* reading = &*first == &element
+        ? "That is the first traced pad, so the source delivers less, or a later stage holds it back."
+        : "Buffers are dropped or pile up there, because it or a later stage cannot keep up.";
+    return fmt::format("The rate first falls below the nominal {} at {}, to {}. {}",
+                       formatNumber(*result.metrics["source_fps"], 1), element.label,
+                       describePipelineRate(*element.metrics["fps"], result.frameSource), reading);
+}
+
+} // namespace
+
+void addPipelineFindings(Result& result, const Run& run, const GstOutput& output)
+{
+    auto& findings = result.findings;
+    if (const auto failure = pipelineFailure(output))
+        findings.push_back(findingOf(*failure, Severity::Error));
+    result.hasBadInput |= !output.parseError.empty();
+    if (lacksTracerRecords(result, run))
+        findings.push_back({"no-tracer", Severity::Error,
+                            "The pipeline ran, but the latency tracer recorded nothing. It takes the coretracers "
+                            "plugin and a GStreamer built with tracing: check with gst-inspect-1.0 coretracers. There "
+                            "are no element records either if no frame flows, or if a source is linked straight to a "
+                            "sink; put an identity between them. In GStreamer 1.26.2 and 1.26.3 the tracer itself "
+                            "stalls the pipeline; use 1.24, or 1.26.6 or later."});
+    if (output.fellBackToArm)
+        findings.push_back({"arm-fallback", Severity::Warning,
+                            "SOC was not set, so the application ran on the Arm cores alone and these times say "
+                            "nothing about the accelerators. Add SOC to the environment, such as SOC=am62a."});
+    if (const auto damaged = run.pipeline.damagedRecords; damaged > 0)
+        findings.push_back({"damaged-records", Severity::Warning,
+                            fmt::format("Left out as cut off or garbled: {}, the first on line {}. A missing record "
+                                        "lowers its pad's rate. GST_DEBUG_FILE keeps records apart from other output.",
+                                        formatCounted(damaged, "tracer record"), run.pipeline.firstDamagedLine)});
+    if (result.pipeline->costliestElement)
+        findings.push_back({"pipeline-bottleneck", Severity::Info, describeBottleneck(result)});
+    if (result.pipeline->rateFallsAt)
+        findings.push_back({"rate-falls", Severity::Warning, describeRateFall(result)});
+}
+
+} // namespace npuscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/analysis/result.h"
+#include "core/session/open_path.h"
+
+#include <functional>
+
+namespace npuscope {
+
+/// The results of opened runs, in their order. A run file that was passed over is read once something needs it.
+class OpenedResults {
+public:
+    /// `stated` is what the runs were opened with.
+    OpenedResults(std::vector<OpenedRun> runs, Stated stated);
+
+    /// Reads those that `isNeeded` picks by their id, name, source, target or start.
+    void need(const std::function<bool(const Run&)>& isNeeded);
+    void needLatestTrace();
+    /// Reads all that findResult() could choose for these models.
+    void needModels(const std::vector<std::string>& models);
+
+    Results results() const;
+    /// Of the files that were read late.
+    const std::vector<Problem>& problems() const { return m_problems; }
+
+private:
+    struct Entry {
+        OpenedRun opened;
+        ResultPtr result;
+    };
+
+    void read(Entry& entry);
+
+    Stated m_stated;
+    std::vector<Entry> m_entries;
+    std::vector<Problem> m_problems;
+};
+
+} // namespace npuscope

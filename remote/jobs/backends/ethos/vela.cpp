@@ -1,0 +1,191 @@
+#include "remote/jobs/backends/ethos/vela.h"
+
+#include "core/accelerators/ethos/chip.h"
+#include "core/events/sha256.h"
+#include "core/model/tflite_reader.h"
+#include "core/readers/board_facts.h"
+#include "core/text/strings.h"
+#include "remote/jobs/backends/ethos/vela_cache.h"
+#include "remote/jobs/local_tools.h"
+
+#include <fmt/format.h>
+
+namespace npuscope {
+namespace {
+
+/// A Cortex-A55 takes minutes over a large model.
+constexpr double longestCompilationSeconds = 3600;
+constexpr int noRegorStatus = 86;
+/// The Python core walks the graph recursively, a few calls for each layer, and its own limit ends at some 300 layers.
+constexpr int recursionLimit = 100'000;
+/// Before 3.11, Python takes some hundreds of bytes of the C stack for each call.
+constexpr int stackKibibytes = 128 * 1024;
+
+struct ShellOutcome {
+    /// -1 when it was killed.
+    int status = 0;
+    std::string output;
+};
+
+/// Where Vela runs. On this computer it runs under an agent too, so that there is one way to start, watch and stop it.
+class Site {
+public:
+    Site(Board& board, const VelaSettings& settings, const JobContext& context)
+        : m_board(board)
+        , m_context(context)
+    {
+        const auto& choice = settings.program;
+        const auto info = choice == "auto" || choice == "board" ? readBoardFacts(board.readFacts()) : BoardInfo{};
+        m_isOnBoard = !info.vela.empty() && (choice == "board" || info.hasEthosU);
+        if (choice == "board" && !m_isOnBoard)
+            throw Failure("no-vela", "The board has no vela on its PATH.", "Use the bundled Vela instead.");
+        program = m_isOnBoard ? info.vela : choice == "auto" || choice == "bundled" ? localVela() : choice;
+        ranOn = m_isOnBoard ? joined({info.soc, info.bsp}, " ") : "";
+    }
+
+    std::string program;
+    /// Two builds of one version differ: NXP's has rewrites of its own.
+    std::string ranOn;
+
+    AgentClient& agent()
+    {
+        if (m_isOnBoard || m_board.config().isLocal())
+            return m_board.agent();
+        if (!m_local) {
+            m_local.emplace(BoardConfig{.address = "local"}, SshOptions{}, JobContext{m_context.stop});
+            m_local->agent().whileWaiting = [this] { m_board.agent().idle(); };
+        }
+        return m_local->agent();
+    }
+
+    ShellOutcome run(const std::string& script)
+    {
+        ShellOutcome outcome;
+        const Event request("shell", {{"script", "exec 2>&1; " + script}, {"load_timeout", longestCompilationSeconds}});
+        const auto done =
+            agent().call(request, m_context.stop, [&](const Event& event) { outcome.output += event.payload; });
+        outcome.status = done["outcome"].text() == "ok" ? 0 : done["exit_status"].smallInteger(-1);
+        return outcome;
+    }
+
+    std::string version()
+    {
+        auto& known = m_board.velaVersions[ranOn + program];
+        if (!known.empty())
+            return known;
+        requireLocalTool(program);
+        m_context.onProgress({"Looking for Vela"});
+        const auto [status, output] = run(shellQuoted(program) + " --version");
+        throwIfStopped(m_context.stop);
+        const auto printed = words(output);
+        if (status != 0 || printed.empty() || !parseCount(printed.back().substr(0, 1))) {
+            throw Failure("no-vela",
+                          fmt::format("Vela does not start as {}{}.", program,
+                                      output.empty() ? "" : ": " + printable(trimmed(output).substr(0, 300))),
+                          "Run npuscope-cli fetch to install the bundled one, or name another.");
+        }
+        return known = printed.back();
+    }
+
+private:
+    Board& m_board;
+    const JobContext& m_context;
+    bool m_isOnBoard = false;
+    std::optional<Board> m_local;
+};
+
+std::string optionsFor(const VelaSettings& settings)
+{
+    const auto& chip = imx93();
+    return fmt::format("--accelerator-config {} --system-config Ethos_U65_High_End --memory-mode Dedicated_Sram "
+                       "--arena-cache-size {} --optimise {} --enable-debug-db --verbose-performance",
+                       chip.accelerator, settings.cacheBytes > 0 ? settings.cacheBytes : chip.sramBytes,
+                       settings.optimisesForSize ? "Size" : "Performance");
+}
+
+/// A version number does not tell which core is the default or which flags exist, so the script asks --help.
+/// The model gets a plain name, because Vela names its files after it and does not escape it in them.
+std::string compileScript(const std::string& program, const std::string& model, const std::string& folder,
+                          const VelaSettings& settings)
+{
+    const auto core = settings.usesRegor
+        ? fmt::format("*--debug-force-regor*) c=--debug-force-regor;; *) exit {};;", noRegorStatus)
+        : "*--debug-force-legacy-core*) c=--debug-force-legacy-core;; *) c=;;";
+    const auto depth = fmt::format(R"(case $h in *--recursion-limit*) r="--recursion-limit {}";; *) r=;; esac; )"
+                                   R"sh(ulimit -S -s {} 2>/dev/null || ulimit -S -s "$(ulimit -H -s)"; )sh",
+                                   recursionLimit, stackKibibytes);
+    return fmt::format(
+        R"(v={}; d={}; h=$("$v" --help); case $h in {} esac; {})"
+        R"(ln -s {} "$d/model.tflite" && printf %s {} >"$d/vela.ini" && cd "$d" && )"
+        R"("$v" model.tflite --config "$d/vela.ini" --output-dir . $c $r {} && mv model_summary_*.csv summary.csv && touch model_per-layer.csv model_debug.xml)",
+        shellQuoted(program), shellQuoted(folder), core, depth, shellQuoted(model),
+        shellQuoted(imx93().velaConfiguration), optionsFor(settings));
+}
+
+Failure compilationFailure(const ShellOutcome& outcome, const std::string& version, const std::string& fileName)
+{
+    if (outcome.status == noRegorStatus)
+        return {"no-regor", "Vela " + version + " does not have the Regor core.",
+                "Choose the Python core, or the bundled Vela."};
+    // Vela states a fatal error on a line of its own; Python ends a traceback with one.
+    const auto printed = lines(trimmed(outcome.output));
+    const auto error = std::ranges::find_if(printed, [](std::string_view line) { return line.starts_with("Error"); });
+    const auto quote = printed.empty() ? "" : error == printed.end() ? printed.back() : *error;
+    return {"vela-failed",
+            fmt::format("Vela {} failed to compile {}{}", version, fileName,
+                        quote.empty() ? "; it was ended, perhaps for lack of memory."
+                                      : ": \"" + printable(quote.substr(0, 300)) + "\""),
+            "Try the other core or another Vela, or measure the model on the CPU."};
+}
+
+Compiled runVela(Site& site, std::string_view bytes, const ModelInfo& original, const VelaSettings& settings,
+                 const JobContext& context)
+{
+    auto& agent = site.agent();
+    const auto model = agent.upload(bytes, original.hash, original.fileName, context);
+    const auto folder = agent.call(Event("work_folder"))["path"].text();
+    context.onProgress({fmt::format("Compiling {} with Vela {}{}", original.fileName, site.version(),
+                                    site.ranOn.empty() ? "" : " on the board")});
+    const auto outcome = site.run(compileScript(site.program, model, folder, settings));
+
+    Compiled compiled{.files = {.console = outcome.output}};
+    if (outcome.status == 0 && !context.stop.stop_requested()) {
+        const auto fetch = [&](const char* name) { return agent.download(folder + "/" + name, {}).first; };
+        compiled.bytes = fetch("model_vela.tflite");
+        compiled.files.summary = fetch("summary.csv");
+        compiled.files.perLayer = fetch("model_per-layer.csv");
+        compiled.files.debugDatabase = fetch("model_debug.xml");
+    }
+    agent.call(Event("shell", {{"script", "rm -rf " + shellQuoted(folder)}}));
+    throwIfStopped(context.stop);
+    if (outcome.status != 0)
+        throw compilationFailure(outcome, site.version(), original.fileName);
+    return compiled;
+}
+
+} // namespace
+
+Compiled compile(Board& board, std::string_view bytes, const ModelInfo& original, const VelaSettings& settings,
+                 const JobContext& context)
+{
+    Site site(board, settings, context);
+    const auto version = site.version();
+    const auto key =
+        sha256(joined({original.hash, version, site.ranOn, site.program, settings.usesRegor ? "regor" : "python",
+                       optionsFor(settings), imx93().velaConfiguration},
+                      "\n"));
+    auto cached = readCachedCompilation(key);
+    auto compiled = cached ? std::move(*cached) : runVela(site, bytes, original, settings, context);
+
+    compiled.model = readTfLite(compiled.bytes, Path(original.fileName).stem().string() + "_vela.tflite");
+    if (!cached)
+        cacheCompilation(key, compiled);
+    compiled.files.version = version;
+    compiled.files.ranOn = site.ranOn;
+    compiled.files.original = original;
+    if (!compiled.model.isCompiled())
+        compiled.files.debugDatabase.clear();
+    return compiled;
+}
+
+} // namespace npuscope

@@ -1,0 +1,396 @@
+#include "core/accelerators/ethos/layer_map.h"
+#include "core/accelerators/ethos/pmu_events.h"
+#include "core/analysis/model/layer_tree.h"
+#include "core/figures/efficiency_figures.h"
+#include "core/session/open_path.h"
+#include "core/text/shell_words.h"
+#include "remote/jobs/backends/ethos/estimate_job.h"
+#include "remote/jobs/backends/ethos/vela.h"
+#include "remote/jobs/backends/ethos/vela_cache.h"
+#include "tests/boards/npu_model.h"
+#include "tests/support/large_models.h"
+#include "tests/support/rig.h"
+
+#include <fmt/format.h>
+
+using namespace npuscope;
+using namespace npuscope::test;
+
+namespace {
+
+constexpr const char* bundledVela = NPUSCOPE_DEPS "/python/bin/vela";
+
+struct Estimated {
+    ResultPtr result;
+    Run run;
+    bool hasCompiled = false;
+};
+
+Estimated estimateOne(const Path& model, const VelaSettings& vela = {})
+{
+    const Scratch out;
+    Estimated estimated;
+    const JobContext context{.onProgress = [&](const Progress& progress) {
+        estimated.hasCompiled |= progress.step.starts_with("Compiling");
+    }};
+    Board host(estimateTarget(), {}, {});
+    estimated.result = estimate(host, {{{model.stem(), {model}}}, {.vela = vela}, out.path()}, context).at(0);
+    estimated.run = openPaths({out.path()}).runs.at(0).run;
+    return estimated;
+}
+
+Path script(const Path& path, const std::string& body)
+{
+    makeFolder(path.parent_path());
+    writeFile(path, "#!/bin/sh\n" + body + "\n");
+    std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+    return path;
+}
+
+using Ranking = std::vector<std::pair<double, std::string>>;
+
+/// What the stand-in NPU really spends in each layer, heaviest first.
+Ranking trueLayers(const Run& run)
+{
+    const auto streams = decodeStreams(*run.model);
+    const auto map = mapLayers(streams, run.compilation);
+    Ranking layers;
+    for (const auto& layer : map.layers)
+        layers.emplace_back(0, layer.name);
+    const auto kernels = streams.at(0).kernels();
+    for (std::size_t index = 0; index < kernels.size(); ++index)
+        layers[map.operations[0][index]].first += static_cast<double>(standin::cyclesOf(kernels[index]));
+    std::ranges::sort(layers, std::greater());
+    return layers;
+}
+
+Ranking reportedLayers(const Result& result)
+{
+    Ranking layers;
+    for (const auto index : leafLayers(result.layers))
+        layers.emplace_back(result.layers[index].metrics["op_cycles"].orZero(), result.layers[index].name);
+    std::ranges::sort(layers, std::greater());
+    return layers;
+}
+
+} // namespace
+
+/// The real Vela, on its own and on the way to a board.
+class TestVela : public QObject {
+    Q_OBJECT
+
+private slots:
+    void estimatesTheFaceModels_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<bool>("usesRegor");
+        QTest::addColumn<double>("cycles");
+        QTest::newRow("detector, Python") << "face_detection_ptq" << false << 1504719.0;
+        QTest::newRow("detector, Regor") << "face_detection_ptq" << true << 1554785.0;
+        QTest::newRow("landmark, Python") << "face_landmark_ptq" << false << 4500553.0;
+        QTest::newRow("landmark, Regor") << "face_landmark_ptq" << true << 3448767.0;
+        QTest::newRow("iris, Python") << "iris_landmark_ptq" << false << 3060754.0;
+        QTest::newRow("iris, Regor") << "iris_landmark_ptq" << true << 2952634.0;
+    }
+
+    void estimatesTheFaceModels()
+    {
+        REQUIRE_SHARED_DATA();
+        QFETCH(QString, name);
+        QFETCH(bool, usesRegor);
+        QFETCH(double, cycles);
+        const auto [result, run, hasCompiled] = estimateOne(faceModel(name.toStdString()), {.usesRegor = usesRegor});
+        CHECK_TEXT(findingIds(*result), "estimate-only");
+        CHECK_TEXT(result->estimator, usesRegor ? "Vela 5.2.0 (Regor core)" : "Vela 5.2.0 (Python core)");
+        CHECK_NEAR(numberOf(result->metrics, "total_cycles"), cycles, 1);
+        CHECK_NEAR(numberOf(result->metrics, "layer_cycle_sum"), numberOf(result->metrics, "total_cycles"), 1e-3);
+        QCOMPARE(result->metrics["axi_read_ratio"].origin(), Origin::Estimated);
+        QCOMPARE(result->cpuOperators.size(), 3U);
+        QVERIFY(std::ranges::none_of(result->cpuOperators, [](const CpuOperator& op) { return op.reasons.empty(); }));
+
+        // The decoder against Vela's own figures for this fresh compilation.
+        double convolutionMacs = 0;
+        for (const auto& row : run.compilation.estimates.rows)
+            convolutionMacs += contains(row.type, "Conv") ? row.macs : 0;
+        QCOMPARE(numberOf(result->metrics, "mac_count"), convolutionMacs);
+        QCOMPARE(numberOf(result->metrics, "sram_usage"), numberOf(result->metrics, "sram_memory_used"));
+        for (const auto index : leafLayers(result->layers)) {
+            const auto& layer = result->layers[index];
+            QVERIFY2(std::ranges::count(run.compilation.original->nodes, layer.name, &NodeInfo::name) == 1
+                         || layer.name.ends_with("added by Vela"),
+                     layer.name.c_str());
+        }
+    }
+
+    void compilationsAreCachedByContentAndOptions()
+    {
+        useFreshHome();
+        const Scratch files;
+        const auto first = estimateOne(sampleModel("face_detector"));
+        const auto again =
+            estimateOne(files.write("it's <the> \"same\".tflite", readFile(sampleModel("face_detector"))));
+        QVERIFY(first.hasCompiled && !again.hasCompiled);
+        QVERIFY(toJson(again.result->metrics) == toJson(first.result->metrics));
+
+        const auto cramped = estimateOne(sampleModel("face_detector"), {.cacheBytes = 65536});
+        QVERIFY(cramped.hasCompiled && numberOf(cramped.result->metrics, "sram_usage") <= 65536);
+        const auto small = estimateOne(sampleModel("face_detector"), {.optimisesForSize = true});
+        QVERIFY(small.hasCompiled
+                && numberOf(small.result->metrics, "sram_usage") < numberOf(first.result->metrics, "sram_usage"));
+    }
+
+    void aDamagedCompilationIsMadeAgain()
+    {
+        useFreshHome();
+        const auto first = estimateOne(sampleModel("face_detector"));
+        const auto entry = filesUnder(home() / ".cache/npuscope/compiled").at(0);
+        auto bytes = readFile(entry);
+        // This lies among the weights, where no reader would notice.
+        bytes[bytes.find("TFL3") + 20'000] ^= 1;
+        writeFile(entry, bytes);
+        const auto again = estimateOne(sampleModel("face_detector"));
+        QVERIFY(again.hasCompiled);
+        CHECK_TEXT(again.run.model->hash, first.run.model->hash);
+        QVERIFY(!estimateOne(sampleModel("face_detector")).hasCompiled);
+    }
+
+    void theCacheKeepsTheMostRecentlyUsed()
+    {
+        useFreshHome();
+        const auto folder = home() / ".cache/npuscope/compiled";
+        for (const auto* key : {"favourite", "forgotten"})
+            cacheCompilation(key, {.bytes = key});
+        for (int edit = 0; edit < velaCacheEntries + 5; ++edit) {
+            cacheCompilation("edit " + std::to_string(edit), {});
+            QVERIFY(readCachedCompilation("favourite"));
+            if (edit == 0)
+                QTest::qSleep(5); // Dates are compared in whole milliseconds.
+        }
+        QVERIFY(!readCachedCompilation("forgotten"));
+        QCOMPARE(std::ssize(filesUnder(folder)), velaCacheEntries);
+
+        cacheCompilation("large", {});
+        std::filesystem::resize_file(folder / "large", velaCacheBytes);
+        QTest::qSleep(5);
+        QVERIFY(readCachedCompilation("favourite"));
+        cacheCompilation("latest", {});
+        QCOMPARE(filesUnder(folder), (std::vector{folder / "favourite", folder / "latest"}));
+    }
+
+    void aDeepModelCompiles()
+    {
+        const Scratch files;
+        const auto chain = writeTfLiteChain(files / "chain.tflite", 400);
+        for (const bool usesRegor : {false, true}) {
+            const auto [result, run, hasCompiled] = estimateOne(chain, {.usesRegor = usesRegor});
+            QVERIFY2(result->status == RunStatus::Complete, findingIds(*result).c_str());
+            QCOMPARE(numberOf(result->metrics, "mac_count"), 8.0 * 8 * 8 * (3 + 399 * 8));
+        }
+    }
+
+    void theRecursionLimitGoesOnlyToAVelaThatKnowsIt()
+    {
+        const Scratch files;
+        const auto argumentsGivenFor = [&](const std::string& help) {
+            const auto vela = script(files / ("vela" + help),
+                                     R"(case $1 in --version) echo 3.0.0;; --help) echo " )" + help
+                                         + R"(";; *) echo "Error: $6"; exit 1;; esac)");
+            return estimateOne(sampleModel("face_detector"), {vela}).result->findings.at(0).message;
+        };
+        CHECK_CONTAINS(argumentsGivenFor("--recursion-limit"), "Error: --recursion-limit");
+        CHECK_CONTAINS(argumentsGivenFor(""), "Error: --accelerator-config");
+    }
+
+    void badCasesAreExplained()
+    {
+        REQUIRE_SHARED_DATA();
+        const Scratch files;
+        const auto firstFinding = [](const Path& model, const VelaSettings& vela = {}) {
+            const auto result = estimateOne(model, vela).result;
+            return result->status == RunStatus::Failed
+                ? result->findings.at(0).id + ": " + result->findings.at(0).message
+                : "not failed";
+        };
+        const auto sample = sampleModel("face_detector");
+        for (const bool usesRegor : {false, true})
+            CHECK_CONTAINS(
+                firstFinding(sharedFile("data/formats/models/kws_ref_model_float32.tflite"), {.usesRegor = usesRegor}),
+                "float-model: ");
+        CHECK_CONTAINS(firstFinding(compiledSample()), "already-compiled: ");
+        CHECK_CONTAINS(firstFinding(sample, {files / "absent"}), "no-vela: Vela does not start as");
+        const auto old =
+            script(files / "old vela",
+                   R"(case $1 in --version) echo 3.9.0;; --help) ;; *) echo "Error: out of tea"; exit 1;; esac)");
+        CHECK_CONTAINS(firstFinding(sample, {old}),
+                       "vela-failed: Vela 3.9.0 failed to compile face_detector.tflite: \"Error: out of tea\"");
+        CHECK_CONTAINS(firstFinding(sample, {old, true}), "no-regor: ");
+    }
+
+    void theHeaviestLayersAreFoundThroughSsh_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<int>("inFlight");
+        QTest::addColumn<bool>("readsWordFirst");
+        QTest::addColumn<bool>("isCascaded");
+        for (const auto* name : {"face_detection_ptq", "face_landmark_ptq", "iris_landmark_ptq"}) {
+            for (const int inFlight : {1, 2}) {
+                QTest::addRow("%s, %d in flight", name, inFlight) << name << inFlight << false << false;
+                QTest::addRow("%s, %d in flight and one read", name, inFlight) << name << inFlight << true << false;
+            }
+        }
+        QTest::newRow("cascaded") << "face_detection_ptq" << 2 << false << true;
+    }
+
+    void theHeaviestLayersAreFoundThroughSsh()
+    {
+        REQUIRE_SHARED_DATA();
+        QFETCH(QString, name);
+        QFETCH(int, inFlight);
+        QFETCH(bool, readsWordFirst);
+        QFETCH(bool, isCascaded);
+        Rig rig;
+        rig.settings = {.runs = 50, .passes = {"nodes", "layers"}, .vela = {.optimisesForSize = isCascaded}};
+        rig.board.setEnvironment("STAND_IN_IN_FLIGHT", std::to_string(inFlight));
+        rig.board.setEnvironment("STAND_IN_READS_WORD", readsWordFirst ? "yes" : "");
+        rig.board.setEnvironment("STAND_IN_ACCUMULATES", "yes");
+        const auto result = rig.measureOne(faceModel(name.toStdString()));
+        QCOMPARE(result->status, RunStatus::Complete);
+        QCOMPARE(numberOf(result->metrics, "trace_run_ahead"), inFlight - (readsWordFirst ? 0 : 1));
+        CHECK_NEAR(numberOf(result->metrics, "trace_resolution"), 1300, 200);
+
+        const auto truth = trueLayers(openPaths({rig.out.path()}).runs.at(0).run);
+        const auto reported = reportedLayers(*result);
+        double worst = 0;
+        for (std::size_t rank = 0; rank < 5; ++rank) {
+            const auto found = std::ranges::find(reported, truth[rank].second, &Ranking::value_type::second);
+            QVERIFY2(found - reported.begin() < 5,
+                     fmt::format("{} is number {}, not {}", truth[rank].second, found - reported.begin() + 1, rank + 1)
+                         .c_str());
+            worst = std::max(worst, std::abs(found->first / truth[rank].first - 1));
+        }
+        qInfo("worst error %.1f %%", 100 * worst);
+        QVERIFY(worst <= 0.10);
+
+        // At every level the parts add up.
+        std::vector<double> sums(result->layers.size());
+        for (const auto& layer : result->layers) {
+            if (layer.parent >= 0)
+                sums[layer.parent] += numberOf(layer.metrics, "time");
+        }
+        for (std::size_t index = 0; index < sums.size(); ++index)
+            QVERIFY(sums[index] == 0 || std::abs(sums[index] - numberOf(result->layers[index].metrics, "time")) < 1e-9);
+    }
+
+    void oneClickCompilesMeasuresAndCompares()
+    {
+        Rig rig;
+        rig.settings.events = pmu::parseEvents("bus,mac,stalls");
+        const auto result = rig.measureOne(sampleModel("face_detector"));
+        QCOMPARE(result->status, RunStatus::Complete);
+        const auto& metrics = result->metrics;
+        QCOMPARE(metrics["npu_total_cycles"].origin(), Origin::Measured);
+        QCOMPARE(metrics["total_cycles"].origin(), Origin::Estimated);
+        QVERIFY(metrics["trace_time_overhead"] && std::abs(numberOf(metrics, "trace_cycle_overhead")) < 1);
+        QVERIFY(!result->limit.empty());
+
+        // The compiled sample is the same compilation, whose stem has 5×5×3 taps for each of 64×64×24 outputs.
+        const auto& stem = *std::ranges::find(result->layers, "stem", &Layer::name);
+        QCOMPARE(numberOf(stem.metrics, "mac_count"), 5.0 * 5 * 3 * 64 * 64 * 24);
+        const auto ranked = rankDisagreements(*result);
+        const auto excess = [&](std::size_t index) {
+            return std::abs(numberOf(result->layers[index].metrics, "estimated_cycles")
+                            - numberOf(result->layers[index].metrics, "op_cycles"));
+        };
+        QVERIFY(ranked.size() > 20 && std::ranges::is_sorted(ranked, std::greater(), excess));
+
+        const auto stream = streamOf(compiledSample());
+        const auto cycles = standin::totalCycles(stream);
+        for (const int event : rig.settings.events)
+            CHECK_NEAR(
+                numberOf(metrics, pmu::metricName(event))
+                    / static_cast<double>(standin::countOf(
+                        event, stream, static_cast<std::uint64_t>(numberOf(metrics, "model_weight_memory")), cycles)),
+                1, 0.01);
+        QCOMPARE(std::get<BarChart>(stallsFigure(result).chart).rows.size(), 12U);
+        const auto model = std::get<Roofline>(rooflineFigure({result}, result).chart).points.back();
+        CHECK_NEAR(model.position.y / 256 * 100, numberOf(metrics, "mac_utilization"), 1e-9);
+    }
+
+    void theBoardsOwnVelaIsPreferred()
+    {
+        Rig rig;
+        const auto calls = rig.board.home() / "calls";
+        script(rig.board.home() / "../bin/vela",
+               fmt::format(R"(echo "$1" >> {}; exec {} "$@")", shellQuoted(calls.string()), shellQuoted(bundledVela)));
+        rig.settings.passes = {"counters"};
+        CHECK_CONTAINS(rig.measureOne(sampleModel("face_landmarks"))->finding("estimate-compared")->message,
+                       "on the board");
+        CHECK_TEXT(readFile(calls), "--version\n--help\nmodel.tflite\n");
+        for (const auto& entry : std::filesystem::directory_iterator(rig.board.home() / ".cache/npuscope"))
+            QVERIFY(!entry.path().filename().string().starts_with("npuscope-work"));
+
+        rig.settings.vela.program = "bundled";
+        QVERIFY(!contains(rig.measureOne(sampleModel("face_landmarks"))->finding("estimate-compared")->message,
+                          "on the board"));
+        QCOMPARE(lines(readFile(calls)).size(), 3U);
+    }
+
+    void aFloatModelRunsOnTheCpuAndSaysWhy()
+    {
+        REQUIRE_SHARED_DATA();
+        Rig rig;
+        rig.settings.interleaved = true;
+        const auto results =
+            rig.measure({sharedFile("data/formats/models/kws_ref_model_float32.tflite"), compiledSample()});
+        QCOMPARE(results.at(0)->status, RunStatus::Complete);
+        QCOMPARE(results[0]->placement, Placement::Cpu);
+        CHECK_TEXT(results[0]->findings.at(0).id, "float-model");
+        QCOMPARE(results.at(1)->placement, Placement::Npu);
+    }
+
+    void aFullTraceBufferIsRetriedLarger()
+    {
+        Rig rig;
+        rig.settings.passes = {"layers"};
+        rig.board.setEnvironment("STAND_IN_EXTRA_RECORDS", "10000");
+        const auto result = rig.measureOne(compiledSample());
+        QVERIFY(result->metrics["layer_cycle_sum"] && !result->finding("trace-overflow"));
+        rig.board.setEnvironment("STAND_IN_EXTRA_RECORDS", "10000000");
+        QVERIFY(rig.measureOne(compiledSample())->finding("trace-overflow"));
+    }
+
+    void recompilingNamesTheLayersOnlyIfTheStreamsMatch()
+    {
+        const Rig rig;
+        QVERIFY(rig.measureOne(compiledSample())->finding("layers-unnamed"));
+        auto run = openPaths({rig.out.path()}).runs.at(0).run;
+        Board host(estimateTarget(), {}, {});
+        const auto namesFrom = [&](const char* model) {
+            return nameLayers([&]() -> Board& { return host; }, run, sampleModel(model), {.optimisesForSize = true},
+                              {});
+        };
+        CHECK_TEXT(failureCode([&] { namesFrom("face_landmarks"); }), "streams-differ");
+        for (const auto& event : namesFrom("face_detector"))
+            fold(run, event);
+        const auto named = analyse(run);
+        QVERIFY(named->finding("streams-match") && !named->finding("layers-unnamed"));
+        QCOMPARE(std::ranges::count(named->layers, "block1/depthwise", &Layer::name), 1);
+    }
+
+    void aDatabaseBesideTheModelIsUsedIfItFits()
+    {
+        REQUIRE_SHARED_DATA();
+        const Rig rig;
+        const Scratch files;
+        const auto folder = sharedFile("data/formats/vela");
+        QVERIFY(rig.measureOne(folder / "nxp-3.10.0/kws_ref_model_vela.tflite")->finding("estimate-compared"));
+        files.write("kws_debug.xml", readFile(folder / "arm-5.2.0/kws_ref_model_debug.xml"));
+        const auto result =
+            rig.measureOne(files.write("kws_vela.tflite", readFile(folder / "nxp-3.10.0/kws_ref_model_vela.tflite")));
+        QVERIFY(result->finding("debug-database-mismatch") && result->finding("layers-unnamed"));
+        CHECK_CONTAINS(result->layers.at(leafLayers(result->layers).back()).name, "layers below the resolution");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestVela)
+#include "tst_vela.moc"
