@@ -36,6 +36,9 @@ def unify(name: str, commands: list[Command]) -> Command:
     first = commands[0]
     # Clang cannot read GCC's precompiled headers.
     flags = re.sub(r' -Winvalid-pch -include ("[^"]*"|\S+)', "", first["command"])
+    # A list of vendors sees more headers than the files beside it.
+    views = sorted({view for command in commands for view in re.findall(r' -I(?:"[^"]*"|\S+)', command["command"])})
+    flags += "".join(views)
     return {"directory": first["directory"], "file": str(unit), "command": flags.replace(first["file"], str(unit))}
 
 

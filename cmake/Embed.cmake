@@ -34,3 +34,26 @@ std::vector<resources::File> resources::@name@() { return {@entries@}; }
 ]=])
     target_sources(${target} PRIVATE ${source})
 endfunction()
+
+# Compiles `files` into `target` as `std::vector<std::string_view> npuscope::embedded::<name>()`.
+function(npuscope_embed_texts target name files)
+    set(declarations "")
+    set(entries "")
+    foreach(file IN LISTS files)
+        cmake_path(GET file FILENAME file_name)
+        string(MAKE_C_IDENTIFIER "${name}_${file_name}" function)
+        npuscope_embed(${target} ${function} ${file})
+        string(APPEND declarations "std::string_view ${function}();")
+        string(APPEND entries "${function}(),")
+    endforeach()
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.cpp)
+    file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [=[
+#include <string_view>
+#include <vector>
+namespace npuscope::embedded {
+@declarations@
+std::vector<std::string_view> @name@() { return {@entries@}; }
+}
+]=])
+    target_sources(${target} PRIVATE ${source})
+endfunction()

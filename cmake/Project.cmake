@@ -21,12 +21,40 @@ set(NPUSCOPE_JSON_INCLUDE ${CMAKE_BINARY_DIR}/layers/json)
 file(MAKE_DIRECTORY ${NPUSCOPE_JSON_INCLUDE})
 file(CREATE_LINK ${NPUSCOPE_JSON_FOLDER}/nlohmann ${NPUSCOPE_JSON_INCLUDE}/nlohmann SYMBOLIC)
 
-# Lets `target`, and whatever links it, include headers under `folder` by their path from the root. No other part of
-# the tree becomes visible, so an include that points upwards fails to compile.
-function(npuscope_layer target folder)
-    set(view ${CMAKE_BINARY_DIR}/layers/${target})
-    cmake_path(GET folder PARENT_PATH parent)
+# Makes `path`, a folder or a header, visible by its path from the root under the include folder `view`.
+function(npuscope_show view path)
+    cmake_path(GET path PARENT_PATH parent)
     file(MAKE_DIRECTORY ${view}/${parent})
-    file(CREATE_LINK ${NPUSCOPE_ROOT}/${folder} ${view}/${folder} SYMBOLIC)
+    file(CREATE_LINK ${NPUSCOPE_ROOT}/${path} ${view}/${path} SYMBOLIC)
+endfunction()
+
+# Lets `target`, and whatever links it, include the folders and headers that follow by their path from the root. No
+# other part of the tree becomes visible, so an include that points upwards or at a vendor fails to compile.
+function(npuscope_layer target)
+    set(view ${CMAKE_BINARY_DIR}/layers/${target})
+    # A link that an earlier configuration left would show more than is asked for.
+    file(REMOVE_RECURSE ${view})
+    foreach(path IN LISTS ARGN)
+        npuscope_show(${view} ${path})
+    endforeach()
     target_include_directories(${target} PUBLIC ${view})
+endfunction()
+
+# Sets `result` to the folders directly under `folder`, by their paths from the root.
+function(npuscope_subfolders result folder)
+    file(GLOB entries CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${NPUSCOPE_ROOT} ${NPUSCOPE_ROOT}/${folder}/*)
+    list(FILTER entries EXCLUDE REGEX "\\.[a-z]+$")
+    set(${result} ${entries} PARENT_SCOPE)
+endfunction()
+
+# Lets the sources that match `pattern`, and no others, include the vendors' folders that follow.
+function(npuscope_vendor_sources pattern)
+    string(MAKE_C_IDENTIFIER ${pattern} name)
+    set(view ${CMAKE_BINARY_DIR}/layers/${name})
+    file(REMOVE_RECURSE ${view})
+    foreach(folder IN LISTS ARGN)
+        npuscope_show(${view} ${folder})
+    endforeach()
+    file(GLOB sources CONFIGURE_DEPENDS ${NPUSCOPE_ROOT}/${pattern})
+    set_property(SOURCE ${sources} APPEND PROPERTY INCLUDE_DIRECTORIES ${view})
 endfunction()

@@ -6,13 +6,25 @@ add_custom_command(OUTPUT generated/tflite_generated.h
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /core/events/)
 add_library(npuscope_core STATIC ${sources} generated/tflite_generated.h)
-npuscope_layer(npuscope_core core)
+npuscope_subfolders(folders core)
+list(REMOVE_ITEM folders core/accelerators core/events)
+npuscope_layer(npuscope_core ${folders} core/accelerators/accelerator.h)
+
+# A family's headers are seen by the family itself, by its backend, and by the list of families.
+npuscope_subfolders(families core/accelerators)
+foreach(family IN LISTS families)
+    npuscope_vendor_sources(${family}/*.cpp ${family} core/accelerators/own_record.h)
+endforeach()
+npuscope_vendor_sources(core/accelerators/families.cpp ${families})
+
 # These run for every line of a large log. A precompiled header holds for one level of optimisation only.
 set_source_files_properties(
     accelerators/ethos/counters.cpp accelerators/ethos/delegate_text.cpp accelerators/ethos/npu_inferences.cpp
     accelerators/ethos/qread.cpp accelerators/ethos/qread_layers.cpp accelerators/tidl/cycle_tables.cpp
     accelerators/tidl/runtime_text.cpp store/line_pieces.cpp text/input_text.cpp
     PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+file(GLOB ethos_profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/chips/ethos-u/*.json)
+npuscope_embed_texts(npuscope_core ethosProfiles "${ethos_profiles}")
 npuscope_embed(npuscope_core imx93Profile ${PROJECT_SOURCE_DIR}/resources/chips/imx93.json)
 npuscope_embed(npuscope_core imx93VelaConfiguration ${PROJECT_SOURCE_DIR}/resources/chips/imx93.ini)
 npuscope_embed(npuscope_core tiProfiles ${PROJECT_SOURCE_DIR}/resources/chips/ti.json)

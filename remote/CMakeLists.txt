@@ -1,6 +1,16 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS jobs/*.cpp link/*.cpp)
 add_library(npuscope_remote STATIC ${sources})
-npuscope_layer(npuscope_remote remote)
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} jobs/*.h jobs/backends/*.h)
+npuscope_layer(npuscope_remote remote/link ${headers})
+
+# A backend sees its own folder and its family's. The list of backends sees every backend's.
+npuscope_subfolders(backends remote/jobs/backends)
+foreach(backend IN LISTS backends)
+    cmake_path(GET backend FILENAME family)
+    npuscope_vendor_sources(${backend}/*.cpp ${backend} core/accelerators/${family})
+endforeach()
+npuscope_vendor_sources(remote/jobs/backends/backends.cpp ${backends})
+
 npuscope_embed(npuscope_remote hostAgent ${NPUSCOPE_HOST_AGENT})
 npuscope_embed(npuscope_remote aarch64Agent ${NPUSCOPE_AARCH64_AGENT})
 target_link_libraries(npuscope_remote PUBLIC npuscope_core npuscope_resources Qt6::Core PRIVATE Qt6::Gui Qt6::Network PkgConfig::libssh)

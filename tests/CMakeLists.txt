@@ -9,7 +9,8 @@ set_property(DIRECTORY PROPERTY COMPILE_DEFINITIONS "")
 add_library(npuscope_test_support STATIC boards/cable.cpp boards/npu_model.cpp boards/test_board.cpp
     boards/ti/artifacts.cpp boards/ti/image.cpp boards/ti/zoo.cpp fuzz/parsers.cpp
     support/rig.cpp support/support.cpp support/window_driver.cpp)
-npuscope_layer(npuscope_test_support tests)
+# Tests may include any vendor's headers.
+npuscope_layer(npuscope_test_support tests core/accelerators remote/jobs/backends)
 target_link_libraries(npuscope_test_support PUBLIC npuscope_ui Qt6::Network Qt6::Test crypt)
 target_compile_definitions(npuscope_test_support PUBLIC
     NPUSCOPE_SOURCE="${PROJECT_SOURCE_DIR}"
@@ -50,6 +51,17 @@ foreach(source IN LISTS test_sources)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endforeach()
 
+# The same include compiles for a test and fails for the product's generic code.
+foreach(header core/accelerators/ethos/chip.h remote/jobs/backends/tidl/tidl_backend.h)
+    cmake_path(GET header STEM name)
+    add_test(NAME generic_code_cannot_see_${name}
+        COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DHEADER=${header}
+            "-DGENERIC=$<TARGET_PROPERTY:npuscope_ui,INCLUDE_DIRECTORIES>"
+            "-DTESTS=$<TARGET_PROPERTY:npuscope_test_support,INCLUDE_DIRECTORIES>"
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/hidden_header.cmake
+        WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
+
 add_executable(bench_flame benchmarks/bench_flame.cpp)
 target_link_libraries(bench_flame PRIVATE npuscope_ui)
 add_executable(bare_loop benchmarks/bare_loop.cpp)
@@ -61,7 +73,7 @@ add_dependencies(bench_speed bare_loop test_programs)
 
 if(NPUSCOPE_SANITIZERS MATCHES fuzzer)
     add_executable(fuzzer fuzz/fuzzer.cpp fuzz/parsers.cpp)
-    npuscope_layer(fuzzer tests)
+    npuscope_layer(fuzzer tests core/accelerators)
     target_compile_definitions(fuzzer PRIVATE NPUSCOPE_SOURCE="${PROJECT_SOURCE_DIR}")
     target_link_libraries(fuzzer PRIVATE npuscope_core)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)

@@ -1,6 +1,6 @@
 #include "ui/screenshots.h"
 
-#include "core/store/output_guard.h"
+#include "core/session/output_guard.h"
 #include "ui/charts/image_export.h"
 #include "ui/dialogs/consent_dialog.h"
 

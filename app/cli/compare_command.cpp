@@ -1,9 +1,10 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/terminal.h"
+#include "core/session/analyse.h"
 #include "core/session/open_path.h"
-#include "core/store/output_guard.h"
-#include "core/store/run_file.h"
+#include "core/session/output_guard.h"
+#include "core/session/run_file.h"
 #include "core/text/strings.h"
 #include "core/writers/comparison_report.h"
 

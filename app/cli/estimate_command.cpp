@@ -3,8 +3,7 @@
 #include "app/cli/run_outcome.h"
 #include "app/cli/terminal.h"
 #include "app/cli/vela_options.h"
-#include "core/accelerators/ethos/chip.h"
-#include "remote/jobs/backends/ethos/estimate_job.h"
+#include "remote/jobs/estimate_job.h"
 
 namespace npuscope::cli {
 
@@ -13,7 +12,7 @@ int estimateCommand(const QStringList& words)
     const Arguments arguments(
         words, "Has Vela estimate uncompiled models. No board is needed.", "MODEL...",
         {{{"target", "chip", "imx93."}, {"out", "folder", "Where the run files go."}}, velaOptions()});
-    arguments.choice("target", {imx93().id});
+    arguments.choice("target", {estimateTarget().estimatedChip()});
     const MeasureRequest request{.models = modelsNamedBy(arguments.operands()),
                                  .settings = {.vela = velaSettingsFrom(arguments)},
                                  .folder = arguments.required("out")};

@@ -2,7 +2,7 @@
 
 #include "app/cli/board_options.h"
 #include "app/cli/terminal.h"
-#include "core/store/output_guard.h"
+#include "core/session/output_guard.h"
 #include "core/text/json_for_terminal.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"

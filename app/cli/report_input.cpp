@@ -2,13 +2,16 @@
 
 #include "app/cli/terminal.h"
 #include "app/cli/vela_options.h"
-#include "core/accelerators/ethos/pmu_events.h"
+#include "core/accelerators/accelerator.h"
 #include "core/analysis/application/what_if.h"
+#include "core/run/counter_set.h"
+#include "core/session/analyse.h"
+#include "core/session/fold.h"
 #include "core/session/opened_results.h"
-#include "core/store/output_guard.h"
+#include "core/session/output_guard.h"
 #include "core/store/workspace.h"
 #include "core/text/strings.h"
-#include "remote/jobs/backends/ethos/estimate_job.h"
+#include "remote/jobs/estimate_job.h"
 
 namespace npuscope::cli {
 namespace {
@@ -19,7 +22,7 @@ Stated statedFrom(const Arguments& arguments)
                   .frameSource = arguments.has("source") ? arguments.choice("source", {"camera", "file"}) : "",
                   .sourceFps = arguments.number("source-fps", 0.001, 1e6)};
     if (arguments.has("events"))
-        stated.events = pmu::parseEvents(arguments.text("events"));
+        stated.events = selectableCounters().parse(arguments.text("events"));
     return stated;
 }
 

@@ -4,8 +4,9 @@
 #include "app/cli/run_outcome.h"
 #include "app/cli/terminal.h"
 #include "app/cli/vela_options.h"
-#include "core/accelerators/ethos/pmu_events.h"
+#include "core/accelerators/accelerator.h"
 #include "core/events/limits.h"
+#include "core/run/counter_set.h"
 #include "core/text/strings.h"
 #include "core/writers/report.h"
 #include "remote/jobs/watch_job.h"
@@ -28,7 +29,7 @@ RunSettings settingsFrom(const Arguments& arguments)
     if (arguments.has("passes"))
         settings.passes = parsePasses(arguments.text("passes"));
     if (arguments.has("events"))
-        settings.events = pmu::parseEvents(arguments.text("events"));
+        settings.events = selectableCounters().parse(arguments.text("events"));
     settings.threads = arguments.wholeNumber("threads", 1, 256, settings.threads);
     settings.xnnpack = arguments.choice("xnnpack", {"on", "off"}) == "on";
     settings.useNpu = !arguments.has("cpu");

@@ -1,8 +1,8 @@
 #include "app/cli/vela_options.h"
 
-#include "core/accelerators/ethos/chip.h"
 #include "core/store/files.h"
 #include "core/text/strings.h"
+#include "remote/jobs/backends/backend.h"
 
 namespace npuscope::cli {
 
@@ -23,7 +23,8 @@ VelaSettings velaSettingsFrom(const Arguments& arguments)
     return {.program = contains(program, "/") ? std::filesystem::absolute(program).string() : program,
             .usesRegor = arguments.choice("vela-core", {"python", "regor"}) == "regor",
             .optimisesForSize = arguments.choice("optimise", {"performance", "size"}) == "size",
-            .cacheBytes = arguments.wholeNumber("cache-size", 1, static_cast<int>(imx93().sramBytes), 0)};
+            .cacheBytes =
+                arguments.wholeNumber("cache-size", 1, static_cast<int>(modelCompiler().largestCacheBytes), 0)};
 }
 
 } // namespace npuscope::cli

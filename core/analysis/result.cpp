@@ -16,6 +16,12 @@ std::string_view placementName(Placement placement)
     return placement == Placement::Npu ? "NPU" : "CPU";
 }
 
+std::string limitName(Limit limit)
+{
+    constexpr std::array names{"", "compute-bound", "DDR-bound", "SRAM-bound", "under-used"};
+    return names.at(static_cast<std::size_t>(limit));
+}
+
 const Value& Result::headlineTime() const
 {
     const auto& wall = metrics["wall_time_mean"];
@@ -26,9 +32,9 @@ Origin Result::origin() const
 {
     if (const auto& figure = headlineTime() ? headlineTime() : metrics["npu_total_cycles"])
         return figure.origin();
-    return source == RunSource::Estimate ? Origin::Estimated
-        : source == RunSource::Report    ? Origin::Entered
-                                         : Origin::Measured;
+    if (source == RunSource::Estimate)
+        return Origin::Estimated;
+    return source == RunSource::Report ? Origin::Entered : Origin::Measured;
 }
 
 const Finding* Result::finding(std::string_view findingId) const

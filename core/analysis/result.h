@@ -9,6 +9,9 @@ enum class RunStatus { Running, Complete, Partial, Failed };
 std::string_view statusName(RunStatus status);
 std::string_view placementName(Placement placement);
 
+/// "DDR-bound" and so on; empty for Unknown.
+std::string limitName(Limit limit);
+
 /// A series of the system's, reduced to what a chart can show, with figures from all its samples.
 struct SystemTrack {
     SystemSeries series;
@@ -53,13 +56,15 @@ struct Result {
     std::optional<FrameDescription> frame;
 
     Placement placement = Placement::Cpu;
-    /// Vela's name for the Ethos-U, such as "ethos-u65-256", or "c7x"; empty for anything else.
-    std::string accelerator;
-    /// The Vela behind the estimate, with its core; empty without one.
+    /// The NPU that it ran on or is estimated for.
+    NpuSpec npu;
+    /// The program behind the estimate, as in "Vela", and the same with its version; empty without an estimate.
+    std::string estimatorName;
     std::string estimator;
+    /// How the model was compiled, as far as that bears on its speed: each setting's name and value.
+    std::vector<std::pair<std::string, std::string>> compilation;
     Metrics metrics;
-    /// What limits the model on the NPU; empty when that cannot be told.
-    std::string limit;
+    Limit limit = Limit::Unknown;
     /// In preorder, starting with the model; empty when no pass looked inside.
     std::vector<Layer> layers;
     std::vector<CpuOperator> cpuOperators;
@@ -75,6 +80,8 @@ struct Result {
     std::string frameSource;
     /// Most severe first.
     std::vector<Finding> findings;
+    /// The lines in which the vendor's users usually report a profile, if they have such a custom.
+    std::vector<std::string> customarySummary;
     std::string vendorLog;
 
     /// The time that stands for the model: its mean wall time, or failing that its NPU time.
@@ -90,8 +97,5 @@ using ResultPtr = std::shared_ptr<const Result>;
 using Results = std::vector<ResultPtr>;
 
 Results modelResults(Results results);
-
-/// `isLive` says that the run is still being recorded, as opposed to having been cut short.
-ResultPtr analyse(const Run& run, bool isLive = false);
 
 } // namespace npuscope

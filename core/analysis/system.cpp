@@ -26,8 +26,8 @@ double meanOf(std::span<const Point> points)
 std::vector<SystemSeries> thinned(const std::vector<SystemSeries>& all, std::size_t mostPoints)
 {
     std::vector<SystemSeries> result;
-    for (const auto& [kind, name, points] : all) {
-        auto& kept = result.emplace_back(SystemSeries{kind, name}).points;
+    for (const auto& [kind, name, points, loadMetric] : all) {
+        auto& kept = result.emplace_back(SystemSeries{kind, name, {}, loadMetric}).points;
         // A power of two keeps the same points from one snapshot to the next, so that a chart does not flicker.
         const auto stride = std::bit_ceil(points.size() / mostPoints + 1);
         for (std::size_t index = 0; index + 1 < points.size(); index += stride)
@@ -41,7 +41,7 @@ SystemTrack trackOf(const SystemSeries& series)
 {
     constexpr std::size_t mostPoints = 300;
     const auto [lowest, highest] = std::ranges::minmax(series.points, {}, &Point::y);
-    SystemTrack track{{series.kind, series.name}, meanOf(series.points), lowest.y, highest.y};
+    SystemTrack track{{series.kind, series.name, {}, series.loadMetric}, meanOf(series.points), lowest.y, highest.y};
     const std::span points(series.points);
     const auto length = (points.size() + mostPoints - 1) / mostPoints;
     for (std::size_t first = 0; first < points.size(); first += length) {
@@ -64,19 +64,19 @@ Value meanWhileWorking(const SystemSeries& series, const Run& run)
 
 void addSystemMetrics(Metrics& metrics, const std::vector<SystemSeries>& all, const Run& run)
 {
-    const auto keepHighest = [&](const char* name, const Value& value) {
+    const auto keepHighest = [&](std::string_view name, const Value& value) {
         if (!metrics[name] || value.orZero() > *metrics[name])
             metrics.set(name, value);
     };
     for (const auto& series : all) {
-        const auto& [kind, name, points] = series;
+        const auto& [kind, name, points, loadMetric] = series;
         if (kind == Kind::Temperature)
             keepHighest("temperature_max", std::ranges::max(points, {}, &Point::y).y);
         else if (kind == Kind::Bandwidth)
             metrics.set("system_ddr_bandwidth",
                         metrics["system_ddr_bandwidth"].orZero() + meanWhileWorking(series, run));
-        else if (kind == Kind::Load && name.starts_with("C7x"))
-            keepHighest("c7x_load", meanWhileWorking(series, run));
+        else if (!loadMetric.empty())
+            keepHighest(loadMetric, meanWhileWorking(series, run));
         else if (kind == Kind::Load && (name == "Arm" || name == "CPU"))
             metrics.set("cpu_load", meanWhileWorking(series, run));
     }
@@ -88,7 +88,7 @@ void warnOfClocks(Result& result, const std::vector<SystemSeries>& all, const Ru
     constexpr double settlingSeconds = 0.25;
     constexpr double tolerance = 0.1;
     std::vector<std::string> changes;
-    for (const auto& [kind, name, points] : all) {
+    for (const auto& [kind, name, points, loadMetric] : all) {
         const auto settled = std::ranges::find_if(points, [](Point point) { return point.x >= settlingSeconds; });
         if (kind != Kind::Clock || settled == points.end())
             continue;
@@ -147,8 +147,8 @@ void addSystem(Result& result, const Run& run)
         return;
     warnOfClocks(result, all, run);
     warnOfOtherWork(result, run);
-    if (const auto users = run.board.ti && run.tidl ? run.board.ti->describeUsers() : std::nullopt)
-        result.findings.push_back(findingOf(*users, Severity::Warning));
+    if (run.board.npuContention && result.placement == Placement::Npu)
+        result.findings.push_back(findingOf(*run.board.npuContention, Severity::Warning));
 }
 
 } // namespace npuscope

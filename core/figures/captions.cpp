@@ -1,6 +1,5 @@
 #include "core/figures/captions.h"
 
-#include "core/accelerators/tidl/analysis.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -12,17 +11,33 @@
 namespace npuscope {
 namespace {
 
-std::string describeClock(const Value& hertz, bool isC7x)
+std::string describeClock(const Value& hertz, const NpuSpec& npu)
 {
-    return hertz
-        ? (isC7x ? "C7x at " : "NPU ") + formatFrequency(*hertz) + (hertz.restsOnAssumedClock() ? " (*assumed)" : "")
-        : "";
+    if (!hertz)
+        return {};
+    return npu.clockCaption + " " + formatFrequency(*hertz) + (hertz.restsOnAssumedClock() ? " (*assumed)" : "");
+}
+
+/// What did the work: the host's cores, or the NPU at its clock.
+std::string describeProcessor(const Result& result)
+{
+    if (result.placement == Placement::Cpu && result.headlineTime())
+        return result.board.npu.value_or(NpuSpec{}).hostName + " only";
+    return describeClock(result.metrics["npu_clock"], result.npu);
+}
+
+/// The NPU's clock, or failing that its name.
+std::string describeNpu(const BoardInfo& board)
+{
+    if (!board.npu)
+        return "CPU only";
+    return board.npuClockHz ? describeClock(board.npuClockHz, *board.npu) : board.npu->name;
 }
 
 std::string describeSource(const Result& result)
 {
     const auto& board = result.board;
-    const bool namesSoc = !board.soc.empty() && !contains(result.target, board.soc) && (board.hasEthosU || board.ti);
+    const bool namesSoc = !board.soc.empty() && !contains(result.target, board.soc) && board.npu;
     if (!result.isOfModel()) {
         const auto& frames = result.metrics["frames"];
         return joined({result.target, namesSoc ? board.soc : "", board.describeRelease(),
@@ -32,9 +47,7 @@ std::string describeSource(const Result& result)
                       " · ");
     }
     return joined({result.target, namesSoc ? board.soc : "", board.describeRelease(), result.runtime.describe(),
-                   result.placement == Placement::Cpu && result.headlineTime()
-                       ? (board.ti ? "Arm cores only" : "CPU only")
-                       : describeClock(result.metrics["npu_clock"], result.accelerator == c7xAccelerator)},
+                   describeProcessor(result)},
                   " · ");
 }
 
@@ -48,8 +61,7 @@ void addOnce(std::vector<std::string>& list, std::string text)
 
 std::string describeBoard(const BoardInfo& board, const RuntimeInfo& runtime)
 {
-    return joined({board.soc, board.describeRelease(), runtime.describe(),
-                   board.npuClockHz ? describeClock(board.npuClockHz, board.ti.has_value()) : "CPU only",
+    return joined({board.soc, board.describeRelease(), runtime.describe(), describeNpu(board),
                    board.temperatureCelsius ? formatNumber(*board.temperatureCelsius) + " °C" : ""},
                   " · ");
 }

@@ -1,10 +1,9 @@
 #include "core/figures/efficiency_figures.h"
 
-#include "core/accelerators/ethos/chip.h"
-#include "core/accelerators/ethos/pmu_events.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/figures/layer_colours.h"
+#include "core/run/counter_set.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -15,22 +14,25 @@
 namespace npuscope {
 namespace {
 
-std::string stallLabel(int event)
+Meaning meaningOf(MemoryPort port)
 {
-    static const std::map<int, const char*> labels{
-        {3, "Previous block not done"},     {4, "Buffers being reconfigured"}, {11, "MACs wait for weights"},
-        {12, "MACs wait for accumulators"}, {13, "MACs wait for input"},       {21, "Output waits for parameters"},
-        {22, "Output buffer full"},         {28, "Decoder waits for weights"}, {41, "SRAM read held up"},
-        {47, "SRAM write held up"},         {63, "DDR read held up"},          {69, "DDR write held up"}};
-    const auto found = labels.find(event);
-    return found == labels.end() ? std::string(pmu::name(event)) : found->second;
+    if (port == MemoryPort::None)
+        return Meaning::Npu;
+    return port == MemoryPort::Axi0 ? Meaning::Axi0 : Meaning::Axi1;
 }
 
-Meaning stallMeaning(int event)
+std::vector<BarRow> stallRows(const Result& result)
 {
-    return pmu::name(event).starts_with("AXI0") ? Meaning::Axi0
-        : pmu::name(event).starts_with("AXI1")  ? Meaning::Axi1
-                                                : Meaning::Npu;
+    std::vector<BarRow> rows;
+    for (const auto& event : result.npu.counters->events) {
+        const auto share = result.metrics[event.metric] / result.metrics["npu_total_cycles"] * 100;
+        if (!share || event.stall.empty())
+            continue;
+        auto segment = segmentOf(result.metrics, event.metric, meaningOf(event.port), "");
+        segment.value = *share;
+        rows.push_back({.label = event.stall, .segments = {segment}, .endLabel = formatNumber(*share, 1) + " %"});
+    }
+    return rows;
 }
 
 std::optional<RooflinePoint> pointOf(const std::string& name, const Value& macs, const Value& cycles,
@@ -52,15 +54,8 @@ std::optional<RooflinePoint> pointOf(const std::string& name, const Value& macs,
 Figure stallsFigure(const ResultPtr& result)
 {
     BarChart chart{.axisTitle = "% of the NPU's cycles"};
-    for (int event = 1; result && event < pmu::eventCount; ++event) {
-        const auto share = result->metrics[pmu::metricName(event)] / result->metrics["npu_total_cycles"] * 100;
-        if (!share || !contains(pmu::name(event), "STALL"))
-            continue;
-        auto segment = segmentOf(result->metrics, pmu::metricName(event), stallMeaning(event), "");
-        segment.value = *share;
-        chart.rows.push_back(
-            {.label = stallLabel(event), .segments = {segment}, .endLabel = formatNumber(*share, 1) + " %"});
-    }
+    if (result && result->npu.counters)
+        chart.rows = stallRows(*result);
     if (chart.rows.empty())
         return {.title = "Stalls",
                 .chart = NoChart{"Stalls are counted on an i.MX 93. Choose Full and run the model, or add the stalls "
@@ -83,9 +78,9 @@ Figure stallsFigure(const ResultPtr& result)
 
 Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
 {
-    Roofline chart{.bytesPerCycle = imx93().ddrBytesPerCycle};
+    Roofline chart;
     std::vector<LegendEntry> legend{{"Model", Meaning::Whole}};
-    if (withLayers && withLayers->accelerator == imx93().accelerator) {
+    if (withLayers && withLayers->npu.ddrBytesPerCycle) {
         for (const auto index : leafLayers(withLayers->layers)) {
             const auto& layer = withLayers->layers[index];
             // Vela also counts MACs for pooling and copies, which do not use the MAC array as convolutions do.
@@ -111,10 +106,11 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
                                       return other->name == result->name && other->source == RunSource::Board
                                           && other->metrics["ddr_utilization"];
                                   });
-        if (!point || isSuperseded || result->finding("counters-inconsistent"))
+        if (!point || isSuperseded || !result->npu.ddrBytesPerCycle || result->finding("counters-inconsistent"))
             continue;
         point->label = result->name;
         point->key = result->id;
+        chart.bytesPerCycle = *result->npu.ddrBytesPerCycle;
         chart.peak = metrics["macs_per_cycle"].orZero();
         chart.points.push_back(std::move(*point));
         shown.push_back(result);
@@ -128,7 +124,7 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
     const bool anyHollow = std::ranges::any_of(chart.points, &RooflinePoint::hollow);
     return {.title = fmt::format("{} uses {} % of the MACs", subject.name,
                                  formatNumber(subject.metrics["mac_utilization"].orZero(), 1)),
-            .subtitle = joined({subject.limit, anyHollow ? "hollow marks are estimates" : "",
+            .subtitle = joined({limitName(subject.limit), anyHollow ? "hollow marks are estimates" : "",
                                 legend.size() > 1 ? "layers' DDR bytes are estimated" : ""},
                                "; "),
             .legend = std::move(legend),
@@ -170,7 +166,7 @@ Figure estimateFigure(const ResultPtr& result)
         }
     }
     const auto& error = result->metrics["estimate_error"];
-    return {.title = error ? fmt::format("Vela's estimate for {} is {} % too {}", result->name,
+    return {.title = error ? fmt::format("{}'s estimate for {} is {} % too {}", result->estimatorName, result->name,
                                          formatNumber(std::abs(*error)), *error < 0 ? "low" : "high")
                            : "Estimate against measurement",
             .subtitle = "The layers that differ most",

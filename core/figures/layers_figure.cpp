@@ -1,6 +1,5 @@
 #include "core/figures/layers_figure.h"
 
-#include "core/accelerators/ethos/counters.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/text/layer_name.h"
@@ -24,7 +23,7 @@ FlameItem itemOf(const Layer& layer, FlameColour colour, const char* measure)
         if (metric.value)
             lines.push_back(describeMetric(metric));
     }
-    lines.push_back(judgeLimit(layer.metrics));
+    lines.push_back(limitName(layer.limit));
     return {layer.name, layer.type, joined(lines, "\n"), meaningOf(layer, colour),
             layer.metrics[measure].origin() > Origin::Sampled};
 }

@@ -1,6 +1,5 @@
 #include "core/figures/memory_figures.h"
 
-#include "core/accelerators/ethos/pmu_events.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
@@ -25,14 +24,24 @@ NoChart adviceFor(const Results& results)
             "counters pass to get them."};
 }
 
-BarSegment portSegment(const Metrics& metrics, const char* bytesName, int event, Meaning meaning)
+BarSegment portSegment(const Metrics& metrics, const char* bytesName, const char* beatsName, Meaning meaning)
 {
 
-    auto segment = segmentOf(metrics, bytesName, meaning,
-                             fmt::format("{} · {} beats", formatBytes(*metrics[bytesName]),
-                                         formatCompact(metrics[pmu::metricName(event)].orZero())));
+    auto segment = segmentOf(
+        metrics, bytesName, meaning,
+        fmt::format("{} · {} beats", formatBytes(*metrics[bytesName]), formatCompact(metrics[beatsName].orZero())));
     segment.value /= bytesPerMegabyte;
     return segment;
+}
+
+/// "; a beat is 16 bytes", where all the results agree on that.
+std::string describeBeat(const Results& results)
+{
+    const auto beatOf = [](const ResultPtr& result) { return result->npu.beatBytes.orZero(); };
+    const auto [narrowest, widest] = std::ranges::minmax(results, {}, beatOf);
+    if (beatOf(narrowest) == 0 || beatOf(narrowest) != beatOf(widest))
+        return {};
+    return fmt::format("; a beat is {} bytes", beatOf(widest));
 }
 
 constexpr const char* systemWide = "System-wide: read and written, by the C7x and everything else";
@@ -71,8 +80,9 @@ Figure trafficFigure(const Results& all)
         chart.rows.push_back(
             {.label = rowLabel(*result, results),
              .key = result->id,
-             .segments = {portSegment(result->metrics, "axi0_read_bytes", pmu::axi0Read, Meaning::Axi0),
-                          portSegment(result->metrics, "axi1_read_bytes", pmu::axi1Read, Meaning::Axi1)}});
+             .segments = {
+                 portSegment(result->metrics, "axi0_read_bytes", "npu_axi0_rd_data_beat_received", Meaning::Axi0),
+                 portSegment(result->metrics, "axi1_read_bytes", "npu_axi1_rd_data_beat_received", Meaning::Axi1)}});
     }
     const auto warning = counterWarning(results);
     const auto& heaviest = highest(results, "axi1_read_bytes");
@@ -80,7 +90,7 @@ Figure trafficFigure(const Results& all)
     return {.title = warning.empty()
                 ? fmt::format("{} reads {} from DDR", heaviest.name, formatBytes(*heaviest.metrics["axi1_read_bytes"]))
                 : "Counts labelled AXI0 and AXI1",
-            .subtitle = "Read per inference; a beat is 16 bytes",
+            .subtitle = "Read per inference" + describeBeat(results),
             .legend = std::move(legend),
             .chart = std::move(chart),
             .warning = warning,

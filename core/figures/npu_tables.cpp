@@ -1,7 +1,7 @@
 #include "core/figures/npu_tables.h"
 
-#include "core/accelerators/ethos/pmu_events.h"
 #include "core/figures/efficiency_figures.h"
+#include "core/run/counter_set.h"
 #include "core/text/strings.h"
 
 namespace npuscope {
@@ -15,19 +15,21 @@ Table countersTable(const Result& result)
                     {"Unit"},
                     {"Of NPU cycles", "%", "For events that count cycles.", true},
                     {"Origin"}}};
-    for (int event = 1; event < pmu::eventCount; ++event) {
-        const auto name = pmu::metricName(event);
+    if (!result.npu.counters)
+        return table;
+    for (const auto& event : result.npu.counters->events) {
+        const auto& name = event.metric;
         const auto& count = result.metrics[name];
         if (!count)
             continue;
         Metrics derived;
         derived.set("share", count / result.metrics["npu_total_cycles"] * 100);
         table.rows.push_back({name,
-                              {textCell(std::string(pmu::name(event))),
-                               {std::to_string(event), event},
+                              {textCell(event.name),
+                               {std::to_string(event.index), event.index},
                                metricCell(result.metrics, name),
-                               textCell(std::string(pmu::unit(event))),
-                               pmu::unit(event) == "cycles" ? metricCell(derived, "share") : Cell{},
+                               textCell(event.unit),
+                               event.unit == "cycles" ? metricCell(derived, "share") : Cell{},
                                textCell(std::string(originName(count.origin())))}});
     }
     return table;
@@ -51,7 +53,9 @@ Table disagreementsTable(const Result& result)
 
 Table cpuOperatorsTable(const Result& result)
 {
-    Table table{.columns = {{"On the CPU"}, {"Output"}, {"Vela's reason"}}};
+    Table table{.columns = {{"On the CPU"},
+                            {"Output"},
+                            {(result.estimatorName.empty() ? "The compiler" : result.estimatorName) + "'s reason"}}};
     for (const auto& op : result.cpuOperators) {
         const Cell reasons{.text = op.reasons.empty() ? "not on record" : op.reasons.front(),
                            .tooltip = joined(op.reasons, "\n")};

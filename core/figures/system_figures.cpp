@@ -19,11 +19,22 @@ constexpr std::array spareMeanings{Meaning::Depthwise, Meaning::Elementwise, Mea
 
 std::optional<Meaning> ownMeaning(const std::string& name)
 {
-    static const std::map<std::string, Meaning> meanings{{"Arm", Meaning::Cpu},   {"CPU", Meaning::Cpu},
-                                                         {"NPU", Meaning::Npu},   {"C7x core 1", Meaning::Npu},
-                                                         {"read", Meaning::Axi1}, {"written", Meaning::Whole}};
+    static const std::map<std::string, Meaning> meanings{{"Arm", Meaning::Cpu},
+                                                         {"CPU", Meaning::Cpu},
+                                                         {"NPU", Meaning::Npu},
+                                                         {"read", Meaning::Axi1},
+                                                         {"written", Meaning::Whole}};
     const auto found = meanings.find(name);
     return found == meanings.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// For an NPU whose clock was read once, and so has no line in the chart.
+std::string describeUnsampledClock(const BoardInfo& board)
+{
+    if (!board.npu || board.npuClockProgram.empty())
+        return {};
+    return fmt::format("{} {}, read from {}", board.npu->clockCaption, formatFrequency(board.npuClockHz.orZero()),
+                       board.npuClockProgram);
 }
 
 std::string systemTitle(const std::vector<SystemTrack>& tracks, Kind kind, const SystemTrack& top)
@@ -75,18 +86,20 @@ Figure systemFigure(const ResultPtr& result, Kind kind)
     }
     std::vector<LegendEntry> legend;
     std::size_t spare = 0;
+    bool hasNpuColour = false;
     for (const auto& track : tracks) {
         auto meaning = ownMeaning(track.series.name);
+        // The first of an accelerator's cores takes the NPU's colour.
+        if (!track.series.loadMetric.empty() && !std::exchange(hasNpuColour, true))
+            meaning = Meaning::Npu;
         if (!meaning && spare == spareMeanings.size())
             continue;
         meaning = meaning ? meaning : spareMeanings[spare++];
         chart.series.push_back({track.series.points, *meaning});
         legend.push_back({track.series.name, *meaning});
     }
-    const auto& clock = result->board.npuClockHz;
-    const bool tellsClock = kind == Kind::Clock && result->board.ti && !clock.restsOnAssumedClock();
     return {.title = systemTitle(tracks, kind, top),
-            .subtitle = tellsClock ? "C7x at " + formatFrequency(*clock) + ", read from k3conf" : "",
+            .subtitle = kind == Kind::Clock ? describeUnsampledClock(result->board) : "",
             .legend = std::move(legend),
             .chart = std::move(chart),
             .footer = footerFor({result})};

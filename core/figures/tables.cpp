@@ -1,6 +1,5 @@
 #include "core/figures/tables.h"
 
-#include "core/accelerators/ethos/counters.h"
 #include "core/analysis/application/what_if.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
@@ -60,7 +59,7 @@ const std::map<std::string_view, TextColumn>& textColumns()
          {{"Limit", "",
            "Whichever of MAC use, DDR use and SRAM use is highest, if it reaches 50 %. Under-used: none does, so the "
            "layers are too small or thin to keep the NPU's units busy."},
-          [](const Result& result) { return result.limit.empty() ? "—" : result.limit; }}},
+          [](const Result& result) { return result.limit == Limit::Unknown ? "—" : limitName(result.limit); }}},
     };
     return columns;
 }
@@ -86,7 +85,7 @@ std::vector<std::string_view> namesIn(ColumnSet set)
                 "axi1_read_bytes",
                 "axi0_write_bytes",
                 "axi1_write_bytes"};
-    case ColumnSet::C7x:
+    case ColumnSet::Subgraphs:
         return {"npu_time",       "copy_in_time",     "process_time",  "copy_out_time",
                 "subgraph_count", "system_ddr_bytes", "published_time"};
     case ColumnSet::Efficiency:
@@ -99,7 +98,7 @@ std::vector<std::string_view> namesIn(ColumnSet set)
     }
     std::vector<std::string_view> names;
     for (const auto part : {ColumnSet::Latency, ColumnSet::Npu, ColumnSet::Memory, ColumnSet::Efficiency,
-                            ColumnSet::C7x, ColumnSet::Model}) {
+                            ColumnSet::Subgraphs, ColumnSet::Model}) {
         for (const auto name : namesIn(part)) {
             if (std::ranges::count(names, name) == 0)
                 names.push_back(name);
@@ -171,7 +170,7 @@ Table layersTable(const Result& result, std::size_t top)
     for (const auto* name : names)
         table.columns.push_back(metricColumn(name));
     const bool hasLimits =
-        std::ranges::any_of(indexes, [&](std::size_t index) { return !judgeLimit(layers[index].metrics).empty(); });
+        std::ranges::any_of(indexes, [&](std::size_t index) { return layers[index].limit != Limit::Unknown; });
     if (hasLimits)
         table.columns.push_back(textColumns().at("limit").column);
     table.columns.push_back({"Shape", "", "Kernel, stride and output size."});
@@ -186,7 +185,7 @@ Table layersTable(const Result& result, std::size_t top)
         for (const auto* name : names)
             row.cells.push_back(metricCell(layer.metrics, name));
         if (hasLimits)
-            row.cells.push_back(textCell(judgeLimit(layer.metrics)));
+            row.cells.push_back(textCell(limitName(layer.limit)));
         row.cells.push_back(textCell(layer.detail));
         row.cells.push_back(originCell(layer.metrics[sizeMetric(layers)]));
         table.rows.push_back(std::move(row));

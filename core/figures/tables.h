@@ -7,7 +7,7 @@
 namespace npuscope {
 
 /// Sets of columns for the per-model table, which is too wide to be read whole.
-enum class ColumnSet { Summary, Latency, Npu, Memory, Efficiency, C7x, Model, All };
+enum class ColumnSet { Summary, Latency, Npu, Memory, Efficiency, Subgraphs, Model, All };
 
 /// One row for each result, keyed by its id.
 Table modelsTable(const Results& results, ColumnSet columns);

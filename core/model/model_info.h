@@ -25,7 +25,7 @@ struct NodeInfo {
     std::vector<int> producers;
 };
 
-/// One `ethos-u` operator of a Vela-compiled model.
+/// One operator of a compiled model, into which the compiler has packed layers for the NPU.
 struct NpuPartition {
     int node = 0;
     /// Driver header and command stream.

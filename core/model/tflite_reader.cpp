@@ -1,8 +1,10 @@
 #include "core/model/tflite_reader.h"
 
+#include "core/accelerators/accelerator.h"
 #include "core/events/failure.h"
 #include "core/events/limits.h"
 #include "core/events/sha256.h"
+#include "core/model/custom_content.h"
 #include "core/model/tflite_names.h"
 
 #include <tflite_generated.h>
@@ -15,9 +17,6 @@ namespace npuscope {
 namespace {
 
 constexpr int customOperatorCode = 32;
-
-/// Positions among the inputs of an `ethos-u` operator. The two Vela cores name them differently.
-enum EthosInput { commandStreamInput, weightsInput, arenaInput, sramInput };
 
 std::string textOf(const flatbuffers::String* text)
 {
@@ -45,13 +44,13 @@ public:
     {
     }
 
-    void describe(ModelInfo& info) const
+    void describe(ModelInfo& info, CustomContent& custom) const
     {
         for (const int index : integersOf(m_graph.inputs()))
             info.inputs.push_back(tensor(index));
         for (const int index : integersOf(m_graph.outputs()))
             info.outputs.push_back(tensor(index));
-        info.velaVersion = velaVersion();
+        readMetadata(custom);
         if (!m_graph.operators())
             return;
 
@@ -72,8 +71,8 @@ public:
             }
             for (const int output : outputs)
                 producerOfTensor[output] = index;
-            if (node.type == "ethos-u")
-                info.partitions.push_back(partition(index, inputs));
+            if (builtinCodeOf(*op) == customOperatorCode)
+                custom.operators.push_back({index, node.type, customInputs(inputs)});
             info.nodes.push_back(std::move(node));
         }
     }
@@ -109,42 +108,42 @@ private:
         return data ? std::string_view(reinterpret_cast<const char*>(data->data()), data->size()) : "";
     }
 
-    std::string typeOf(const tflite::Operator& op) const
+    int builtinCodeOf(const tflite::Operator& op) const
     {
         const auto& code = at(m_model.operator_codes(), op.code_index());
-        const int builtin = std::max<int>(code.short_code(), code.code());
-        return builtin == customOperatorCode ? textOf(code.custom_code()) : builtinOperatorName(builtin);
+        return std::max<int>(code.short_code(), code.code());
     }
 
-    NpuPartition partition(int node, const std::vector<int>& inputs) const
+    std::string typeOf(const tflite::Operator& op) const
     {
-        if (inputs.size() <= sramInput)
-            throw damaged(m_fileName);
-        const auto lengthOf = [&](EthosInput input) {
-            const auto shape = tensor(inputs[input]).shape;
-            return shape.empty() ? 0 : shape.front();
-        };
-        return {.node = node,
-                .payload = std::string(buffer(at(m_graph.tensors(), inputs[commandStreamInput]).buffer())),
-                .weightBytes = lengthOf(weightsInput),
-                .arenaBytes = lengthOf(arenaInput),
-                .sramBytes = lengthOf(sramInput)};
+        if (const int builtin = builtinCodeOf(op); builtin != customOperatorCode)
+            return builtinOperatorName(builtin);
+        return textOf(at(m_model.operator_codes(), op.code_index()).custom_code());
     }
 
-    std::string velaVersion() const
+    bool hasBuffer(std::uint32_t index) const { return m_model.buffers() && index < m_model.buffers()->size(); }
+
+    std::vector<CustomInput> customInputs(const std::vector<int>& indexes) const
     {
-        if (m_model.metadata()) {
-            for (const auto* entry : *m_model.metadata()) {
-                if (textOf(entry->name()) == "vela_version")
-                    return std::string(buffer(entry->buffer()));
-            }
+        std::vector<CustomInput> inputs;
+        for (const int index : indexes) {
+            if (index < 0 || !hasBuffer(at(m_graph.tensors(), index).buffer()))
+                break;
+            const auto& input = at(m_graph.tensors(), index);
+            inputs.push_back({integersOf(input.shape()), buffer(input.buffer())});
         }
-        // Older files have it only here, as in "Vela 3.8.0 Optimised".
-        const auto description = textOf(m_model.description());
-        const std::string prefix = "Vela ";
-        const auto end = description.find(" Optimised");
-        const bool hasVersion = description.starts_with(prefix) && end != std::string::npos && end > prefix.size();
-        return hasVersion ? description.substr(prefix.size(), end - prefix.size()) : "";
+        return inputs;
+    }
+
+    void readMetadata(CustomContent& custom) const
+    {
+        custom.description = textOf(m_model.description());
+        if (!m_model.metadata())
+            return;
+        for (const auto* entry : *m_model.metadata()) {
+            if (hasBuffer(entry->buffer()))
+                custom.metadata.emplace(textOf(entry->name()), buffer(entry->buffer()));
+        }
     }
 
     const tflite::Model& m_model;
@@ -174,7 +173,12 @@ ModelInfo readTfLite(std::string_view bytes, const std::string& fileName)
         throw damaged(fileName);
 
     ModelInfo info{.fileName = fileName, .hash = sha256(bytes), .bytes = static_cast<std::int64_t>(bytes.size())};
-    Reader(*tflite::GetModel(bytes.data()), fileName).describe(info);
+    CustomContent custom;
+    Reader(*tflite::GetModel(bytes.data()), fileName).describe(info, custom);
+    for (const auto* family : acceleratorFamilies()) {
+        if (!family->readCompiledModel(custom, info))
+            throw damaged(fileName);
+    }
     return info;
 }
 

@@ -100,33 +100,6 @@ private:
     int m_statisticsLines = 0;
 };
 
-std::string benchmarkedModel(std::string_view text, const std::string& fallback)
-{
-    const auto rest = after(text, "Graph: [").value_or("");
-    auto path = rest.substr(0, rest.find_first_of("]\r\n"));
-    path.remove_prefix(path.rfind('/') + 1);
-    return path.empty() ? fallback : printable(path.substr(0, path.rfind(".tflite")));
-}
-
-RunEvents importOneBenchmark(const std::string& fileName, const std::string& text, std::size_t firstLine)
-{
-    const auto name = benchmarkedModel(text, fileName);
-    RunEvents events{runHeader(name, RunSource::Log, "benchmark_model log"), endEvent()};
-    if (const auto log = readDelegateText(text); looksLikeDelegateText(text) && log.readings + log.errors.size() > 0) {
-        try {
-            auto counted = importDelegateLog(name, text, "");
-            counted.front() = events.front();
-            events = std::move(counted);
-        } catch (const BadInput& failure) {
-            if (failure.problem().code != "no-counts")
-                throw;
-        }
-    }
-    events.insert(events.end() - 1,
-                  Event("tool_output", {{"tool", "benchmark_model"}, {"line", static_cast<int>(firstLine)}}, text));
-    return events;
-}
-
 } // namespace
 
 bool looksLikeBenchmarkLog(std::string_view text)
@@ -142,20 +115,12 @@ bool mayHoldBenchmarkLog(std::string_view piece)
         || contains(piece, "STARTING!") || contains(piece, "= Run Order =");
 }
 
-std::vector<RunEvents> importBenchmarkLog(const std::string& name, const std::string& text)
+std::string benchmarkedModel(std::string_view text, const std::string& fallback)
 {
-    constexpr std::string_view start = "STARTING!";
-    std::vector<RunEvents> runs;
-    std::size_t line = 1;
-    for (std::size_t from = 0; from < text.size();) {
-        const auto own = std::min(text.find(start, from), text.size());
-        const auto next = std::min(text.find(start, own + 1), text.size());
-        const auto part = text.substr(from, next - from);
-        runs.push_back(importOneBenchmark(name, part, line));
-        line += static_cast<std::size_t>(std::ranges::count(part, '\n'));
-        from = next;
-    }
-    return runs;
+    const auto rest = after(text, "Graph: [").value_or("");
+    auto path = rest.substr(0, rest.find_first_of("]\r\n"));
+    path.remove_prefix(path.rfind('/') + 1);
+    return path.empty() ? fallback : printable(path.substr(0, path.rfind(".tflite")));
 }
 
 void foldBenchmarkLog(Run& run, std::string_view text, std::size_t firstLine)
@@ -165,11 +130,6 @@ void foldBenchmarkLog(Run& run, std::string_view text, std::size_t firstLine)
     auto number = firstLine;
     for (const auto line : wholeLines(text, {closingMarker, "count="}, run.notes, firstLine))
         reader.read(line, number++);
-    const auto delegation = readDelegateText(text).delegation;
-    if (delegation)
-        run.runtime.delegate = delegation->delegatedNodes > 0 ? "Ethos-U" : "";
-    run.isForOtherNpu = !looksLikeDelegateText(text);
-
     const bool delegateFailed =
         std::ranges::any_of(run.passes, [](const Pass& pass) { return pass.done["outcome"].text() == "failed"; });
     if (!run.problems.empty() || delegateFailed)
@@ -177,8 +137,7 @@ void foldBenchmarkLog(Run& run, std::string_view text, std::size_t firstLine)
     for (const auto& metric : reader.metrics())
         run.given.set(metric);
     if (run.passes.empty())
-        run.passes.push_back(
-            {.kind = "log", .events = std::vector<int>{}, .log = std::string(text.substr(0, 100'000))});
+        run.passes.push_back({.kind = "log", .log = std::string(text.substr(0, 100'000))});
     foldOpProfile(run, text, firstLine);
     if (!run.given["wall_time_mean"] && run.passes.back().profile.nodes.empty())
         run.problems.push_back({"log-cut-off",

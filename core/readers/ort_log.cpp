@@ -1,4 +1,5 @@
 #include "core/readers/log_text.h"
+#include "core/readers/ort_profile.h"
 #include "core/readers/tool_output.h"
 #include "core/run/run.h"
 #include "core/text/strings.h"
@@ -30,7 +31,7 @@ void noteDamagedEvents(Run& run, const std::vector<std::string_view>& all)
 
 void foldOrtProfile(Run& run, std::string_view text)
 {
-    Pass pass{.kind = "latency", .events = std::vector<int>{}, .profile = readOrtProfile(text)};
+    Pass pass{.kind = "latency", .profile = readOrtProfile(text)};
     const auto all = lines(text);
     if (pass.profile.runMilliseconds.empty())
         throw BadInput("no-runs", fmt::format("The profile ends at line {} without a whole run.", all.size()),
@@ -49,7 +50,6 @@ void foldOrtProfile(Run& run, std::string_view text)
         run.latency.add(static_cast<double>(pass.nanoseconds.back()) / 1e6);
     }
     run.runtime.name = "ONNX Runtime";
-    run.isForOtherNpu = true;
     for (const auto& node : pass.profile.nodes) {
         if (!node.provider.empty() && !contains(node.provider, "CPU") && !contains(node.provider, "Xnnpack"))
             run.runtime.delegate = node.provider;

@@ -46,7 +46,7 @@ public:
             addNode(nodeOf(event));
     }
 
-    OrtProfile finish()
+    NodeProfile finish()
     {
         if (m_warmUp && m_profile.runMilliseconds.empty())
             keep(*m_warmUp);
@@ -103,7 +103,7 @@ private:
         }
     }
 
-    OrtProfile m_profile;
+    NodeProfile m_profile;
     std::vector<NodeRun> m_openRun;
     std::optional<WholeRun> m_warmUp;
     std::unordered_map<std::string, Namesakes> m_namesakes;
@@ -180,7 +180,7 @@ bool looksLikeOrtProfile(std::string_view text)
         && contains(text, "\"cat\"");
 }
 
-OrtProfile readOrtProfile(std::string_view text)
+NodeProfile readOrtProfile(std::string_view text)
 {
     ProfileBuilder builder;
     const auto array = trimmed(text);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/accelerators/tidl/chip.h"
 #include "core/events/failure.h"
-#include "core/events/json.h"
-#include "core/run/value.h"
+#include "core/run/npu_spec.h"
+
 #include <map>
+#include <vector>
 
 namespace npuscope {
 
@@ -17,8 +17,9 @@ struct RuntimeInfo {
     std::string delegate;
     bool hasXnnpack = false;
     bool hasNodeTiming = false;
-    /// Which of TI's two interfaces an ONNX Runtime has; empty for neither.
-    std::string tidlAbi;
+    /// The vendor's execution provider that an ONNX Runtime has, and which of its interfaces; empty without one.
+    std::string provider;
+    std::string providerAbi;
     /// "Python 3.12" where the agent did not call the library itself.
     std::string route;
 
@@ -26,48 +27,36 @@ struct RuntimeInfo {
     std::string describe() const;
 };
 
-/// What is particular to a board with a C7x. Paths are empty where the image lacks the file.
-struct TiInfo {
-    const TiChip* chip = nullptr;
-    /// "11.0.0"
-    std::string sdk;
-    bool demoIsRunning = false;
-    /// Other programs that have TI's runtime loaded.
-    std::vector<std::string> users;
-    /// The network version of the artifacts in /opt/model_zoo.
-    std::optional<std::int64_t> zooVersionStamp;
-    std::string tfliteDelegate;
-    std::string loadLibrary;
-    std::string ddrLibrary;
-    std::string pythonPackages;
-
-    /// Who else may be using the C7x, if anyone.
-    std::optional<Problem> describeUsers() const;
-};
-
 /// A board as its own files describe it. Texts are empty where it does not say.
 struct BoardInfo {
     std::string model;
     std::string soc;
-    /// "6.6.36" on an NXP image.
+    /// The vendor's release, under whichever of these names the vendor uses: "6.6.36", "11.0.0".
     std::string bsp;
+    std::string sdk;
     std::string system;
     std::string kernel;
     std::string machine;
     int cores = 0;
     Value temperatureCelsius;
-    /// It is an i.MX 93 or has the Ethos-U's device node, whether or not the NPU can be used.
-    bool hasEthosU = false;
-    Value npuClockHz = Value::unavailable("there is no NPU clock");
-    /// Why the Ethos-U cannot be used, on any board.
-    std::optional<Problem> npuObstacle;
-    std::string ethosDelegate;
-    std::vector<std::string> runtimeLibraries;
-    std::string vela;
-    std::vector<std::string> onnxLibraries;
     /// The sensor behind each thermal zone, by the zone's name.
     std::map<std::string, std::string> thermalZones;
-    std::optional<TiInfo> ti;
+    std::vector<std::string> runtimeLibraries;
+    std::vector<std::string> onnxLibraries;
+    /// The vendors' programs that it has, as name and path.
+    std::vector<std::pair<std::string, std::string>> tools;
+
+    /// The id of the accelerator family that recognised it, and its NPU, whether or not that can be used.
+    std::string family;
+    std::optional<NpuSpec> npu;
+    /// The NPU's TFLite delegate on the board.
+    std::string delegate;
+    Value npuClockHz = Value::unavailable("there is no NPU clock");
+    /// The file that gives the clock at any moment, or else the program that gave it once.
+    std::string npuClockFile;
+    std::string npuClockProgram;
+    /// Who else may be using the NPU.
+    std::optional<Problem> npuContention;
 
     /// "BSP 6.6.36", "SDK 11.0.0", or empty.
     std::string describeRelease() const;

@@ -6,6 +6,9 @@ namespace npuscope {
 
 enum class Placement { Npu, Cpu };
 
+/// What limits a model or a layer on the NPU.
+enum class Limit { Unknown, Compute, Ddr, Sram, UnderUsed };
+
 /// A part of a model. The children of a part add up to it, the last of them being Remainders where needed.
 struct Layer {
     enum class Level { Model, Node, Layer, Operation, Remainder };
@@ -21,6 +24,7 @@ struct Layer {
     Metrics metrics;
     /// An operation's place in time among those of its node. Cascaded layers' operations interleave.
     int sequence = 0;
+    Limit limit = Limit::Unknown;
 };
 
 /// An operator that the compiler left to the CPU.

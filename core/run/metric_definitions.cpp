@@ -1,6 +1,7 @@
 #include "core/run/metric_definitions.h"
 
-#include "core/accelerators/ethos/pmu_events.h"
+#include "core/accelerators/accelerator.h"
+#include "core/run/counter_set.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>
@@ -133,28 +134,13 @@ std::vector<MetricDefinition> ownDefinitions()
     };
 }
 
-std::string eventLabel(int index)
-{
-    static const std::map<int, std::string> labels{{pmu::active, "Active"},          {pmu::idle, "Idle"},
-                                                   {pmu::axi0Read, "AXI0 read"},     {pmu::axi1Read, "AXI1 read"},
-                                                   {pmu::axi0Write, "AXI0 written"}, {pmu::axi1Write, "AXI1 written"}};
-    const auto found = labels.find(index);
-    return found == labels.end() ? std::string(pmu::name(index)) : found->second;
-}
-
 std::map<std::string, MetricDefinition, std::less<>> allDefinitions()
 {
     std::map<std::string, MetricDefinition, std::less<>> definitions;
     for (const auto& definition : ownDefinitions())
         definitions[definition.name] = definition;
-    for (int index = 1; index < pmu::eventCount; ++index) {
-        const auto name = pmu::metricName(index);
-        const auto port = pmu::name(index).starts_with("AXI0") ? " AXI0 is the SRAM."
-            : pmu::name(index).starts_with("AXI1")             ? " AXI1 is the DDR."
-                                                               : "";
-        definitions[name] = {name, std::string(pmu::unit(index)), 0, eventLabel(index),
-                             fmt::format("PMU event {}, {}, per inference.{}", index, pmu::name(index), port)};
-    }
+    for (const auto& event : selectableCounters().events)
+        definitions[event.metric] = {event.metric, event.unit, 0, event.label, event.meaning};
     return definitions;
 }
 

@@ -1,11 +1,6 @@
 #pragma once
 
-#include "core/accelerators/ethos/compilation.h"
-#include "core/accelerators/ethos/delegate_text.h"
-#include "core/accelerators/tidl/artifacts.h"
-#include "core/accelerators/tidl/runtime_text.h"
 #include "core/model/model_info.h"
-#include "core/readers/ort_profile.h"
 #include "core/run/board_info.h"
 #include "core/run/call_log.h"
 #include "core/run/core_pace.h"
@@ -14,7 +9,9 @@
 #include "core/run/frame_description.h"
 #include "core/run/latency_tally.h"
 #include "core/run/launch.h"
+#include "core/run/layer.h"
 #include "core/run/metrics.h"
+#include "core/run/node_profile.h"
 #include "core/run/pipeline_log.h"
 #include "core/run/settings.h"
 #include "core/run/stated.h"
@@ -39,8 +36,6 @@ struct NodeTotal {
 struct Pass {
     /// "latency", "nodes", "counters", "layers", or "log" for imported text.
     std::string kind;
-    /// The events behind the four printed counts; unknown for some logs.
-    std::optional<std::vector<int>> events;
     std::vector<std::int64_t> nanoseconds;
     std::optional<double> loadNanoseconds;
     std::optional<double> firstNanoseconds;
@@ -51,15 +46,7 @@ struct Pass {
     double nodeWallNanoseconds = 0;
     std::size_t nodeInferences = 0;
 
-    /// The timed ones. An imported log has no marks between them, so its are grouped anew once the model is known.
-    NpuInferences inferences;
-    /// What else an imported delegate log has said.
-    DelegateText delegate;
-    /// What TI's runtime printed. On a board, only timed inferences' tables are kept.
-    TidlText tidl;
-    /// The fields of each `subgraphs` event.
-    std::vector<Json> subgraphReadings;
-    OrtProfile profile;
+    NodeProfile profile;
     /// Vendor text that belongs to no timed inference.
     std::string log;
     /// The middle of an imported log has been left out of `log`.
@@ -75,6 +62,12 @@ enum class RunSource { Board, Estimate, Log, Report, Model, System, Application,
 std::string_view sourceName(RunSource source);
 /// `Report` for a name that is not known.
 RunSource sourceNamed(std::string_view name);
+
+class AcceleratorRecord;
+/// Lets a run own its record without knowing more of it.
+struct RecordDeleter {
+    void operator()(AcceleratorRecord* record) const;
+};
 
 /// Everything that a run's events say, without interpretation.
 struct Run {
@@ -92,9 +85,8 @@ struct Run {
     BoardInfo board;
     RuntimeInfo runtime;
     std::shared_ptr<const ModelInfo> model;
-    Compilation compilation;
-    /// Set when the model was meant to run on a C7x.
-    std::optional<TidlArtifacts> tidl;
+    /// Null until an event shows which accelerator the run is about, and for a run on a CPU.
+    std::unique_ptr<AcceleratorRecord, RecordDeleter> accelerator;
     SystemLog system;
     LaunchLog launched;
     CallLog calls;
@@ -111,14 +103,6 @@ struct Run {
     /// Figures that came ready-made: from a report, or from another tool.
     Metrics given;
     std::vector<Layer> givenLayers;
-    std::vector<CpuOperator> cpuOperators;
-    std::vector<Finding> advice;
-    /// The Ethos-U that given figures are for, where their source names one.
-    std::string accelerator;
-    /// It is not the i.MX 93's, so that chip's bus widths and peaks do not apply.
-    bool isForOtherNpu = false;
-    /// The given counts are named by a report's labels, with no event numbers behind them.
-    bool countsAreLabelled = false;
     Stated stated;
     std::optional<FrameDescription> frame;
 
@@ -138,13 +122,7 @@ Event noteEvent(const Problem& note);
 Event givenEvent(const Metrics& metrics);
 Event endEvent(bool stopped = false);
 
-/// Throws BadInput for events that contradict the run, or that are not as many as its counts.
-void checkStated(const Run& run, const Stated& stated);
-
-void noteAccelerator(Run& run, const std::string& accelerator);
-
-/// Adds one event. Unknown types are passed over. Throws BadInput for a newer format or past a limit.
-void fold(Run& run, const Event& event);
-Run fold(const std::vector<Event>& events);
+/// Whether a `text` event holds what the runtime printed on standard output during one timed inference.
+bool isTextOfTimedInference(const Event& event);
 
 } // namespace npuscope

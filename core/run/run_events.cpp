@@ -1,11 +1,16 @@
 #include "core/run/run.h"
 
+#include <algorithm>
+#include <array>
 #include <fmt/chrono.h>
 
 #include <random>
 
 namespace npuscope {
 namespace {
+
+constexpr std::array<std::string_view, 8> sourceNames{"board", "estimate", "log",         "report",
+                                                      "model", "system",   "application", "pipeline"};
 
 /// A version 4 UUID.
 std::string freshId()
@@ -30,6 +35,17 @@ Json::Object fieldsOf(const Problem& problem)
 }
 
 } // namespace
+
+std::string_view sourceName(RunSource source)
+{
+    return sourceNames.at(static_cast<std::size_t>(source));
+}
+
+RunSource sourceNamed(std::string_view name)
+{
+    const auto* source = std::ranges::find(sourceNames, name);
+    return source == sourceNames.end() ? RunSource::Report : static_cast<RunSource>(source - sourceNames.begin());
+}
 
 Event runHeader(const std::string& name, RunSource source, const std::string& target, const Json::Object& fields)
 {
@@ -65,6 +81,11 @@ Event givenEvent(const Metrics& metrics)
 Event endEvent(bool stopped)
 {
     return Event("end", {{"ending", stopped ? "stopped" : "finished"}});
+}
+
+bool isTextOfTimedInference(const Event& event)
+{
+    return event.fields.has("invocation") && event["stream"].text() == "stdout";
 }
 
 } // namespace npuscope

@@ -1,6 +1,5 @@
 #include "core/run/settings.h"
 
-#include "core/accelerators/ethos/pmu_events.h"
 #include "core/events/failure.h"
 #include "core/text/strings.h"
 
@@ -87,7 +86,6 @@ RunSettings settingsFromJson(const Json& json)
         settings.passes = json["passes"].texts();
     if (json.has("events"))
         settings.events = json["events"].smallIntegers();
-    std::erase_if(settings.events, [](int event) { return event < 0 || event >= pmu::eventCount; });
     settings.threads = json["threads"].smallInteger(settings.threads);
     settings.xnnpack = json["xnnpack"].flag(settings.xnnpack);
     settings.useNpu = json["use_npu"].flag(settings.useNpu);

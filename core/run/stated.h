@@ -18,14 +18,8 @@ struct Stated {
     std::optional<double> sourceFps;
 };
 
-/// The events that a summary's four counter rows claim by their labels, in the order of the rows.
-inline constexpr std::array<int, 4> labelledEvents{40, 62, 5, 2};
-
 Event toEvent(const Stated& stated);
 /// Keeps what `earlier` states and the event does not.
 Stated statedFromEvent(const Event& event, Stated earlier);
-
-/// `given`, with the counts that were named from labels named from `events` instead.
-Metrics relabelled(const Metrics& given, const std::vector<int>& events);
 
 } // namespace npuscope

@@ -1,6 +1,5 @@
 #include "core/run/system_log.h"
 
-#include "core/accelerators/ethos/chip.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -22,7 +21,7 @@ std::string parentName(const std::string& path)
 
 void addLine(SystemLog& log, const std::string& path, const std::string& line, double seconds, const BoardInfo& board)
 {
-    const std::string processor = board.machine == "aarch64" || board.hasEthosU || board.ti ? "Arm" : "CPU";
+    const std::string processor = board.machine == "aarch64" || board.npu ? "Arm" : "CPU";
     if (const auto ticks = readProcessorTicks(line); ticks && path == statFile) {
         if (const auto last = std::exchange(log.lastTicks, ticks); last && ticks->all > last->all)
             log.add(Kind::Load, processor,
@@ -38,7 +37,7 @@ void addLine(SystemLog& log, const std::string& path, const std::string& line, d
     } else if (path == processorClockFile) {
         log.add(Kind::Clock, processor, {seconds, *number / 1e3});
     } else {
-        log.add(Kind::Clock, path == imx93().clockFile ? "NPU" : parentName(path), {seconds, *number / 1e6});
+        log.add(Kind::Clock, path == board.npuClockFile ? "NPU" : parentName(path), {seconds, *number / 1e6});
     }
 }
 
@@ -60,7 +59,7 @@ std::optional<ProcessorTicks> readProcessorTicks(std::string_view line)
     return ticks;
 }
 
-void SystemLog::add(Kind kind, const std::string& name, Point point)
+void SystemLog::add(Kind kind, const std::string& name, Point point, const std::string& loadMetric)
 {
     constexpr std::size_t mostSeries = 256;
     const auto found = std::ranges::find_if(
@@ -68,26 +67,17 @@ void SystemLog::add(Kind kind, const std::string& name, Point point)
     if (found != series.end())
         found->points.push_back(point);
     else if (series.size() < mostSeries)
-        series.push_back({kind, name, {point}});
+        series.push_back({kind, name, {point}, loadMetric});
 }
 
 Event monitorRequest(const BoardInfo& board)
 {
-    Event request(
-        "monitor",
-        {{"period", 0.1},
-         {"files", Json::Array{statFile, processorClockFile}},
-         {"slow_files",
-          Json::Array{"/sys/class/thermal/thermal_zone*/temp", imx93().clockFile, "/sys/class/devfreq/*/cur_freq"}}});
-    if (const auto& ti = board.ti) {
-        Json load = Json::Object{{"accelerator_cores", Json::arrayOf(ti->chip->acceleratorCores)}};
-        if (!ti->loadLibrary.empty())
-            load.set("library", ti->loadLibrary);
-        if (!ti->ddrLibrary.empty())
-            load.set("ddr_library", ti->ddrLibrary);
-        request.fields.set("ti", std::move(load));
-    }
-    return request;
+    Json::Array slowFiles{"/sys/class/thermal/thermal_zone*/temp"};
+    if (!board.npuClockFile.empty())
+        slowFiles.emplace_back(board.npuClockFile);
+    slowFiles.emplace_back("/sys/class/devfreq/*/cur_freq");
+    return Event("monitor",
+                 {{"period", 0.1}, {"files", Json::Array{statFile, processorClockFile}}, {"slow_files", slowFiles}});
 }
 
 void foldSystem(SystemLog& log, const Event& event, const BoardInfo& board, bool isLatencyPass)
@@ -102,18 +92,6 @@ void foldSystem(SystemLog& log, const Event& event, const BoardInfo& board, bool
     const auto& lines = event["lines"].items();
     for (std::size_t index = 0; index < std::min(lines.size(), log.paths.size()); ++index)
         addLine(log, log.paths[index], lines[index].text(), seconds, board);
-    for (const auto& [core, load] : event["cores"].members())
-        log.add(Kind::Load, "C7x core " + std::string(after(core, "_").value_or(core)),
-                {seconds, load.number().value_or(0) / 100});
-    for (const auto& [name, times] : event["accelerators"].members()) {
-        if (const auto& pair = times.items(); pair.size() == 2 && pair[1].number() > 0)
-            log.add(Kind::Load, std::string(trimmed(name)),
-                    {seconds, 100 * pair[0].number().value_or(0) / *pair[1].number()});
-    }
-    if (const auto& ddr = event["ddr"].items(); ddr.size() == 2) {
-        log.add(Kind::Bandwidth, "read", {seconds, ddr[0].number().value_or(0)});
-        log.add(Kind::Bandwidth, "written", {seconds, ddr[1].number().value_or(0)});
-    }
 }
 
 } // namespace npuscope

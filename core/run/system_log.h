@@ -14,6 +14,8 @@ struct SystemSeries {
     std::string name;
     /// Seconds since sampling began, and the value.
     std::vector<Point> points;
+    /// For the load of an accelerator's core: the metric that takes the mean of the busiest such core.
+    std::string loadMetric;
 };
 
 /// The first line of /proc/stat, in ticks of 10 ms over all cores.
@@ -33,10 +35,10 @@ struct SystemLog {
     /// The times of the samples that lie wholly within timed inferences of a latency pass, ascending.
     std::vector<double> inferringAt;
 
-    void add(SystemSeries::Kind kind, const std::string& name, Point point);
+    void add(SystemSeries::Kind kind, const std::string& name, Point point, const std::string& loadMetric = {});
 };
 
-/// The request that starts the agent's sampling, of whatever this board offers.
+/// The request that starts the agent's sampling, of the files that this board offers.
 Event monitorRequest(const BoardInfo& board);
 
 /// Adds a `system_files` or a `system` event.

@@ -1,22 +1,16 @@
-#include "core/run/run.h"
+#include "core/session/fold.h"
 
-#include "core/accelerators/ethos/chip.h"
-#include "core/accelerators/ethos/mlia.h"
+#include "core/accelerators/accelerator.h"
 #include "core/events/limits.h"
 #include "core/readers/board_facts.h"
-#include "core/readers/tool_output.h"
+#include "core/readers/ort_profile.h"
+#include "core/session/importers.h"
 #include "core/text/input_text.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
 
 namespace npuscope {
 namespace {
-
-constexpr std::array<std::string_view, 8> sourceNames{"board", "estimate", "log",         "report",
-                                                      "model", "system",   "application", "pipeline"};
 
 void foldHeader(Run& run, const Event& event)
 {
@@ -32,7 +26,6 @@ void foldHeader(Run& run, const Event& event)
     run.source = sourceNamed(event["source"].text());
     run.target = event["target"].text();
     run.settings = settingsFromJson(event["settings"]);
-    run.countsAreLabelled = event["counts_are_labelled"].flag();
 }
 
 void foldSamples(Run& run, const Event& event)
@@ -87,45 +80,6 @@ void keepEndsOfLog(Pass& pass, std::string_view text)
     pass.isLogShortened = pass.kind == "log";
 }
 
-/// One piece of an imported log, which carries on from the piece before.
-void foldLogText(Pass& pass, const Event& event, bool isTidl)
-{
-    if (isTidl) {
-        continueTidlText(event.payload, pass.tidl);
-    } else {
-        readDelegateText(event.payload, pass.delegate, pass.inferences);
-        pass.inferences.groupEvery(pass.delegate.operatorsPerInference());
-        pass.events = pass.delegate.events();
-    }
-    keepEndsOfLog(pass, event.payload);
-}
-
-void foldText(Pass& pass, const Event& event, bool isTidl)
-{
-    const bool isTimed = event.fields.has("invocation") && event["stream"].text() == "stdout";
-    if (isTidl) {
-        const auto earlier = pass.tidl.tables.size();
-        readTidlText(event.payload, pass.tidl);
-        if (isTimed)
-            return;
-        if (pass.kind != "log") {
-            pass.tidl.tables.resize(earlier);
-            pass.tidl.openHeader.clear();
-        }
-    } else if (event.fields.has("operators")) {
-        pass.delegate = {};
-        pass.inferences = {};
-        readDelegateText(event.payload, pass.delegate, pass.inferences);
-        pass.inferences.groupEvery(static_cast<std::size_t>(std::max(1, event["operators"].smallInteger())));
-    } else if (isTimed) {
-        DelegateText own;
-        readDelegateText(event.payload, own, pass.inferences);
-        pass.inferences.endInference();
-        return;
-    }
-    keepEndsOfLog(pass, event.payload);
-}
-
 void foldIntoPass(Run& run, const Event& event)
 {
     auto& pass = run.passes.back();
@@ -133,12 +87,9 @@ void foldIntoPass(Run& run, const Event& event)
         foldSamples(run, event);
     } else if (event.type == "nodes") {
         foldNodes(pass, event);
-    } else if (event.type == "text") {
-        foldText(pass, event, run.tidl.has_value());
-    } else if (event.type == "log_text") {
-        foldLogText(pass, event, run.tidl.has_value());
-    } else if (event.type == "subgraphs") {
-        pass.subgraphReadings.push_back(event.fields);
+    } else if (event.type == "text" || event.type == "log_text") {
+        if (!isTextOfTimedInference(event))
+            keepEndsOfLog(pass, event.payload);
     } else if (event.type == "profile") {
         pass.profile = readOrtProfile(event.payload);
     } else if (event.type == "tensors" && run.model) {
@@ -155,53 +106,42 @@ void foldIntoPass(Run& run, const Event& event)
     }
 }
 
-void foldVelaFile(Run& run, const Event& event)
-{
-    auto& compilation = run.compilation;
-    const auto kind = event["kind"].text();
-    if (kind == "summary") {
-        compilation.summary = readVelaSummary(event.payload);
-        noteAccelerator(run, compilation.summary->accelerator);
-    } else if (kind == "per_layer") {
-        compilation.estimates = readVelaRows(event.payload);
-    } else if (kind == "debug_database") {
-        compilation.database = readDebugDatabase(event.payload);
-    } else if (kind == "console") {
-        compilation.console = event.payload;
-    }
-}
-
 Problem problemOf(const Event& event)
 {
     return {event["code"].text(), event["cause"].text(), event["remedy"].text()};
 }
 
+void foldBoard(Run& run, const Event& event)
+{
+    run.board = readBoardFacts(event.fields);
+    for (const auto* family : acceleratorFamilies()) {
+        if (!run.accelerator && family->id() == run.board.family)
+            run.accelerator.reset(family->makeRecord().release());
+    }
+}
+
+void foldToolOutput(Run& run, const Event& event)
+{
+    for (const auto& importer : importers()) {
+        if (importer.foldOutput && importer.id == event["tool"].text())
+            importer.foldOutput(run, event);
+    }
+}
+
 // Each of the functions below returns false for an event of another kind.
 
 /// What was measured, and on what.
-bool foldSubject(Run& run, const Event& event)
+bool foldSetUp(Run& run, const Event& event)
 {
     const auto& type = event.type;
     if (type == "npuscope-run") {
         foldHeader(run, event);
     } else if (type == "board") {
-        run.board = readBoardFacts(event.fields);
+        foldBoard(run, event);
     } else if (type == "runtime") {
         run.runtime = readRuntimeFacts(event.fields);
     } else if (type == "model") {
         run.model = std::make_shared<const ModelInfo>(modelFromEvent(event));
-        for (auto& pass : run.passes) {
-            if (pass.inferences.isLogged() && !run.model->partitions.empty())
-                pass.inferences.groupEvery(run.model->partitions.size());
-        }
-    } else if (type == "vela") {
-        run.compilation = {.version = event["version"].text(), .ranOn = event["ran_on"].text()};
-    } else if (type == "vela_file") {
-        foldVelaFile(run, event);
-    } else if (type == "original_model") {
-        run.compilation.original = modelFromEvent(event);
-    } else if (type == "tidl" || type == "tidl_file") {
-        foldTidlArtifacts(run.tidl ? *run.tidl : run.tidl.emplace(), event);
     } else {
         return false;
     }
@@ -209,7 +149,7 @@ bool foldSubject(Run& run, const Event& event)
 }
 
 /// What happened on the way.
-bool foldCourse(Run& run, const Event& event)
+bool foldProgress(Run& run, const Event& event)
 {
     const auto& type = event.type;
     if (type == "system" || type == "system_files") {
@@ -222,8 +162,6 @@ bool foldCourse(Run& run, const Event& event)
         foldTrial(run.trial, event);
     } else if (type == "pass") {
         run.passes.push_back({.kind = event["kind"].text()});
-        if (event.fields.has("events"))
-            run.passes.back().events = event["events"].smallIntegers();
     } else if (type == "problem") {
         run.problems.push_back(problemOf(event));
         run.hasBadInput |= event["bad_input"].flag();
@@ -238,7 +176,7 @@ bool foldCourse(Run& run, const Event& event)
 }
 
 /// What the user says about the run.
-bool foldRemark(Run& run, const Event& event)
+bool foldAnnotation(Run& run, const Event& event)
 {
     if (event.type == "renamed")
         run.name = event["name"].text(run.name);
@@ -274,10 +212,6 @@ bool foldImport(Run& run, const Event& event)
 {
     if (event.type == "tool_output") {
         foldToolOutput(run, event);
-    } else if (event.type == "accelerator") {
-        noteAccelerator(run, event["name"].text());
-    } else if (event.type == "mlia") {
-        foldMlia(run, event);
     } else if (event.type == "given") {
         for (const auto& metric : metricsFromJson(event["metrics"]))
             run.given.set(metric);
@@ -287,51 +221,32 @@ bool foldImport(Run& run, const Event& event)
     return true;
 }
 
-} // namespace
-
-std::string_view sourceName(RunSource source)
+void foldForAnyAccelerator(Run& run, const Event& event)
 {
-    return sourceNames.at(static_cast<std::size_t>(source));
-}
-
-RunSource sourceNamed(std::string_view name)
-{
-    const auto* source = std::ranges::find(sourceNames, name);
-    return source == sourceNames.end() ? RunSource::Report : static_cast<RunSource>(source - sourceNames.begin());
-}
-
-void checkStated(const Run& run, const Stated& stated)
-{
-    if (!stated.events)
-        return;
-    if (run.countsAreLabelled && stated.events->size() != labelledEvents.size())
-        throw BadInput("events-count", "A PMU summary has four counters.",
-                       "State four events, in the order of its rows.");
-    auto events = *stated.events;
-    std::erase(events, 0);
-    for (const auto& pass : run.passes) {
-        if (pass.kind == "log" && pass.events && !pass.events->empty() && *pass.events != events)
-            throw BadInput("events-differ",
-                           fmt::format("The log says that it counted events {}, not {}.", fmt::join(*pass.events, ","),
-                                       fmt::join(events, ",")),
-                           "Leave the events out: the log's own are used.");
-    }
-}
-
-void noteAccelerator(Run& run, const std::string& accelerator)
-{
-    run.accelerator = accelerator;
-    run.isForOtherNpu = accelerator != imx93().accelerator;
-}
-
-void fold(Run& run, const Event& event)
-{
-    for (const auto part : {foldSubject, foldCourse, foldRemark, foldLaunch, foldImport}) {
+    for (const auto part : {foldSetUp, foldProgress, foldAnnotation, foldLaunch, foldImport}) {
         if (part(run, event))
             return;
     }
     if (!run.passes.empty())
         foldIntoPass(run, event);
+}
+
+} // namespace
+
+void checkStated(const Run& run, const Stated& stated)
+{
+    recordOf(run).checkStated(stated);
+}
+
+void fold(Run& run, const Event& event)
+{
+    for (const auto* family : acceleratorFamilies()) {
+        if (!run.accelerator && family->claims(event))
+            run.accelerator.reset(family->makeRecord().release());
+    }
+    foldForAnyAccelerator(run, event);
+    if (run.accelerator)
+        run.accelerator->fold(run, event);
 }
 
 Run fold(const std::vector<Event>& events)

@@ -3,7 +3,7 @@
 #include "core/events/limits.h"
 #include "core/readers/gst_latency_reader.h"
 #include "core/run/run.h"
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "core/text/input_text.h"
 #include "core/text/strings.h"
 

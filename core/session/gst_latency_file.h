@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/readers/import.h"
+#include "core/readers/importer.h"
 #include "core/store/files.h"
 
 namespace npuscope {

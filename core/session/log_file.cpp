@@ -1,19 +1,24 @@
 #include "core/session/log_file.h"
 
-#include "core/accelerators/ethos/mlia.h"
-#include "core/readers/log_import.h"
-#include "core/readers/tool_output.h"
-#include "core/store/run_file.h"
+#include "core/session/importers.h"
+#include "core/session/run_file.h"
+#include "core/session/run_import.h"
 #include "core/text/strings.h"
 
 namespace npuscope {
 namespace {
 
-/// Whether the piece may have the signs of a kind of file that goes before `kind`.
-bool mayOutrank(std::string_view piece, LogKind kind)
+/// Whether the piece may have the signs of a kind of file that goes before `own`.
+bool mayOutrank(std::string_view piece, const Importer& own)
 {
-    return mayHoldMlia(piece)
-        || (kind == LogKind::Delegate && (looksLikeTidlText(piece) || mayHoldBenchmarkLog(piece)));
+    return std::ranges::any_of(importers(), [&](const Importer& other) {
+        return other.precedence < own.precedence && other.mayHold && other.mayHold(piece);
+    });
+}
+
+bool mayBeOfKind(std::string_view piece, const Importer& importer)
+{
+    return importer.mayHold ? importer.mayHold(piece) : importer.recognises(piece);
 }
 
 struct Outranked : std::exception { };
@@ -61,20 +66,21 @@ LogKind skimLog(InputFile& file)
     bool isFirst = true;
     bool isKnown = false;
     for (std::string piece; pieces.next(piece); isFirst = false) {
-        if (mayHoldMlia(piece) || (isFirst && (looksLikeVelaSummary(piece) || looksLikePmuSummary(piece))))
-            return LogKind::Other;
-        if (looksLikeTidlText(piece) && contains(piece, "Layer Cycles"))
-            return LogKind::Tidl;
-        const bool isDelegates = looksLikeDelegateText(piece);
-        if (isDelegates && readDelegateText(piece).readings > 0)
-            return LogKind::Delegate;
-        isKnown = isKnown || isDelegates || mayOutrank(piece, LogKind::Delegate) || looksLikeToolOutput(piece);
+        for (const auto& importer : importers()) {
+            // A document without a quick test shows what it is at its start.
+            const bool isDocument = importer.precedence == Precedence::Document;
+            if (isDocument && (importer.mayHold || isFirst) && mayBeOfKind(piece, importer))
+                return {};
+            if (importer.showsResults && importer.showsResults(piece))
+                return {.importer = &importer};
+            isKnown = isKnown || (!isDocument && mayBeOfKind(piece, importer));
+        }
         if (!isKnown && file.isStream() && pieces.bytesRead() > InputFile::sniffedBytes)
             throw BadInput("unknown-file",
                            file.path().string() + " gave 16 MiB that npuscope does not recognise, and may never end.",
                            "If a log follows, save it to a file and give that.");
     }
-    return isKnown || pieces.bytesRead() <= InputFile::sniffedBytes ? LogKind::Other : LogKind::Unknown;
+    return {.isUnknown = !isKnown && pieces.bytesRead() > InputFile::sniffedBytes};
 }
 
 std::optional<ImportedLog> importLogFile(InputFile& file, const LogRequest& request)
@@ -83,17 +89,14 @@ std::optional<ImportedLog> importLogFile(InputFile& file, const LogRequest& requ
     const NextPiece next = [&](std::string& piece) {
         if (!pieces.next(piece))
             return false;
-        if (mayOutrank(piece, request.kind))
+        if (mayOutrank(piece, *request.importer))
             throw Outranked();
         return true;
     };
     PendingRunFile runFile(request.runsFolder);
     RunImport import{.store = [&](const Event& event) { runFile.append(event); }};
     try {
-        if (request.kind == LogKind::Tidl)
-            importTidlLog(request.name, next, import);
-        else
-            importDelegateLog(request.name, next, request.companion, import);
+        request.importer->importPieces(request.name, next, request.companion, import);
     } catch (const Outranked&) {
         return std::nullopt;
     }

@@ -1,21 +1,25 @@
 #pragma once
 
-#include "core/run/run.h"
+#include "core/readers/importer.h"
 #include "core/store/line_pieces.h"
 
 /// The logs that grow to hundreds of megabytes, which are read in pieces.
 namespace npuscope {
 
-/// `Other` is a text that has to be read whole to tell; `Unknown` a long one in which nothing is recognised.
-enum class LogKind { Delegate, Tidl, Other, Unknown };
+struct LogKind {
+    /// What reads it in pieces; null for a text that has to be read whole to tell what it is.
+    const Importer* importer = nullptr;
+    /// It is long, and nothing in it is recognised.
+    bool isUnknown = false;
+};
 
 /// Reads only as far as it takes. Throws BadInput, also for a stream whose start is of no known kind.
 LogKind skimLog(InputFile& file);
 
 struct LogRequest {
-    LogKind kind = LogKind::Delegate;
+    const Importer* importer = nullptr;
     std::string name;
-    /// A delegate log's other stream.
+    /// The log's other stream.
     std::string companion;
     /// Where to store the run as it is read.
     std::optional<Path> runsFolder;

@@ -1,15 +1,15 @@
 #include "core/session/open_path.h"
 
-#include "core/accelerators/ethos/mlia.h"
-#include "core/accelerators/ethos/vela_folder.h"
+#include "core/accelerators/accelerator.h"
 #include "core/model/model_reader.h"
 #include "core/model/tflite_reader.h"
-#include "core/readers/tool_output.h"
+#include "core/session/fold.h"
 #include "core/session/gst_latency_file.h"
+#include "core/session/importers.h"
 #include "core/session/log_file.h"
+#include "core/session/run_file.h"
 #include "core/store/model_files.h"
 #include "core/store/model_source.h"
-#include "core/store/run_file.h"
 #include "core/text/input_text.h"
 #include "core/text/strings.h"
 
@@ -22,18 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The other half of a log whose two streams were saved as NAME.stdout and NAME.stderr, or .out and .err.
-std::optional<Path> otherStream(Path path)
-{
-    static const std::map<Path, Path> partners{
-        {".stdout", ".stderr"}, {".stderr", ".stdout"}, {".out", ".err"}, {".err", ".out"}};
-    const auto partner = partners.find(path.extension());
-    std::error_code error;
-    if (partner == partners.end() || !fs::is_regular_file(path.replace_extension(partner->second), error))
-        return std::nullopt;
-    return path;
-}
-
 bool isStandardOutput(const Path& stream)
 {
     return stream.string().ends_with("out");
@@ -41,45 +29,24 @@ bool isStandardOutput(const Path& stream)
 
 Problem refusalOf(const Path& path)
 {
-    const auto name = path.filename().string();
-    if (name.ends_with("_debug.xml") || name.ends_with(".layer_info.txt") || name.ends_with("_netLog.txt"))
-        return {"unknown-file", path.string() + " names layers, but holds no result.",
-                "Open a run or a log, and give this file with --layer-info."};
-    if (name == "result.yaml")
-        return {"unknown-file", path.string() + " has the times of an emulation on a PC, which say nothing of a board.",
-                "Measure the model's folder on a board."};
+    for (const auto* family : acceleratorFamilies()) {
+        if (auto problem = family->explainUselessFile(path))
+            return std::move(*problem);
+    }
     std::error_code error;
     return {"unknown-file",
             path.string() + (fs::is_empty(path, error) ? " is empty." : " is not a kind of file that npuscope reads."),
             "Give a run file (.npus), a model, or the output of one of the tools that docs/formats.md lists."};
 }
 
-/// How much of a compilation a run's file tells: its per-layer rows, its console, or its summary and all beside it.
-int velaFileRank(const OpenedRun& item)
+/// The first that recognises either text; null if none does.
+const Importer* importerFor(std::string_view text, std::string_view otherStream = {})
 {
-    if (item.importedEvents.empty() || !item.run.compilation.summary)
-        return 0;
-    return item.run.target == "Vela output" ? 3 : item.run.compilation.console.empty() ? 1 : 2;
-}
-
-/// Vela's console output is saved under any name, so only its figures show which compilation it belongs to.
-void dropRepeatedEstimates(std::vector<OpenedRun>& runs)
-{
-    const auto cyclesOf = [](const OpenedRun& item) {
-        return item.run.compilation.summary->metrics["total_cycles"].orZero();
-    };
-    std::map<std::pair<Path, std::string>, std::vector<std::pair<int, double>>> estimates;
-    for (const auto& item : runs) {
-        if (velaFileRank(item) > 0)
-            estimates[{item.file.parent_path(), item.run.name}].emplace_back(velaFileRank(item), cyclesOf(item));
+    for (const auto& importer : importers()) {
+        if (importer.recognises(text) || (importer.readsBothStreams && importer.recognises(otherStream)))
+            return &importer;
     }
-    std::erase_if(runs, [&](const OpenedRun& item) {
-        const int rank = velaFileRank(item);
-        return rank > 0
-            && std::ranges::any_of(estimates[{item.file.parent_path(), item.run.name}], [&](const auto& other) {
-                   return other.first > rank && std::abs(other.second - cyclesOf(item)) <= 1 + 0.001 * other.second;
-               });
-    });
+    return nullptr;
 }
 
 class Opener {
@@ -128,8 +95,10 @@ private:
         if (!markSeen(path))
             return true;
         try {
-            if (const auto summary = velaSummaryBeside(path))
-                return tryFile(*summary);
+            for (const auto* family : acceleratorFamilies()) {
+                if (const auto mainFile = family->mainFileOf(path))
+                    return tryFile(*mainFile);
+            }
             return readKnown(path);
         } catch (const Failure& failure) {
             auto problem = failure.problem();
@@ -162,9 +131,11 @@ private:
             return true;
         }
         const auto kind = skimLog(file);
-        if (kind == LogKind::Unknown)
+        if (kind.isUnknown)
             return false;
-        return readInPieces(file, kind) || readWhole(path, importedText(file.whole()));
+        if (kind.importer && readInPieces(file, *kind.importer))
+            return true;
+        return readWhole({path, importedText(file.whole())});
     }
 
     void readRunIn(InputFile& file)
@@ -189,76 +160,56 @@ private:
     }
 
     /// False when the file has to be read whole.
-    bool readInPieces(InputFile& file, LogKind kind)
+    bool readInPieces(InputFile& file, const Importer& importer)
     {
         const auto& path = file.path();
-        if (kind == LogKind::Other)
+        const auto other = importer.readsBothStreams ? otherStream(path) : std::nullopt;
+        if (!other)
+            return addLog(path, file, importer, "");
+        if (isStandardOutput(*other))
             return false;
-        const auto other = kind == LogKind::Delegate ? otherStream(path) : std::nullopt;
-        if (other && isStandardOutput(*other))
-            return false;
-        if (other)
-            markSeen(*other);
-        return addLog(path, file, kind, other ? importedText(readFile(*other)) : "");
+        markSeen(*other);
+        return addLog(path, file, importer, importedText(readFile(*other)));
     }
 
-    /// The run is named after `path`, which may be the companion's. False when `file` has to be read whole.
-    bool addLog(const Path& path, InputFile& file, LogKind kind, const std::string& companion)
+    /// The run is named after `path`, which may be that of its errors. False when `file` has to be read whole.
+    bool addLog(const Path& path, InputFile& file, const Importer& importer, const std::string& errors)
     {
-        if (looksLikeBenchmarkLog(companion))
+        if (const auto* other = importerFor({}, errors); other && other->precedence < importer.precedence)
             return false;
-        auto log = importLogFile(file, {kind, path.stem(), companion, m_options.runsFolder});
+        auto log = importLogFile(file, {&importer, path.stem(), errors, m_options.runsFolder});
         if (log)
-            keep({.file = path, .run = std::move(log->run), .storedAs = log->runFile});
+            keep({log->runFile.empty() ? path : log->runFile, std::move(log->run)});
         return log.has_value();
     }
 
-    bool readWhole(const Path& path, const std::string& text)
+    /// False when the text is of no known kind.
+    bool readWhole(ImportedText file)
     {
-        if (looksLikeMlia(text))
-            return addAll(path, importMlia(path.filename(), text));
-        if (looksLikeVelaSummary(text))
-            return addAll(path, {importVelaOutput(path)});
-        if (looksLikePmuSummary(text))
-            return addAll(path, importPmuSummary(text));
-        if (looksLikeTidlText(text) && (contains(text, "Layer Cycles") || !looksLikeBenchmarkLog(text)))
-            return addAll(path, {importTidlLog(path.stem(), text)});
-        if (looksLikeBenchmarkLog(text) && !otherStream(path))
-            return addAll(path, importBenchmarkLog(path.stem(), text));
-        // A script that compiles a model and then runs it prints Vela's estimate before the counts.
-        if (readDelegateText(text).readings == 0 && addAll(path, importToolOutput(path.stem(), text)))
-            return true;
-        if (!looksLikeDelegateText(text) && !looksLikeBenchmarkLog(text))
+        const auto* importer = importerFor(file.text);
+        if (!importer)
             return false;
-        readBothStreams(path, text);
+        if (const auto other = importer->readsBothStreams ? otherStream(file.path) : std::nullopt) {
+            markSeen(*other);
+            if (isStandardOutput(*other) && readOutputInPieces(*other, file))
+                return true;
+            file.errors = importedText(readFile(*other));
+            importer = importerFor(file.text, file.errors);
+            if (isStandardOutput(*other))
+                std::swap(file.text, file.errors);
+        }
+        for (auto& events : importer->import(file))
+            add(file.path, std::move(events));
         return true;
     }
 
-    /// False without any.
-    bool addAll(const Path& path, std::vector<RunEvents> runs)
+    /// For a log that was opened by its errors, while its output may be far larger. False when that has to be read
+    /// whole.
+    bool readOutputInPieces(const Path& output, const ImportedText& errors)
     {
-        for (auto& events : runs)
-            add(path, std::move(events));
-        return !runs.empty();
-    }
-
-    void readBothStreams(const Path& path, std::string text)
-    {
-        std::string companion;
-        if (const auto other = otherStream(path)) {
-            markSeen(*other);
-            InputFile file(*other);
-            if (isStandardOutput(*other) && skimLog(file) == LogKind::Delegate
-                && addLog(path, file, LogKind::Delegate, text))
-                return;
-            companion = importedText(readFile(*other));
-            if (isStandardOutput(*other))
-                std::swap(text, companion);
-        }
-        if (looksLikeBenchmarkLog(companion) || looksLikeBenchmarkLog(text))
-            addAll(path, importBenchmarkLog(path.stem(), companion + "\n" + text));
-        else
-            add(path, importDelegateLog(path.stem().string(), text, companion));
+        InputFile file(output);
+        const auto* importer = skimLog(file).importer;
+        return importer && importer->readsBothStreams && addLog(errors.path, file, *importer, errors.text);
     }
 
     void add(const Path& path, RunEvents events)
@@ -281,6 +232,17 @@ private:
 
 } // namespace
 
+std::optional<Path> otherStream(Path path)
+{
+    static const std::map<Path, Path> partners{
+        {".stdout", ".stderr"}, {".stderr", ".stdout"}, {".out", ".err"}, {".err", ".out"}};
+    const auto partner = partners.find(path.extension());
+    std::error_code error;
+    if (partner == partners.end() || !fs::is_regular_file(path.replace_extension(partner->second), error))
+        return std::nullopt;
+    return path;
+}
+
 Run describeModelFile(const Path& path)
 {
     return fold(
@@ -292,7 +254,8 @@ Opened openPaths(const std::vector<Path>& paths, const Stated& stated, const Ope
     Opener opener(stated, options);
     for (const auto& path : paths)
         opener.open(path);
-    dropRepeatedEstimates(opener.opened.runs);
+    for (const auto* family : acceleratorFamilies())
+        family->dropRepeatedRuns(opener.opened.runs);
     return std::move(opener.opened);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/readers/import.h"
+#include "core/readers/importer.h"
 #include "core/run/run.h"
 #include "core/store/files.h"
 
@@ -34,6 +34,9 @@ struct Opened {
 
 /// Opens files and folders, telling each file by its content. In a folder, files of no known kind are passed over.
 Opened openPaths(const std::vector<Path>& paths, const Stated& stated = {}, const OpenOptions& options = {});
+
+/// The other half of a log whose two streams were saved as NAME.stdout and NAME.stderr, or .out and .err.
+std::optional<Path> otherStream(Path path);
 
 /// A run that holds only what the model file itself tells. Throws BadInput.
 Run describeModelFile(const Path& path);

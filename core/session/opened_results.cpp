@@ -1,5 +1,6 @@
 #include "core/session/opened_results.h"
 
+#include "core/session/analyse.h"
 #include "core/store/event_scanner.h"
 #include "core/store/input_file.h"
 

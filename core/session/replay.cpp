@@ -1,5 +1,6 @@
 #include "core/session/replay.h"
 
+#include "core/session/fold.h"
 #include "core/session/stored_run.h"
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 #include "core/session/stored_run.h"
 
+#include "core/session/fold.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>

@@ -17,8 +17,10 @@ struct BoardConfig {
     std::string runtimeLibrary;
     std::string delegate;
 
-    /// The target that stands for Vela's estimates, which are made on this computer.
-    bool isEstimate() const { return address == "estimate:imx93"; }
+    /// The target that stands for a compiler's estimates, which are made on this computer.
+    bool isEstimate() const { return address.starts_with("estimate:"); }
+    /// For such a target, the id of the chip's profile.
+    std::string estimatedChip() const { return address.substr(address.find(':') + 1); }
     bool isLocal() const { return address == "local" || isEstimate(); }
     std::string displayName() const;
     bool operator==(const BoardConfig&) const = default;

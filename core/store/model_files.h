@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/accelerators/tidl/model_folder.h"
 #include "core/events/event.h"
+#include "core/model/model_folder.h"
 #include "core/model/model_info.h"
 #include "core/store/files.h"
 
-/// Models on this computer, which are files or TI's model folders.
+/// Models on this computer, which are files or model folders.
 namespace npuscope {
 
 bool isModelFolder(const Path& path);
@@ -18,9 +18,5 @@ ModelFolder readModelFolder(const Path& folder);
 
 /// The model at `path`, or in the model folder there. Throws BadInput.
 ModelInfo readModelAt(const Path& path);
-
-/// The events that name a TIDL log's layers, from a `layer_info.txt` with the netLog beside it, from that netLog, or
-/// from all those in a folder. Throws BadInput.
-std::vector<Event> tidlLayerInfoFrom(const Path& path);
 
 } // namespace npuscope

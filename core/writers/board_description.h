@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/events/json.h"
 #include "core/run/board_info.h"
 
 namespace npuscope {

@@ -147,8 +147,8 @@ Json toJson(const Result& result)
                               {"sha256", trial.inputHash},
                               {"outputs", std::move(outputs)}});
     }
-    if (!result.limit.empty())
-        json.set("limit", result.limit);
+    if (result.limit != Limit::Unknown)
+        json.set("limit", limitName(result.limit));
     if (!result.estimator.empty())
         json.set("estimator", result.estimator);
     Json::Array cpuOperators;

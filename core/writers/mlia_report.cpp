@@ -1,6 +1,5 @@
 #include "core/writers/report.h"
 
-#include "core/accelerators/ethos/chip.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/text/json_for_terminal.h"
 #include "core/text/strings.h"
@@ -60,7 +59,8 @@ Json modelMetrics(const Result& result)
 
 std::string producerOf(const Result& result)
 {
-    return result.origin() == Origin::Estimated ? "vela" : "npuscope";
+    return result.origin() == Origin::Estimated && !result.estimatorName.empty() ? lowered(result.estimatorName)
+                                                                                 : "npuscope";
 }
 
 Json performanceResult(const Result& result)
@@ -137,7 +137,7 @@ Json compatibilityResult(const Result& result)
 
 Json targetOf(const Result& result)
 {
-    const auto& name = result.accelerator;
+    const auto& name = result.npu.id;
     const auto lastDash = name.rfind('-');
     Json component =
         Json::Object{{"type", "cpu"}, {"family", result.board.machine.empty() ? "unknown" : result.board.machine}};
@@ -160,7 +160,7 @@ std::string writeMlia(const Report& report)
     Json::Array results;
     Json::Array backends;
     for (const auto& result : report.results) {
-        if (result->name != first.name || result->accelerator != first.accelerator)
+        if (result->name != first.name || result->npu.id != first.npu.id)
             throw BadInput(
                 "one-model-only",
                 "An MLIA document describes one model on one kind of accelerator, and these results have more.",
@@ -170,7 +170,7 @@ std::string writeMlia(const Report& report)
         if (std::ranges::none_of(backends, [&](const Json& backend) { return backend["id"].text() == producer; }))
             backends.emplace_back(Json::Object{
                 {"id", producer},
-                {"name", joined({producer == "vela" ? "" : "npuscope", result->runtime.describe()}, " with ")},
+                {"name", joined({producer == "npuscope" ? producer : "", result->runtime.describe()}, " with ")},
                 {"version", result->runtime.version.empty() ? "unknown" : result->runtime.version},
                 {"configuration", Json::Object{}}});
     }

@@ -1,6 +1,5 @@
 #include "core/writers/report.h"
 
-#include "core/accelerators/tidl/procedure_summary.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
 #include "core/figures/npu_tables.h"
@@ -84,8 +83,8 @@ std::string describeMetrics(const Result& result)
             {.cells = {textCell(column.title), textCell(formatValue(metric)),
                        textCell(column.tooltip.empty() ? metric.unit : column.unit), textCell(origin)}});
     }
-    if (!result.limit.empty())
-        table.rows.push_back({.cells = {textCell("Limit"), textCell(result.limit), {}, {}}});
+    if (result.limit != Limit::Unknown)
+        table.rows.push_back({.cells = {textCell("Limit"), textCell(limitName(result.limit)), {}, {}}});
     return table.rows.empty() ? "" : "\n" + alignedText(table);
 }
 
@@ -125,7 +124,7 @@ std::string describeRun(const ResultPtr& shared, std::size_t top)
                             printable(describeTensors(result.model->inputs)),
                             printable(describeTensors(result.model->outputs)));
     }
-    for (const auto& line : procedureSummary(result))
+    for (const auto& line : result.customarySummary)
         text += "\n  " + wrapped(line, 4);
     return text + (text.ends_with('\n') ? "" : "\n") + describeMetrics(result) + topRows(layersTable(result), top)
         + topRows(subgraphsTable(result), top) + topRows(disagreementsTable(result), top) + describeProgram(result, top)

@@ -1,12 +1,13 @@
 #include "remote/jobs/board.h"
 
-#include "core/accelerators/tidl/board_facts.h"
-#include "core/accelerators/tidl/model_folder.h"
 #include "core/analysis/model/diagnosis.h"
 #include "core/events/limits.h"
+#include "core/model/model_folder.h"
 #include "core/readers/board_facts.h"
+#include "core/session/fold.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
+#include "remote/jobs/backends/backend.h"
 #include "remote/jobs/local_tools.h"
 #include "resources/resources.h"
 
@@ -27,14 +28,6 @@ std::unique_ptr<Link> openLink(const BoardConfig& config, SshOptions ssh, const 
 
 } // namespace
 
-std::optional<Problem> findEthosObstacle(const BoardInfo& info, const std::string& delegate)
-{
-    if (info.npuObstacle || !delegate.empty())
-        return info.npuObstacle;
-    return Problem{"no-delegate", "The board has an Ethos-U, but not its delegate, libethosu_delegate.so.",
-                   "Use an image with the machine-learning packages (imx-image-full), or name the delegate's path."};
-}
-
 std::string FoundModel::describeSize() const
 {
     return bytes > 0 ? formatBytes(static_cast<double>(bytes)) : "folder";
@@ -50,10 +43,16 @@ Board::Board(BoardConfig config, SshOptions ssh, const JobContext& context)
 Json Board::readFacts()
 {
     auto facts = withoutPrivateFacts(m_agent.call(boardFactsRequest()));
-    m_mayBeTi = readBoardFacts(facts).ti.has_value();
-    if (m_mayBeTi)
-        facts.set("ti", m_agent.call(tiFactsRequest()).set("status", shell(tiStatusScript, 5)));
-    return facts;
+    backendOfFamily(readBoardFacts(facts).family).addFacts(facts, *this);
+    m_info = readBoardFacts(facts);
+    return m_facts = std::move(facts);
+}
+
+const Backend& Board::backend()
+{
+    if (m_facts.isNull())
+        readFacts();
+    return backendOfFamily(m_info.family);
 }
 
 std::string Board::shell(const std::string& script, double seconds)
@@ -66,38 +65,39 @@ std::string Board::shell(const std::string& script, double seconds)
     return output;
 }
 
-Json Board::tiEnvironment(const BoardInfo& info) const
+Json Board::vendorEnvironment() const
 {
-    Json variables = Json::Object{};
-    const auto supply = [&](const std::string& name, const std::string& value) {
-        if (!value.empty() && std::ranges::none_of(m_config.environment, [&](const std::string& entry) {
-                return entry.starts_with(name + "=");
-            }))
-            variables.set(name, value);
-    };
-    if (info.ti) {
-        supply("SOC", info.ti->chip->id);
-        supply("PYTHONPATH", info.ti->pythonPackages);
-        supply("TIDL_RT_ONNX_VARDIM", "1");
-    }
+    auto variables = backendOfFamily(m_info.family).environment(*this).members();
+    std::erase_if(variables, [&](const auto& variable) {
+        const auto setsIt = [&](const std::string& entry) { return entry.starts_with(variable.first + "="); };
+        return variable.second.text().empty() || std::ranges::any_of(m_config.environment, setsIt);
+    });
     return variables;
 }
 
-std::string Board::delegatePath(const BoardInfo& info) const
+void Board::startMonitor()
 {
-    return m_config.delegate.empty() && info.hasEthosU ? info.ethosDelegate : m_config.delegate;
+    auto request = monitorRequest(m_info);
+    backend().adaptMonitor(request, *this);
+    m_agent.call(request);
 }
 
-Json Board::runtimeRequest(const BoardInfo& info, ModelFormat format, const std::string& delegate) const
+std::string Board::delegatePath() const
 {
+    return m_config.delegate.empty() ? m_info.delegate : m_config.delegate;
+}
+
+Json Board::runtimeRequest(ModelFormat format, const std::string& delegate) const
+{
+    const bool needsPython = backendOfFamily(m_info.family).hasTfLiteOnlyInPython();
     const bool isOnnx = format == ModelFormat::Onnx;
-    auto candidates = isOnnx ? info.onnxLibraries : info.runtimeLibraries;
-    if (m_config.isLocal() && !info.ti) {
+    auto candidates = isOnnx ? m_info.onnxLibraries : m_info.runtimeLibraries;
+    if (m_config.isLocal() && !needsPython) {
         candidates.push_back(isOnnx ? localOnnxLibrary() : localTfLiteLibrary());
         if (candidates.size() == 1 && m_config.runtimeLibrary.empty() && delegate.empty())
             requireLocalTool(candidates.front());
     }
-    auto environment = tiEnvironment(info);
+    auto environment = vendorEnvironment();
     Json request = Json::Object{{"candidates", Json::arrayOf(candidates)}, {"delegate", delegate}};
     const auto& named = m_config.runtimeLibrary;
     const auto namedFile = lowered(Path(named).filename().string());
@@ -108,7 +108,7 @@ Json Board::runtimeRequest(const BoardInfo& info, ModelFormat format, const std:
             request.set("candidates", Json::Array{named});
     } else if (!named.empty() && !contains(namedFile, "onnx")) {
         request.set("library", named);
-    } else if (info.ti) {
+    } else if (needsPython) {
         request.set("kind", "python").set("script", resources::tfliteRunnerScript());
     }
     return request.set("environment", std::move(environment));
@@ -117,13 +117,8 @@ Json Board::runtimeRequest(const BoardInfo& info, ModelFormat format, const std:
 Probe Board::probe(const JobContext& context)
 {
     context.onProgress({"Identifying " + m_config.displayName()});
-    Probe probe{.board = readBoardFacts(readFacts())};
-    const auto delegate = delegatePath(probe.board);
-    if (const auto obstacle = findEthosObstacle(probe.board, delegate); obstacle && probe.board.hasEthosU)
-        probe.obstacles.push_back(*obstacle);
-
-    if (const auto users = probe.board.ti ? probe.board.ti->describeUsers() : std::nullopt)
-        probe.obstacles.push_back(*users);
+    readFacts();
+    Probe probe{.board = m_info};
 
     std::vector<Problem> failures;
     const auto tryRuntime = [&](ModelFormat format, const std::string& withDelegate) {
@@ -131,7 +126,7 @@ Probe Board::probe(const JobContext& context)
         fold(scratch, Event("pass", {{"kind", "probe"}}));
         Event request("runtime");
         try {
-            request = Event("runtime", {{"runtime", runtimeRequest(probe.board, format, withDelegate)}});
+            request = Event("runtime", {{"runtime", runtimeRequest(format, withDelegate)}});
         } catch (const Failure& failure) {
             if (std::ranges::count(failures, failure.problem()) == 0)
                 failures.push_back(failure.problem());
@@ -146,15 +141,19 @@ Probe Board::probe(const JobContext& context)
             failures.push_back(*problem);
         return scratch.runtime;
     };
-    // On TI's boards TFLite takes seconds to start, being Python's; it is first tried when a model needs it.
-    probe.runtime = tryRuntime(probe.board.ti ? ModelFormat::Onnx : ModelFormat::TfLite, delegate);
-    if (probe.runtime.version.empty() && !delegate.empty())
-        probe.runtime = tryRuntime(ModelFormat::TfLite, "");
+    if (backend().hasTfLiteOnlyInPython()) {
+        // Python takes seconds to start, so TFLite is first tried when a model needs it.
+        probe.runtime = tryRuntime(ModelFormat::Onnx, "");
+    } else {
+        probe.runtime = tryRuntime(ModelFormat::TfLite, delegatePath());
+        if (probe.runtime.version.empty() && !delegatePath().empty())
+            probe.runtime = tryRuntime(ModelFormat::TfLite, "");
+    }
+    probe.obstacles = backend().findObstacles(*this, probe.runtime);
+    if (m_info.npuContention)
+        probe.obstacles.push_back(*m_info.npuContention);
     probe.obstacles.insert(probe.obstacles.end(), failures.begin(), failures.end());
-    if (probe.board.ti && !probe.runtime.version.empty() && probe.runtime.tidlAbi.empty())
-        probe.obstacles.push_back({"no-tidl-provider", probe.runtime.library + " lacks TI's provider for the C7x.",
-                                   "Use TI's Edge AI image."});
-    if (!probe.board.ti && (!probe.board.onnxLibraries.empty() || m_config.isLocal()))
+    if (!backend().hasTfLiteOnlyInPython() && (!m_info.onnxLibraries.empty() || m_config.isLocal()))
         probe.otherRuntime = tryRuntime(ModelFormat::Onnx, "");
     return probe;
 }

@@ -25,6 +25,8 @@ struct Probe {
     std::vector<Problem> obstacles;
 };
 
+class Backend;
+
 /// A connected board with its agent running. It belongs to one thread.
 class Board {
 public:
@@ -36,34 +38,39 @@ public:
 
     /// The fields of a run's `board` event, read afresh. It takes a few milliseconds.
     Json readFacts();
+    /// As they were last read.
+    const Json& facts() const { return m_facts; }
+    const BoardInfo& info() const { return m_info; }
+    /// That of the board's accelerator, or the plain one. It reads the facts if that has not been done.
+    const Backend& backend();
     /// Also loads the runtime and the delegate in a worker, but does not touch the NPU.
     Probe probe(const JobContext& context);
     /// Searches the usual places. This computer's own folders are left alone.
     std::vector<FoundModel> findModels();
 
-    /// The delegate that the user named, or else the board's own Ethos-U delegate; empty if there is neither.
-    std::string delegatePath(const BoardInfo& info) const;
+    // These four take the facts as they were last read.
+
+    /// The delegate that the user named, or else that of the board's own NPU; empty if there is neither.
+    std::string delegatePath() const;
     /// The `runtime` object of a request.
-    Json runtimeRequest(const BoardInfo& info, ModelFormat format, const std::string& delegate = {}) const;
-    /// What TI's runtime and applications need that a plain SSH command lacks, less what the user has set.
-    Json tiEnvironment(const BoardInfo& info) const;
+    Json runtimeRequest(ModelFormat format, const std::string& delegate) const;
+    /// What the vendor's runtimes and applications need that a plain SSH command lacks, less what the user has set.
+    Json vendorEnvironment() const;
+    /// Has the agent sample the board's load, temperatures and clocks.
+    void startMonitor();
 
     /// Runs a script, and returns what it printed on standard output.
     std::string shell(const std::string& script, double seconds);
-    /// False once its facts have shown another kind of board.
-    bool mayBeTi() const { return m_mayBeTi; }
 
-    /// The version of each Vela that has been asked during this connection; a board's takes seconds to say.
-    std::map<std::string, std::string> velaVersions;
+    /// The version of each program that has been asked during this connection; a board's takes seconds to say.
+    std::map<std::string, std::string> programVersions;
 
 private:
     BoardConfig m_config;
     std::unique_ptr<Link> m_link;
     AgentClient m_agent;
-    bool m_mayBeTi = true;
+    Json m_facts;
+    BoardInfo m_info;
 };
-
-/// Why the Ethos-U cannot be used with `delegate`, if it cannot.
-std::optional<Problem> findEthosObstacle(const BoardInfo& info, const std::string& delegate);
 
 } // namespace npuscope

@@ -1,7 +1,6 @@
 #include "remote/jobs/board_claim.h"
 
-#include "core/accelerators/tidl/board_facts.h"
-#include "core/readers/board_facts.h"
+#include "remote/jobs/backends/backend.h"
 
 namespace npuscope {
 
@@ -13,13 +12,8 @@ void claimBoard(Board& board, const JobContext& context)
         context.onProgress({"Waiting: someone else is measuring on " + board.config().displayName()});
         agent.idle(std::chrono::milliseconds(100));
     }
-    if (context.stop.stop_requested() || !board.mayBeTi())
-        return;
-    if (const auto ti = readBoardFacts(board.readFacts()).ti; ti && ti->demoIsRunning && context.mayStopDemo()) {
-        context.onProgress({"Stopping the demo on " + board.config().displayName()});
-        agent.call(Event("on_unlock", {{"script", startDemoScript}}));
-        board.shell(stopDemoScript, 100);
-    }
+    if (!context.stop.stop_requested())
+        board.backend().clearBoard(board, context);
 }
 
 void releaseBoard(Board& board)

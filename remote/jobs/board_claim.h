@@ -4,11 +4,11 @@
 
 namespace npuscope {
 
-/// Waits for anyone else who is measuring on the board, and keeps them off. If TI's demo is running and the context
-/// agrees, that is stopped.
+/// Waits for anyone else who is measuring on the board, and keeps them off. Then the board's backend may stop what
+/// else uses the NPU.
 void claimBoard(Board& board, const JobContext& context);
 
-/// The agent starts the demo again at this point, or when it loses the host.
+/// The agent starts again what was stopped, at this point or when it loses the host.
 void releaseBoard(Board& board);
 
 } // namespace npuscope

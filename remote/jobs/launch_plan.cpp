@@ -1,10 +1,10 @@
 #include "remote/jobs/launch_plan.h"
 
-#include "core/accelerators/tidl/edgeai_config.h"
 #include "core/run/passwords.h"
 #include "core/store/model_source.h"
 #include "core/text/shell_words.h"
 #include "core/text/strings.h"
+#include "remote/jobs/backends/backend.h"
 #include "resources/resources.h"
 
 namespace npuscope {
@@ -49,23 +49,23 @@ std::string launchName(const Launch& launch)
     // The name ends up in a file's name, and may come from a URL.
     const auto words = commandOf(PasswordMask().maskLaunch(launch));
     const auto script = std::ranges::find_if(words, [](const std::string& word) { return word.ends_with(".py"); });
-    return !launch.name.empty()         ? launch.name
-        : launch.kind == Kind::Pipeline ? "pipeline"
-                                        : Path(script == words.end() ? words[0] : *script).filename().string();
+    if (!launch.name.empty())
+        return launch.name;
+    if (launch.kind == Kind::Pipeline)
+        return "pipeline";
+    return Path(script == words.end() ? words[0] : *script).filename().string();
 }
 
-LaunchPlan planLaunch(const Launch& launch, Board& board, const BoardInfo& info, const JobContext& context)
+LaunchPlan planLaunch(const Launch& launch, Board& board, const JobContext& context)
 {
     auto& agent = board.agent();
+    const std::string home = board.config().isLocal() ? "." : "~/";
     LaunchPlan plan{Event("launch",
-                          {{"folder",
-                            !launch.folder.empty()         ? launch.folder
-                                : board.config().isLocal() ? "."
-                                                           : "~/"},
+                          {{"folder", launch.folder.empty() ? home : launch.folder},
                            {"seconds", launch.seconds > 0 ? Json(launch.seconds) : Json()}})};
     auto& request = plan.request.fields;
     // Output in a pipe would otherwise come late, and be lost in a crash.
-    auto environment = board.tiEnvironment(info).set("PYTHONUNBUFFERED", "1");
+    auto environment = board.vendorEnvironment().set("PYTHONUNBUFFERED", "1");
     std::vector<std::string> command;
     if (launch.kind == Kind::Application) {
         command = commandOf(launch);
@@ -86,23 +86,15 @@ LaunchPlan planLaunch(const Launch& launch, Board& board, const BoardInfo& info,
         command = commandOf(launch);
         // -v tells each element's class and the source's nominal rate.
         command.insert(command.begin(), {"gst-launch-1.0", "-v"});
-    } else if (launch.kind == Kind::EdgeAiConfig) {
-        const auto config = ModelSource::parse(launch.text);
-        auto [text, path] =
-            config.onBoard ? agent.download(config.path, context) : std::pair(readFile(config.path), std::string());
-        plan.source = readEdgeAiSource(config.fileName(), plainText(text));
-        if (!config.onBoard)
-            path = agent.uploadFolder({{"config.yaml", plainText(text)}}, context) + "/config.yaml";
-        command = {launch.interpreter.empty() ? "python3" : launch.interpreter, "app_edgeai.py", "-n", "-v", path};
-        request.set("open_files", 10240);
-        if (launch.folder.empty())
-            request.set("folder", "/opt/edgeai-gst-apps/apps_python");
+    }
+    request.set("command", Json::arrayOf(command));
+    for (const auto* backend : backends()) {
+        if (backend->planLaunch(launch, board, plan, context))
+            break;
     }
     for (const auto& entry : launch.environment)
         environment.set(entry.substr(0, entry.find('=')), std::string(*after(entry, "=")));
-    request.set("command", Json::arrayOf(command))
-        .set("environment", std::move(environment))
-        .set("displays", findDisplays(agent));
+    request.set("environment", std::move(environment)).set("displays", findDisplays(agent));
     return plan;
 }
 

@@ -14,7 +14,7 @@ struct LaunchPlan {
 };
 
 /// Puts on the board what the launch needs, and works out its command and environment. Throws Failure.
-LaunchPlan planLaunch(const Launch& launch, Board& board, const BoardInfo& info, const JobContext& context);
+LaunchPlan planLaunch(const Launch& launch, Board& board, const JobContext& context);
 
 /// The launch's own name, or else that of its script or config. Throws BadInput for one that cannot be started.
 std::string launchName(const Launch& launch);

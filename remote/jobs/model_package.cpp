@@ -1,11 +1,9 @@
 #include "remote/jobs/model_package.h"
 
-#include "core/accelerators/tidl/artifacts.h"
 #include "core/model/model_reader.h"
 #include "core/store/model_files.h"
 #include "core/text/strings.h"
 
-#include <cstring>
 #include <set>
 
 namespace npuscope {
@@ -40,8 +38,8 @@ void ModelPackage::findOnBoard()
         for (const auto& file : listing["files"].members())
             files.push_back(file.first);
         std::ranges::sort(files);
-        m_layout = describeModelFolder(m_source.name(), files,
-                                       listing["files"].has("param.yaml") ? plainText(read("param.yaml")) : "");
+        m_layout =
+            describeModelFolder(m_source.name(), files, [&](const std::string& file) { return plainText(read(file)); });
         size = listing["files"][m_layout.model].integer();
     }
     if (size > 0 && lowered(m_layout.model).ends_with(".onnx"))
@@ -51,29 +49,6 @@ void ModelPackage::findOnBoard()
 std::string ModelPackage::read(const std::string& file) const
 {
     return m_source.onBoard ? m_agent.download(m_folder / file, m_context).first : readFile(m_folder / file);
-}
-
-std::vector<Event> ModelPackage::describeArtifacts() const
-{
-    Json::Array stamps;
-    for (const auto& file : m_layout.runtimeFiles) {
-        if (!file.ends_with("_tidl_net.bin"))
-            continue;
-        if (m_source.onBoard) {
-            const auto facts = m_agent.call(Event("facts", {{"stamps", Json::Array{(m_folder / file).string()}}}));
-            for (const auto& found : facts["stamps"].members())
-                stamps.push_back(found.second);
-        } else if (const auto bytes = read(file); bytes.size() >= sizeof(std::uint32_t)) {
-            std::uint32_t stamp = 0;
-            std::memcpy(&stamp, bytes.data(), sizeof stamp);
-            stamps.emplace_back(stamp);
-        }
-    }
-    std::vector events{Event(
-        "tidl", {{"folder", m_source.name()}, {"target_device", m_layout.targetDevice}, {"version_stamps", stamps}})};
-    for (const auto& file : m_layout.descriptions)
-        events.push_back(tidlFileEvent(file, read(file)));
-    return events;
 }
 
 ModelPackage::Place ModelPackage::place(bool withArtifacts) const

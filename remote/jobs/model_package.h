@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/accelerators/tidl/model_folder.h"
+#include "core/model/model_folder.h"
 #include "core/model/model_info.h"
 #include "core/store/model_source.h"
 #include "remote/jobs/agent_client.h"
@@ -19,8 +19,11 @@ public:
     /// Empty for an ONNX file on the board, which the runtime describes instead.
     const std::string& bytes() const { return m_bytes; }
 
-    /// What a run records of the artifacts.
-    std::vector<Event> describeArtifacts() const;
+    const ModelSource& source() const { return m_source; }
+    /// Where the source is, here or on the board.
+    const Path& folder() const { return m_folder; }
+    /// One of the folder's files.
+    std::string read(const std::string& file) const;
 
     struct Place {
         std::string model;
@@ -32,7 +35,6 @@ public:
 
 private:
     void findOnBoard();
-    std::string read(const std::string& file) const;
 
     const ModelSource& m_source;
     AgentClient& m_agent;

@@ -48,9 +48,9 @@ TensorInfo withSizes(TensorInfo tensor, const std::map<std::string, int>& sizes)
 
 } // namespace
 
-void prepareInputs(Subject& subject, const ModelInfo& model, AgentClient& agent, const JobContext& context)
+void prepareInputs(MeasuredModel& measured, const ModelInfo& model, AgentClient& agent, const JobContext& context)
 {
-    const auto& settings = subject.recorder.run().settings;
+    const auto& settings = measured.recorder.run().settings;
     if (settings.inputFiles.size() > model.inputs.size())
         throw BadInput("input-mismatch",
                        fmt::format("{} has {}, and {} were given.", model.fileName,
@@ -65,13 +65,13 @@ void prepareInputs(Subject& subject, const ModelInfo& model, AgentClient& agent,
         const auto image =
             looksLikeNpy(bytes) ? QImage() : QImage::fromData(QByteArrayView(bytes.data(), std::ssize(bytes)));
         const auto data = image.isNull() ? readTensorFile(name, bytes, tensor) : imageTensor(name, image, tensor);
-        subject.inputPaths.push_back(agent.upload(data, sha256(data), name, context));
+        measured.inputPaths.push_back(agent.upload(data, sha256(data), name, context));
         hash.add(sha256(bytes));
         names.emplace_back(name);
     }
-    subject.outputTensors = model.outputs;
+    measured.outputTensors = model.outputs;
     if (!names.empty())
-        subject.recorder.record(Event("inputs", {{"names", std::move(names)}, {"sha256", hash.finish()}}));
+        measured.recorder.record(Event("inputs", {{"names", std::move(names)}, {"sha256", hash.finish()}}));
 }
 
 Event summariseOutputs(const Event& outputs, const std::vector<TensorInfo>& tensors)

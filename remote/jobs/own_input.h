@@ -6,7 +6,7 @@ namespace npuscope {
 
 /// Converts the settings' input files for `model`, puts them on the board, and records which they are.
 /// Throws BadInput.
-void prepareInputs(Subject& subject, const ModelInfo& model, AgentClient& agent, const JobContext& context);
+void prepareInputs(MeasuredModel& measured, const ModelInfo& model, AgentClient& agent, const JobContext& context);
 
 /// What a run keeps of the agent's `outputs` event: a summary of each, in real numbers.
 Event summariseOutputs(const Event& outputs, const std::vector<TensorInfo>& tensors);

@@ -4,23 +4,26 @@
 
 namespace npuscope {
 
-enum class Accelerator { None, EthosU, Tidl, Other };
-
 /// What one worker process is to do.
 struct PlannedPass {
     std::string kind;
     std::int64_t runs = 0;
     std::optional<double> seconds;
+    /// The NPU's events to count.
     std::vector<int> events;
 };
 
-/// The processes that carry out `settings`, in order.
-///
-/// Latency comes first, for the quickest first result, unless it goes on until stopped. With a delegate there is
-/// always a pass that shows whether the accelerator really did the work, even if none was asked for.
-std::vector<PlannedPass> planPasses(const RunSettings& settings, Accelerator accelerator);
+/// Enough inferences to tell stale counts from a chance repeat.
+constexpr int fewestObservations = 6;
+/// A slow model's parts settle in few runs, and nobody should wait minutes for them.
+constexpr double longestObservationSeconds = 3;
 
-/// The options of NXP's delegate for a pass. `traceRecords` is the size of the trace buffer.
-Json ethosDelegateOptions(const PlannedPass& pass, std::size_t traceRecords);
+/// How many inferences a pass that looks inside the model takes.
+int observationCount(const RunSettings& settings);
+PlannedPass nodesPass(const RunSettings& settings);
+
+/// The processes that carry out `settings`, in order. Latency comes before the `observations`, for the quickest first
+/// result, unless it goes on until stopped.
+std::vector<PlannedPass> planPasses(const RunSettings& settings, std::vector<PlannedPass> observations);
 
 } // namespace npuscope

@@ -1,6 +1,8 @@
 #include "remote/jobs/recorder.h"
 
+#include "core/session/analyse.h"
 #include "core/session/continuation.h"
+#include "core/session/fold.h"
 
 #include <ctime>
 
@@ -34,6 +36,12 @@ void Recorder::record(Event event)
     publishSnapshot(event.type == "samples" && !std::exchange(m_hasSamples, true));
     if (isDescription)
         m_description.push_back(std::move(event));
+}
+
+void Recorder::recordAll(const std::vector<Event>& events)
+{
+    for (const auto& event : events)
+        record(event);
 }
 
 bool Recorder::hasRoomFor(const Event& event) const

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "remote/jobs/job_context.h"
 
 #include <chrono>
@@ -16,6 +16,7 @@ public:
 
     /// Stamps the event with `at`, in ms since the run began, which gives a replay its pace.
     void record(Event event);
+    void recordAll(const std::vector<Event>& events);
     /// Ends the run and publishes its final result.
     ResultPtr finish(bool wasStopped);
     /// Ends the run with a problem. It does not throw, for the problem may be that nothing can be written.

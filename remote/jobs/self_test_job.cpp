@@ -1,7 +1,7 @@
 #include "remote/jobs/self_test_job.h"
 
-#include "core/readers/board_facts.h"
 #include "core/writers/report.h"
+#include "remote/jobs/backends/backend.h"
 #include "remote/jobs/measure.h"
 #include "resources/resources.h"
 
@@ -40,7 +40,7 @@ SelfTest runSelfTest(Board& board, const JobContext& context)
     if (!scratch.isValid())
         throw cannotWrite("A temporary folder", scratch.errorString().toStdString());
     const auto sample =
-        readBoardFacts(board.readFacts()).hasEthosU ? resources::compiledSample() : resources::sampleModels().front();
+        board.backend().runsCompiledSample() ? resources::compiledSample() : resources::sampleModels().front();
     const ModelSource source{folder / sample.name};
     writeFile(source.path, sample.bytes);
 

@@ -64,9 +64,9 @@ Json runLaunch(Board& board, const TraceRequest& request, MaskedRecorder& record
     const auto& launch = request.launch;
     recorder.record(Event("board", board.readFacts().members()));
     recorder.recordLaunch(launch);
-    const auto plan = planLaunch(launch, board, recorder.run().board, context);
+    const auto plan = planLaunch(launch, board, context);
     recorder.record(toEvent(plan.source));
-    board.agent().call(monitorRequest(recorder.run().board));
+    board.startMonitor();
 
     // The tracer's text is some fifteen times the size of its records, so only those are stored.
     TracerReader tracer;

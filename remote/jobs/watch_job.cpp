@@ -13,7 +13,7 @@ ResultPtr watchSystem(Board& board, double seconds, const Path& folder, const Jo
     try {
         recorder.record(Event("board", board.readFacts().members()));
         context.onProgress({"Watching " + target});
-        board.agent().call(monitorRequest(recorder.run().board));
+        board.startMonitor();
         board.agent().call(Event("watch", {{"seconds", seconds > 0 ? Json(seconds) : Json()}}), context.stop,
                            [&](const Event& event) {
                                if (isSystemEvent(event))

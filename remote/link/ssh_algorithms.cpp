@@ -63,7 +63,7 @@ void chooseAlgorithms(ssh_session session, const Destination& destination,
         if (list.empty())
             continue;
         auto names = algorithmsIn(list);
-        std::ranges::stable_partition(names, isPreferred);
+        std::stable_partition(names.begin(), names.end(), isPreferred);
         for (const auto direction : {kind.toServer, kind.toClient}) {
             if (ssh_options_set(session, direction, joined(names, ",").c_str()) != SSH_OK)
                 throw Failure("ssh-config",

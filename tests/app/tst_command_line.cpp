@@ -294,5 +294,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestCommandLine)
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "tst_command_line.moc"

@@ -1,7 +1,7 @@
 // What large, blank and endless files cost, and a few runs among many.
 
 #include "core/session/open_path.h"
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "tests/benchmarks/cost.h"
 #include "tests/benchmarks/speed.h"
 #include "tests/support/made_up_logs.h"

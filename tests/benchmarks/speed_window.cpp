@@ -1,5 +1,5 @@
 #include "core/analysis/statistics.h"
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "tests/benchmarks/speed.h"
 #include "tests/support/rig.h"
 #include "tests/support/window_driver.h"

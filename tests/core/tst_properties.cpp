@@ -2,7 +2,7 @@
 #include "core/analysis/application/what_if.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/events/sha256.h"
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "tests/fuzz/parsers.h"
 #include "tests/support/rig.h"
 

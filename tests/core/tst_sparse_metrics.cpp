@@ -14,7 +14,7 @@
 #include "core/figures/system_figures.h"
 #include "core/figures/tables.h"
 #include "core/run/metric_definitions.h"
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "core/writers/deck.h"
 #include "tests/support/support.h"
 #include "ui/charts/report_export.h"

@@ -8,10 +8,12 @@
 #include "core/model/tensor_data.h"
 #include "core/run/passwords.h"
 #include "core/run/stage_change.h"
+#include "core/session/analyse.h"
+#include "core/session/fold.h"
 #include "core/session/open_path.h"
+#include "core/session/run_file.h"
 #include "core/store/line_pieces.h"
 #include "core/store/path_text.h"
-#include "core/store/run_file.h"
 #include "core/text/shell_words.h"
 #include "core/text/ssh_text.h"
 #include "core/text/strings.h"
@@ -125,7 +127,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
         {"tidl-artifacts", readAsArtifacts, "fastdepth/artifacts/tempDir/424_tidl_net.bin"},
         {"param-yaml",
          [](Bytes bytes) {
-             describeModelFolder("m", {"a.onnx", "artifacts/allowedNode.txt"}, bytes);
+             describeTiFolder("m", {"a.onnx", "artifacts/allowedNode.txt"}, bytes);
          },
          "param.yaml"},
         {"tracer", openAsFile, "gst_tracer/"},

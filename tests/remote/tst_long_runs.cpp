@@ -1,5 +1,5 @@
 #include "core/analysis/statistics.h"
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "core/text/shell_words.h"
 #include "remote/jobs/trace_job.h"
 #include "tests/support/rig.h"

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/analysis/result.h"
+#include "core/session/analyse.h"
+#include "core/session/fold.h"
 #include "core/store/files.h"
 #include "core/text/strings.h"
 

@@ -1,4 +1,4 @@
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "tests/support/timed_run.h"
 #include "tests/support/window_driver.h"
 #include "ui/widgets/figure_view.h"

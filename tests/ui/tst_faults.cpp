@@ -1,4 +1,4 @@
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "tests/boards/cable.h"
 #include "tests/support/rig.h"
 #include "tests/support/window_driver.h"

@@ -1,10 +1,11 @@
 #include "ui/dialogs/run_options_dialog.h"
 
-#include "core/accelerators/ethos/chip.h"
-#include "core/accelerators/ethos/pmu_events.h"
+#include "core/accelerators/accelerator.h"
 #include "core/events/limits.h"
+#include "core/run/counter_set.h"
 #include "core/text/shell_words.h"
 #include "core/text/strings.h"
+#include "remote/jobs/backends/backend.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/number_box.h"
@@ -46,18 +47,18 @@ QPushButton* eventMenu(QLineEdit* field)
             field->setText(toQt(joined({field->text().trimmed().toStdString(), std::string(word)}, ",")));
         });
     };
-    for (const auto& preset : pmu::presets())
+    for (const auto& preset : selectableCounters().presets)
         offer(button->menu(), std::string(preset.description), preset.name);
     auto* single = button->menu()->addMenu(QStringLiteral("One event"));
-    for (int index = 1; index < pmu::eventCount; ++index)
-        offer(single, std::to_string(index) + "  " + std::string(pmu::name(index)), pmu::name(index));
+    for (const auto& event : selectableCounters().events)
+        offer(single, std::to_string(event.index) + "  " + event.name, event.name);
     return button;
 }
 
 std::string listOf(const std::vector<int>& events)
 {
     std::vector<std::string> words;
-    for (const auto& pass : pmu::schedule(events)) {
+    for (const auto& pass : selectableCounters().schedule(events)) {
         for (const int event : pass)
             words.push_back(std::to_string(event));
     }
@@ -106,8 +107,9 @@ std::function<VelaSettings()> addVelaFields(FormDialog& dialog, const VelaSettin
         "NXP's images compile with the Python core. Whether their firmware runs Regor's files is not known."));
     auto* goal = comboBox("Optimise", {QStringLiteral("For performance"), QStringLiteral("For size")},
                           old.optimisesForSize ? 1 : 0);
-    auto* cache = numberBox("SRAM cache", old.cacheBytes / 1024.0, 0, static_cast<double>(imx93().sramBytes) / 1024, 0,
-                            " KiB SRAM", "all the SRAM");
+    auto* cache =
+        numberBox("SRAM cache", old.cacheBytes / 1024.0, 0,
+                  static_cast<double>(modelCompiler().largestCacheBytes) / 1024, 0, " KiB SRAM", "all the SRAM");
     dialog.addField("Compile with", sideBySide({core, goal, cache}));
     return [=] {
         if (isOwn() && path->text().trimmed().isEmpty())
@@ -186,8 +188,8 @@ void editRunOptions(QWidget* parent, Library& library)
         }
         if (settings.passes.empty())
             throw BadInput("no-passes", "No pass is ticked.", "Tick at least one.");
-        settings.events =
-            events->text().trimmed().isEmpty() ? std::vector<int>{} : pmu::parseEvents(events->text().toStdString());
+        settings.events = events->text().trimmed().isEmpty() ? std::vector<int>{}
+                                                             : selectableCounters().parse(events->text().toStdString());
         settings.threads = static_cast<int>(threads->value());
         settings.xnnpack = xnnpack->isChecked();
         settings.useNpu = !cpuOnly->isChecked();

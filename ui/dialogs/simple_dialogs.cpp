@@ -1,7 +1,7 @@
 #include "ui/dialogs/simple_dialogs.h"
 
+#include "core/session/output_guard.h"
 #include "core/store/board_config.h"
-#include "core/store/output_guard.h"
 #include "core/text/strings.h"
 #include "ui/state/faults.h"
 #include "ui/widgets/appearance.h"

@@ -1,6 +1,7 @@
 #include "ui/dialogs/stated_dialog.h"
 
-#include "core/accelerators/ethos/pmu_events.h"
+#include "core/accelerators/accelerator.h"
+#include "core/run/counter_set.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/number_box.h"
 
@@ -33,7 +34,7 @@ void askForStatements(QWidget* parent, Library& library, const ResultPtr& result
     dialog->openWith("Apply", [=, &library] {
         Stated stated;
         if (!events->text().trimmed().isEmpty())
-            stated.events = pmu::parseEvents(events->text().toStdString());
+            stated.events = selectableCounters().parse(events->text().toStdString());
         if (clock->value() > 0)
             stated.clockHz = clock->value() * 1e6;
         for (const auto& shown : library.shownResults()) {

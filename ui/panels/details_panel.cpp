@@ -76,8 +76,9 @@ DetailsPanel::Content DetailsPanel::gather() const
         content.findings.emplace_back(finding.severity, finding.message);
 
     if (const auto model = result && result->model ? result->model : entry->info) {
-        // The file does not say which of its nodes TI's compiler took.
-        const bool isOnTi = result && result->board.ti;
+        const auto npu = result ? result->board.npu.value_or(NpuSpec{}) : NpuSpec{};
+        // Only a compiled file says which of its nodes the NPU takes.
+        const bool fileTellsPlacement = npu.name.empty() || npu.program == NpuSpec::Program::InModelFile;
         const auto size = model->bytes > 0 ? formatBytes(static_cast<double>(model->bytes)) : "";
         content.facts = {
             {"File",
@@ -87,15 +88,15 @@ DetailsPanel::Content DetailsPanel::gather() const
             {"Inputs", tensorLines(model->inputs)},
             {"Outputs", tensorLines(model->outputs)},
             {"NPU program", describeProgram(*model)},
-            {"Nodes", model->nodes.empty() || isOnTi ? "" : describePlacement(*model)}};
-        if (!isOnTi)
+            {"Nodes", model->nodes.empty() || !fileTellsPlacement ? "" : describePlacement(*model)}};
+        if (fileTellsPlacement)
             content.nodes = nodesTable(*model);
         else if (const auto& offloaded = result->metrics["npu_node_count"];
                  offloaded && result->metrics["subgraph_count"])
             content.facts.emplace_back(
                 "Nodes",
-                formatNumber(*offloaded) + " of " + formatNumber(result->metrics["node_count"].orZero())
-                    + " on the C7x, in "
+                formatNumber(*offloaded) + " of " + formatNumber(result->metrics["node_count"].orZero()) + " on the "
+                    + npu.shortName + ", in "
                     + formatCounted(static_cast<std::size_t>(*result->metrics["subgraph_count"]), "subgraph"));
     } else if (entry->source) {
         content.facts = {{"File", entry->source->text()}};

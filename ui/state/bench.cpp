@@ -1,9 +1,11 @@
 #include "ui/state/bench.h"
 
-#include "core/accelerators/ethos/pmu_events.h"
-#include "core/store/run_file.h"
+#include "core/accelerators/accelerator.h"
+#include "core/run/counter_set.h"
+#include "core/session/analyse.h"
+#include "core/session/run_file.h"
 #include "core/text/strings.h"
-#include "remote/jobs/backends/ethos/estimate_job.h"
+#include "remote/jobs/estimate_job.h"
 #include "remote/jobs/trace_job.h"
 #include "remote/jobs/watch_job.h"
 
@@ -17,7 +19,7 @@ RunSettings effectiveSettings(const Workspace& workspace)
         settings.runs = std::min(settings.runs, quickRuns);
         return settings;
     }
-    const auto presets = pmu::parseEvents("bus,mac,stalls");
+    const auto presets = selectableCounters().parse("bus,mac,stalls");
     settings.events.insert(settings.events.end(), presets.begin(), presets.end());
     return settings;
 }
@@ -229,7 +231,9 @@ void Bench::measureIfNew(const std::string& name)
         return;
     const auto result = m_library.resultFor(name);
     const bool isConnected = current().state() == BoardConnection::State::Connected;
-    const bool canRun = !entry->info || !entry->info->isCompiled() || !isConnected || current().probe().board.hasEthosU;
+    const bool isCompiled = entry->info && entry->info->isCompiled();
+    const bool canRun = !isCompiled || !isConnected
+        || current().probe().board.npu.value_or(NpuSpec{}).program == NpuSpec::Program::InModelFile;
     // Looking at a result raises no question.
     const bool hasConsent = std::ranges::all_of(settingsToMeasureOn(current()), [&](const ActiveSetting& setting) {
         return m_library.consent().covers(setting);

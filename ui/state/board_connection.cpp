@@ -209,9 +209,9 @@ void BoardConnection::tend()
         if (const auto now = std::chrono::steady_clock::now(); now >= m_nextReading) {
             m_nextReading = now + 5s;
             post([this, board = readBoardFacts(m_board->readFacts())] {
-                std::erase_if(m_probe.obstacles, [](const Problem& problem) { return problem.code == "c7x-in-use"; });
-                if (const auto users = board.ti ? board.ti->describeUsers() : std::nullopt)
-                    m_probe.obstacles.push_back(*users);
+                std::erase(m_probe.obstacles, m_probe.board.npuContention);
+                if (board.npuContention)
+                    m_probe.obstacles.push_back(*board.npuContention);
                 m_probe.board = board;
                 emit changed();
             });

@@ -1,9 +1,11 @@
 #include "ui/state/library.h"
 
-#include "core/analysis/model/diagnosis.h"
+#include "core/accelerators/accelerator.h"
+#include "core/session/analyse.h"
+#include "core/session/fold.h"
+#include "core/session/run_file.h"
 #include "core/store/model_files.h"
 #include "core/store/path_text.h"
-#include "core/store/run_file.h"
 #include "core/text/strings.h"
 #include "resources/resources.h"
 #include "ui/state/faults.h"

@@ -1,5 +1,6 @@
 #include "ui/state/replayer.h"
 
+#include "core/session/analyse.h"
 #include "core/session/replay.h"
 #include "ui/state/faults.h"
 

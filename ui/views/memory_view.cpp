@@ -1,6 +1,5 @@
 #include "ui/views/memory_view.h"
 
-#include "core/accelerators/tidl/analysis.h"
 #include "core/figures/memory_figures.h"
 #include "ui/views/results_table.h"
 #include "ui/widgets/appearance.h"
@@ -34,14 +33,16 @@ void MemoryView::refresh()
 {
     const auto results = library().shownResults();
     const auto counted = withMemoryReads(results);
-    const auto onC7x = withSystemDdr(results);
+    const auto systemWide = withSystemDdr(results);
     const auto selected = library().selectedResult();
-    const bool showsC7x = (selected && selected->accelerator == c7xAccelerator) || (counted.empty() && !onC7x.empty());
-    m_traffic->setFigure(showsC7x ? systemDdrFigure(results) : trafficFigure(results));
-    m_ratio->setFigure(showsC7x ? layerDdrFigure(selected) : axiRatioFigure(results));
-    m_ratio->setObjectName(toQt(showsC7x ? "DDR by layer" : "AXI ratio"));
-    const auto& listed = showsC7x ? onC7x : counted;
-    m_table->showResults(listed, showsC7x ? ColumnSet::C7x : ColumnSet::Memory, std::max(120, window()->height() / 4));
+    const bool showsSystemWide = (selected && selected->npu.traffic == NpuSpec::Traffic::WholeSystem)
+        || (counted.empty() && !systemWide.empty());
+    m_traffic->setFigure(showsSystemWide ? systemDdrFigure(results) : trafficFigure(results));
+    m_ratio->setFigure(showsSystemWide ? layerDdrFigure(selected) : axiRatioFigure(results));
+    m_ratio->setObjectName(toQt(showsSystemWide ? "DDR by layer" : "AXI ratio"));
+    const auto& listed = showsSystemWide ? systemWide : counted;
+    m_table->showResults(listed, showsSystemWide ? ColumnSet::Subgraphs : ColumnSet::Memory,
+                         std::max(120, window()->height() / 4));
     m_ratioCard->setVisible(!listed.empty());
     m_tableCard->setVisible(!listed.empty());
 }

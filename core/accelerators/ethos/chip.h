@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/run/npu_spec.h"
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -12,14 +14,10 @@ struct Chip {
     std::string name;
     /// Its entry in the device tree's `compatible` list.
     std::string compatible;
-    std::string npu;
-    /// Vela's name for the NPU.
-    std::string accelerator;
+    /// With the peak bandwidths that the vendor assumes for this chip.
+    NpuSpec npu;
     std::int64_t sramBytes = 0;
-    double beatBytes = 0;
-    // Peak bandwidths as the vendor assumes them.
-    double sramBytesPerCycle = 0;
-    double ddrBytesPerCycle = 0;
+
     std::string clockFile;
     std::string driveModeFile;
     /// Used where the clock cannot be read; the first entry where the drive mode cannot either.
@@ -32,5 +30,9 @@ struct Chip {
 };
 
 const Chip& imx93();
+
+/// An Ethos-U by Vela's name for it, such as "ethos-u55-128", in a system of which nothing is known. A name without a
+/// size, such as "ethos-u55", gives what all its sizes share.
+NpuSpec ethosSpec(const std::string& id);
 
 } // namespace npuscope

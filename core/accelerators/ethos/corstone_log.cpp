@@ -1,6 +1,6 @@
+#include "core/accelerators/ethos/state.h"
+#include "core/accelerators/ethos/tool_output.h"
 #include "core/readers/log_text.h"
-#include "core/readers/tool_output.h"
-#include "core/run/run.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -217,26 +217,19 @@ Metrics meanCounts(std::vector<CounterBlock> blocks, Run& run)
     return metrics;
 }
 
-/// A beat is 8 bytes on a U55 and 16 on a U65. The i.MX 93's peaks do not hold for a simulated system.
-void addCorstoneNpu(Run& run, std::string_view text)
+/// "ethos-u55-128", or as much of that as the log says.
+std::string npuIdIn(std::string_view text)
 {
-    run.isForOtherNpu = true;
     const auto lower = lowered(text);
-    const auto names = [&](const std::string& npu) {
-        return contains(lower, "ethos-" + npu) || contains(lower, "ethos_" + npu);
+    const auto names = [&](const std::string& product) {
+        return contains(lower, "ethos-" + product) || contains(lower, "ethos_" + product);
     };
-    const bool isKnown = names("u55") != names("u65");
-    auto macs = numberAfter(lower.substr(0, lower.find('\n', lower.find("macs/cc:"))), "macs/cc:");
-    if (isKnown && macs)
-        run.accelerator = fmt::format("ethos-{}-{}", names("u55") ? "u55" : "u65", *macs);
-    const auto beatBytes = isKnown ? Value(names("u55") ? 8 : 16)
-                                   : Value::unavailable("the log does not say which NPU, and so how wide a beat is");
-    for (const auto& [bytes, beats] : {std::pair{"axi0_read_bytes", "npu_axi0_rd_data_beat_received"},
-                                       {"axi0_write_bytes", "npu_axi0_wr_data_beat_written"},
-                                       {"axi1_read_bytes", "npu_axi1_rd_data_beat_received"}}) {
-        if (run.given[beats])
-            run.given.set(bytes, run.given[beats] * beatBytes);
-    }
+    std::vector<std::string> products{"u55", "u65", "u85"};
+    std::erase_if(products, std::not_fn(names));
+    if (products.size() != 1)
+        return {};
+    const auto macs = numberAfter(lower.substr(0, lower.find('\n', lower.find("macs/cc:"))), "macs/cc:");
+    return "ethos-" + products[0] + (macs ? fmt::format("-{}", *macs) : "");
 }
 
 } // namespace
@@ -270,7 +263,9 @@ void foldCorstoneLog(Run& run, std::string_view text)
                                 "Check that it is whole, and that Vela compiled the model."});
     if (run.problems.empty())
         run.given = std::move(metrics);
-    addCorstoneNpu(run, text);
+    auto& state = claimEthosState(run);
+    state.npuId = npuIdIn(text);
+    state.isSimulated = true;
 }
 
 } // namespace npuscope

@@ -1,7 +1,7 @@
 #include "core/accelerators/ethos/counters.h"
 
-#include "core/accelerators/ethos/chip.h"
 #include "core/accelerators/ethos/pmu_events.h"
+#include "core/accelerators/ethos/state.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>
@@ -60,7 +60,7 @@ struct Totals {
 };
 
 /// A count is named from its event's number. Without one it has only its position.
-std::vector<std::string> countNames(const Pass& pass, const Stated& stated)
+std::vector<std::string> countNames(const EthosPass& pass, const Stated& stated)
 {
     auto events = (pass.events ? pass.events : stated.events).value_or(std::vector<int>(pmu::countersPerPass, -1));
     std::erase(events, 0);
@@ -71,7 +71,7 @@ std::vector<std::string> countNames(const Pass& pass, const Stated& stated)
     return names;
 }
 
-void addPass(Totals& totals, const Pass& pass, const std::vector<std::string>& names)
+void addPass(Totals& totals, const EthosPass& pass, const std::vector<std::string>& names)
 {
     std::vector<std::size_t> places;
     for (const auto inference : pass.inferences) {
@@ -97,31 +97,12 @@ void addPass(Totals& totals, const Pass& pass, const std::vector<std::string>& n
     }
 }
 
-Value busyShare(const Metrics& metrics)
-{
-    const auto& idle = metrics["npu_idle_cycles"];
-    const auto& all = metrics[pmu::metricName(pmu::cycle)];
-    const auto& active = metrics["npu_active_cycles"];
-    return (!active && all ? (all - idle) / all : active / (active + idle)) * 100;
-}
-
-void addPortMetrics(Metrics& metrics, const std::string& port, const std::string& memory, int readEvent, int writeEvent,
-                    double peakBytesPerCycle)
-{
-    const auto read = metrics[pmu::metricName(readEvent)] * imx93().beatBytes;
-    const auto written = metrics[pmu::metricName(writeEvent)] * imx93().beatBytes;
-    metrics.set(port + "_read_bytes", read);
-    metrics.set(port + "_write_bytes", written);
-    metrics.set(memory + "_bandwidth", (read + written) / metrics["npu_time"] / 1e6);
-    metrics.set(memory + "_utilization", (read + written) / metrics["npu_total_cycles"] / peakBytesPerCycle * 100);
-}
-
 } // namespace
 
 NpuHealth checkNpuHealth(const Run& run)
 {
     NpuHealth health;
-    for (const auto& pass : run.passes) {
+    for (const auto& pass : ethosState(run).passes) {
         const auto& list = pass.inferences;
         const auto count = list.size();
         health.inferences += count;
@@ -144,7 +125,7 @@ void addCounts(Result& result, const Run& run)
     // The cycle counter comes from one pass: that which counted active and idle, so that they are parts of it.
     // Traced passes come last, and are used only when there is no other, because tracing slows the NPU.
     Totals totals;
-    for (const auto& pass : run.passes) {
+    for (const auto& pass : ethosState(run).passes) {
         const auto earlier = std::exchange(totals.cycles, {});
         addPass(totals, pass, countNames(pass, run.stated));
         const bool countsIdle = pass.events && std::ranges::count(*pass.events, pmu::idle) > 0;
@@ -172,35 +153,6 @@ void addCounts(Result& result, const Run& run)
     }
 }
 
-void addDerivedMetrics(Result& result, bool isForOtherNpu)
-{
-    auto& metrics = result.metrics;
-    const auto& chip = imx93();
-    const auto cycles = metrics["npu_total_cycles"];
-    const auto wall = metrics["wall_time_mean"];
-    if (!metrics["npu_time"])
-        metrics.set("npu_time", cycles / metrics["npu_clock"].asConversionFactor() * 1000);
-    if (!metrics["inferences_per_second"])
-        metrics.set("inferences_per_second", 1000 / (result.source == RunSource::Board ? wall : result.headlineTime()));
-    metrics.set("host_overhead", wall - metrics["npu_time"]);
-    metrics.set("host_overhead_share", metrics["host_overhead"] / wall * 100);
-    metrics.set("npu_busy_share", busyShare(metrics));
-    metrics.set("mac_utilization",
-                1 / cycles * metrics["mac_count"] / metrics["macs_per_cycle"].asConversionFactor() * 100);
-    if (const auto& active = metrics[pmu::metricName(pmu::macActive)])
-        metrics.set("mac_active_share", active / cycles * 100);
-    if (result.source == RunSource::Board || result.source == RunSource::Log)
-        metrics.set("estimate_error", (metrics["total_cycles"] / cycles - 1) * 100);
-    const auto pixels = result.model ? inputPixels(*result.model) : std::nullopt;
-    metrics.set("cycles_per_input_pixel",
-                cycles / (pixels ? Value(*pixels) : Value::unavailable("no input is known to be an image")));
-    metrics.set("axi_read_ratio", metrics[pmu::metricName(pmu::axi0Read)] / metrics[pmu::metricName(pmu::axi1Read)]);
-    if (isForOtherNpu)
-        return;
-    addPortMetrics(metrics, "axi0", "sram", pmu::axi0Read, pmu::axi0Write, chip.sramBytesPerCycle);
-    addPortMetrics(metrics, "axi1", "ddr", pmu::axi1Read, pmu::axi1Write, chip.ddrBytesPerCycle);
-}
-
 std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool canBeRelabelled)
 {
     const auto excess = metrics["npu_active_cycles"] + metrics["npu_idle_cycles"] - metrics["npu_total_cycles"];
@@ -214,22 +166,6 @@ std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool canB
                                canBeRelabelled
                                    ? "State the events that were really counted (--events), or measure again."
                                    : "Check which events were counted.")};
-}
-
-std::string judgeLimit(const Metrics& metrics)
-{
-    // A port's rate without its writes is a lower bound: enough to show that it is the limit, not that it is not.
-    const auto useOf = [&](const char* utilization, const char* readBytes, double peak) {
-        return metrics[utilization] ? *metrics[utilization]
-                                    : (metrics[readBytes] / metrics["npu_total_cycles"] / peak * 100).orZero();
-    };
-    const double ddr = useOf("ddr_utilization", "axi1_read_bytes", imx93().ddrBytesPerCycle);
-    const double sram = useOf("sram_utilization", "axi0_read_bytes", imx93().sramBytesPerCycle);
-    const double mac = metrics["mac_utilization"].orZero();
-    constexpr double saturated = 50;
-    if (const double most = std::max({ddr, sram, mac}); most >= saturated)
-        return most == mac ? "compute-bound" : most == ddr ? "DDR-bound" : "SRAM-bound";
-    return metrics["ddr_utilization"] && metrics["mac_utilization"] ? "under-used" : "";
 }
 
 } // namespace npuscope

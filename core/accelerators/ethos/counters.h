@@ -18,13 +18,7 @@ NpuHealth checkNpuHealth(const Run& run);
 /// Adds the cycle counter and each counted event, as means per inference over all `ethos-u` operators.
 void addCounts(Result& result, const Run& run);
 
-/// Adds what follows from the counts and times already in `result`, whatever their source.
-void addDerivedMetrics(Result& result, bool isForOtherNpu);
-
 /// Active and idle cycles are parts of the cycle counter, so together they cannot exceed it.
 std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool canBeRelabelled);
-
-/// What limits the model on the NPU, from utilisation and bandwidth; empty when they are not known.
-std::string judgeLimit(const Metrics& metrics);
 
 } // namespace npuscope

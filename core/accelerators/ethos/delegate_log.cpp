@@ -1,6 +1,8 @@
-#include "core/readers/log_import.h"
+#include "core/accelerators/ethos/tool_output.h"
 
 #include "core/accelerators/ethos/chip.h"
+#include "core/accelerators/ethos/state.h"
+#include "core/session/run_import.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -13,15 +15,15 @@ namespace {
 
 /// The delegate ends every line, so a last line without an end may have lost digits. A log that was pasted has no
 /// last line end either, so the number is kept if it is as long as the shortest before it.
-void addUnendedLine(const std::string& line, std::size_t companionReadings, RunImport& into)
+void addUnendedLine(const std::string& line, std::size_t readingsInErrors, RunImport& into)
 {
-    const auto& pass = into.run.passes.back();
+    const auto& pass = ethosState(into.run).passes.back();
     DelegateText last;
     NpuInferences own;
     readDelegateText(line, last, own);
     bool isShort = false;
     if (last.readings > 0 && own.lastReading().hasCycles) {
-        auto earlier = pass.inferences.readings().subspan(companionReadings);
+        auto earlier = pass.inferences.readings().subspan(readingsInErrors);
         const bool completesReading = !earlier.empty() && pass.delegate.lastPart == ReadingPart::Counts;
         earlier = earlier.first(earlier.size() - (completesReading ? 1 : 0));
         const auto digitsOf = [](const NpuReading& reading) { return std::to_string(reading.cycles).size(); };
@@ -40,21 +42,21 @@ void addUnendedLine(const std::string& line, std::size_t companionReadings, RunI
 
 } // namespace
 
-void importDelegateLog(const std::string& name, const NextPiece& next, const std::string& companion, RunImport& into)
+void importDelegateLog(const std::string& name, const NextPiece& next, const std::string& errors, RunImport& into)
 {
     into.add(runHeader(name, RunSource::Log, "Delegate log"));
     Metrics given;
     given.set("npu_clock", Value::assumedClock(imx93().assumedClockHzByDriveMode.front()));
     into.add(givenEvent(given));
     into.add(Event("pass", {{"kind", "log"}}));
-    into.add(Event("log_text", {}, companion + "\n"));
+    into.add(Event("log_text", {}, errors + "\n"));
 
     // The note on damaged lines is about the log alone, so its lines are counted afresh.
-    auto& pass = into.run.passes.back();
+    auto& pass = claimEthosState(into.run).passes.back();
     auto& log = pass.delegate;
     log.lines = 0;
     log.damagedLines = 0;
-    const auto companionReadings = log.readings;
+    const auto readingsInErrors = log.readings;
     std::string unended;
     for (Event piece("log_text"); next(piece.payload);) {
         const auto length = piece.payload.rfind('\n') + 1;
@@ -63,7 +65,7 @@ void importDelegateLog(const std::string& name, const NextPiece& next, const std
         into.add(piece);
     }
     if (!unended.empty())
-        addUnendedLine(unended, companionReadings, into);
+        addUnendedLine(unended, readingsInErrors, into);
 
     if (log.readings == 0 && !log.hasRuntimeError)
         throw BadInput("no-counts", name + " holds the Ethos-U delegate's messages but no counts.",
@@ -83,10 +85,10 @@ void importDelegateLog(const std::string& name, const NextPiece& next, const std
     into.add(endEvent());
 }
 
-RunEvents importDelegateLog(const std::string& name, const std::string& text, const std::string& companion)
+RunEvents importDelegateLog(const std::string& name, const std::string& text, const std::string& errors)
 {
     return importInOnePiece(
-        text, [&](const NextPiece& next, RunImport& into) { importDelegateLog(name, next, companion, into); });
+        text, [&](const NextPiece& next, RunImport& into) { importDelegateLog(name, next, errors, into); });
 }
 
 } // namespace npuscope

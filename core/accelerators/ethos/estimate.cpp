@@ -1,7 +1,7 @@
 #include "core/accelerators/ethos/estimate.h"
 
-#include "core/accelerators/ethos/chip.h"
 #include "core/accelerators/ethos/pmu_events.h"
+#include "core/accelerators/ethos/state.h"
 
 #include <algorithm>
 
@@ -18,7 +18,7 @@ std::string Compilation::describe() const
 void addEstimate(Result& result, const Run& run)
 {
     auto& metrics = result.metrics;
-    const auto& summary = run.compilation.summary;
+    const auto& summary = ethosState(run).compilation.summary;
     const bool isMeasured = run.source == RunSource::Board || run.source == RunSource::Log;
     if (summary && summary->metrics["total_cycles"].orZero() > 0) {
         for (const auto& metric : summary->metrics) {
@@ -35,8 +35,8 @@ void addEstimate(Result& result, const Run& run)
     const auto takeBeats = [&](int event, const std::string& area, const std::string& direction) {
         const auto bytes =
             metrics[area + "_feature_map_" + direction + "_bytes"] + metrics[area + "_weight_" + direction + "_bytes"];
-        if (bytes && !run.isForOtherNpu)
-            metrics.set(pmu::metricName(event), bytes / imx93().beatBytes);
+        if (bytes && result.npu.ddrBytesPerCycle)
+            metrics.set(pmu::metricName(event), bytes / result.npu.beatBytes.asConversionFactor());
     };
     takeBeats(pmu::axi0Read, "sram", "read");
     takeBeats(pmu::axi0Write, "sram", "write");
@@ -48,8 +48,9 @@ void addEstimate(Result& result, const Run& run)
 
 std::vector<CpuOperator> cpuOperatorsOf(const Run& run)
 {
-    auto told = run.compilation.console.empty() ? run.cpuOperators : readVelaWarnings(run.compilation.console);
-    if (!run.model || run.model->nodes.empty() || (!run.model->isCompiled() && !run.compilation.summary))
+    auto told = ethosState(run).compilation.console.empty() ? ethosState(run).cpuOperators
+                                                            : readVelaWarnings(ethosState(run).compilation.console);
+    if (!run.model || run.model->nodes.empty() || (!run.model->isCompiled() && !ethosState(run).compilation.summary))
         return told;
     // The file is the authority on what stays; the console only adds the reasons.
     std::vector<CpuOperator> operators;

@@ -1,6 +1,6 @@
 #include "core/accelerators/ethos/npu_layers.h"
 
-#include "core/accelerators/ethos/chip.h"
+#include "core/accelerators/ethos/state.h"
 
 namespace npuscope {
 namespace {
@@ -26,8 +26,8 @@ NpuProgram readProgram(Result& result, const Run& run)
     try {
         if (run.model)
             program.streams = decodeStreams(*run.model);
-        if (run.compilation.database && !program.streams.empty())
-            program.map = mapLayers(program.streams, run.compilation);
+        if (ethosState(run).compilation.database && !program.streams.empty())
+            program.map = mapLayers(program.streams, ethosState(run).compilation);
     } catch (const BadInput& failure) {
         if (!result.finding(failure.problem().code) && !result.finding("other-npu"))
             result.findings.push_back(findingOf(failure.problem(), Severity::Warning));
@@ -37,7 +37,7 @@ NpuProgram readProgram(Result& result, const Run& run)
 
 std::vector<OpenedPartition> estimatedPartitions(const Run& run, const NpuProgram& program)
 {
-    const auto& rows = run.compilation.estimates.rows;
+    const auto& rows = ethosState(run).compilation.estimates.rows;
     const bool isMapped = program.map && !program.map->rows.empty();
     std::vector<OpenedPartition> partitions(isMapped ? program.streams.size() : 1);
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> places;
@@ -62,21 +62,6 @@ std::vector<OpenedPartition> estimatedPartitions(const Run& run, const NpuProgra
                row);
     }
     return places.empty() ? std::vector<OpenedPartition>{} : partitions;
-}
-
-void addLayerUtilization(Metrics& metrics, const Value& macsPerCycle)
-{
-    const auto cycles = metrics["op_cycles"];
-    const double peak = imx93().ddrBytesPerCycle;
-    // Vela gives the cycles for which a memory is busy, so these are the bytes that it could have moved in them.
-    if (metrics["dram_access_cycles"])
-        metrics.set("ddr_bytes", metrics["dram_access_cycles"] * peak);
-    for (const auto& [name, value] : {std::pair{"mac_utilization", metrics["mac_count"] / macsPerCycle},
-                                      {"ddr_utilization", metrics["ddr_bytes"] / peak},
-                                      {"sram_utilization", metrics["sram_access_cycles"]}}) {
-        if (const auto share = value / cycles * 100)
-            metrics.set(name, share);
-    }
 }
 
 } // namespace npuscope

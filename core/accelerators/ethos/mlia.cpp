@@ -1,7 +1,6 @@
 #include "core/accelerators/ethos/mlia.h"
 
-#include "core/accelerators/ethos/chip.h"
-#include "core/run/run.h"
+#include "core/accelerators/ethos/state.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -114,7 +113,7 @@ void foldResult(Run& run, const Json& result)
     const auto origin = originOf(result);
     auto metrics = readMliaMetrics(result["metrics"], origin);
     if (result["kind"].text() == "compatibility") {
-        run.cpuOperators = readMliaChecks(result);
+        claimEthosState(run).cpuOperators = readMliaChecks(result);
     } else {
         // The simulator has no figures per layer; any that stand beside its result are Vela's.
         run.givenLayers = readMliaLayers(result, origin == Origin::Simulated ? Origin::Estimated : origin);
@@ -134,11 +133,11 @@ void foldResult(Run& run, const Json& result)
 
     for (const auto* key : {"advice", "advices"}) {
         for (const auto& advice : result[key].items())
-            run.advice.push_back(
+            claimEthosState(run).advice.push_back(
                 {"mlia-advice", severityNamed(lowered(advice["severity"].text())), advice["message"].text()});
     }
     for (const auto& warning : result["warnings"].texts())
-        run.advice.push_back({"mlia-warning", Severity::Info, warning});
+        claimEthosState(run).advice.push_back({"mlia-warning", Severity::Info, warning});
     if (const auto status = result["status"].text(); status == "failed" || !result["errors"].items().empty())
         run.problems.push_back(
             {"mlia-failed",
@@ -205,7 +204,7 @@ void foldMlia(Run& run, const Event& event)
         if (isOwn || results[index]["kind"].text() == "compatibility")
             foldResult(run, results[index]);
     }
-    noteAccelerator(run, acceleratorOf(document["target"]));
+    claimEthosState(run).npuId = acceleratorOf(document["target"]);
 }
 
 } // namespace npuscope

@@ -4,6 +4,7 @@
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
+#include <map>
 
 #include <algorithm>
 #include <numeric>
@@ -32,6 +33,45 @@ std::vector<int> parseItem(std::string_view item)
     throw BadInput("unknown-event", fmt::format("\"{}\" is not an Ethos-U65 event.", item),
                    "Give an index from 0 to 73 (not the hardware code), a name such as NPU_ACTIVE, or one of the "
                    "presets basic, bus, mac, stalls and all.");
+}
+
+std::string stallLabel(int event)
+{
+    static const std::map<int, const char*> labels{
+        {3, "Previous block not done"},     {4, "Buffers being reconfigured"}, {11, "MACs wait for weights"},
+        {12, "MACs wait for accumulators"}, {13, "MACs wait for input"},       {21, "Output waits for parameters"},
+        {22, "Output buffer full"},         {28, "Decoder waits for weights"}, {41, "SRAM read held up"},
+        {47, "SRAM write held up"},         {63, "DDR read held up"},          {69, "DDR write held up"}};
+    const auto found = labels.find(event);
+    return found == labels.end() ? std::string(name(event)) : found->second;
+}
+
+std::string eventLabel(int index)
+{
+    static const std::map<int, std::string> labels{{active, "Active"},          {idle, "Idle"},
+                                                   {axi0Read, "AXI0 read"},     {axi1Read, "AXI1 read"},
+                                                   {axi0Write, "AXI0 written"}, {axi1Write, "AXI1 written"}};
+    const auto found = labels.find(index);
+    return found == labels.end() ? std::string(name(index)) : found->second;
+}
+
+CounterEvent describeEvent(int index)
+{
+    CounterEvent event{.index = index,
+                       .name = std::string(name(index)),
+                       .metric = metricName(index),
+                       .unit = std::string(unit(index)),
+                       .label = eventLabel(index),
+                       .meaning = fmt::format("PMU event {}, {}, per inference.", index, name(index)),
+                       .stall = contains(name(index), "STALL") ? stallLabel(index) : ""};
+    if (event.name.starts_with("AXI0")) {
+        event.port = MemoryPort::Axi0;
+        event.meaning += " AXI0 is the SRAM.";
+    } else if (event.name.starts_with("AXI1")) {
+        event.port = MemoryPort::Axi1;
+        event.meaning += " AXI1 is the DDR.";
+    }
+    return event;
 }
 
 } // namespace
@@ -71,9 +111,9 @@ std::string_view unit(int index)
     return contains(text, "TRANS_") || contains(text, "LATENCY") || contains(text, "ECC") ? "count" : "cycles";
 }
 
-const std::vector<Preset>& presets()
+const std::vector<CounterPreset>& presets()
 {
-    static const std::vector<Preset> list{
+    static const std::vector<CounterPreset> list{
         {"basic", "SRAM and DDR reads, active and idle cycles", {axi0Read, axi1Read, active, idle}},
         {"bus",
          "Bus traffic: reads and writes on both ports",
@@ -99,7 +139,7 @@ std::vector<std::vector<int>> schedule(const std::vector<int>& events)
 {
     std::vector<int> wanted;
     for (const int event : events) {
-        if (event != 0 && std::ranges::find(wanted, event) == wanted.end())
+        if (event > 0 && event < eventCount && std::ranges::find(wanted, event) == wanted.end())
             wanted.push_back(event);
     }
     const auto passOf = [&](int event) {
@@ -115,6 +155,16 @@ std::vector<std::vector<int>> schedule(const std::vector<int>& events)
         passes.back().push_back(event);
     }
     return passes;
+}
+
+const CounterSet& counterSet()
+{
+    static const auto set = [] {
+        CounterSet counters{.presets = presets(), .parse = parseEvents, .schedule = schedule};
+        std::ranges::transform(everyEvent(), std::back_inserter(counters.events), describeEvent);
+        return counters;
+    }();
+    return set;
 }
 
 } // namespace npuscope::pmu

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/run/counter_set.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,18 +31,16 @@ std::string metricName(int index);
 /// "cycles", "beats" or "count".
 std::string_view unit(int index);
 
-struct Preset {
-    std::string_view name;
-    std::string_view description;
-    std::vector<int> events;
-};
-const std::vector<Preset>& presets();
+const std::vector<CounterPreset>& presets();
 
 /// Reads a comma-separated list of indexes, event names and presets, in order. Throws BadInput.
 std::vector<int> parseEvents(std::string_view list);
 
-/// Splits events into passes of at most four, dropping zeros and repeats. Active and idle share a pass, since the
-/// busy share is their ratio.
+/// Splits events into passes of at most four, dropping zeros, unknown ones and repeats. Active and idle share a pass,
+/// since the busy share is their ratio.
 std::vector<std::vector<int>> schedule(const std::vector<int>& events);
+
+/// All of the above, as generic code sees it.
+const CounterSet& counterSet();
 
 } // namespace npuscope::pmu

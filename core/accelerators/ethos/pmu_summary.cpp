@@ -1,4 +1,4 @@
-#include "core/readers/import.h"
+#include "core/accelerators/ethos/pmu_summary.h"
 
 #include "core/accelerators/ethos/chip.h"
 #include "core/accelerators/ethos/pmu_events.h"
@@ -233,6 +233,18 @@ std::vector<RunEvents> importPmuSummary(std::string_view text)
         throw BadInput("bad-summary", "The summary has no line such as \"MODEL 1: name\".",
                        "Start each model's figures with one.");
     return runs;
+}
+
+void relabelCounts(Metrics& metrics, const std::vector<int>& events)
+{
+    const auto labelled = metrics;
+    for (const int event : labelledEvents)
+        metrics.set(pmu::metricName(event), Value::unavailable(fmt::format("event {} was not counted", event)));
+    for (std::size_t row = 0; row < std::min(labelledEvents.size(), events.size()); ++row) {
+        const auto& count = labelled[pmu::metricName(labelledEvents[row])];
+        if (count && events[row] > 0 && events[row] < pmu::eventCount)
+            metrics.set(pmu::metricName(events[row]), count);
+    }
 }
 
 } // namespace npuscope

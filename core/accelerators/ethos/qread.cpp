@@ -13,7 +13,7 @@
 namespace npuscope {
 namespace {
 
-constexpr std::uint32_t wordBytes = 4;
+constexpr std::uint32_t qreadStep = 4;
 
 /// One guess at how the parser leads execution.
 struct Lead {
@@ -33,7 +33,7 @@ double roughCycles(const NpuOperation& operation)
     const double arithmetic =
         static_cast<double>(operation.macs) / (operation.kind == OperationKind::Depthwise ? 16 : 128);
     const double memory =
-        static_cast<double>(operation.ddrBytes + operation.prefetchedBytes) / imx93().ddrBytesPerCycle;
+        static_cast<double>(operation.ddrBytes + operation.prefetchedBytes) / *imx93().npu.ddrBytesPerCycle;
     return 200 + std::max({arithmetic, outputs / 2, memory / 2});
 }
 
@@ -48,7 +48,7 @@ public:
         int finished = 0;
         for (const auto& wait : m_waits) {
             finished =
-                std::max(finished, wait.kernelsLeft < 0 ? 0 : issued(wait.offset + wordBytes) - wait.kernelsLeft);
+                std::max(finished, wait.kernelsLeft < 0 ? 0 : issued(wait.offset + qreadStep) - wait.kernelsLeft);
             m_finishedAfterWait.push_back(finished);
         }
     }
@@ -57,7 +57,7 @@ public:
     int issued(std::uint32_t qread) const
     {
         const auto issuedAt = [&](const NpuOperation& kernel) {
-            return kernel.offset + (m_lead.readsWordFirst ? wordBytes : 0);
+            return kernel.offset + (m_lead.readsWordFirst ? qreadStep : 0);
         };
         return static_cast<int>(std::ranges::lower_bound(m_kernels, qread, {}, issuedAt) - m_kernels.begin());
     }
@@ -83,7 +83,7 @@ private:
     std::vector<NpuWait>::const_iterator firstWaitNotPassed(std::uint32_t qread) const
     {
         return std::ranges::lower_bound(m_waits, qread, {},
-                                        [](const NpuWait& wait) { return wait.offset + wordBytes; });
+                                        [](const NpuWait& wait) { return wait.offset + qreadStep; });
     }
 
     const std::vector<NpuOperation>& m_kernels;
@@ -112,7 +112,7 @@ public:
 
     Answer at(std::uint32_t qread)
     {
-        auto& answer = m_answers[qread / wordBytes & m_mask];
+        auto& answer = m_answers[qread / qreadStep & m_mask];
         if (answer.executing < 0 || answer.qread != qread)
             answer = ask(qread);
         return answer;
@@ -250,7 +250,7 @@ bool couldBeTraceOf(const CommandStream& stream, const NpuTrace& trace)
     const auto hidden = std::ranges::count_if(stream.kernels(), [&](const NpuOperation& kernel) {
         return kernel.offset > records.back().qread && roughCycles(kernel) > shortestSeen;
     });
-    return records.back().qread <= wordBytes * stream.words && hidden <= mostHidden;
+    return records.back().qread <= qreadStep * stream.words && hidden <= mostHidden;
 }
 
 CommandStream streamOfPositions(const std::vector<NpuTrace>& traces)
@@ -258,13 +258,13 @@ CommandStream streamOfPositions(const std::vector<NpuTrace>& traces)
     std::unordered_set<std::uint32_t> seen;
     for (const auto& trace : traces) {
         for (const auto& record : trace.records)
-            seen.insert(std::max(record.qread, wordBytes));
+            seen.insert(std::max(record.qread, qreadStep));
     }
     std::vector<std::uint32_t> positions(seen.begin(), seen.end());
     std::ranges::sort(positions);
     CommandStream stream;
     for (const auto position : positions)
-        stream.operations.push_back({.kind = OperationKind::Elementwise, .offset = position - wordBytes});
+        stream.operations.push_back({.kind = OperationKind::Elementwise, .offset = position - qreadStep});
     return stream;
 }
 

@@ -1,6 +1,7 @@
 #include "core/accelerators/ethos/npu_layers.h"
 
 #include "core/accelerators/ethos/qread.h"
+#include "core/accelerators/ethos/state.h"
 #include "core/analysis/model/latency.h"
 #include "core/analysis/statistics.h"
 #include "core/text/numbers.h"
@@ -20,7 +21,7 @@ std::vector<Traces> usableTraces(const Run& run, std::size_t operators)
 {
     std::vector<Traces> traces;
     Traces own;
-    for (const auto& pass : run.passes) {
+    for (const auto& pass : ethosState(run).passes) {
         if (!pass.inferences.hasTraces())
             continue;
         for (const auto inference : pass.inferences) {
@@ -43,7 +44,7 @@ void explainMissingTrace(Result& result, const Run& run)
 {
     bool wasAsked = false;
     bool hasOverflowed = false;
-    for (const auto& pass : run.passes) {
+    for (const auto& pass : ethosState(run).passes) {
         wasAsked |= pass.kind == "layers" && !pass.inferences.empty();
         for (const auto inference : pass.inferences) {
             wasAsked |= inference.front().trace > 0;
@@ -133,7 +134,7 @@ std::map<std::size_t, double> estimatesOf(const Run& run, const LayerMap& map, s
     std::map<std::size_t, double> cycles;
     for (std::size_t index = 0; index < map.rows.size(); ++index) {
         if (map.rows[index].partition == partition)
-            cycles[map.rows[index].layer] += run.compilation.estimates.rows[index].cycles;
+            cycles[map.rows[index].layer] += ethosState(run).compilation.estimates.rows[index].cycles;
     }
     return cycles;
 }

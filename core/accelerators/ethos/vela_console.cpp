@@ -1,6 +1,6 @@
+#include "core/accelerators/ethos/state.h"
+#include "core/accelerators/ethos/tool_output.h"
 #include "core/readers/log_text.h"
-#include "core/readers/tool_output.h"
-#include "core/run/run.h"
 #include "core/text/csv.h"
 #include "core/text/strings.h"
 
@@ -99,9 +99,10 @@ void keepEstimate(Run& run, VelaSummary summary, SharedRows rows)
         summary.metrics.set("total_cycles", {rows.sum(&VelaRow::cycles), Origin::Estimated});
     if (!summary.metrics["nn_macs"] && !rows.table.rows.empty())
         summary.metrics.set({"nn_macs", "operations", {rows.sum(&VelaRow::macs), Origin::Estimated}});
-    noteAccelerator(run, summary.accelerator);
-    run.compilation.summary = std::move(summary);
-    run.compilation.estimates = std::move(rows.table);
+    auto& state = claimEthosState(run);
+    state.npuId = summary.accelerator;
+    state.compilation.summary = std::move(summary);
+    state.compilation.estimates = std::move(rows.table);
 }
 
 } // namespace
@@ -144,7 +145,7 @@ void foldVelaConsole(Run& run, std::string_view text)
                        "Give its summary CSV, or save all that it prints with --verbose-cycle-estimate.");
     if (!summary.network.empty())
         run.name = summary.network;
-    run.compilation.console = text;
+    claimEthosState(run).compilation.console = text;
     keepEstimate(run, std::move(summary), std::move(rows));
 }
 

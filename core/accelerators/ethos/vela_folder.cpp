@@ -2,8 +2,9 @@
 
 #include "core/accelerators/ethos/layer_map.h"
 #include "core/accelerators/ethos/qread.h"
+#include "core/accelerators/ethos/state.h"
 #include "core/model/tflite_reader.h"
-#include "core/store/model_files.h"
+#include "core/session/fold.h"
 #include "core/text/input_text.h"
 #include "core/text/strings.h"
 
@@ -46,7 +47,7 @@ void checkEstimatesAgree(const Compilation& compilation, const LayerMap* map)
 void checkTraceFits(const Run& run, const ModelInfo& model)
 {
     const auto streams = decodeStreams(model);
-    for (const auto& pass : run.passes) {
+    for (const auto& pass : ethosState(run).passes) {
         const auto& logged = pass.inferences;
         const auto readings = logged.isLogged() ? logged.readings() : NpuInference{};
         for (std::size_t index = 0; index < std::min(streams.size(), readings.size()); ++index) {
@@ -112,7 +113,7 @@ std::vector<Event> importVelaOutput(const Path& summaryFile)
     }
     std::ranges::move(toEvents(files), std::back_inserter(events));
     events.push_back(endEvent());
-    checkEstimatesAgree(fold(events).compilation, nullptr);
+    checkEstimatesAgree(ethosState(fold(events)).compilation, nullptr);
     return events;
 }
 
@@ -129,17 +130,29 @@ std::optional<Path> velaSummaryBeside(const Path& path)
     return std::nullopt;
 }
 
+std::vector<Path> velaFilesReadWith(const Path& path)
+{
+    for (const std::string_view suffix : {"_summary_", "_vela.", "_debug."}) {
+        if (!contains(path.filename().string(), suffix))
+            continue;
+        const auto stem = stemBefore(path, suffix);
+        auto files = summariesIn(path.parent_path(), stem);
+        for (const auto* ending : {"_per-layer.csv", "_debug.xml", "_console.txt", "_vela.tflite"})
+            files.push_back(path.parent_path() / (stem + ending));
+        return files;
+    }
+    return {};
+}
+
 void checkDatabaseFits(const VelaFiles& files, const ModelInfo& model)
 {
-    const auto compilation = fold(toEvents(files)).compilation;
+    const auto compilation = ethosState(fold(toEvents(files))).compilation;
     const auto map = mapLayers(decodeStreams(model), compilation);
     checkEstimatesAgree(compilation, &map);
 }
 
 std::vector<Event> layerInfoFrom(const Path& file, const Run& run)
 {
-    if (run.tidl)
-        return tidlLayerInfoFrom(file);
     const auto bytes = readFile(file);
     const bool hasStreams = run.model && run.model->isCompiled();
     std::optional<ModelInfo> model;

@@ -19,6 +19,9 @@ std::vector<Event> importVelaOutput(const Path& summaryFile);
 /// For STEM_per-layer.csv or STEM_console.txt, the summary of the same compilation, if it lies there too.
 std::optional<Path> velaSummaryBeside(const Path& path);
 
+/// For a summary, a compiled model or a debug database, the other files of its compilation, which need not exist.
+std::vector<Path> velaFilesReadWith(const Path& path);
+
 /// Throws BadInput unless the files' debug database describes this model's command streams.
 void checkDatabaseFits(const VelaFiles& files, const ModelInfo& model);
 

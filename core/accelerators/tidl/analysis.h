@@ -1,16 +1,16 @@
 #pragma once
 
+#include "core/accelerators/tidl/state.h"
 #include "core/analysis/result.h"
 
 /// Runs on a C7x.
 namespace npuscope {
 
-/// What `Result::accelerator` is for them.
-constexpr const char* c7xAccelerator = "c7x";
-
 /// Why the run is no C7x result, although the runtime may have reported success.
 std::optional<Problem> diagnoseTidl(const Run& run);
 
+/// From what the agent reports of TI's libraries.
+std::optional<Problem> explainTidlFailure(const Pass& pass);
 /// A sentence on how to get artifacts for this board.
 std::string compileForTidlAdvice(const BoardInfo& board);
 

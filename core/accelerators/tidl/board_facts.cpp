@@ -1,5 +1,6 @@
 #include "core/accelerators/tidl/board_facts.h"
 
+#include "core/readers/board_facts.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -23,6 +24,15 @@ std::string readSdkVersion(std::string_view script)
     return joined(parts, ".");
 }
 
+std::string& memberForLibrary(TiInfo& ti, const std::string& path)
+{
+    if (contains(path, "/site-packages/"))
+        return ti.pythonPackages;
+    if (contains(path, "libtivision_apps"))
+        return ti.loadLibrary;
+    return contains(path, "libedgeai-apps") ? ti.ddrLibrary : ti.tfliteDelegate;
+}
+
 } // namespace
 
 Event tiFactsRequest()
@@ -37,20 +47,19 @@ Event tiFactsRequest()
                   {"users_of", Json::Array{"libvx_tidl_rt", "libtivision_apps"}}});
 }
 
-TiInfo readTiFacts(const TiChip& chip, const Json& facts)
+std::optional<TiInfo> readTiFacts(const Json& boardFacts)
 {
-    TiInfo ti{.chip = &chip,
+    const auto* chip = findTiChip(joined(compatibleEntries(boardFacts), " "));
+    if (!chip)
+        return std::nullopt;
+    const auto& facts = boardFacts["ti"];
+    TiInfo ti{.chip = chip,
               .sdk = readSdkVersion(facts["files"][initScript].text()),
               .demoIsRunning = contains(facts["status"].text(), "demo=active")
                   || contains(facts["status"].text(), "demo=activating")};
     for (const auto& path : facts["libraries"].texts()) {
-        const auto package = path.find("/site-packages/");
-        auto& slot = package != std::string::npos ? ti.pythonPackages
-            : contains(path, "libtivision_apps")  ? ti.loadLibrary
-            : contains(path, "libedgeai-apps")    ? ti.ddrLibrary
-                                                  : ti.tfliteDelegate;
-        if (slot.empty())
-            slot = package == std::string::npos ? path : path.substr(0, path.rfind('/'));
+        if (auto& member = memberForLibrary(ti, path); member.empty())
+            member = &member == &ti.pythonPackages ? path.substr(0, path.rfind('/')) : path;
     }
     for (const auto& user : facts["users"].items())
         ti.users.push_back(printable(trimmed(user["name"].text())) + " (process " + user["id"].text() + ")");
@@ -63,6 +72,18 @@ TiInfo readTiFacts(const TiChip& chip, const Json& facts)
         ti.zooVersionStamp =
             std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
     return ti;
+}
+
+void describeTiBoard(const TiInfo& ti, const Json& boardFacts, BoardInfo& board)
+{
+    const auto hertz = readC7xClock(boardFacts["ti"]["status"].text());
+    board.soc = ti.chip->name;
+    board.sdk = ti.sdk;
+    board.npu = c7xSpec(ti.chip);
+    board.delegate = ti.tfliteDelegate;
+    board.npuClockHz = hertz ? Value(*hertz) : Value::assumedClock(ti.chip->assumedClockHz);
+    board.npuClockProgram = hertz ? "k3conf" : "";
+    board.npuContention = ti.describeUsers();
 }
 
 std::optional<double> readC7xClock(std::string_view text)

@@ -38,6 +38,23 @@ const TiChip* findTiChip(std::string_view compatible)
     return found == chips.end() ? nullptr : &*found;
 }
 
+NpuSpec c7xSpec(const TiChip* chip)
+{
+    NpuSpec npu{.id = "c7x",
+                .name = "C7x with MMA",
+                .program = NpuSpec::Program::InArtifacts,
+                .traffic = NpuSpec::Traffic::WholeSystem,
+                .nodeType = "TIDL",
+                .shortName = "C7x",
+                .clockCaption = "C7x at",
+                .hostName = "Arm cores",
+                .fallbackRemedy = "Replace those operators, so that the whole graph becomes one subgraph.",
+                .heavyLayerRemedy = "Look at these first: a smaller input, 8 bits in place of 16, or fewer channels."};
+    if (chip)
+        npu.macsPerCycle = Value(chip->macsPerCycle, Origin::Entered);
+    return npu;
+}
+
 std::vector<PublishedTime> publishedTimes(const std::string& folderName, const TiChip& chip)
 {
     auto name = "-" + lowered(folderName) + "-";

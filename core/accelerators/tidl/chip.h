@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/run/npu_spec.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +25,9 @@ struct TiChip {
 
 /// Null for any other SoC.
 const TiChip* findTiChip(std::string_view compatible);
+
+/// `chip` is null where only a log or a table says that there is a C7x.
+NpuSpec c7xSpec(const TiChip* chip);
 
 struct PublishedTime {
     double milliseconds = 0;

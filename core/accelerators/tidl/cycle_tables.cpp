@@ -204,9 +204,10 @@ Tables wholeTables(Result& result, const TidlText& text)
 
 std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
 {
+    const auto& [board, artifacts, passes] = tidlState(run);
     const auto pass =
-        std::ranges::find_if(run.passes, [](const Pass& candidate) { return !candidate.tidl.tables.empty(); });
-    if (pass == run.passes.end()) {
+        std::ranges::find_if(passes, [](const TidlPass& candidate) { return !candidate.text.tables.empty(); });
+    if (pass == passes.end() || !artifacts) {
         if (std::ranges::any_of(run.passes, [](const Pass& other) {
                 return other.kind == "layers" && other.done["outcome"].text() == "ok";
             }))
@@ -216,8 +217,8 @@ std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
                  "/opt/vision_apps/vx_app_arm_remote_log.out during a run, and open that."});
         return {};
     }
-    auto tables = wholeTables(result, pass->tidl);
-    auto unused = run.tidl->subgraphs();
+    auto tables = wholeTables(result, pass->text);
+    auto unused = artifacts->subgraphs();
     const bool hasNames = !unused.empty();
     const auto offload = offloadOf(run);
     const auto expected = offload ? offload->subgraphs : unused.size();

@@ -10,33 +10,34 @@ namespace npuscope {
 namespace {
 
 /// What shows that the artifacts were made for something else; empty if nothing does.
-std::string describeMismatch(const TidlArtifacts& artifacts, const BoardInfo& board)
+std::string describeMismatch(const TidlArtifacts& artifacts, const std::optional<TiInfo>& ti)
 {
-    if (!board.ti)
+    if (!ti)
         return {};
     for (const auto stamp : artifacts.versionStamps) {
-        if (board.ti->zooVersionStamp && stamp != board.ti->zooVersionStamp)
+        if (ti->zooVersionStamp && stamp != ti->zooVersionStamp)
             return fmt::format("The artifacts are from another SDK: their version is {:#010x}, and that of the board's "
                                "model zoo {:#010x}.",
-                               stamp, *board.ti->zooVersionStamp);
+                               stamp, *ti->zooVersionStamp);
     }
-    const auto& names = board.ti->chip->deviceNames;
+    const auto& names = ti->chip->deviceNames;
     if (!artifacts.targetDevice.empty() && std::ranges::count(names, lowered(artifacts.targetDevice), lowered) == 0)
         return fmt::format("The artifacts are compiled for the {}, and this is {}.", printable(artifacts.targetDevice),
-                           board.soc);
+                           ti->chip->name);
     return {};
 }
 
-std::optional<Problem> diagnoseTidlPass(const Pass& pass, const Run& run)
+std::optional<Problem> diagnoseTidlPass(const Pass& pass, const TidlText& printed, const TidlArtifacts& artifacts,
+                                        const Run& run)
 {
-    const auto& complaints = pass.tidl.complaints;
+    const auto& complaints = printed.complaints;
     const auto said = [&](const char* part) -> std::string {
         const auto found =
             std::ranges::find_if(complaints, [&](const std::string& line) { return contains(line, part); });
         return found == complaints.end() ? "" : " The runtime said: \"" + *found + "\"";
     };
     const auto advice = compileForTidlAdvice(run.board);
-    const auto* offload = pass.tidl.offloads.empty() ? nullptr : &pass.tidl.offloads.back();
+    const auto* offload = printed.offloads.empty() ? nullptr : &printed.offloads.back();
     if (offload && offload->offloadedNodes > offload->nodes && !complaints.empty())
         return Problem{"artifacts-version", "The artifacts are from an older SDK, whose files this runtime misreads.",
                        advice};
@@ -50,7 +51,7 @@ std::optional<Problem> diagnoseTidlPass(const Pass& pass, const Run& run)
 
     const bool setUpFailed = contains(pass.error["detail"].text() + pass.log, "Create state function failed");
     auto failure = diagnose(pass);
-    if (const auto mismatch = describeMismatch(*run.tidl, run.board);
+    if (const auto mismatch = describeMismatch(artifacts, tidlState(run).board);
         !mismatch.empty() && (setUpFailed || !complaints.empty() || (failure && failure->code.starts_with("runtime-"))))
         return Problem{"artifacts-version", "The C7x refused the model. " + mismatch, advice};
     if (setUpFailed)
@@ -78,18 +79,34 @@ std::optional<Problem> diagnoseTidlPass(const Pass& pass, const Run& run)
 
 } // namespace
 
+std::optional<Problem> explainTidlFailure(const Pass& pass)
+{
+    const auto code = pass.error["code"].text();
+    const auto detail = printable(pass.error["detail"].text());
+    if (code == "no-tidl-provider")
+        return Problem{code,
+                       "This ONNX Runtime lacks TI's provider, or has one that npuscope does not know: " + detail + ".",
+                       "Use the library of TI's Edge AI image, or leave the NPU out (--cpu)."};
+    if (code == "no-python-runtime")
+        return Problem{"no-runtime", "TI's images have TFLite only in Python, and that does not start: " + detail + ".",
+                       "Use TI's Edge AI image, or set PYTHONPATH in the board's environment."};
+    return std::nullopt;
+}
+
 std::string compileForTidlAdvice(const BoardInfo& board)
 {
-    return "Compile the model with the edgeai-tidl-tools release for "
-        + (board.ti ? joined({board.ti->sdk.empty() ? "" : "SDK " + board.ti->sdk, board.soc}, " and the ")
-                    : "the board's SDK and SoC")
-        + ".";
+    const auto release =
+        board.npu ? joined({board.describeRelease(), board.soc}, " and the ") : "the board's SDK and SoC";
+    return "Compile the model with the edgeai-tidl-tools release for " + release + ".";
 }
 
 std::optional<Problem> diagnoseTidl(const Run& run)
 {
-    for (const auto& pass : run.passes) {
-        if (auto problem = run.tidl ? diagnoseTidlPass(pass, run) : std::nullopt)
+    const auto& state = tidlState(run);
+    if (!state.artifacts)
+        return std::nullopt;
+    for (std::size_t index = 0; index < state.passes.size(); ++index) {
+        if (auto problem = diagnoseTidlPass(run.passes[index], state.passes[index].text, *state.artifacts, run))
             return problem;
     }
     return std::nullopt;
@@ -97,9 +114,9 @@ std::optional<Problem> diagnoseTidl(const Run& run)
 
 std::optional<TidlOffload> offloadOf(const Run& run)
 {
-    for (const auto& pass : run.passes) {
-        if (!pass.tidl.offloads.empty())
-            return pass.tidl.offloads.back();
+    for (const auto& pass : tidlState(run).passes) {
+        if (!pass.text.offloads.empty())
+            return pass.text.offloads.back();
     }
     return std::nullopt;
 }

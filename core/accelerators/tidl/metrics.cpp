@@ -20,7 +20,7 @@ constexpr std::array<std::pair<const char*, const char*>, 3> subgraphSteps{
 std::vector<Json> subgraphReadings(const Run& run)
 {
     std::vector<Json> readings;
-    for (const auto& pass : run.passes)
+    for (const auto& pass : tidlState(run).passes)
         readings.insert(readings.end(), pass.subgraphReadings.begin(), pass.subgraphReadings.end());
     return readings;
 }
@@ -67,8 +67,10 @@ std::vector<SubgraphProfile> withStepTimes(std::vector<SubgraphProfile> subgraph
 
 void addPublishedTimes(Result& result, const Run& run)
 {
-    const auto times =
-        run.board.ti ? publishedTimes(run.tidl->folder, *run.board.ti->chip) : std::vector<PublishedTime>{};
+    const auto& [board, artifacts, passes] = tidlState(run);
+    if (!board || !artifacts)
+        return;
+    const auto times = publishedTimes(artifacts->folder, *board->chip);
     for (const auto& [milliseconds, source, method] : times)
         result.findings.push_back(
             {"published-time", Severity::Info,
@@ -132,8 +134,6 @@ void addTidlMetrics(Result& result, const Run& run, const std::vector<SubgraphPr
         metrics.set("npu_node_count", offload->offloadedNodes);
         metrics.set("node_count", offload->nodes);
     }
-    if (run.board.ti)
-        metrics.set("macs_per_cycle", {run.board.ti->chip->macsPerCycle, Origin::Entered});
     addPublishedTimes(result, run);
 }
 

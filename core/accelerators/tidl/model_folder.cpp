@@ -98,20 +98,14 @@ std::optional<std::string> chooseArtifacts(const std::vector<std::string>& files
 
 } // namespace
 
-const std::vector<std::string>& modelFolderMarks()
-{
-    static const std::vector<std::string> marks{"param.yaml", "allowedNode.txt", "artifacts/allowedNode.txt"};
-    return marks;
-}
-
 bool isTidlDescription(const std::string& fileName)
 {
     return (fileName.ends_with(".layer_info.txt") && !fileName.ends_with("_calib.layer_info.txt"))
         || fileName.ends_with("_netLog.txt") || fileName.ends_with("onnxrtMetaData.txt");
 }
 
-ModelFolder describeModelFolder(const std::string& name, const std::vector<std::string>& files,
-                                const std::string& parameters)
+ModelFolder describeTiFolder(const std::string& name, const std::vector<std::string>& files,
+                             const std::string& parameters)
 {
     const auto stated = readParameters(name, parameters);
     if (stated.runtime.starts_with("tvm"))

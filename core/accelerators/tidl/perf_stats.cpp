@@ -1,5 +1,5 @@
+#include "core/accelerators/tidl/tool_output.h"
 #include "core/readers/log_text.h"
-#include "core/readers/tool_output.h"
 #include "core/run/run.h"
 #include "core/text/input_text.h"
 #include "core/text/strings.h"
@@ -72,7 +72,8 @@ void foldPerfStats(Run& run, std::string_view text)
             noteDamagedLine(run.notes, number);
         } else if (reading) {
             auto& count = counts[{reading->kind, reading->name}];
-            run.system.add(reading->kind, reading->name, {static_cast<double>(count), *reading->value});
+            run.system.add(reading->kind, reading->name, {static_cast<double>(count), *reading->value},
+                           reading->name.starts_with("C7x") ? "c7x_load" : "");
             checkSampleCount(++count);
         }
     }

@@ -1,8 +1,6 @@
 #include "core/accelerators/tidl/procedure_summary.h"
 
-#include "core/accelerators/tidl/analysis.h"
 #include "core/analysis/model/layer_tree.h"
-#include "core/figures/captions.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -35,8 +33,7 @@ std::string describeHeaviest(const Result& result)
 
 std::vector<std::string> procedureSummary(const Result& result)
 {
-    if (!result.isOfModel() || result.status == RunStatus::Failed
-        || (!result.board.ti && result.accelerator != c7xAccelerator))
+    if (result.status == RunStatus::Failed)
         return {};
     const auto& metrics = result.metrics;
     const auto value = [&](const char* name) {
@@ -47,10 +44,12 @@ std::vector<std::string> procedureSummary(const Result& result)
         ? fmt::format("session {} ms mean, {} ms p95 ({} fps ceiling)", value("wall_time_mean"), value("wall_time_p95"),
                       value("inferences_per_second"))
         : "";
-    const auto cycles = metrics["npu_time"] ? "C7x layer-cycle sum " + value("npu_time") + " ms"
-        : metrics["npu_total_cycles"]       ? "C7x layer-cycle sum " + value("npu_total_cycles") + " cycles"
-                                            : "";
-    const auto place = result.board.ti
+    std::string cycles;
+    if (metrics["npu_time"])
+        cycles = "C7x layer-cycle sum " + value("npu_time") + " ms";
+    else if (metrics["npu_total_cycles"])
+        cycles = "C7x layer-cycle sum " + value("npu_total_cycles") + " cycles";
+    const auto place = result.board.npu
         ? "on " + result.board.soc + (result.placement == Placement::Cpu ? ", Arm cores only" : "")
         : "";
 

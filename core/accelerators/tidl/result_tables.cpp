@@ -1,6 +1,6 @@
+#include "core/accelerators/tidl/state.h"
+#include "core/accelerators/tidl/tool_output.h"
 #include "core/readers/log_text.h"
-#include "core/readers/tool_output.h"
-#include "core/run/run.h"
 #include "core/text/csv.h"
 #include "core/text/strings.h"
 
@@ -160,7 +160,7 @@ void foldPerfSim(Run& run, std::string_view text)
             fmt::format("TI's estimate ends at line {} without its layers and their summary.", lines(text).size()),
             "Give the whole file.");
     run.runtime.name = "TI's compiler";
-    run.isForOtherNpu = true;
+    claimTidlState(run);
     run.given.set("npu_total_cycles", {cycles, Origin::Estimated});
     if (microseconds > 0)
         run.given.set("npu_clock", Value::assumedClock(std::round(cycles / microseconds) * 1e6));

@@ -1,4 +1,7 @@
-#include "core/readers/log_import.h"
+#include "core/accelerators/tidl/tool_output.h"
+
+#include "core/accelerators/tidl/state.h"
+#include "core/session/run_import.h"
 
 namespace npuscope {
 
@@ -9,7 +12,7 @@ void importTidlLog(const std::string& name, const NextPiece& next, RunImport& in
     into.add(Event("pass", {{"kind", "log"}, {"events", Json::Array{}}}));
     for (Event piece("log_text"); next(piece.payload);)
         into.add(piece);
-    if (const auto& read = into.run.passes.back().tidl; read.tables.empty() && read.complaints.empty())
+    if (const auto& read = tidlState(into.run).passes.back().text; read.tables.empty() && read.complaints.empty())
         throw BadInput("no-layer-table", name + " is the output of TI's runtime, but has no table of layer cycles.",
                        "Run the model on the board with debug_level=1, and save its standard output.");
     into.add(endEvent());

@@ -79,8 +79,7 @@ std::optional<Advice> floatConversion(const Results& models, const std::optional
     std::vector<std::string> parts;
     for (const auto& result : models) {
         const auto time = conversionTime(*result);
-        if (!result->accelerator.starts_with("ethos") || !result->model
-            || (time / result->headlineTime()).orZero() < 0.03
+        if (!result->npu.takesOnlyIntegers || !result->model || (time / result->headlineTime()).orZero() < 0.03
             || (std::ranges::none_of(result->model->inputs, isFloat)
                 && std::ranges::none_of(result->model->outputs, isFloat)))
             continue;

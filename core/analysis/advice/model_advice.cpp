@@ -1,4 +1,3 @@
-#include "core/accelerators/ethos/counters.h"
 #include "core/analysis/advice/advice.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/text/layer_name.h"
@@ -44,17 +43,14 @@ public:
     {
         const auto onCpu = layersWhere(
             [](const Layer& layer) { return layer.placement == Placement::Cpu && !layer.type.ends_with("QUANTIZE"); });
-        constexpr auto remedy =
-            "Replace those operators with ones that the compiler takes; the Vela view has its reasons.";
-        if (m_result.placement == Placement::Cpu && (m_result.board.hasEthosU || m_result.board.ti)
-            && m_result.settings.useNpu && m_result.headlineTime())
+        if (m_result.placement == Placement::Cpu && m_result.board.npu && m_result.settings.useNpu
+            && m_result.headlineTime())
             add("cpu-fallback", "runs on the CPU alone",
                 "The board's accelerator took none of it, and it takes " + briefTime(m_result.headlineTime()) + ".",
                 "Quantise it to 8 bits and compile it for this board.", m_result.headlineTime(), "overview");
         else if (m_result.placement == Placement::Npu && onCpu.share.orZero() >= 10)
-            add("cpu-fallback", "falls back to the CPU", onCpu.describe(),
-                m_result.board.ti ? "Replace those operators, so that the whole graph becomes one subgraph." : remedy,
-                onCpu.time, "layers");
+            add("cpu-fallback", "falls back to the CPU", onCpu.describe(), m_result.npu.fallbackRemedy, onCpu.time,
+                "layers");
         if (const auto copies = m_metrics["copy_in_time"] + m_metrics["copy_out_time"];
             (copies / m_result.headlineTime()).orZero() >= 0.1)
             add("costly-copies", "spends time copying tensors",
@@ -67,13 +63,13 @@ public:
     {
         if (m_result.finding("counters-inconsistent"))
             return;
-        const auto ddrBound = layersWhere([](const Layer& layer) { return judgeLimit(layer.metrics) == "DDR-bound"; });
+        const auto ddrBound = layersWhere([](const Layer& layer) { return layer.limit == Limit::Ddr; });
         const auto underUsed = layersWhere([](const Layer& layer) {
             return layer.metrics["mac_count"].orZero() > 0 && layer.metrics["mac_utilization"]
-                && *layer.metrics["mac_utilization"] < 10 && judgeLimit(layer.metrics) != "DDR-bound";
+                && *layer.metrics["mac_utilization"] < 10 && layer.limit != Limit::Ddr;
         });
         const auto& use = m_metrics["mac_utilization"];
-        if (m_result.limit == "compute-bound")
+        if (m_result.limit == Limit::Compute)
             add("compute-bound", "is compute-bound", fmt::format("It uses {} of the NPU's MACs.", briefShare(use)),
                 "Only fewer MACs will help: a smaller input, or fewer channels.", {}, "efficiency");
         else if (use && *use < 20)
@@ -86,7 +82,7 @@ public:
                 "Thin and depthwise layers leave MACs idle. Try fewer, wider layers with channel counts that are "
                 "multiples of 16.",
                 underUsed.time, underUsed.names.empty() ? "efficiency" : "layers");
-        if (ddrBound.share.orZero() >= 10 || m_result.limit == "DDR-bound")
+        if (ddrBound.share.orZero() >= 10 || m_result.limit == Limit::Ddr)
             add("ddr-bound", ddrBound.names.empty() ? "is DDR-bound" : "has DDR-bound layers",
                 ddrBound.names.empty()
                     ? "It uses " + briefShare(m_metrics["ddr_utilization"]) + " of the DDR's bandwidth."
@@ -101,10 +97,8 @@ public:
         std::size_t taken = 0;
         const auto top = layersWhere([&](const Layer&) { return taken++ < few; });
         if (taken >= 3 * few && top.share.orZero() >= 30)
-            add("heavy-layers", "is dominated by three layers", top.describe(),
-                m_result.board.ti ? "Look at these first: a smaller input, 8 bits in place of 16, or fewer channels."
-                                  : "Look at these first: a smaller input, a larger stride, or fewer channels.",
-                top.time, "layers");
+            add("heavy-layers", "is dominated by three layers", top.describe(), m_result.npu.heavyLayerRemedy, top.time,
+                "layers");
     }
 
     void judgeSteadiness()
@@ -127,7 +121,8 @@ public:
         if (!m_metrics["total_cycles"] || !m_metrics["npu_total_cycles"])
             return;
         if (const auto& error = m_metrics["estimate_error"]; error && std::abs(*error) >= 10)
-            add("estimate-off", fmt::format("is {} than Vela estimates", *error > 0 ? "faster" : "slower"),
+            add("estimate-off",
+                fmt::format("is {} than {} estimates", *error > 0 ? "faster" : "slower", m_result.estimatorName),
                 fmt::format("The estimate is {} cycles, and the measurement {}.",
                             formatNumber(*m_metrics["total_cycles"]), formatNumber(*m_metrics["npu_total_cycles"])),
                 "Use estimates to rank variants, and the board for the final figure.", {}, "vela");
@@ -153,7 +148,7 @@ private:
     }
 
     /// The title continues the model's name.
-    void add(const char* id, const std::string& title, const std::string& evidence, const char* nextStep,
+    void add(const char* id, const std::string& title, const std::string& evidence, const std::string& nextStep,
              const Value& timePerCall, const char* view)
     {
         list.push_back({id, m_result.name + " " + title, std::string(trimmed(evidence)), nextStep,

@@ -155,9 +155,7 @@ void addLaunchFindings(Result& result, const Run& run)
     const bool isExplained = result.pipeline && std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
     if (done.has("folder_error") || done.has("start_error")) {
         std::erase_if(findings, [](const Finding& finding) { return finding.id == "no-tracer"; });
-        const char* program = launch.kind == Launch::Kind::Application ? "The command"
-            : launch.kind == Launch::Kind::Pipeline                    ? "gst-launch-1.0"
-                                                                       : "TI's app_edgeai.py";
+        const char* program = launch.kind == Launch::Kind::Pipeline ? "gst-launch-1.0" : "The command";
         fail("cannot-start",
              done.has("start_error")
                  ? fmt::format("{} cannot be started on the board: {}. Check that it is installed there.", program,

@@ -12,7 +12,7 @@ namespace {
 
 /// Something about a run that bears on its speed. The text is empty where it is unknown or does not apply.
 struct Condition {
-    const char* name;
+    std::string name;
     std::string text;
 };
 
@@ -27,22 +27,13 @@ std::string dimensionsText(const RunSettings& settings)
     return settings.dimensions.empty() ? "default" : describeDimensions(settings.dimensions);
 }
 
-std::string velaText(const VelaSettings& vela)
-{
-    return joined({vela.usesRegor ? "Regor" : "Python core", vela.optimisesForSize ? "for size" : "for performance",
-                   vela.cacheBytes > 0 ? formatBytes(vela.cacheBytes) + " of SRAM" : ""},
-                  ", ");
-}
-
-/// The same conditions in the same order for every run.
 std::vector<Condition> conditionsOf(const Result& result)
 {
     const auto& settings = result.settings;
     const bool isTimed = static_cast<bool>(comparedTime(result));
     const bool ran = result.source == RunSource::Board;
-    const bool isCompiled = result.accelerator.starts_with("ethos") && (ran || result.source == RunSource::Estimate);
     const auto when = [](bool applies, std::string_view text) { return std::string(applies ? text : ""); };
-    return {
+    std::vector<Condition> conditions{
         {"Origin", when(isTimed, originName(comparedTime(result).origin()))},
         {"Kind of time", when(isTimed, comparedTimeName(result))},
         {"Board", result.target},
@@ -60,9 +51,10 @@ std::vector<Condition> conditionsOf(const Result& result)
         {"Dynamic size", when(ran, dimensionsText(settings))},
         {"Graph optimisation",
          when(ran, settings.optimisationLevel ? std::to_string(*settings.optimisationLevel) : "auto")},
-        {"Vela version", result.model ? result.model->velaVersion : ""},
-        {"Vela set-up", when(isCompiled, velaText(settings.vela))},
     };
+    for (const auto& [name, text] : result.compilation)
+        conditions.push_back({name, text});
+    return conditions;
 }
 
 void addFlaws(std::vector<std::string>& warnings, const Result& result, const char* role)
@@ -89,11 +81,11 @@ bool followOnePace(const Result& baseline, const Result& candidate)
 std::vector<std::string> comparisonWarnings(const Result& baseline, const Result& candidate)
 {
     std::vector<std::string> warnings;
-    const auto before = conditionsOf(baseline);
     const auto after = conditionsOf(candidate);
-    for (std::size_t i = 0; i < before.size(); ++i) {
-        if (!before[i].text.empty() && !after[i].text.empty() && before[i].text != after[i].text)
-            warnings.push_back(fmt::format("{} differs: {} → {}.", before[i].name, before[i].text, after[i].text));
+    for (const auto& [name, before] : conditionsOf(baseline)) {
+        const auto other = std::ranges::find(after, name, &Condition::name);
+        if (other != after.end() && !before.empty() && !other->text.empty() && before != other->text)
+            warnings.push_back(fmt::format("{} differs: {} → {}.", name, before, other->text));
     }
     constexpr double notablePercent = 10;
     if (const double percent = followOnePace(baseline, candidate)

@@ -2,16 +2,23 @@
 
 #include "core/run/run.h"
 
+#include <span>
+
 namespace npuscope {
+
+/// Something that a runtime prints when it fails, and what it means.
+struct KnownMessage {
+    std::string_view text;
+    const char* code;
+    const char* cause;
+    const char* remedy;
+};
+
+/// The first of `messages` that the log holds.
+std::optional<Problem> findKnownMessage(std::string_view log, std::span<const KnownMessage> messages);
 
 /// Why a pass failed, from the agent's report and the vendor's own words; nothing if it did not.
 std::optional<Problem> diagnose(const Pass& pass);
-
-/// Why a compiled model cannot run on an i.MX 93's NPU, as far as the file shows.
-std::optional<Problem> findIncompatibility(const ModelInfo& model);
-
-/// Why Vela gave the NPU no operator at all.
-Problem nothingForTheNpu(const std::string& model, const std::vector<CpuOperator>& operators);
 
 /// "an abort", "a segmentation fault" and so on.
 std::string signalName(int number);

@@ -1,7 +1,7 @@
 #include "core/analysis/model/layer_builder.h"
 
-#include "core/accelerators/ethos/npu_layers.h"
 #include "core/analysis/model/layer_tree.h"
+#include "core/analysis/model/utilization.h"
 
 namespace npuscope {
 
@@ -23,12 +23,13 @@ int LayerBuilder::add(Layer layer, Layer::Level level, int parent)
     if (layer.metrics.find("op_cycles")) {
         layer.placement = Placement::Npu;
         layer.metrics.set("time", layer.metrics["op_cycles"] * m_millisecondsPerCycle);
-        addLayerUtilization(layer.metrics, m_result.metrics["macs_per_cycle"].asConversionFactor());
+        addLayerUtilization(layer.metrics, m_result.metrics["macs_per_cycle"], m_result.npu);
     }
     if (const auto excess = layer.metrics["estimated_cycles"] - layer.metrics["op_cycles"]) {
         layer.metrics.set("estimate_excess", excess);
         layer.metrics.set("estimate_error", excess / layer.metrics["op_cycles"] * 100);
     }
+    layer.limit = judgeLimit(layer.metrics, m_result.npu);
     m_layers.push_back(std::move(layer));
     return static_cast<int>(m_layers.size()) - 1;
 }

@@ -1,6 +1,5 @@
 #include "core/analysis/model/layer_tree.h"
 
-#include "core/accelerators/ethos/npu_layers.h"
 #include "core/analysis/model/layer_builder.h"
 #include "core/analysis/model/nodes.h"
 #include "core/text/numbers.h"
@@ -87,9 +86,10 @@ public:
     {
         Value cycles = 0;
         for (std::size_t index = 0; index < partitions.size(); ++index) {
-            const int node = add(
-                {.name = "NPU partition " + std::to_string(index + 1), .type = "ethos-u", .placement = Placement::Npu},
-                Level::Node, 0);
+            const int node = add({.name = "NPU partition " + std::to_string(index + 1),
+                                  .type = m_result.npu.nodeType,
+                                  .placement = Placement::Npu},
+                                 Level::Node, 0);
             const auto own = open(node, {&partitions[index]});
             m_layers[node].metrics.set("time", own * millisecondsPerCycle());
             cycles = cycles + own;
@@ -123,11 +123,8 @@ std::vector<OpenedPartition> givenPartitions(const Result& result, const Run& ru
 
 } // namespace
 
-void addLayers(Result& result, const Run& run)
+void addLayers(Result& result, const Run& run, std::vector<OpenedPartition> partitions)
 {
-    const auto program = readProgram(result, run);
-    auto partitions =
-        run.source == RunSource::Estimate ? estimatedPartitions(run, program) : tracedPartitions(result, run, program);
     if (partitions.empty())
         partitions = givenPartitions(result, run);
     const auto timed = timeNodes(run);

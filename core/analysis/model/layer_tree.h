@@ -4,8 +4,21 @@
 
 namespace npuscope {
 
-/// Fills `result.layers`, with each part's share of the model.
-void addLayers(Result& result, const Run& run);
+/// A layer of one NPU partition, with its operations. Both have cycles but no times yet.
+struct NpuLayer {
+    Layer layer;
+    std::vector<Layer> operations;
+};
+
+/// The inside of one NPU partition.
+struct OpenedPartition {
+    std::vector<NpuLayer> layers;
+    /// Cycles that belong to no layer.
+    Value setUpCycles = 0;
+};
+
+/// Fills `result.layers`, with each part's share of the model. Without `partitions`, another tool's layers are used.
+void addLayers(Result& result, const Run& run, std::vector<OpenedPartition> partitions);
 
 /// What the parts' sizes are in: `time`, or `op_cycles` where there is no clock to give times.
 const char* sizeMetric(const std::vector<Layer>& layers);

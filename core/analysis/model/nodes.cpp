@@ -27,7 +27,14 @@ std::vector<int> takeReadyOperators(const ModelInfo& model, std::set<int>& unrep
     return taken;
 }
 
-TimedNodes profiledNodes(const OrtProfile& profile)
+/// The runtime's name for a delegate's node says less than the type of the compiled operators in it.
+std::string typeOfPartition(const ModelInfo& model, const NodeTotal& node)
+{
+    const int compiled = model.isCompiled() ? model.partitions.front().node : -1;
+    return compiled >= 0 && std::cmp_less(compiled, model.nodes.size()) ? model.nodes[compiled].type : node.name;
+}
+
+TimedNodes profiledNodes(const NodeProfile& profile)
 {
     TimedNodes timed{.total = mean(profile.runMilliseconds)};
     for (const auto& node : profile.nodes) {
@@ -81,7 +88,7 @@ TimedNodes timeNodes(const Run& run)
         } else {
             operators = takeReadyOperators(model, unreported, finished);
             layer.name = "NPU partition " + std::to_string(++partitions);
-            layer.type = model.isCompiled() ? "ethos-u" : node.name;
+            layer.type = typeOfPartition(model, node);
             layer.detail = operators.size() > 1 ? formatCounted(operators.size(), "operator") : "";
             layer.placement = Placement::Npu;
         }

@@ -15,8 +15,8 @@ Check checkRatio(const Result& result, std::string name, const Value& part, cons
                  double most, const char* unit)
 {
     const auto ratio = part / whole;
-    if (!result.board.hasEthosU)
-        return {std::move(name), Check::Verdict::Skipped, "there is no Ethos-U here"};
+    if (!result.board.npu || !result.board.npu->counters)
+        return {std::move(name), Check::Verdict::Skipped, "there is no NPU with such counters here"};
     if (!ratio)
         return {std::move(name), Check::Verdict::Failed, ratio.reason()};
     return {std::move(name), *ratio >= least && *ratio <= most ? Check::Verdict::Passed : Check::Verdict::Failed,

@@ -30,6 +30,11 @@ Metrics metricsOf(const std::map<std::string, double>& numbers)
     return metrics;
 }
 
+std::string limitOnImx93(const Metrics& metrics)
+{
+    return limitName(judgeLimit(metrics, imx93().npu));
+}
+
 } // namespace
 
 class TestAnalysis : public QObject {
@@ -119,16 +124,16 @@ private slots:
 
     void theLimitIsNeverJudgedFromTheRatio()
     {
-        CHECK_TEXT(judgeLimit(metricsOf({{"axi_read_ratio", 9}})), "");
+        CHECK_TEXT(limitOnImx93(metricsOf({{"axi_read_ratio", 9}})), "");
         CHECK_TEXT(
-            judgeLimit(metricsOf(
+            limitOnImx93(metricsOf(
                 {{"axi_read_ratio", 9}, {"mac_utilization", 9}, {"ddr_utilization", 85}, {"sram_utilization", 20}})),
             "DDR-bound");
         CHECK_TEXT(
-            judgeLimit(metricsOf(
+            limitOnImx93(metricsOf(
                 {{"axi_read_ratio", 0.1}, {"mac_utilization", 70}, {"ddr_utilization", 30}, {"sram_utilization", 2}})),
             "compute-bound");
-        CHECK_TEXT(judgeLimit(metricsOf({{"mac_utilization", 9}, {"ddr_utilization", 20}, {"sram_utilization", 20}})),
+        CHECK_TEXT(limitOnImx93(metricsOf({{"mac_utilization", 9}, {"ddr_utilization", 20}, {"sram_utilization", 20}})),
                    "under-used");
     }
 
@@ -154,4 +159,6 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestAnalysis)
+#include "core/accelerators/ethos/chip.h"
+#include "core/analysis/model/utilization.h"
 #include "tst_analysis.moc"

@@ -1,5 +1,5 @@
 #include "core/figures/comparison_figures.h"
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "core/writers/deck.h"
 #include "tests/support/timed_run.h"
 

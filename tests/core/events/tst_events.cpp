@@ -1,6 +1,6 @@
 #include "core/events/limits.h"
 #include "core/events/sha256.h"
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "core/store/workspace.h"
 #include "tests/support/support.h"
 

@@ -144,4 +144,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestModels)
+#include "core/accelerators/accelerator.h"
 #include "tst_models.moc"

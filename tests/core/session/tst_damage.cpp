@@ -1,7 +1,7 @@
 #include "core/events/limits.h"
+#include "core/session/output_guard.h"
 #include "core/session/replay.h"
-#include "core/store/output_guard.h"
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "tests/support/support.h"
 
 #include <fcntl.h>

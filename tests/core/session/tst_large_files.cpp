@@ -1,6 +1,6 @@
 #include "core/session/log_file.h"
 #include "core/session/open_path.h"
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 #include "core/store/workspace.h"
 #include "core/text/input_text.h"
 #include "core/writers/report.h"
@@ -61,13 +61,18 @@ std::string joinedPieces(const Path& path, std::size_t pieceBytes)
     return text;
 }
 
+const Importer* importerCalled(const std::string& id)
+{
+    return &*std::ranges::find(importers(), id, &Importer::id);
+}
+
 Run importInPieces(const Path& path, const LogRequest& request)
 {
     InputFile file(path);
     auto log = importLogFile(file, request);
     if (!log)
         throw std::runtime_error("The log was not read in pieces.");
-    return log->runFile.empty() ? log->run : readRunFile(log->runFile);
+    return log->runFile.empty() ? std::move(log->run) : readRunFile(log->runFile);
 }
 
 std::string repeated(int count, const std::function<std::string(int)>& part)
@@ -119,9 +124,10 @@ private slots:
                             "INFO: EthosuDelegate: 2 nodes delegated out of 4 nodes with 1 partitions.\n"
             + repeated(5, [](int number) { return delegateTrace(number, 3); }) + "Ethos_u PMUs : [ 1 x ]\n";
         const auto tables = repeated(3, [](int number) { return tidlTable(number, 2) + "Sub Graph Stats 1 20 3\n"; });
-        for (const auto& [kind, text] : {std::pair{LogKind::Delegate, traces}, {LogKind::Tidl, tables}}) {
-            const auto clean =
-                fold(kind == LogKind::Tidl ? importTidlLog("log", text) : importDelegateLog("log", text, ""));
+        for (const auto& [kind, text] :
+             {std::pair{importerCalled("delegate_counts"), traces}, {importerCalled("tidl_log"), tables}}) {
+            const auto whole = kind->import({"log", text}).at(0);
+            const auto clean = fold(whole);
             QCOMPARE(numberOf(analyse(clean)->metrics, "samples"), 2.0);
             QVERIFY(!analyse(clean)->layers.empty());
             const auto figuresOf = [](Run run) {
@@ -131,8 +137,9 @@ private slots:
             for (const auto& bytes : savedForms(text)) {
                 const auto file = folder.write("log", bytes);
                 for (const std::size_t size : {1, 2, 3, 7, 50, 333, 100'000})
-                    CHECK_TEXT(figuresOf(importInPieces(file, {kind, "log", "", {}, size})), figuresOf(clean));
-                CHECK_TEXT(figuresOf(importInPieces(file, {kind, "log", "", folder / "runs", 1})), figuresOf(clean));
+                    CHECK_TEXT(figuresOf(importInPieces(file, {kind, "log", "", {}, size})), figuresOf(fold(whole)));
+                CHECK_TEXT(figuresOf(importInPieces(file, {kind, "log", "", folder / "runs", 1})),
+                           figuresOf(fold(whole)));
             }
         }
     }
@@ -143,7 +150,9 @@ private slots:
         const auto text = delegateTrace(0, 2) + delegateTrace(1, 2);
         for (auto length = text.size() / 3; length <= text.size(); ++length) {
             const auto cut = text.substr(0, length);
-            CHECK_TEXT(reportOf(importInPieces(folder.write("log", cut), {.name = "log", .pieceBytes = 5})),
+            CHECK_TEXT(reportOf(importInPieces(
+                           folder.write("log", cut),
+                           {.importer = importerCalled("delegate_counts"), .name = "log", .pieceBytes = 5})),
                        reportOf(fold(importDelegateLog("log", cut, ""))));
         }
     }
@@ -154,7 +163,7 @@ private slots:
         const auto jsonOf = [](const std::string& log) {
             auto run = fold(importDelegateLog("log", log, ""));
             run.passes.at(0).log.clear();
-            return reportOf(run);
+            return reportOf(std::move(run));
         };
         CHECK_TEXT(jsonOf(withEachLine(text, "app: ", " \n")), jsonOf(text));
     }
@@ -288,4 +297,6 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestLargeFiles)
+#include "core/accelerators/ethos/tool_output.h"
+#include "core/session/importers.h"
 #include "tst_large_files.moc"

@@ -79,7 +79,7 @@ private slots:
         CHECK_TEXT(probe.board.describeRelease(), "SDK 11.0.0");
         QCOMPARE(*probe.board.npuClockHz, 850e6);
         QVERIFY(!probe.board.npuClockHz.restsOnAssumedClock());
-        CHECK_TEXT(probe.runtime.tidlAbi, "struct");
+        CHECK_TEXT(probe.runtime.providerAbi, "struct");
         QCOMPARE(probe.obstacles.size(), 1U);
         CHECK_CONTAINS(probe.obstacles[0].cause, "edgeai-gui-app (process 812)");
         const auto models = board.findModels();

@@ -4,9 +4,9 @@
 #include "core/figures/efficiency_figures.h"
 #include "core/session/open_path.h"
 #include "core/text/shell_words.h"
-#include "remote/jobs/backends/ethos/estimate_job.h"
 #include "remote/jobs/backends/ethos/vela.h"
 #include "remote/jobs/backends/ethos/vela_cache.h"
+#include "remote/jobs/estimate_job.h"
 #include "tests/boards/npu_model.h"
 #include "tests/support/large_models.h"
 #include "tests/support/rig.h"
@@ -53,7 +53,7 @@ using Ranking = std::vector<std::pair<double, std::string>>;
 Ranking trueLayers(const Run& run)
 {
     const auto streams = decodeStreams(*run.model);
-    const auto map = mapLayers(streams, run.compilation);
+    const auto map = mapLayers(streams, ethosState(run).compilation);
     Ranking layers;
     for (const auto& layer : map.layers)
         layers.emplace_back(0, layer.name);
@@ -110,13 +110,13 @@ private slots:
 
         // The decoder against Vela's own figures for this fresh compilation.
         double convolutionMacs = 0;
-        for (const auto& row : run.compilation.estimates.rows)
+        for (const auto& row : ethosState(run).compilation.estimates.rows)
             convolutionMacs += contains(row.type, "Conv") ? row.macs : 0;
         QCOMPARE(numberOf(result->metrics, "mac_count"), convolutionMacs);
         QCOMPARE(numberOf(result->metrics, "sram_usage"), numberOf(result->metrics, "sram_memory_used"));
         for (const auto index : leafLayers(result->layers)) {
             const auto& layer = result->layers[index];
-            QVERIFY2(std::ranges::count(run.compilation.original->nodes, layer.name, &NodeInfo::name) == 1
+            QVERIFY2(std::ranges::count(ethosState(run).compilation.original->nodes, layer.name, &NodeInfo::name) == 1
                          || layer.name.ends_with("added by Vela"),
                      layer.name.c_str());
         }
@@ -393,4 +393,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestVela)
+#include "core/accelerators/ethos/state.h"
 #include "tst_vela.moc"

@@ -1,9 +1,9 @@
 #include "remote/jobs/backends/ethos/vela.h"
 
+#include "core/accelerators/ethos/board_facts.h"
 #include "core/accelerators/ethos/chip.h"
 #include "core/events/sha256.h"
 #include "core/model/tflite_reader.h"
-#include "core/readers/board_facts.h"
 #include "core/text/strings.h"
 #include "remote/jobs/backends/ethos/vela_cache.h"
 #include "remote/jobs/local_tools.h"
@@ -28,19 +28,24 @@ struct ShellOutcome {
 };
 
 /// Where Vela runs. On this computer it runs under an agent too, so that there is one way to start, watch and stop it.
-class Site {
+class VelaHost {
 public:
-    Site(Board& board, const VelaSettings& settings, const JobContext& context)
+    VelaHost(Board& board, const VelaSettings& settings, const JobContext& context)
         : m_board(board)
         , m_context(context)
     {
         const auto& choice = settings.program;
-        const auto info = choice == "auto" || choice == "board" ? readBoardFacts(board.readFacts()) : BoardInfo{};
-        m_isOnBoard = !info.vela.empty() && (choice == "board" || info.hasEthosU);
-        if (choice == "board" && !m_isOnBoard)
+        if (choice == "auto" || choice == "board") {
+            const auto facts = board.readFacts();
+            program = velaOnBoard(facts);
+            m_isOnBoard = !program.empty() && (choice == "board" || hasEthosU(facts));
+        }
+        if (m_isOnBoard)
+            ranOn = joined({board.info().soc, board.info().bsp}, " ");
+        else if (choice == "board")
             throw Failure("no-vela", "The board has no vela on its PATH.", "Use the bundled Vela instead.");
-        program = m_isOnBoard ? info.vela : choice == "auto" || choice == "bundled" ? localVela() : choice;
-        ranOn = m_isOnBoard ? joined({info.soc, info.bsp}, " ") : "";
+        else
+            program = choice == "auto" || choice == "bundled" ? localVela() : choice;
     }
 
     std::string program;
@@ -70,7 +75,7 @@ public:
 
     std::string version()
     {
-        auto& known = m_board.velaVersions[ranOn + program];
+        auto& known = m_board.programVersions[ranOn + program];
         if (!known.empty())
             return known;
         requireLocalTool(program);
@@ -99,7 +104,7 @@ std::string optionsFor(const VelaSettings& settings)
     const auto& chip = imx93();
     return fmt::format("--accelerator-config {} --system-config Ethos_U65_High_End --memory-mode Dedicated_Sram "
                        "--arena-cache-size {} --optimise {} --enable-debug-db --verbose-performance",
-                       chip.accelerator, settings.cacheBytes > 0 ? settings.cacheBytes : chip.sramBytes,
+                       chip.npu.id, settings.cacheBytes > 0 ? settings.cacheBytes : chip.sramBytes,
                        settings.optimisesForSize ? "Size" : "Performance");
 }
 
@@ -130,7 +135,9 @@ Failure compilationFailure(const ShellOutcome& outcome, const std::string& versi
     // Vela states a fatal error on a line of its own; Python ends a traceback with one.
     const auto printed = lines(trimmed(outcome.output));
     const auto error = std::ranges::find_if(printed, [](std::string_view line) { return line.starts_with("Error"); });
-    const auto quote = printed.empty() ? "" : error == printed.end() ? printed.back() : *error;
+    std::string_view quote;
+    if (!printed.empty())
+        quote = error == printed.end() ? printed.back() : *error;
     return {"vela-failed",
             fmt::format("Vela {} failed to compile {}{}", version, fileName,
                         quote.empty() ? "; it was ended, perhaps for lack of memory."
@@ -138,15 +145,15 @@ Failure compilationFailure(const ShellOutcome& outcome, const std::string& versi
             "Try the other core or another Vela, or measure the model on the CPU."};
 }
 
-Compiled runVela(Site& site, std::string_view bytes, const ModelInfo& original, const VelaSettings& settings,
+Compiled runVela(VelaHost& host, std::string_view bytes, const ModelInfo& original, const VelaSettings& settings,
                  const JobContext& context)
 {
-    auto& agent = site.agent();
+    auto& agent = host.agent();
     const auto model = agent.upload(bytes, original.hash, original.fileName, context);
     const auto folder = agent.call(Event("work_folder"))["path"].text();
-    context.onProgress({fmt::format("Compiling {} with Vela {}{}", original.fileName, site.version(),
-                                    site.ranOn.empty() ? "" : " on the board")});
-    const auto outcome = site.run(compileScript(site.program, model, folder, settings));
+    context.onProgress({fmt::format("Compiling {} with Vela {}{}", original.fileName, host.version(),
+                                    host.ranOn.empty() ? "" : " on the board")});
+    const auto outcome = host.run(compileScript(host.program, model, folder, settings));
 
     Compiled compiled{.files = {.console = outcome.output}};
     if (outcome.status == 0 && !context.stop.stop_requested()) {
@@ -159,7 +166,7 @@ Compiled runVela(Site& site, std::string_view bytes, const ModelInfo& original, 
     agent.call(Event("shell", {{"script", "rm -rf " + shellQuoted(folder)}}));
     throwIfStopped(context.stop);
     if (outcome.status != 0)
-        throw compilationFailure(outcome, site.version(), original.fileName);
+        throw compilationFailure(outcome, host.version(), original.fileName);
     return compiled;
 }
 
@@ -168,20 +175,20 @@ Compiled runVela(Site& site, std::string_view bytes, const ModelInfo& original, 
 Compiled compile(Board& board, std::string_view bytes, const ModelInfo& original, const VelaSettings& settings,
                  const JobContext& context)
 {
-    Site site(board, settings, context);
-    const auto version = site.version();
+    VelaHost host(board, settings, context);
+    const auto version = host.version();
     const auto key =
-        sha256(joined({original.hash, version, site.ranOn, site.program, settings.usesRegor ? "regor" : "python",
+        sha256(joined({original.hash, version, host.ranOn, host.program, settings.usesRegor ? "regor" : "python",
                        optionsFor(settings), imx93().velaConfiguration},
                       "\n"));
     auto cached = readCachedCompilation(key);
-    auto compiled = cached ? std::move(*cached) : runVela(site, bytes, original, settings, context);
+    auto compiled = cached ? std::move(*cached) : runVela(host, bytes, original, settings, context);
 
     compiled.model = readTfLite(compiled.bytes, Path(original.fileName).stem().string() + "_vela.tflite");
     if (!cached)
         cacheCompilation(key, compiled);
     compiled.files.version = version;
-    compiled.files.ranOn = site.ranOn;
+    compiled.files.ranOn = host.ranOn;
     compiled.files.original = original;
     if (!compiled.model.isCompiled())
         compiled.files.debugDatabase.clear();

@@ -164,4 +164,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestDelegateLog)
+#include "core/accelerators/ethos/tool_output.h"
 #include "tst_delegate_log.moc"

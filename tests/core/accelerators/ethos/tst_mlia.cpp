@@ -109,7 +109,7 @@ private slots:
             QCOMPARE(numberOf(result->metrics, "total_cycles"), 123456.0);
             QCOMPARE(numberOf(result->metrics, "inference_time"), 207.0);
             QCOMPARE(numberOf(leaf(*result, 0).metrics, "op_cycles"), 1000.0);
-            CHECK_TEXT(result->accelerator, "ethos-u55-256");
+            CHECK_TEXT(result->npu.id, "ethos-u55-256");
         }
     }
 

@@ -150,4 +150,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestTrace)
+#include "core/accelerators/ethos/tool_output.h"
 #include "tst_qread.moc"

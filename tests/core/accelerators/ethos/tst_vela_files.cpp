@@ -75,7 +75,7 @@ private slots:
             const bool isFloat = result->name.ends_with("float32");
             CHECK_TEXT(findingIds(*result), isFloat ? "float-model" : "estimate-only");
             if (!isFloat && item.run.model)
-                QVERIFY2(!mapLayers(decodeStreams(*item.run.model), item.run.compilation).rows.empty(),
+                QVERIFY2(!mapLayers(decodeStreams(*item.run.model), ethosState(item.run).compilation).rows.empty(),
                          item.file.c_str());
         }
     }
@@ -93,7 +93,7 @@ private slots:
         REQUIRE_SHARED_DATA();
         const auto run = fold(importVelaOutput(velaFile("arm-4.5.0-size/vww_96_int8_summary_Ethos_U65_High_End.csv")));
         const auto streams = decodeStreams(*run.model);
-        const auto map = mapLayers(streams, run.compilation);
+        const auto map = mapLayers(streams, ethosState(run).compilation);
         auto owners = map.operations.at(0);
         QCOMPARE(owners.size(), 261U);
 
@@ -103,7 +103,8 @@ private slots:
         for (std::size_t index = 0; index < kernels.size(); ++index)
             decoded[owners[index]] += static_cast<double>(kernels[index].macs);
         for (std::size_t row = 0; row < map.rows.size(); ++row) {
-            if (const auto& estimate = run.compilation.estimates.rows[row]; contains(estimate.sourceType, "CONV_2D"))
+            if (const auto& estimate = ethosState(run).compilation.estimates.rows[row];
+                contains(estimate.sourceType, "CONV_2D"))
                 QCOMPARE(decoded[map.rows[row].layer], estimate.macs);
         }
         QVERIFY(std::unique(owners.begin(), owners.end()) - owners.begin() > 200);
@@ -186,4 +187,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestVelaFiles)
+#include "core/accelerators/ethos/state.h"
 #include "tst_vela_files.moc"

@@ -1,6 +1,6 @@
 #include "core/accelerators/tidl/model_folder.h"
 #include "core/analysis/model/layer_tree.h"
-#include "core/readers/import.h"
+#include "core/readers/importer.h"
 #include "core/run/run.h"
 #include "tests/support/support.h"
 
@@ -122,22 +122,22 @@ private slots:
     void findsTheModelAndItsArtifacts()
     {
         const auto listed =
-            describeModelFolder("m", {"artifacts/allowedNode.txt", "artifacts/a.svg", "model/a.onnx", "model/b.onnx"},
-                                "session:\n  model_path: [/pc/work/b.onnx]\n  artifacts_folder: /pc/work/artifacts\n  "
-                                "runtime_options:\n    onnxruntime:graph_optimization_level: 0\n");
+            describeTiFolder("m", {"artifacts/allowedNode.txt", "artifacts/a.svg", "model/a.onnx", "model/b.onnx"},
+                             "session:\n  model_path: [/pc/work/b.onnx]\n  artifacts_folder: /pc/work/artifacts\n  "
+                             "runtime_options:\n    onnxruntime:graph_optimization_level: 0\n");
         CHECK_TEXT(listed.model, "model/b.onnx");
         CHECK_TEXT(joined(listed.runtimeFiles, " "), "artifacts/allowedNode.txt");
         QCOMPARE(listed.optimisationLevel, 0);
-        const auto raw = describeModelFolder("m",
-                                             {"a.onnx", "s_tidl_net.bin", "tempDir/s.layer_info.txt",
-                                              "tempDir/s_calib.layer_info.txt", "tempDir/b.onnx"},
-                                             "");
+        const auto raw = describeTiFolder("m",
+                                          {"a.onnx", "s_tidl_net.bin", "tempDir/s.layer_info.txt",
+                                           "tempDir/s_calib.layer_info.txt", "tempDir/b.onnx"},
+                                          "");
         CHECK_TEXT(raw.artifacts.value_or(""), ".");
         CHECK_TEXT(joined(raw.descriptions, " "), "tempDir/s.layer_info.txt");
-        CHECK_TEXT(failureCode([] { describeModelFolder("m", {"allowedNode.txt"}, ""); }), "no-model-file");
-        CHECK_TEXT(failureCode([] { describeModelFolder("m", {"a.onnx"}, "session: {session_name: tvmdlr}"); }),
+        CHECK_TEXT(failureCode([] { describeTiFolder("m", {"allowedNode.txt"}, ""); }), "no-model-file");
+        CHECK_TEXT(failureCode([] { describeTiFolder("m", {"a.onnx"}, "session: {session_name: tvmdlr}"); }),
                    "tvm-model");
-        CHECK_TEXT(failureCode([] { describeModelFolder("m", {"a.onnx"}, "session: [\n"); }), "bad-param-yaml");
+        CHECK_TEXT(failureCode([] { describeTiFolder("m", {"a.onnx"}, "session: [\n"); }), "bad-param-yaml");
     }
 
     void warnsWhenOthersKeptTheBoardBusy()
@@ -155,4 +155,5 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestTidlFiles)
+#include "core/accelerators/tidl/tool_output.h"
 #include "tst_tidl_files.moc"

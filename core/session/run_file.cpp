@@ -1,4 +1,4 @@
-#include "core/store/run_file.h"
+#include "core/session/run_file.h"
 
 #include "core/events/limits.h"
 #include "core/session/stored_run.h"

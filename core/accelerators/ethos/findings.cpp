@@ -1,0 +1,116 @@
+#include "core/accelerators/ethos/findings.h"
+
+#include "core/accelerators/ethos/state.h"
+#include "core/text/numbers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace npuscope {
+namespace {
+
+void addClockCaveat(Result& result, const Run& run)
+{
+    const auto& time = result.metrics["npu_time"];
+    if (!time || !time.restsOnAssumedClock() || run.source == RunSource::Estimate)
+        return;
+    result.findings.push_back(
+        {"clock-assumed", Severity::Info,
+         fmt::format("The NPU's clock is assumed to be {}; at 800 MHz instead of 1 GHz, NPU times are 25 % longer. {}",
+                     formatFrequency(result.metrics["npu_clock"].orZero()),
+                     run.source == RunSource::Board ? "Mount debugfs and log in as root to have it read."
+                                                    : "State it if you know it (in the window, or with --clock-hz).")});
+}
+
+void addLogCaveats(Result& result, const Run& run)
+{
+    const auto& passes = ethosState(run).passes;
+    if (run.source != RunSource::Log || passes.empty() || passes[0].inferences.empty())
+        return;
+    const auto& pass = passes[0];
+    if (const auto operators = pass.inferences[0].size(); operators > 1 && !run.model) {
+        result.findings.push_back(
+            {"operators-summed", Severity::Info,
+             fmt::format("The log's {0} delegated nodes were taken to be {0} NPU operators, and every {0} readings "
+                         "added up as one inference. Give the compiled model (--layer-info) to be sure.",
+                         operators)});
+    }
+    if (const double spread = cycleSpread(pass.inferences); spread > 1.25) {
+        result.findings.push_back(
+            {"counts-vary", Severity::Warning,
+             fmt::format("The cycle counts differ by a factor of {}, far more than one model's do. The log may mix "
+                         "several models or NPU operators, and then its means say nothing.",
+                         formatBrief(spread))});
+    }
+}
+
+void addEstimateCaveats(Result& result, const Run& run)
+{
+    const auto& metrics = result.metrics;
+    if (const auto& error = metrics["estimate_error"]; error && metrics["total_cycles"]) {
+        result.findings.push_back({"estimate-compared", Severity::Info,
+                                   fmt::format("{}{} estimates {} cycles, {} % {} the measurement.", result.estimator,
+                                               ethosState(run).compilation.ranOn.empty() ? "" : " on the board",
+                                               formatNumber(*metrics["total_cycles"]), formatNumber(std::abs(*error)),
+                                               *error < 0 ? "below" : "above")});
+    } else if (run.source == RunSource::Estimate && metrics["total_cycles"]) {
+        result.findings.push_back(
+            {"estimate-only", Severity::Info,
+             fmt::format("Estimated by {} for the NPU alone, without CPU operators and the driver. Against published "
+                         "board figures, such estimates have run 14 to 72 % high.",
+                         result.estimator)});
+    }
+}
+
+void warnIfUnchecked(Result& result, const Run& run)
+{
+    const bool ranOnNpu =
+        run.source == RunSource::Board && run.model && run.model->isCompiled() && result.headlineTime();
+    const bool hasCounts =
+        std::ranges::any_of(ethosState(run).passes, [](const EthosPass& pass) { return !pass.inferences.empty(); });
+    if (ranOnNpu && !hasCounts && result.status != RunStatus::Running) {
+        result.findings.push_back(
+            {"npu-unchecked", Severity::Warning,
+             "No NPU counts arrived, so it could not be confirmed that the NPU did the work: the delegate reports "
+             "success even when it fails. Run the model again to the end."});
+    }
+}
+
+} // namespace
+
+std::optional<Finding> judgeNpuHealth(const NpuHealth& health, RunSource source)
+{
+    const auto share = [&](std::size_t count) {
+        return fmt::format("{} of {}", count, formatCounted(health.inferences, "inference"));
+    };
+    constexpr auto remedy = "Check dmesg, and compile the model with the board's own Vela.";
+    if (health.zeroed > 0)
+        return Finding{"npu-error", Severity::Error,
+                       fmt::format("The NPU failed although the delegate reported success: {} counted no cycles. {}",
+                                   share(health.zeroed), remedy)};
+    if (health.stale == 0)
+        return std::nullopt;
+    if (source == RunSource::Board)
+        return Finding{
+            "npu-error", Severity::Error,
+            fmt::format("The NPU failed although the delegate reported success: {} only repeated earlier counts. {}",
+                        share(health.stale), remedy)};
+    return Finding{"counts-repeat", Severity::Warning,
+                   "Successive inferences have exactly the same counts. A real NPU varies a little; newer kernels "
+                   "repeat the last counts when it fails."};
+}
+
+void addEthosCaveats(Result& result, const Run& run)
+{
+    if (auto finding = checkCounterConsistency(result.metrics, run.source != RunSource::Board))
+        result.findings.push_back(std::move(*finding));
+    addClockCaveat(result, run);
+    std::ranges::copy(ethosState(run).advice, std::back_inserter(result.findings));
+    addLogCaveats(result, run);
+    addEstimateCaveats(result, run);
+    warnIfUnchecked(result, run);
+}
+
+} // namespace npuscope

@@ -1,0 +1,117 @@
+#include "core/accelerators/ethos/fold.h"
+
+#include "core/accelerators/ethos/mlia.h"
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+void foldVelaFile(EthosState& state, const Event& event)
+{
+    auto& compilation = state.compilation;
+    const auto kind = event["kind"].text();
+    if (kind == "summary") {
+        compilation.summary = readVelaSummary(event.payload);
+        state.npuId = compilation.summary->accelerator;
+    } else if (kind == "per_layer") {
+        compilation.estimates = readVelaRows(event.payload);
+    } else if (kind == "debug_database") {
+        compilation.database = readDebugDatabase(event.payload);
+    } else if (kind == "console") {
+        compilation.console = event.payload;
+    }
+}
+
+void foldDelegateText(EthosPass& pass, const Event& event)
+{
+    if (event.type == "log_text") {
+        // One piece of an imported log, which carries on from the piece before.
+        readDelegateText(event.payload, pass.delegate, pass.inferences);
+        pass.inferences.groupEvery(pass.delegate.operatorsPerInference());
+        pass.events = pass.delegate.events();
+    } else if (event.fields.has("operators")) {
+        // A whole imported log.
+        pass.delegate = {};
+        pass.inferences = {};
+        readDelegateText(event.payload, pass.delegate, pass.inferences);
+        pass.inferences.groupEvery(static_cast<std::size_t>(std::max(1, event["operators"].smallInteger())));
+    } else if (isTextOfTimedInference(event)) {
+        DelegateText own;
+        readDelegateText(event.payload, own, pass.inferences);
+        pass.inferences.endInference();
+    }
+}
+
+void groupLoggedReadings(EthosState& state, const ModelInfo& model)
+{
+    for (auto& pass : state.passes) {
+        if (pass.inferences.isLogged() && model.isCompiled())
+            pass.inferences.groupEvery(model.partitions.size());
+    }
+}
+
+bool isBenchmarkOutput(const Event& event)
+{
+    return event.type == "tool_output" && event["tool"].text() == "benchmark_model";
+}
+
+/// Reports and delegate logs name no accelerator where they mean the i.MX 93's.
+bool givesNpuFigures(const Event& event)
+{
+    return std::ranges::any_of(event["metrics"].items(),
+                               [](const Json& metric) { return metric["name"].text().starts_with("npu_"); });
+}
+
+} // namespace
+
+bool isEthosEvent(const Event& event)
+{
+    const auto& type = event.type;
+    if (type == "npuscope-run")
+        return event["counts_are_labelled"].flag();
+    if (type == "model")
+        return !event["partitions"].items().empty();
+    if (type == "pass")
+        return !event["events"].items().empty();
+    if (type == "given")
+        return givesNpuFigures(event);
+    if (type == "accelerator")
+        return !event["name"].text().empty();
+    if (type == "text" || isBenchmarkOutput(event))
+        return looksLikeDelegateText(event.payload);
+    return type == "vela" || type == "vela_file" || type == "mlia";
+}
+
+void foldEthosEvent(EthosState& state, Run& run, const Event& event)
+{
+    const auto& type = event.type;
+    if (type == "npuscope-run") {
+        state.countsAreLabelled = event["counts_are_labelled"].flag();
+    } else if (type == "pass") {
+        auto& pass = state.passes.emplace_back(EthosPass{.kind = run.passes.back().kind});
+        if (event.fields.has("events"))
+            pass.events = event["events"].smallIntegers();
+    } else if ((type == "text" || type == "log_text") && !run.passes.empty()) {
+        if (state.passes.empty())
+            state.passes.push_back({.kind = run.passes.back().kind, .events = std::vector<int>{}});
+        foldDelegateText(state.passes.back(), event);
+    } else if (type == "model") {
+        groupLoggedReadings(state, *run.model);
+    } else if (type == "vela") {
+        state.compilation = {.version = event["version"].text(), .ranOn = event["ran_on"].text()};
+    } else if (type == "vela_file") {
+        foldVelaFile(state, event);
+    } else if (type == "original_model") {
+        state.compilation.original = modelFromEvent(event);
+    } else if (type == "accelerator") {
+        state.npuId = event["name"].text();
+    } else if (type == "mlia") {
+        foldMlia(run, event);
+    } else if (isBenchmarkOutput(event)) {
+        if (const auto delegation = readDelegateText(event.payload).delegation)
+            run.runtime.delegate = delegation->delegatedNodes > 0 ? "Ethos-U" : "";
+    }
+}
+
+} // namespace npuscope

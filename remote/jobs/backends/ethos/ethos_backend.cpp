@@ -1,0 +1,147 @@
+#include "remote/jobs/backends/ethos/ethos_backend.h"
+
+#include "core/accelerators/ethos/board_facts.h"
+#include "core/accelerators/ethos/chip.h"
+#include "core/accelerators/ethos/failures.h"
+#include "core/accelerators/ethos/family.h"
+#include "core/accelerators/ethos/vela_folder.h"
+#include "core/accelerators/ethos/vela_output.h"
+#include "core/text/strings.h"
+#include "remote/jobs/backends/ethos/ethos_execution.h"
+#include "remote/jobs/backends/ethos/layer_names.h"
+#include "remote/jobs/backends/ethos/vela.h"
+#include "remote/jobs/backends/plain.h"
+
+namespace npuscope {
+namespace {
+
+/// Vela's files beside a compiled model name its layers, if they are from the same compilation.
+void adoptVelaFiles(Recorder& recorder, const Path& path, const ModelInfo& model)
+{
+    try {
+        if (const auto files = velaFilesBeside(path)) {
+            checkDatabaseFits(*files, model);
+            recorder.recordAll(toEvents(*files));
+        }
+    } catch (const BadInput& failure) {
+        const auto& [code, cause, remedy] = failure.problem();
+        recorder.record(noteEvent({code, "The files of Vela's beside the model were not used. " + cause, remedy}));
+    }
+}
+
+std::unique_ptr<Execution> prepareForCpu(const Preparation& preparation)
+{
+    auto execution = std::make_unique<Execution>();
+    prepareAsItIs(*execution, preparation, "");
+    return execution;
+}
+
+std::unique_ptr<Execution> prepareCompiled(const Preparation& preparation)
+{
+    const auto& [recorder, package, board, context] = preparation;
+    const auto& model = package.model();
+    if (const auto incompatibility = findImx93Incompatibility(model))
+        throw BadInput(*incompatibility);
+    if (const auto obstacle = findEthosObstacle(board.facts(), board.delegatePath()))
+        throw Failure(obstacle->code, model.fileName + " is compiled for the Ethos-U. " + obstacle->cause,
+                      obstacle->remedy);
+    if (!recorder.run().settings.useNpu)
+        throw BadInput("needs-npu", model.fileName + " is compiled for the Ethos-U and cannot run on the CPU.",
+                       "Measure the uncompiled model, or allow the NPU.");
+    if (!package.source().onBoard)
+        adoptVelaFiles(recorder, package.source().path, model);
+    auto execution = std::make_unique<EthosExecution>(model);
+    prepareAsItIs(*execution, preparation, board.delegatePath());
+    return execution;
+}
+
+std::unique_ptr<Execution> compileAndPrepare(const Preparation& preparation)
+{
+    const auto& [recorder, package, board, context] = preparation;
+    if (const auto obstacle = findEthosObstacle(board.facts(), board.delegatePath())) {
+        recorder.record(noteEvent(
+            {obstacle->code, obstacle->cause + " The model is measured on the CPU instead.", obstacle->remedy}));
+        return prepareForCpu(preparation);
+    }
+    const auto compiled = compile(board, package.bytes(), package.model(), recorder.run().settings.vela, context);
+    recorder.recordAll(toEvents(compiled.files));
+    if (!compiled.model.isCompiled()) {
+        auto problem = nothingForTheNpu(package.model().fileName, readVelaWarnings(compiled.files.console));
+        problem.cause += " It is measured on the CPU.";
+        recorder.record(noteEvent(problem));
+        return prepareForCpu(preparation);
+    }
+    recorder.record(toEvent(compiled.model));
+    auto execution = std::make_unique<EthosExecution>(compiled.model);
+    execution->path = board.agent().upload(compiled.bytes, compiled.model.hash, compiled.model.fileName, context);
+    execution->runtime = board.runtimeRequest(ModelFormat::TfLite, board.delegatePath());
+    return execution;
+}
+
+class EthosBackend : public Backend {
+public:
+    std::string_view family() const override { return ethosFamily().id(); }
+
+    bool takes(const ModelInfo& model, const Board& board) const override
+    {
+        if (model.format != ModelFormat::TfLite || model.isCompiled())
+            return model.isCompiled();
+        if (const auto& named = board.config().delegate; !named.empty())
+            return contains(lowered(Path(named).filename().string()), "ethos");
+        return board.info().family == family();
+    }
+
+    std::unique_ptr<Execution> prepare(const Preparation& preparation) const override
+    {
+        if (preparation.package.model().isCompiled())
+            return prepareCompiled(preparation);
+        return preparation.recorder.run().settings.useNpu ? compileAndPrepare(preparation) : prepareForCpu(preparation);
+    }
+
+    std::vector<Problem> findObstacles(const Board& board, const RuntimeInfo& /*runtime*/) const override
+    {
+        if (auto obstacle = findEthosObstacle(board.facts(), board.delegatePath()))
+            return {std::move(*obstacle)};
+        return {};
+    }
+
+    bool runsCompiledSample() const override { return true; }
+
+    std::optional<Compiler> compiler() const override { return Compiler{"Vela", imx93().sramBytes}; }
+
+    void estimate(const Preparation& preparation) const override
+    {
+        const auto& [recorder, package, host, context] = preparation;
+        const auto& original = package.model();
+        if (original.format != ModelFormat::TfLite)
+            throw BadInput("not-tflite", original.fileName + " is an ONNX model, and Vela takes only TFLite.",
+                           "Convert it to an int8 TFLite model, or measure it on a board.");
+        if (original.isCompiled())
+            throw BadInput("already-compiled",
+                           original.fileName + " is compiled already, and Vela estimates only while it compiles.",
+                           "Give the original model.");
+        host.agent().call(Event("release"));
+        const auto compiled = compile(host, package.bytes(), original, recorder.run().settings.vela, context);
+        recorder.record(toEvent(compiled.model));
+        recorder.recordAll(toEvents(compiled.files));
+    }
+
+    std::optional<std::vector<Event>> nameLayers(const Run& run, const Path& file, const RunSettings& settings,
+                                                 const BoardOnDemand& board, const JobContext& context) const override
+    {
+        // A log that names no board may well be of an Ethos-U; the file is checked against it.
+        if (run.board.npu && run.board.family != family())
+            return std::nullopt;
+        return nameEthosLayers(run, file, settings.vela, board, context);
+    }
+};
+
+} // namespace
+
+const Backend& ethosBackend()
+{
+    static const EthosBackend backend;
+    return backend;
+}
+
+} // namespace npuscope
