@@ -24,22 +24,22 @@ std::string limitName(Limit limit)
 
 const Value& Result::headlineTime() const
 {
-    const auto& wall = metrics["wall_time_mean"];
-    return wall || !metrics["npu_time"] ? wall : metrics["npu_time"];
+    const auto& wall = metrics[metric::wallTimeMean];
+    return wall || !metrics[metric::npuTime] ? wall : metrics[metric::npuTime];
 }
 
 Origin Result::origin() const
 {
-    if (const auto& figure = headlineTime() ? headlineTime() : metrics["npu_total_cycles"])
+    if (const auto& figure = headlineTime() ? headlineTime() : metrics[metric::npuTotalCycles])
         return figure.origin();
     if (source == RunSource::Estimate)
         return Origin::Estimated;
     return source == RunSource::Report ? Origin::Entered : Origin::Measured;
 }
 
-const Finding* Result::finding(std::string_view findingId) const
+const Finding* Result::finding(FindingId findingId) const
 {
-    const auto found = std::ranges::find(findings, findingId, &Finding::id);
+    const auto found = std::ranges::find(findings, std::string_view(findingId), &Finding::id);
     return found == findings.end() ? nullptr : &*found;
 }
 

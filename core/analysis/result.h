@@ -88,7 +88,7 @@ struct Result {
     const Value& headlineTime() const;
     /// The origin of the headline time.
     Origin origin() const;
-    const Finding* finding(std::string_view findingId) const;
+    const Finding* finding(FindingId findingId) const;
     /// As opposed to a whole board, application or pipeline.
     bool isOfModel() const { return source < RunSource::System; }
 };

@@ -59,26 +59,26 @@ Value meanWhileWorking(const SystemSeries& series, const Run& run)
         std::erase_if(points,
                       [&](Point point) { return !std::ranges::binary_search(run.system.inferringAt, point.x); });
     return points.empty() ? Value::unavailable("the inferences ended too soon to be sampled; measure for some seconds")
-                          : meanOf(points);
+                          : Value::measured(meanOf(points));
 }
 
 void addSystemMetrics(Metrics& metrics, const std::vector<SystemSeries>& all, const Run& run)
 {
-    const auto keepHighest = [&](std::string_view name, const Value& value) {
+    const auto keepHighest = [&](MetricName name, const Value& value) {
         if (!metrics[name] || value.orZero() > *metrics[name])
             metrics.set(name, value);
     };
     for (const auto& series : all) {
         const auto& [kind, name, points, loadMetric] = series;
         if (kind == Kind::Temperature)
-            keepHighest("temperature_max", std::ranges::max(points, {}, &Point::y).y);
+            keepHighest(metric::temperatureMax, Value::measured(std::ranges::max(points, {}, &Point::y).y));
         else if (kind == Kind::Bandwidth)
-            metrics.set("system_ddr_bandwidth",
-                        metrics["system_ddr_bandwidth"].orZero() + meanWhileWorking(series, run));
+            metrics.set(metric::systemDdrBandwidth,
+                        meanWhileWorking(series, run) + metrics[metric::systemDdrBandwidth].orZero());
         else if (!loadMetric.empty())
             keepHighest(loadMetric, meanWhileWorking(series, run));
         else if (kind == Kind::Load && (name == "Arm" || name == "CPU"))
-            metrics.set("cpu_load", meanWhileWorking(series, run));
+            metrics.set(metric::cpuLoad, meanWhileWorking(series, run));
     }
 }
 
@@ -102,7 +102,7 @@ void warnOfClocks(Result& result, const std::vector<SystemSeries>& all, const Ru
         changes.push_back(fmt::format("the accelerator's clock went from {} to {}", formatFrequency(*before),
                                       formatFrequency(*run.finalClockHz)));
     if (!changes.empty())
-        result.findings.push_back({"clock-changed", Severity::Warning,
+        result.findings.push_back({finding::clockChanged, Severity::Warning,
                                    "During the run, " + joined(changes, " and ")
                                        + ". Let the board cool, choose the performance governor, and measure again."});
 }
@@ -119,13 +119,13 @@ void warnOfOtherWork(Result& result, const Run& run)
         const auto lines = pass.done["proc_stat"].texts();
         const auto before = lines.size() == 2 ? readProcessorTicks(lines[0]) : std::nullopt;
         const auto after = before ? readProcessorTicks(lines[1]) : std::nullopt;
-        if (pass.kind != "latency" || !after)
+        if (pass.kind != PassKind::Latency || !after)
             continue;
         seconds += (after->all - before->all) / ticksPerSecond / cores;
         othersSeconds += (after->busy - before->busy) / ticksPerSecond - pass.done["own_seconds"].number().value_or(0);
     }
     if (seconds >= shortestSeconds && othersSeconds / seconds > std::max(0.5, cores / 4))
-        result.findings.push_back({"board-busy", Severity::Warning,
+        result.findings.push_back({finding::boardBusy, Severity::Warning,
                                    fmt::format("Other programs kept {} of {} busy during the run, which may have "
                                                "slowed it. Close them and measure again.",
                                                formatNumber(othersSeconds / seconds, 1),

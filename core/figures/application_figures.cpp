@@ -29,8 +29,9 @@ StripChart::Column stripColumn(const ApplicationProfile& profile, std::size_t in
     const auto& frame = profile.frames[index];
     StripChart::Column column{.values = std::vector<double>(meanings.size()),
                               .key = std::to_string(index),
-                              .tooltip = fmt::format("Frame {}: {}\n{}", index + 1, briefTime(frame.time),
-                                                     profile.groups[frame.group].label)};
+                              .tooltip =
+                                  fmt::format("Frame {}: {}\n{}", index + 1, briefTime(Value::measured(frame.time)),
+                                              profile.groups[frame.group].label)};
     for (std::size_t stage = 0; stage < profile.stages.size(); ++stage)
         column.values[std::ranges::find(meanings, meaningOf(profile.stages[stage].kind)) - meanings.begin()] +=
             frame.stageTimes[stage];
@@ -49,11 +50,11 @@ BarRow timelineRow(const FrameTime& frame, const Call& call, const TracedFrame& 
                    + (call.count > 1 ? fmt::format(" ×{}", call.count) : "")
                    + (call.thread == profile.frameThread ? "" : "\n" + profile.threadName(call.thread)),
                .key = stage.modelPath,
-               .endLabel = briefTime(time),
+               .endLabel = briefTime(Value::measured(time)),
                .offset = std::max(start, 0.0)};
     if (const auto timed = std::ranges::find(frame.stages, stage.name, &StageTime::name);
-        timed != frame.stages.end() && timed->metrics["bench_time"])
-        row.endLabel += " · " + briefTime(timed->metrics["bench_time"]) + " on the bench";
+        timed != frame.stages.end() && timed->metrics[metric::benchTime])
+        row.endLabel += " · " + briefTime(timed->metrics[metric::benchTime]) + " on the bench";
     row.segments = {{.value = std::max(0.0, std::min(start + time, shown.time) - row.offset),
                      .meaning = meaningOf(callee.kind),
                      .tooltip = joined({callee.name, row.endLabel,
@@ -102,7 +103,7 @@ Figure frameStripFigure(const FrameTime& frame, const FrameChoice& choice, Frame
     const auto late =
         std::ranges::count_if(frames, [&](const TracedFrame& one) { return one.time > chart.budget.value; });
     return {.title = fmt::format(
-                "{} FPS from {}: {} of {} over budget", formatNumber(frame.trace->metrics["fps"].orZero(), 1),
+                "{} FPS from {}: {} of {} over budget", formatNumber(frame.trace->metrics[metric::fps].orZero(), 1),
                 describeFrameSource(frame.trace->frameSource),
                 late == 0 ? "none" : formatNumber(static_cast<double>(late)), formatCounted(frames.size(), "frame")),
             .subtitle = stretch > 1 ? fmt::format("The worst of every {} frames", stretch) : "",
@@ -138,8 +139,8 @@ Figure timelineFigure(const FrameTime& frame, const FrameChoice& choice)
     if (chart.rows.empty())
         return {.title = "Timeline",
                 .chart = NoChart{"Nothing was traced in this frame. Add marks to name its stages."}};
-    return {.title =
-                fmt::format("Frame {} takes {}", formatNumber(static_cast<double>(index + 1)), briefTime(shown.time)),
+    return {.title = fmt::format("Frame {} takes {}", formatNumber(static_cast<double>(index + 1)),
+                                 briefTime(Value::measured(shown.time))),
             .subtitle = count > mostRows ? fmt::format("The {} longest of {} calls", mostRows, count) : "",
             .chart = std::move(chart),
             .footer = footerFor({frame.trace})};
@@ -154,35 +155,36 @@ Table callsTable(const Result& trace)
                             {"Kind"},
                             {"Thread"},
                             {hasFrames ? "Calls a frame" : "Calls", "", "", true},
-                            metricColumn("call_time"),
+                            metricColumn(metric::callTime),
                             {hasFrames ? "Time a frame" : "Time", "ms", "With the calls inside it.", true}}};
     for (const auto& total : profile.totals) {
         const auto& callee = profile.log.callees[total.callee];
         Metrics metrics;
-        metrics.set("calls", total.calls / frames);
-        metrics.set("call_time", Value(total.time) / total.calls);
-        metrics.set("time", total.time / frames);
+        metrics.set(metric::calls, Value::measured(total.calls / frames));
+        metrics.set(metric::callTime, Value::measured(total.time) / total.calls);
+        metrics.set(metric::time, Value::measured(total.time / frames));
         const auto name =
             callee.kind == CallKind::Model ? profile.stages[profile.stageOfCallee[total.callee]].name : callee.name;
         table.rows.push_back({.cells = {{.text = name, .tooltip = callee.name},
                                         textCell(std::string(callKindName(callee.kind))),
                                         textCell(profile.threadName(total.thread)),
-                                        metricCell(metrics, "calls"),
-                                        metricCell(metrics, "call_time"),
-                                        metricCell(metrics, "time")}});
+                                        metricCell(metrics, metric::calls),
+                                        metricCell(metrics, metric::callTime),
+                                        metricCell(metrics, metric::time)}});
     }
     return table;
 }
 
 Table groupsTable(const Result& trace)
 {
-    Table table{.columns = {{"Frames that ran"}, metricColumn("frames"), metricColumn("frame_time")}};
+    Table table{.columns = {{"Frames that ran"}, metricColumn(metric::frames), metricColumn(metric::frameTime)}};
     for (const auto& group : trace.application->groups) {
         Metrics metrics;
-        metrics.set("frames", static_cast<double>(group.frames));
-        metrics.set("frame_time", group.meanTime);
+        metrics.set(metric::frames, Value::measured(static_cast<double>(group.frames)));
+        metrics.set(metric::frameTime, Value::measured(group.meanTime));
         table.rows.push_back(
-            {group.label, {textCell(group.label), metricCell(metrics, "frames"), metricCell(metrics, "frame_time")}});
+            {group.label,
+             {textCell(group.label), metricCell(metrics, metric::frames), metricCell(metrics, metric::frameTime)}});
     }
     return table;
 }

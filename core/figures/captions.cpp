@@ -1,5 +1,6 @@
 #include "core/figures/captions.h"
 
+#include "core/run/finding_ids.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -23,7 +24,7 @@ std::string describeProcessor(const Result& result)
 {
     if (result.placement == Placement::Cpu && result.headlineTime())
         return result.board.npu.value_or(NpuSpec{}).hostName + " only";
-    return describeClock(result.metrics["npu_clock"], result.npu);
+    return describeClock(result.metrics[metric::npuClock], result.npu);
 }
 
 /// The NPU's clock, or failing that its name.
@@ -39,7 +40,7 @@ std::string describeSource(const Result& result)
     const auto& board = result.board;
     const bool namesSoc = !board.soc.empty() && !contains(result.target, board.soc) && board.npu;
     if (!result.isOfModel()) {
-        const auto& frames = result.metrics["frames"];
+        const auto& frames = result.metrics[metric::frames];
         return joined({result.target, namesSoc ? board.soc : "", board.describeRelease(),
                        frames ? formatCounted(static_cast<std::size_t>(*frames), "frame") + " from "
                                + describeFrameSource(result.frameSource)
@@ -85,7 +86,7 @@ std::string footerFor(const Results& results)
             addOnce(group->origins, std::string(originName(result->origin())));
         if (result->status == RunStatus::Partial)
             addOnce(group->origins, "partial");
-        if (const auto& samples = result->metrics["samples"])
+        if (const auto& samples = result->metrics[metric::samples])
             group->runCounts.push_back(*samples);
     }
     std::vector<std::string> parts;
@@ -104,7 +105,7 @@ std::string footerFor(const Results& results)
 std::string counterWarning(const Results& results)
 {
     const bool any = std::ranges::any_of(
-        results, [](const ResultPtr& result) { return result->finding("counters-inconsistent") != nullptr; });
+        results, [](const ResultPtr& result) { return result->finding(finding::countersInconsistent) != nullptr; });
     return any ? "Counters inconsistent: active + idle exceeds the cycle counter, so these counts are not what their "
                  "labels say and may not be memory traffic."
                : "";
@@ -133,7 +134,7 @@ std::string describeGain(const Value& milliseconds)
     return milliseconds ? "saves up to " + briefTime(milliseconds) : "";
 }
 
-BarSegment segmentOf(const Metrics& metrics, std::string_view name, Meaning meaning, std::string label)
+BarSegment segmentOf(const Metrics& metrics, MetricName name, Meaning meaning, std::string label)
 {
     const auto& value = metrics[name];
     const auto* metric = metrics.find(name);
@@ -141,14 +142,14 @@ BarSegment segmentOf(const Metrics& metrics, std::string_view name, Meaning mean
             metric ? describeMetric(*metric) : ""};
 }
 
-std::vector<BarSegment> timeSegments(const Metrics& metrics, std::string_view totalName, Placement placement)
+std::vector<BarSegment> timeSegments(const Metrics& metrics, MetricName totalName, Placement placement)
 {
     const auto& total = metrics[totalName];
-    const auto& npu = metrics["npu_time"];
-    const auto& host = metrics["host_overhead"];
+    const auto& npu = metrics[metric::npuTime];
+    const auto& host = metrics[metric::hostOverhead];
     if (host && *host >= 0)
-        return {segmentOf(metrics, "npu_time", Meaning::Npu, briefTime(npu)),
-                segmentOf(metrics, "host_overhead", Meaning::Cpu, briefTime(host))};
+        return {segmentOf(metrics, metric::npuTime, Meaning::Npu, briefTime(npu)),
+                segmentOf(metrics, metric::hostOverhead, Meaning::Cpu, briefTime(host))};
     if (!total)
         return {};
     const bool isNpuAlone = npu && *npu == *total;

@@ -24,10 +24,10 @@ std::string describeMetric(const Metric& metric);
 /// "up to 1.71 ms", or nothing.
 std::string describeGain(const Value& milliseconds);
 
-BarSegment segmentOf(const Metrics& metrics, std::string_view name, Meaning meaning, std::string label);
+BarSegment segmentOf(const Metrics& metrics, MetricName name, Meaning meaning, std::string label);
 
 /// A model's time as NPU and host where both are known, and otherwise in one piece.
-std::vector<BarSegment> timeSegments(const Metrics& metrics, std::string_view totalName, Placement placement);
+std::vector<BarSegment> timeSegments(const Metrics& metrics, MetricName totalName, Placement placement);
 
 /// An entry for each meaning in the rows, and one for hatching if there is any.
 std::vector<LegendEntry> legendFor(const std::vector<BarRow>& rows, const std::map<Meaning, std::string>& labels);

@@ -22,7 +22,7 @@ Cell comparedCell(std::string text, const Value& value, std::string tooltip = {}
             tooltip.empty() ? std::string(originName(value.origin())) : std::move(tooltip)};
 }
 
-Cell namedValueCell(const char* metric, const Value& value)
+Cell namedValueCell(MetricName metric, const Value& value)
 {
     return comparedCell(formatValue({metric, definitionOf(metric).unit, value}), value);
 }
@@ -46,8 +46,8 @@ Row logRow(const Result& result, const Results& among)
     auto name = textCell(runName(result, among));
     name.tooltip = joined({result.name, result.target, result.started}, "\n");
     return {result.id,
-            {name, textCell(result.experiment.lever), namedValueCell("time", comparedTime(result)), Cell{}, Cell{},
-             textCell("baseline"), accuracyCell(result.experiment), Cell{}}};
+            {name, textCell(result.experiment.lever), namedValueCell(metric::time, comparedTime(result)), Cell{},
+             Cell{}, textCell("baseline"), accuracyCell(result.experiment), Cell{}}};
 }
 
 Row candidateLogRow(const Comparison& comparison, const Results& among)
@@ -110,7 +110,7 @@ Table metricChangesTable(const Comparison& comparison)
 
 Table layerChangesTable(const Comparison& comparison)
 {
-    const auto* measure = comparison.candidate ? sizeMetric(comparison.candidate->layers) : "time";
+    const auto measure = comparison.candidate ? sizeMetric(comparison.candidate->layers) : metric::time;
     const auto definition = definitionOf(measure);
     Table table{.columns = {{"Layer"},
                             {"Type"},

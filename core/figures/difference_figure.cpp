@@ -3,6 +3,7 @@
 #include "core/figures/captions.h"
 #include "core/figures/comparison_captions.h"
 #include "core/figures/layers_figure.h"
+#include "core/run/finding_ids.h"
 #include "core/text/layer_name.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -116,7 +117,7 @@ Figure differenceFlameFigure(const Comparison& comparison)
             .chart = std::move(chart),
             .warning = comparisonFigure({comparison}).warning,
             .footer = footerFor(runs) + ", layers without intervals"
-                + (comparison.candidate->finding("nodes-without-xnnpack") ? " and with XNNPACK off" : "")};
+                + (comparison.candidate->finding(finding::nodesWithoutXnnpack) ? " and with XNNPACK off" : "")};
 }
 
 } // namespace npuscope

@@ -25,7 +25,7 @@ std::vector<BarRow> stallRows(const Result& result)
 {
     std::vector<BarRow> rows;
     for (const auto& event : result.npu.counters->events) {
-        const auto share = result.metrics[event.metric] / result.metrics["npu_total_cycles"] * 100;
+        const auto share = result.metrics[event.metric] / result.metrics[metric::npuTotalCycles] * 100;
         if (!share || event.stall.empty())
             continue;
         auto segment = segmentOf(result.metrics, event.metric, meaningOf(event.port), "");
@@ -87,9 +87,9 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
             if (const auto kind = meaningOf(layer, FlameColour::Kind);
                 kind != Meaning::Convolution && kind != Meaning::Depthwise)
                 continue;
-            if (auto point = pointOf(layer.name, layer.metrics["mac_count"], layer.metrics["op_cycles"],
-                                     layer.metrics["ddr_bytes"])) {
-                point->weight = std::clamp(layer.metrics["share"].orZero() / 100, 0.0, 1.0);
+            if (auto point = pointOf(layer.name, layer.metrics[metric::macCount], layer.metrics[metric::opCycles],
+                                     layer.metrics[metric::ddrBytes])) {
+                point->weight = std::clamp(layer.metrics[metric::share].orZero() / 100, 0.0, 1.0);
                 chart.points.push_back(std::move(*point));
             }
         }
@@ -99,19 +99,20 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
     Results shown;
     for (const auto& result : results) {
         const auto& metrics = result->metrics;
-        auto point = pointOf(joined({result->name, result->target}, "\n"), metrics["mac_count"],
-                             metrics["npu_total_cycles"], metrics["axi1_read_bytes"] + metrics["axi1_write_bytes"]);
+        auto point =
+            pointOf(joined({result->name, result->target}, "\n"), metrics[metric::macCount],
+                    metrics[metric::npuTotalCycles], metrics[metric::axi1ReadBytes] + metrics[metric::axi1WriteBytes]);
         const bool isSuperseded = result->source == RunSource::Estimate && result != withLayers
             && std::ranges::any_of(results, [&](const ResultPtr& other) {
                                       return other->name == result->name && other->source == RunSource::Board
-                                          && other->metrics["ddr_utilization"];
+                                          && other->metrics[metric::ddrUtilization];
                                   });
-        if (!point || isSuperseded || !result->npu.ddrBytesPerCycle || result->finding("counters-inconsistent"))
+        if (!point || isSuperseded || !result->npu.ddrBytesPerCycle || result->finding(finding::countersInconsistent))
             continue;
         point->label = result->name;
         point->key = result->id;
         chart.bytesPerCycle = *result->npu.ddrBytesPerCycle;
-        chart.peak = metrics["macs_per_cycle"].orZero();
+        chart.peak = metrics[metric::macsPerCycle].orZero();
         chart.points.push_back(std::move(*point));
         shown.push_back(result);
     }
@@ -123,7 +124,7 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
     const auto& subject = std::ranges::count(shown, withLayers) > 0 ? *withLayers : *shown.front();
     const bool anyHollow = std::ranges::any_of(chart.points, &RooflinePoint::hollow);
     return {.title = fmt::format("{} uses {} % of the MACs", subject.name,
-                                 formatNumber(subject.metrics["mac_utilization"].orZero(), 1)),
+                                 formatNumber(subject.metrics[metric::macUtilization].orZero(), 1)),
             .subtitle = joined({limitName(subject.limit), anyHollow ? "hollow marks are estimates" : "",
                                 legend.size() > 1 ? "layers' DDR bytes are estimated" : ""},
                                "; "),
@@ -137,10 +138,10 @@ std::vector<std::size_t> rankDisagreements(const Result& result)
     auto indexes = leafLayers(result.layers);
     std::erase_if(indexes, [&](std::size_t index) {
         const auto& metrics = result.layers[index].metrics;
-        return !metrics["estimate_excess"] || !metrics["op_cycles"] || !metrics["estimated_cycles"];
+        return !metrics[metric::estimateExcess] || !metrics[metric::opCycles] || !metrics[metric::estimatedCycles];
     });
     std::ranges::stable_sort(indexes, std::greater(), [&](std::size_t index) {
-        return std::abs(*result.layers[index].metrics["estimate_excess"]);
+        return std::abs(*result.layers[index].metrics[metric::estimateExcess]);
     });
     return indexes;
 }
@@ -160,12 +161,12 @@ Figure estimateFigure(const ResultPtr& result)
         const auto& layer = result->layers[index];
         auto& row = chart.rows.emplace_back(BarRow{.label = layer.name});
         for (const auto& [metric, meaning] :
-             {std::pair{"op_cycles", Meaning::Npu}, {"estimated_cycles", Meaning::Whole}}) {
+             {std::pair{metric::opCycles, Meaning::Npu}, {metric::estimatedCycles, Meaning::Whole}}) {
             row.segments.push_back(segmentOf(layer.metrics, metric, meaning, formatCompact(*layer.metrics[metric])));
             row.segments.back().value /= 1000;
         }
     }
-    const auto& error = result->metrics["estimate_error"];
+    const auto& error = result->metrics[metric::estimateError];
     return {.title = error ? fmt::format("{}'s estimate for {} is {} % too {}", result->estimatorName, result->name,
                                          formatNumber(std::abs(*error)), *error < 0 ? "low" : "high")
                            : "Estimate against measurement",

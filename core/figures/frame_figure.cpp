@@ -22,16 +22,16 @@ BarRow stageRow(const StageTime& stage, const FrameStage& description)
     BarRow row{
         .label = stage.name
             + (description.calls == 1 || description.calls == 0 ? "" : fmt::format(" ×{:.3g}", description.calls)),
-        .endLabel = timeAndShare(stage.metrics["time"], stage.metrics["share"])};
+        .endLabel = timeAndShare(stage.metrics[metric::time], stage.metrics[metric::share])};
     if (description.every > 1)
         row.label += fmt::format("\n1 frame in {}", description.every);
     row.key = stage.result ? stage.result->id : "";
     if (stage.kind) {
-        row.segments = {segmentOf(stage.metrics, "time", meaningOf(*stage.kind), "")};
+        row.segments = {segmentOf(stage.metrics, metric::time, meaningOf(*stage.kind), "")};
     } else if (stage.result) {
-        row.segments = timeSegments(stage.metrics, "time", stage.result->placement);
+        row.segments = timeSegments(stage.metrics, metric::time, stage.result->placement);
     } else if (!stage.isModel) {
-        row.segments = {segmentOf(stage.metrics, "time", Meaning::Stage, "")};
+        row.segments = {segmentOf(stage.metrics, metric::time, Meaning::Stage, "")};
     }
     for (auto& segment : row.segments)
         segment.tooltip = stage.name + "\n" + segment.tooltip;
@@ -40,13 +40,13 @@ BarRow stageRow(const StageTime& stage, const FrameStage& description)
 
 std::string titleFor(const Metrics& metrics)
 {
-    if (!metrics["model_time"])
+    if (!metrics[metric::modelTime])
         return "Frame time, with a model missing";
-    if (metrics["model_share"])
-        return fmt::format("Models take {} of a {} frame ({} %)", briefTime(metrics["model_time"]),
-                           briefTime(metrics["frame_time"]), formatNumber(*metrics["model_share"], 1));
-    return fmt::format("Models take {} of a {} budget", briefTime(metrics["model_time"]),
-                       briefTime(metrics["frame_budget"]));
+    if (metrics[metric::modelShare])
+        return fmt::format("Models take {} of a {} frame ({} %)", briefTime(metrics[metric::modelTime]),
+                           briefTime(metrics[metric::frameTime]), formatNumber(*metrics[metric::modelShare], 1));
+    return fmt::format("Models take {} of a {} budget", briefTime(metrics[metric::modelTime]),
+                       briefTime(metrics[metric::frameBudget]));
 }
 
 /// The whole bar first, and then each part at its place in it.
@@ -56,13 +56,14 @@ std::vector<BarRow> frameRows(const FrameTime& frame)
     std::vector<BarRow> rows;
     for (std::size_t i = 0; i < frame.stages.size(); ++i)
         rows.push_back(stageRow(frame.stages[i], frame.description.stages[i]));
-    if (const auto& rest = metrics["unattributed_time"]) {
-        rows.push_back({.label = frame.remainderName, .endLabel = timeAndShare(rest, metrics["unattributed_share"])});
+    if (const auto& rest = metrics[metric::unattributedTime]) {
+        rows.push_back(
+            {.label = frame.remainderName, .endLabel = timeAndShare(rest, metrics[metric::unattributedShare])});
         if (*rest > 0)
-            rows.back().segments = {segmentOf(metrics, "unattributed_time", Meaning::Remainder, "")};
+            rows.back().segments = {segmentOf(metrics, metric::unattributedTime, Meaning::Remainder, "")};
     }
 
-    BarRow whole{.label = metrics["frame_time"] ? "Frame" : "All stages",
+    BarRow whole{.label = metrics[metric::frameTime] ? "Frame" : "All stages",
                  .endLabel = frame.wholeTime() ? briefTime(frame.wholeTime()) : "",
                  .isTotal = true};
     double position = 0;
@@ -144,13 +145,14 @@ std::map<Meaning, std::string> stageLabels(const FrameTime& frame)
 
 Marker budgetMarker(const FrameTime& frame)
 {
-    return {*frame.metrics["frame_budget"],
-            fmt::format("{:g} FPS budget: {}", frame.description.targetFps, briefTime(frame.metrics["frame_budget"]))};
+    return {
+        *frame.metrics[metric::frameBudget],
+        fmt::format("{:g} FPS budget: {}", frame.description.targetFps, briefTime(frame.metrics[metric::frameBudget]))};
 }
 
 Figure frameFigure(const FrameTime& frame)
 {
-    if (frame.stages.empty() && !(frame.trace && frame.metrics["frame_time"]))
+    if (frame.stages.empty() && !(frame.trace && frame.metrics[metric::frameTime]))
         return {.title = "Frame time",
                 .chart =
                     NoChart{frame.trace ? frame.trace->status == RunStatus::Running ? "Waiting for the first frame…"
@@ -172,7 +174,7 @@ Figure frameFigure(const FrameTime& frame)
 Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed)
 {
     const auto before = 1000 / frame.wholeTime();
-    const auto& after = supposed.metrics["fps"];
+    const auto& after = supposed.metrics[metric::fps];
     if (!before || !after)
         return {.title = "What if",
                 .chart = NoChart{"Every stage of the frame needs a time first, and something must be left of it."}};
@@ -186,7 +188,7 @@ Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed)
     auto figure = withFrameCaptions(
         {.title = fmt::format("From {} to {} FPS, estimated", formatNumber(*before, 1), formatNumber(*after, 1)),
          .subtitle = "Frames from " + describeFrameSource(frame.description.source)
-             + (frame.metrics["frame_time"] ? "." : "; only the known stages are counted."),
+             + (frame.metrics[metric::frameTime] ? "." : "; only the known stages are counted."),
          .chart = std::move(chart)},
         supposed, 1000 / std::min(*before, *after));
     figure.footer += "   |   what-if estimated";

@@ -22,7 +22,7 @@ std::optional<Figure> withoutSamples(const ResultPtr& result, const std::string&
     else if (result && result->source != RunSource::Board)
         advice = "This result has no single samples. Measure the model on a board to see them.";
     else if (result)
-        advice = "There are no samples: " + result->metrics["samples"].reason() + ".";
+        advice = "There are no samples: " + result->metrics[metric::samples].reason() + ".";
     return Figure{.title = title, .chart = NoChart{advice}};
 }
 
@@ -50,14 +50,14 @@ Figure modelsFigure(const Results& all)
     ResultPtr slowest;
     for (const auto& result : results) {
         const auto& time = result->headlineTime();
-        const bool hasWall = static_cast<bool>(result->metrics["wall_time_mean"]);
-        chart.rows.push_back(
-            {.label = rowLabel(*result, results),
-             .key = result->id,
-             .segments = timeSegments(result->metrics, hasWall ? "wall_time_mean" : "npu_time", result->placement),
-             .endLabel = time                          ? briefTime(time)
-                 : result->status == RunStatus::Failed ? "no result"
-                                                       : time.reason()});
+        const bool hasWall = static_cast<bool>(result->metrics[metric::wallTimeMean]);
+        chart.rows.push_back({.label = rowLabel(*result, results),
+                              .key = result->id,
+                              .segments = timeSegments(
+                                  result->metrics, hasWall ? metric::wallTimeMean : metric::npuTime, result->placement),
+                              .endLabel = time                          ? briefTime(time)
+                                  : result->status == RunStatus::Failed ? "no result"
+                                                                        : time.reason()});
         if (time && (!slowest || *time > *slowest->headlineTime()))
             slowest = result;
     }
@@ -77,9 +77,9 @@ Figure samplesFigure(const ResultPtr& result)
 {
     if (auto empty = withoutSamples(result, "Samples"))
         return std::move(*empty);
-    const auto count = static_cast<std::size_t>(result->metrics["samples"].orZero());
+    const auto count = static_cast<std::size_t>(result->metrics[metric::samples].orZero());
     const bool isReduced = result->latency.series.size() < count;
-    return {.title = fmt::format("{}: median {}", result->name, briefTime(result->metrics["wall_time_p50"])),
+    return {.title = fmt::format("{}: median {}", result->name, briefTime(result->metrics[metric::wallTimeP50])),
             .subtitle =
                 formatCounted(count, "run") + (isReduced ? ", fastest and slowest of each stretch" : " in order"),
             .chart = LineChart{result->latency.series, meaningOf(*result), "run", "ms", percentileMarkers(*result)},
@@ -91,8 +91,8 @@ Figure histogramFigure(const ResultPtr& result)
     if (auto empty = withoutSamples(result, "Distribution"))
         return std::move(*empty);
     const auto& shape = result->latency;
-    const auto slowest = briefTime(result->metrics["wall_time_max"]);
-    return {.title = fmt::format("95 % of runs within {}", briefTime(result->metrics["wall_time_p95"])),
+    const auto slowest = briefTime(result->metrics[metric::wallTimeMax]);
+    return {.title = fmt::format("95 % of runs within {}", briefTime(result->metrics[metric::wallTimeP95])),
             .subtitle = result->name
                 + (shape.outliers == 0 ? "" : fmt::format("; {} off the scale, up to {}", shape.outliers, slowest)),
             .chart = Histogram{shape.histogramStart, shape.binWidth, shape.bins, meaningOf(*result), "ms", "runs",

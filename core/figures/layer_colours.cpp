@@ -29,8 +29,8 @@ Meaning kindOf(const std::string& type)
 
 Meaning efficiencyOf(const Layer& layer)
 {
-    const double use = layer.metrics["mac_utilization"].orZero();
-    if (layer.metrics["mac_count"].orZero() == 0 || !layer.metrics["mac_utilization"])
+    const double use = layer.metrics[metric::macUtilization].orZero();
+    if (layer.metrics[metric::macCount].orZero() == 0 || !layer.metrics[metric::macUtilization])
         return Meaning::OtherKind;
     return use < 5 ? Meaning::UseLowest : use < 20 ? Meaning::UseLow : use < 50 ? Meaning::UseFair : Meaning::UseHigh;
 }

@@ -15,7 +15,7 @@ namespace {
 
 using Level = Layer::Level;
 
-FlameItem itemOf(const Layer& layer, FlameColour colour, const char* measure)
+FlameItem itemOf(const Layer& layer, FlameColour colour, MetricName measure)
 {
     std::vector<std::string> lines{layer.name,
                                    joined({layer.type == layer.name ? "" : layer.type, layer.detail}, "  ")};
@@ -110,7 +110,7 @@ NoChart adviceFor(const ResultPtr& result)
         return {"Click a model to see where its time goes."};
     if (result->status == RunStatus::Running)
         return {"The layers follow once the latency pass has ended."};
-    for (const auto* id : {"trace-overflow", "no-trace", "no-node-timing"}) {
+    for (const auto id : {finding::traceOverflow, finding::noTrace, finding::noNodeTiming}) {
         if (const auto* finding = result->finding(id))
             return {finding->message};
     }
@@ -124,8 +124,8 @@ std::string titleFor(const Result& result)
     if (leaves.empty())
         return result.name;
     const auto& heaviest = result.layers[std::ranges::max(
-        leaves, {}, [&](std::size_t index) { return result.layers[index].metrics["share"].orZero(); })];
-    return fmt::format("{} % of {} goes to {}", formatNumber(heaviest.metrics["share"].orZero(), 1), result.name,
+        leaves, {}, [&](std::size_t index) { return result.layers[index].metrics[metric::share].orZero(); })];
+    return fmt::format("{} % of {} goes to {}", formatNumber(heaviest.metrics[metric::share].orZero(), 1), result.name,
                        briefLayerName(heaviest.name));
 }
 
@@ -137,7 +137,7 @@ Figure layersFigure(const ResultPtr& result, const FlameOptions& options)
         return {.title = "Layers", .chart = adviceFor(result)};
 
     auto chart = std::make_shared<FlameChart>();
-    const auto* measure = sizeMetric(result->layers);
+    const auto measure = sizeMetric(result->layers);
     chart->unit = result->layers[0].metrics.find(measure)->unit;
     for (const auto& layer : result->layers)
         chart->items.push_back(itemOf(layer, options.colour, measure));
@@ -150,8 +150,8 @@ Figure layersFigure(const ResultPtr& result, const FlameOptions& options)
     }
     if (std::ranges::any_of(chart->items, &FlameItem::hatched))
         legend.push_back({"not measured", Meaning::Whole, true});
-    const auto& resolution = result->metrics["trace_resolution"];
-    const bool withoutXnnpack = result->finding("nodes-without-xnnpack") != nullptr;
+    const auto& resolution = result->metrics[metric::traceResolution];
+    const bool withoutXnnpack = result->finding(finding::nodesWithoutXnnpack) != nullptr;
     return {.title = titleFor(*result),
             .subtitle = joined(
                 {options.order == FlameOrder::Time ? "Mean inference in time order" : "Mean inference, heaviest first",
@@ -168,7 +168,7 @@ Figure topLayersFigure(const ResultPtr& result)
     if (!result || result->layers.empty())
         return {.title = "Top layers", .chart = adviceFor(result)};
     constexpr std::size_t mostRows = 8;
-    const auto* measure = sizeMetric(result->layers);
+    const auto measure = sizeMetric(result->layers);
     const auto unit = result->layers[0].metrics.find(measure)->unit;
     BarChart chart{.axisTitle = unit + " per inference"};
     const auto addRow = [&](const std::string& label, const Metrics& metrics, Meaning meaning) {
@@ -176,7 +176,7 @@ Figure topLayersFigure(const ResultPtr& result)
             {.label = label,
              .segments = {segmentOf(metrics, measure, meaning, "")},
              .endLabel = (unit == "ms" ? briefTime(metrics[measure]) : formatCompact(metrics[measure].orZero())) + " · "
-                 + formatNumber(metrics["share"].orZero(), 1) + " %"});
+                 + formatNumber(metrics[metric::share].orZero(), 1) + " %"});
     };
     auto rest = result->layers[0].metrics;
     for (const auto index : rankedParts(result->layers)) {
@@ -184,12 +184,12 @@ Figure topLayersFigure(const ResultPtr& result)
         if (layer.level == Level::Remainder || chart.rows.size() == mostRows)
             continue;
         addRow(briefLayerName(layer.name), layer.metrics, meaningOf(layer, FlameColour::Placement));
-        for (const auto* name : {measure, "share"})
+        for (const auto name : {measure, metric::share})
             rest.set(name, rest[name] - layer.metrics[name]);
     }
     const auto title = fmt::format("{} take {} of {}", formatCounted(chart.rows.size(), "layer"),
-                                   briefShare(100 - rest["share"]), result->name);
-    if (rest["share"].orZero() >= 0.5)
+                                   briefShare(100 - rest[metric::share]), result->name);
+    if (rest[metric::share].orZero() >= 0.5)
         addRow("All the rest", rest, Meaning::Remainder);
     auto legend = legendFor(chart.rows, {{Meaning::Npu, "NPU"}, {Meaning::Cpu, "CPU"}});
     const auto flame = layersFigure(result, {.order = FlameOrder::HeaviestFirst});

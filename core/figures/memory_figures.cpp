@@ -24,7 +24,7 @@ NoChart adviceFor(const Results& results)
             "counters pass to get them."};
 }
 
-BarSegment portSegment(const Metrics& metrics, const char* bytesName, const char* beatsName, Meaning meaning)
+BarSegment portSegment(const Metrics& metrics, MetricName bytesName, MetricName beatsName, Meaning meaning)
 {
 
     auto segment = segmentOf(
@@ -48,13 +48,13 @@ constexpr const char* systemWide = "System-wide: read and written, by the C7x an
 
 BarRow systemDdrRow(std::string label, std::string key, const Metrics& metrics)
 {
-    auto segment = segmentOf(metrics, "system_ddr_bytes", Meaning::Axi1, "");
+    auto segment = segmentOf(metrics, metric::systemDdrBytes, Meaning::Axi1, "");
     auto bytes = formatBytes(segment.value);
     segment.value /= bytesPerMegabyte;
     return {std::move(label), std::move(key), {segment}, std::move(bytes)};
 }
 
-const Result& highest(const Results& results, const char* metric, double sign = 1)
+const Result& highest(const Results& results, MetricName metric, double sign = 1)
 {
     return *std::ranges::max(results, {},
                              [&](const ResultPtr& result) { return sign * result->metrics[metric].orZero(); });
@@ -65,7 +65,7 @@ const Result& highest(const Results& results, const char* metric, double sign = 
 Results withMemoryReads(Results results)
 {
     std::erase_if(results, [](const ResultPtr& result) {
-        return !result->metrics["axi0_read_bytes"] || !result->metrics["axi1_read_bytes"];
+        return !result->metrics[metric::axi0ReadBytes] || !result->metrics[metric::axi1ReadBytes];
     });
     return results;
 }
@@ -80,16 +80,15 @@ Figure trafficFigure(const Results& all)
         chart.rows.push_back(
             {.label = rowLabel(*result, results),
              .key = result->id,
-             .segments = {
-                 portSegment(result->metrics, "axi0_read_bytes", "npu_axi0_rd_data_beat_received", Meaning::Axi0),
-                 portSegment(result->metrics, "axi1_read_bytes", "npu_axi1_rd_data_beat_received", Meaning::Axi1)}});
+             .segments = {portSegment(result->metrics, metric::axi0ReadBytes, metric::axi0ReadBeats, Meaning::Axi0),
+                          portSegment(result->metrics, metric::axi1ReadBytes, metric::axi1ReadBeats, Meaning::Axi1)}});
     }
     const auto warning = counterWarning(results);
-    const auto& heaviest = highest(results, "axi1_read_bytes");
+    const auto& heaviest = highest(results, metric::axi1ReadBytes);
     auto legend = legendFor(chart.rows, {{Meaning::Axi0, "AXI0 (SRAM)"}, {Meaning::Axi1, "AXI1 (DDR)"}});
-    return {.title = warning.empty()
-                ? fmt::format("{} reads {} from DDR", heaviest.name, formatBytes(*heaviest.metrics["axi1_read_bytes"]))
-                : "Counts labelled AXI0 and AXI1",
+    return {.title = warning.empty() ? fmt::format("{} reads {} from DDR", heaviest.name,
+                                                   formatBytes(*heaviest.metrics[metric::axi1ReadBytes]))
+                                     : "Counts labelled AXI0 and AXI1",
             .subtitle = "Read per inference" + describeBeat(results),
             .legend = std::move(legend),
             .chart = std::move(chart),
@@ -100,21 +99,21 @@ Figure trafficFigure(const Results& all)
 Figure axiRatioFigure(const Results& all)
 {
     auto results = withMemoryReads(all);
-    std::erase_if(results, [](const ResultPtr& result) { return !result->metrics["axi_read_ratio"]; });
+    std::erase_if(results, [](const ResultPtr& result) { return !result->metrics[metric::axiReadRatio]; });
     if (results.empty())
         return {.title = "AXI0/AXI1 ratio", .chart = adviceFor(all)};
     BarChart chart{.axisTitle = "AXI0 / AXI1 read beats", .marker = Marker{1, "1: equal"}};
     for (const auto& result : results) {
-        const double ratio = *result->metrics["axi_read_ratio"];
-        chart.rows.push_back(
-            {.label = rowLabel(*result, results),
-             .key = result->id,
-             .segments = {segmentOf(result->metrics, "axi_read_ratio", ratio >= 1 ? Meaning::Axi0 : Meaning::Axi1, "")},
-             .endLabel = formatNumber(ratio, 2)});
+        const double ratio = *result->metrics[metric::axiReadRatio];
+        chart.rows.push_back({.label = rowLabel(*result, results),
+                              .key = result->id,
+                              .segments = {segmentOf(result->metrics, metric::axiReadRatio,
+                                                     ratio >= 1 ? Meaning::Axi0 : Meaning::Axi1, "")},
+                              .endLabel = formatNumber(ratio, 2)});
     }
     const auto warning = counterWarning(results);
-    const auto& lowest = highest(results, "axi_read_ratio", -1);
-    const bool leansOnDdr = *lowest.metrics["axi_read_ratio"] < 1;
+    const auto& lowest = highest(results, metric::axiReadRatio, -1);
+    const bool leansOnDdr = *lowest.metrics[metric::axiReadRatio] < 1;
     const auto verdict = leansOnDdr ? lowest.name + " reads more from DDR than from SRAM"
                                     : (results.size() == 1 ? lowest.name : "Every model") + " reads mostly from SRAM";
     auto legend = warning.empty()
@@ -130,7 +129,7 @@ Figure axiRatioFigure(const Results& all)
 
 Results withSystemDdr(Results results)
 {
-    std::erase_if(results, [](const ResultPtr& result) { return !result->metrics["system_ddr_bytes"]; });
+    std::erase_if(results, [](const ResultPtr& result) { return !result->metrics[metric::systemDdrBytes]; });
     return results;
 }
 
@@ -144,8 +143,8 @@ Figure systemDdrFigure(const Results& all)
     BarChart chart{.axisTitle = "MB per inference"};
     for (const auto& result : results)
         chart.rows.push_back(systemDdrRow(rowLabel(*result, results), result->id, result->metrics));
-    const auto& heaviest = highest(results, "system_ddr_bytes");
-    return {.title = fmt::format("{} of DDR traffic during {}", formatBytes(*heaviest.metrics["system_ddr_bytes"]),
+    const auto& heaviest = highest(results, metric::systemDdrBytes);
+    return {.title = fmt::format("{} of DDR traffic during {}", formatBytes(*heaviest.metrics[metric::systemDdrBytes]),
                                  heaviest.name),
             .subtitle = systemWide,
             .chart = std::move(chart),
@@ -156,7 +155,9 @@ Figure layerDdrFigure(const ResultPtr& result)
 {
     constexpr std::size_t mostRows = 10;
     auto indexes = result ? leafLayers(result->layers) : std::vector<std::size_t>{};
-    const auto bytesOf = [&](std::size_t index) { return result->layers[index].metrics["system_ddr_bytes"].orZero(); };
+    const auto bytesOf = [&](std::size_t index) {
+        return result->layers[index].metrics[metric::systemDdrBytes].orZero();
+    };
     std::erase_if(indexes, [&](std::size_t index) { return bytesOf(index) == 0; });
     if (indexes.empty())
         return {.title = "DDR traffic by layer",

@@ -23,13 +23,13 @@ Table countersTable(const Result& result)
         if (!count)
             continue;
         Metrics derived;
-        derived.set("share", count / result.metrics["npu_total_cycles"] * 100);
+        derived.set(metric::share, count / result.metrics[metric::npuTotalCycles] * 100);
         table.rows.push_back({name,
                               {textCell(event.name),
                                {std::to_string(event.index), event.index},
                                metricCell(result.metrics, name),
                                textCell(event.unit),
-                               event.unit == "cycles" ? metricCell(derived, "share") : Cell{},
+                               event.unit == "cycles" ? metricCell(derived, metric::share) : Cell{},
                                textCell(std::string(originName(count.origin())))}});
     }
     return table;
@@ -37,15 +37,16 @@ Table countersTable(const Result& result)
 
 Table disagreementsTable(const Result& result)
 {
-    constexpr std::array names{"op_cycles", "estimated_cycles", "estimate_excess", "estimate_error"};
+    constexpr std::array names{metric::opCycles, metric::estimatedCycles, metric::estimateExcess,
+                               metric::estimateError};
     Table table{.columns = {{"Layer"}, {"Type"}}};
-    for (const auto* name : names)
+    for (const auto name : names)
         table.columns.push_back(metricColumn(name));
     table.columns[2].title = "Sampled cycles";
     for (const auto index : rankDisagreements(result)) {
         const auto& layer = result.layers[index];
         auto& row = table.rows.emplace_back(Row{std::to_string(index), {textCell(layer.name), textCell(layer.type)}});
-        for (const auto* name : names)
+        for (const auto name : names)
             row.cells.push_back(metricCell(layer.metrics, name));
     }
     return table;

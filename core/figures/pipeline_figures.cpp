@@ -32,18 +32,18 @@ Figure noPipelineFigure(const ResultPtr& result, const char* title)
 
 std::string pipelineSubtitle(const Result& result, const std::string& remark)
 {
-    const auto& fps = result.metrics["fps"];
+    const auto& fps = result.metrics[metric::fps];
     return joined({result.name, fps ? describePipelineRate(*fps, result.frameSource) : "", remark}, " · ");
 }
 
 std::string pipelineWarning(const Result& result)
 {
-    return result.finding("arm-fallback") ? "SOC was not set: the application ran on the Arm cores alone." : "";
+    return result.finding(finding::armFallback) ? "SOC was not set: the application ran on the Arm cores alone." : "";
 }
 
 std::string pipelineFooter(const Result& result)
 {
-    const auto& frames = result.metrics["frames"];
+    const auto& frames = result.metrics[metric::frames];
     return joined({result.target, result.board.describeRelease(), "GStreamer latency tracer",
                    frames ? formatCounted(static_cast<std::size_t>(*frames), "frame") : "", "measured"},
                   " · ");
@@ -69,13 +69,13 @@ std::string keepHighestRows(std::vector<BarRow>& rows, const std::vector<double>
 
 BarRow threadRow(const PipelineProfile& profile, const PipelineThread& thread)
 {
-    const auto& share = thread.metrics["share"];
+    const auto& share = thread.metrics[metric::share];
     BarRow row;
     std::string costliest;
     double longest = -1;
     for (const auto index : thread.elements) {
         const auto& element = profile.elements[index];
-        const auto& time = element.metrics["time"];
+        const auto& time = element.metrics[metric::time];
         if (!time)
             continue;
         if (*time > longest) {
@@ -89,15 +89,15 @@ BarRow threadRow(const PipelineProfile& profile, const PipelineThread& thread)
     const auto others = row.segments.size() > 1 ? fmt::format(" + {} more", row.segments.size() - 1) : "";
     row.label = thread.name + "\n" + costliest + others;
     row.endLabel =
-        joined({briefTime(thread.metrics["thread_time"]), share ? formatNumber(*share) + " % busy" : ""}, " · ");
+        joined({briefTime(thread.metrics[metric::threadTime]), share ? formatNumber(*share) + " % busy" : ""}, " · ");
     return row;
 }
 
 std::string threadsTitle(const PipelineProfile& profile)
 {
     const auto& element = profile.elements[*profile.costliestElement];
-    const auto& period = profile.threads[*profile.busiestThread].metrics["frame_time"];
-    const auto time = briefTime(element.metrics["time"]);
+    const auto& period = profile.threads[*profile.busiestThread].metrics[metric::frameTime];
+    const auto time = briefTime(element.metrics[metric::time]);
     if (profile.isSaturated)
         return fmt::format("{} is the bottleneck: {} of a {} frame", element.label, time, briefTime(period));
     return fmt::format("{}{} costs most, at {}", period ? "No thread is full; " : "", element.label, time);
@@ -118,7 +118,7 @@ std::vector<PacedStretch> pacedStretches(const PipelineProfile& profile)
     std::vector<PacedStretch> pads;
     for (std::size_t index = 0; index < profile.elements.size(); ++index) {
         const auto& element = profile.elements[index];
-        if (element.metrics["fps"] && (element.role != ElementRole::Sink || profile.threads.empty()))
+        if (element.metrics[metric::fps] && (element.role != ElementRole::Sink || profile.threads.empty()))
             pads.push_back({&element, &element, 1, index == profile.rateFallsAt});
     }
     if (pads.size() <= mostPipelineRows)
@@ -126,7 +126,7 @@ std::vector<PacedStretch> pacedStretches(const PipelineProfile& profile)
     std::vector<PacedStretch> stretches;
     for (const auto& pad : pads) {
         auto* open = stretches.empty() || stretches.back().isFall || pad.isFall ? nullptr : &stretches.back();
-        if (open && std::abs(*pad.first->metrics["fps"] / *open->first->metrics["fps"] - 1) <= sameRate) {
+        if (open && std::abs(*pad.first->metrics[metric::fps] / *open->first->metrics[metric::fps] - 1) <= sameRate) {
             open->last = pad.first;
             ++open->pads;
         } else {
@@ -138,7 +138,7 @@ std::vector<PacedStretch> pacedStretches(const PipelineProfile& profile)
 
 BarRow pacingRow(const PacedStretch& stretch, const std::string& frameSource)
 {
-    const double fps = *stretch.last->metrics["fps"];
+    const double fps = *stretch.last->metrics[metric::fps];
     const auto& name = stretch.last->label;
     return {.label = stretch.pads == 1 ? name : stretch.first->label + " … " + name,
             .segments = {{fps, stretch.isFall ? Meaning::Cpu : Meaning::Stage, false, "",
@@ -150,13 +150,13 @@ BarRow pacingRow(const PacedStretch& stretch, const std::string& frameSource)
 std::string pacingTitle(const Result& result)
 {
     const auto& profile = *result.pipeline;
-    const auto& nominal = result.metrics["source_fps"];
+    const auto& nominal = result.metrics[metric::sourceFps];
     if (profile.rateFallsAt)
         return "The rate first falls below nominal at " + profile.elements[*profile.rateFallsAt].label;
     if (!nominal)
         return "Output rate of each pad; the nominal rate is unknown";
-    return result.metrics["fps"].orZero() >= 0.95 * *nominal ? "The pipeline keeps up with its source"
-                                                             : "Output rate of each pad";
+    return result.metrics[metric::fps].orZero() >= 0.95 * *nominal ? "The pipeline keeps up with its source"
+                                                                   : "Output rate of each pad";
 }
 
 } // namespace
@@ -171,11 +171,11 @@ Figure threadsFigure(const ResultPtr& result)
     for (const auto& thread : profile.threads) {
         if (auto row = threadRow(profile, thread); !row.segments.empty()) {
             chart.rows.push_back(std::move(row));
-            shares.push_back(thread.metrics["share"].orZero());
+            shares.push_back(thread.metrics[metric::share].orZero());
         }
     }
     const auto remark = keepHighestRows(chart.rows, shares, "busiest threads");
-    if (const auto& period = profile.threads[*profile.busiestThread].metrics["frame_time"])
+    if (const auto& period = profile.threads[*profile.busiestThread].metrics[metric::frameTime])
         chart.marker = Marker{*period, "frame period " + briefTime(period)};
     auto legend =
         legendFor(chart.rows, {{Meaning::Cpu, "costliest in the busiest thread"}, {Meaning::Stage, "other work"}});
@@ -196,10 +196,10 @@ Figure pacingFigure(const ResultPtr& result)
     std::vector<double> slowness;
     for (const auto& stretch : stretches) {
         chart.rows.push_back(pacingRow(stretch, result->frameSource));
-        slowness.push_back(stretch.isFall ? 0 : -*stretch.last->metrics["fps"]);
+        slowness.push_back(stretch.isFall ? 0 : -*stretch.last->metrics[metric::fps]);
     }
     const auto remark = keepHighestRows(chart.rows, slowness, "slowest stretches");
-    if (const auto& nominal = result->metrics["source_fps"])
+    if (const auto& nominal = result->metrics[metric::sourceFps])
         chart.marker =
             Marker{*nominal,
                    "nominal " + formatNumber(*nominal, 1) + (nominal.origin() == Origin::Entered ? " (entered)" : "")};
@@ -212,16 +212,16 @@ Figure pacingFigure(const ResultPtr& result)
 
 Table elementsTable(const Result& result)
 {
-    const auto names = {"latency", "latency_p95", "fps", "interval", "frames"};
+    const auto names = {metric::latency, metric::latencyP95, metric::fps, metric::interval, metric::frames};
     Table table{.columns = {{"Element"},
                             {"Pad"},
                             {"Thread", "", "The streaming thread that pushes from the pad."},
                             {"Role", "",
                              "Time in a queue, in a tee or in an element with a thread of its own is waiting, and is "
                              "not summed as work."}}};
-    for (const auto* name : names) {
+    for (const auto name : names) {
         auto& column = table.columns.emplace_back(metricColumn(name));
-        if (std::string_view(name) == "fps")
+        if (name == metric::fps)
             column.unit = result.frameSource.empty() ? "source unknown"
                 : result.frameSource == "camera"     ? "live"
                                                      : "file";
@@ -232,7 +232,7 @@ Table elementsTable(const Result& result)
         Row row{.key = joined({element.name, element.pad}, "."),
                 .cells = {textCell(element.name), textCell(element.pad), textCell(element.thread),
                           textCell(std::string(roleName(element.role)))}};
-        for (const auto* name : names)
+        for (const auto name : names)
             row.cells.push_back(metricCell(element.metrics, name));
         table.rows.push_back(std::move(row));
     }

@@ -6,7 +6,7 @@
 
 namespace npuscope {
 
-Column metricColumn(std::string_view name)
+Column metricColumn(MetricName name)
 {
     const auto definition = definitionOf(name);
     const auto& unit = definition.unit;
@@ -15,7 +15,7 @@ Column metricColumn(std::string_view name)
     return {definition.label, goesWithoutSaying ? "" : unit, definition.meaning, true};
 }
 
-Cell metricCell(const Metrics& metrics, std::string_view name)
+Cell metricCell(const Metrics& metrics, MetricName name)
 {
     const auto* found = metrics.find(name);
     const auto metric = found ? *found : Metric{.name = std::string(name)};

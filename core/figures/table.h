@@ -41,8 +41,8 @@ struct Table {
     bool operator==(const Table&) const = default;
 };
 
-Column metricColumn(std::string_view name);
-Cell metricCell(const Metrics& metrics, std::string_view name);
+Column metricColumn(MetricName name);
+Cell metricCell(const Metrics& metrics, MetricName name);
 Cell textCell(std::string text);
 
 } // namespace npuscope

@@ -30,8 +30,8 @@ std::string describeState(const Result& result)
 
 std::string describePlacement(const Result& result)
 {
-    const auto& onNpu = result.metrics["npu_node_count"];
-    const auto& all = result.metrics["node_count"];
+    const auto& onNpu = result.metrics[metric::npuNodeCount];
+    const auto& all = result.metrics[metric::nodeCount];
     return onNpu && all ? fmt::format("{} of {}", formatNumber(*onNpu), formatNumber(*all)) : "—";
 }
 
@@ -68,31 +68,30 @@ std::vector<std::string_view> namesIn(ColumnSet set)
 {
     switch (set) {
     case ColumnSet::Summary:
-        return {"wall_time_mean", "wall_time_p95",  "inferences_per_second", "npu_time",
-                "host_overhead",  "npu_busy_share", "mac_utilization",       "axi_read_ratio"};
+        return {metric::wallTimeMean, metric::wallTimeP95,  metric::inferencesPerSecond, metric::npuTime,
+                metric::hostOverhead, metric::npuBusyShare, metric::macUtilization,      metric::axiReadRatio};
     case ColumnSet::Latency:
-        return {"wall_time_mean", "wall_time_stddev",      "wall_time_p50", "wall_time_p95",        "wall_time_min",
-                "wall_time_max",  "inferences_per_second", "load_time",     "first_inference_time", "samples"};
+        return {metric::wallTimeMean,       metric::wallTimeStddev, metric::wallTimeP50,         metric::wallTimeP95,
+                metric::wallTimeMin,        metric::wallTimeMax,    metric::inferencesPerSecond, metric::loadTime,
+                metric::firstInferenceTime, metric::samples};
     case ColumnSet::Npu:
-        return {
-            "npu_total_cycles", "npu_active_cycles", "npu_idle_cycles",     "npu_busy_share",         "mac_utilization",
-            "npu_time",         "host_overhead",     "host_overhead_share", "cycles_per_input_pixel", "limit"};
+        return {metric::npuTotalCycles,      metric::npuActiveCycles,
+                metric::npuIdleCycles,       metric::npuBusyShare,
+                metric::macUtilization,      metric::npuTime,
+                metric::hostOverhead,        metric::hostOverheadShare,
+                metric::cyclesPerInputPixel, "limit"};
     case ColumnSet::Memory:
-        return {"npu_axi0_rd_data_beat_received",
-                "npu_axi1_rd_data_beat_received",
-                "axi_read_ratio",
-                "axi0_read_bytes",
-                "axi1_read_bytes",
-                "axi0_write_bytes",
-                "axi1_write_bytes"};
+        return {metric::axi0ReadBeats, metric::axi1ReadBeats,  metric::axiReadRatio,  metric::axi0ReadBytes,
+                metric::axi1ReadBytes, metric::axi0WriteBytes, metric::axi1WriteBytes};
     case ColumnSet::Subgraphs:
-        return {"npu_time",       "copy_in_time",     "process_time",  "copy_out_time",
-                "subgraph_count", "system_ddr_bytes", "published_time"};
+        return {metric::npuTime,       metric::copyInTime,     metric::processTime,  metric::copyOutTime,
+                metric::subgraphCount, metric::systemDdrBytes, metric::publishedTime};
     case ColumnSet::Efficiency:
-        return {"npu_busy_share", "mac_utilization", "ddr_bandwidth", "ddr_utilization", "sram_utilization", "limit"};
+        return {metric::npuBusyShare,   metric::macUtilization,  metric::ddrBandwidth,
+                metric::ddrUtilization, metric::sramUtilization, "limit"};
     case ColumnSet::Model:
-        return {"file",      "model_size",          "inputs",     "outputs",   "delegated",
-                "mac_count", "model_weight_memory", "arena_size", "sram_usage"};
+        return {"file",           metric::modelSize,         "inputs",          "outputs",        "delegated",
+                metric::macCount, metric::modelWeightMemory, metric::arenaSize, metric::sramUsage};
     case ColumnSet::All:
         break;
     }
@@ -112,12 +111,12 @@ Cell originCell(const Value& value)
     return textCell(value ? std::string(originName(value.origin())) : "");
 }
 
-/// `names` ends with the row's time and its share; a null name leaves a cell blank.
-Row frameRow(std::string name, const Metrics& metrics, const std::vector<const char*>& names)
+/// `names` ends with the row's time and its share; an empty name leaves a cell blank.
+Row frameRow(std::string name, const Metrics& metrics, const std::vector<MetricName>& names)
 {
     Row row{.cells = {textCell(std::move(name))}};
-    for (const auto* metric : names)
-        row.cells.push_back(metric ? metricCell(metrics, metric) : Cell{});
+    for (const auto metric : names)
+        row.cells.push_back(metric.empty() ? Cell{} : metricCell(metrics, metric));
     row.cells.push_back(originCell(metrics[names[names.size() - 2]]));
     return row;
 }
@@ -132,9 +131,10 @@ Table modelsTable(const Results& all, ColumnSet columns)
         results, [&](const ResultPtr& result) { return result->target != results.front()->target; });
     // The summary must fit a small screen whole, so there the target takes the place of p95.
     if (mixed && columns == ColumnSet::Summary)
-        std::erase(names, "wall_time_p95");
+        std::erase(names, metric::wallTimeP95);
     if (columns == ColumnSet::Summary && std::ranges::count(results, Placement::Npu, &Result::placement) == 0)
-        names = {"wall_time_mean", "wall_time_p50", "wall_time_p95", "inferences_per_second", "load_time", "samples"};
+        names = {metric::wallTimeMean,        metric::wallTimeP50, metric::wallTimeP95,
+                 metric::inferencesPerSecond, metric::loadTime,    metric::samples};
     if (mixed)
         names.insert(names.begin(), "target");
     names.insert(names.begin(), "model");
@@ -160,14 +160,14 @@ Table layersTable(const Result& result, std::size_t top)
     auto indexes = rankedParts(layers);
     indexes.resize(std::min(indexes.size(), top));
 
-    std::vector<const char*> names{"time", "share", "cumulative_share"};
-    for (const auto* name : {"op_cycles", "mac_utilization"}) {
+    std::vector<MetricName> names{metric::time, metric::share, metric::cumulativeShare};
+    for (const auto name : {metric::opCycles, metric::macUtilization}) {
         if (std::ranges::any_of(indexes,
                                 [&](std::size_t index) { return static_cast<bool>(layers[index].metrics[name]); }))
             names.push_back(name);
     }
     Table table{.columns = {{"Layer"}, {"Type"}, {"On", "", "Where it runs."}}};
-    for (const auto* name : names)
+    for (const auto name : names)
         table.columns.push_back(metricColumn(name));
     const bool hasLimits =
         std::ranges::any_of(indexes, [&](std::size_t index) { return layers[index].limit != Limit::Unknown; });
@@ -182,7 +182,7 @@ Table layersTable(const Result& result, std::size_t top)
         Row row{std::to_string(index),
                 {textCell(layer.name), textCell(layer.type),
                  textCell(isRemainder ? "" : std::string(placementName(layer.placement)))}};
-        for (const auto* name : names)
+        for (const auto name : names)
             row.cells.push_back(metricCell(layer.metrics, name));
         if (hasLimits)
             row.cells.push_back(textCell(limitName(layer.limit)));
@@ -195,16 +195,17 @@ Table layersTable(const Result& result, std::size_t top)
 
 Table subgraphsTable(const Result& result)
 {
-    constexpr std::array names{"op_cycles", "time", "copy_in_time", "process_time", "copy_out_time"};
+    constexpr std::array names{metric::opCycles, metric::time, metric::copyInTime, metric::processTime,
+                               metric::copyOutTime};
     Table table{.columns = {{"Subgraph"}, {"Artifacts"}}};
-    for (const auto* name : names)
+    for (const auto name : names)
         table.columns.push_back(metricColumn(name));
     for (std::size_t index = 0; index < result.layers.size(); ++index) {
         const auto& layer = result.layers[index];
-        if (!layer.metrics.find("process_time"))
+        if (!layer.metrics.find(metric::processTime))
             continue;
         auto& row = table.rows.emplace_back(Row{std::to_string(index), {textCell(layer.name), textCell(layer.detail)}});
-        for (const auto* name : names)
+        for (const auto name : names)
             row.cells.push_back(metricCell(layer.metrics, name));
     }
     return table;
@@ -213,19 +214,20 @@ Table subgraphsTable(const Result& result)
 Table frameTable(const FrameTime& frame)
 {
     const auto names = frame.trace
-        ? std::vector{"calls", "call_time", "bench_time", "time", "share"}
-        : std::vector{"calls", "npu_total_cycles", "npu_time", "host_overhead", "time", "share"};
+        ? std::vector{metric::calls, metric::callTime, metric::benchTime, metric::time, metric::share}
+        : std::vector{metric::calls,        metric::npuTotalCycles, metric::npuTime,
+                      metric::hostOverhead, metric::time,           metric::share};
     // Of the columns before time and share, a row fills only those that it has a figure for.
-    const auto rowNames = [&](const Metrics& metrics, const char* time, const char* share) {
+    const auto rowNames = [&](const Metrics& metrics, MetricName time, MetricName share) {
         auto own = names;
         std::replace_if(
-            own.begin(), own.end(), [&](const char* name) { return !metrics.find(name); }, nullptr);
+            own.begin(), own.end(), [&](MetricName name) { return !metrics.find(name); }, std::string_view());
         own.rbegin()[1] = time;
         own.back() = share;
         return own;
     };
     Table table{.columns = {{"Component"}}};
-    for (const auto* name : names)
+    for (const auto name : names)
         table.columns.push_back(metricColumn(name));
     table.columns.push_back({"Origin", "", "Where the time comes from."});
 
@@ -233,34 +235,36 @@ Table frameTable(const FrameTime& frame)
         for (const auto& stage : frame.stages) {
             if (stage.isModel != models)
                 continue;
-            table.rows.push_back(frameRow(stage.name, stage.metrics, rowNames(stage.metrics, "time", "share")));
+            table.rows.push_back(
+                frameRow(stage.name, stage.metrics, rowNames(stage.metrics, metric::time, metric::share)));
             table.rows.back().key = stage.result ? stage.result->id : "";
         }
     };
     auto totals = frame.metrics;
-    totals.set("share", totals["frame_time"] / totals["frame_time"] * 100);
+    totals.set(metric::share, totals[metric::frameTime] / totals[metric::frameTime] * 100);
     addStages(true);
-    table.rows.push_back(frameRow("All models", totals, rowNames(totals, "model_time", "model_share")));
+    table.rows.push_back(frameRow("All models", totals, rowNames(totals, metric::modelTime, metric::modelShare)));
     table.rows.back().isTotal = true;
     addStages(false);
     table.rows.push_back(
-        frameRow(frame.remainderName, totals, rowNames({}, "unattributed_time", "unattributed_share")));
+        frameRow(frame.remainderName, totals, rowNames({}, metric::unattributedTime, metric::unattributedShare)));
     const auto rate = frame.describeRate();
-    table.rows.push_back(
-        frameRow(rate.empty() ? "Frame" : "Frame (" + rate + ")", totals, rowNames({}, "frame_time", "share")));
+    table.rows.push_back(frameRow(rate.empty() ? "Frame" : "Frame (" + rate + ")", totals,
+                                  rowNames({}, metric::frameTime, metric::share)));
     table.rows.back().isTotal = true;
     return table;
 }
 
 Table gainsTable(const FrameTime& frame)
 {
-    Table table{.columns = {{"Without"}, metricColumn("time"), metricColumn("gain"), metricColumn("fps")}};
+    Table table{
+        .columns = {{"Without"}, metricColumn(metric::time), metricColumn(metric::gain), metricColumn(metric::fps)}};
     table.columns.back().title = "FPS from " + describeFrameSource(frame.description.source) + ", estimated";
     table.columns.back().unit.clear();
     for (const auto& [name, metrics] : rankGains(frame))
-        table.rows.push_back(
-            {name,
-             {textCell(name), metricCell(metrics, "time"), metricCell(metrics, "gain"), metricCell(metrics, "fps")}});
+        table.rows.push_back({name,
+                              {textCell(name), metricCell(metrics, metric::time), metricCell(metrics, metric::gain),
+                               metricCell(metrics, metric::fps)}});
     return table;
 }
 
@@ -269,9 +273,9 @@ Table adviceTable(const std::vector<Advice>& list)
     Table table{.columns = {{"Finding"}, {"Gain, at most", "ms", "", true}, {"Evidence"}, {"Next step"}}};
     for (const auto& advice : list) {
         Metrics metrics;
-        metrics.set("gain", advice.gain);
+        metrics.set(metric::gain, advice.gain);
         table.rows.push_back({advice.runId,
-                              {textCell(advice.title), metricCell(metrics, "gain"), textCell(advice.evidence),
+                              {textCell(advice.title), metricCell(metrics, metric::gain), textCell(advice.evidence),
                                textCell(advice.nextStep)}});
     }
     return table;

@@ -6,6 +6,7 @@
 #include "core/events/sha256.h"
 #include "core/model/custom_content.h"
 #include "core/model/tflite_names.h"
+#include "core/run/finding_ids.h"
 
 #include <tflite_generated.h>
 
@@ -167,7 +168,7 @@ ModelInfo readTfLite(std::string_view bytes, const std::string& fileName)
         throw BadInput("not-a-model", fileName + (bytes.empty() ? " is empty." : " is not a TFLite model."),
                        "Choose a .tflite or .onnx file, or one of TI's model folders.");
     if (bytes.size() >= FLATBUFFERS_MAX_BUFFER_SIZE)
-        throw BadInput("too-large", fileName + " is larger than the limit of 2 GiB for a model.", "");
+        throw BadInput(finding::tooLarge, fileName + " is larger than the limit of 2 GiB for a model.", "");
     flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), limits::nesting);
     if (!tflite::VerifyModelBuffer(verifier))
         throw damaged(fileName);

@@ -62,11 +62,11 @@ private:
         const auto spread = isSame ? 0.0 : numberAfter(line, " std=");
         if (!count || !mean || !fastest || !slowest || !spread)
             return false;
-        m_metrics.set("samples", *count);
-        m_metrics.set("wall_time_mean", *mean / 1000);
-        m_metrics.set("wall_time_min", *fastest / 1000);
-        m_metrics.set("wall_time_max", *slowest / 1000);
-        m_metrics.set("wall_time_stddev", *spread / 1000);
+        m_metrics.set(metric::samples, Value::measured(*count));
+        m_metrics.set(metric::wallTimeMean, Value::measured(*mean / 1000));
+        m_metrics.set(metric::wallTimeMin, Value::measured(*fastest / 1000));
+        m_metrics.set(metric::wallTimeMax, Value::measured(*slowest / 1000));
+        m_metrics.set(metric::wallTimeStddev, Value::measured(*spread / 1000));
         return true;
     }
 
@@ -76,11 +76,11 @@ private:
         const auto* oldLabel = contains(line, "no stats:") ? "no stats:" : "Inference:";
         const auto mean = numberAfter(line, isOldest ? oldLabel : "Inference (avg):");
         if (mean)
-            m_metrics.set("wall_time_mean", *mean / 1000);
+            m_metrics.set(metric::wallTimeMean, Value::measured(*mean / 1000));
         if (const auto load = mean ? numberAfter(line, "Init:") : std::nullopt)
-            m_metrics.set("load_time", *load / 1000);
+            m_metrics.set(metric::loadTime, Value::measured(*load / 1000));
         if (const auto first = mean ? numberAfter(line, "First inference:") : std::nullopt)
-            m_metrics.set("first_inference_time", *first / 1000);
+            m_metrics.set(metric::firstInferenceTime, Value::measured(*first / 1000));
         return mean.has_value();
     }
 
@@ -88,7 +88,7 @@ private:
     {
         const auto name = text.substr(0, text.find(' '));
         if (contains(text, "will not be executed"))
-            m_run.notes.push_back({"nothing-offloaded", "The delegate took no operator, so these are CPU times.",
+            m_run.notes.push_back({finding::nothingOffloaded, "The delegate took no operator, so these are CPU times.",
                                    "Quantise the model to int8 and convert it for this accelerator."});
         else if (name != "XNNPACK")
             m_run.runtime.delegate = name;
@@ -137,9 +137,9 @@ void foldBenchmarkLog(Run& run, std::string_view text, std::size_t firstLine)
     for (const auto& metric : reader.metrics())
         run.given.set(metric);
     if (run.passes.empty())
-        run.passes.push_back({.kind = "log", .log = std::string(text.substr(0, 100'000))});
+        run.passes.push_back({.kind = PassKind::Log, .log = std::string(text.substr(0, 100'000))});
     foldOpProfile(run, text, firstLine);
-    if (!run.given["wall_time_mean"] && run.passes.back().profile.nodes.empty())
+    if (!run.given[metric::wallTimeMean] && run.passes.back().profile.nodes.empty())
         run.problems.push_back({"log-cut-off",
                                 fmt::format("The log ends at line {} without a timed result.", number - 1),
                                 "Let benchmark_model finish, and save both its output streams."});

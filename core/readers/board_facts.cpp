@@ -138,7 +138,7 @@ BoardInfo readBoardFacts(const Json& facts)
                     .machine = facts["machine"].text(),
                     .cores = facts["cores"].smallInteger(),
                     .temperatureCelsius =
-                        millidegrees ? Value(*millidegrees / 1000) : Value::unavailable("no thermal zone"),
+                        millidegrees ? Value::measured(*millidegrees / 1000) : Value::unavailable("no thermal zone"),
                     .thermalZones = readThermalZones(facts)};
     // These images number their BSP after its kernel, whichever NPU the chip has.
     if (valueOf(release, "ID", '=').starts_with("fsl-imx"))

@@ -3,6 +3,7 @@
 #include "core/events/failure.h"
 #include "core/events/limits.h"
 #include "core/readers/gst_output.h"
+#include "core/run/finding_ids.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -143,7 +144,7 @@ std::string TracerReader::takeOutput()
 void TracerReader::checkLength(std::size_t length) const
 {
     if (length > limits::lineBytes)
-        throw BadInput("too-large",
+        throw BadInput(finding::tooLarge,
                        fmt::format("Line {} of the tracer log is longer than the limit of 16 MiB.", m_lines + 1), "");
 }
 

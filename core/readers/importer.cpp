@@ -1,5 +1,7 @@
 #include "core/readers/importer.h"
 
+#include "core/run/finding_ids.h"
+
 namespace npuscope {
 
 Importer importerOf(const Tool& tool)
@@ -19,7 +21,7 @@ Importer importerOf(const Tool& tool)
 
 Problem onlyNamesLayers(const std::filesystem::path& file)
 {
-    return {"unknown-file", file.string() + " names layers, but holds no result.",
+    return {finding::unknownFile, file.string() + " names layers, but holds no result.",
             "Open a run or a log, and give this file with --layer-info."};
 }
 

@@ -86,7 +86,7 @@ void foldOpProfile(Run& run, std::string_view text, std::size_t firstLine)
             run.runtime.delegate = node->type;
         profile.nodes.push_back(std::move(*node));
     }
-    const auto& wall = run.given["wall_time_mean"];
+    const auto& wall = run.given[metric::wallTimeMean];
     profile.runMilliseconds = {wall ? *wall : sum};
     if (end == std::string_view::npos)
         run.problems.push_back({"log-cut-off",

@@ -31,7 +31,7 @@ void noteDamagedEvents(Run& run, const std::vector<std::string_view>& all)
 
 void foldOrtProfile(Run& run, std::string_view text)
 {
-    Pass pass{.kind = "latency", .profile = readOrtProfile(text)};
+    Pass pass{.kind = PassKind::Latency, .profile = readOrtProfile(text)};
     const auto all = lines(text);
     if (pass.profile.runMilliseconds.empty())
         throw BadInput("no-runs", fmt::format("The profile ends at line {} without a whole run.", all.size()),

@@ -2,6 +2,7 @@
 
 #include "core/events/failure.h"
 #include "core/events/limits.h"
+#include "core/run/finding_ids.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -85,7 +86,7 @@ void CallLog::read(std::string_view text)
             continue;
         }
         if (calls.size() == limits::samples)
-            throw BadInput("too-many-samples", "The trace has more than the limit of 10 million calls.",
+            throw BadInput(finding::tooManySamples, "The trace has more than the limit of 10 million calls.",
                            "Trace for a shorter time.");
         call->callee = indexOf(Callee{static_cast<CallKind>(kind - callKindNames.begin()), printable(line)},
                                m_calleeIndexes, callees);

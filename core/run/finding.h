@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/events/failure.h"
+#include "core/run/finding_ids.h"
 
 #include <string_view>
 

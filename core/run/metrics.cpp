@@ -7,7 +7,7 @@
 
 namespace npuscope {
 
-void Metrics::set(std::string_view name, Value value)
+void Metrics::set(MetricName name, Value value)
 {
     set({std::string(name), definitionOf(name).unit, std::move(value)});
 }
@@ -21,13 +21,13 @@ void Metrics::set(Metric metric)
         *found = std::move(metric);
 }
 
-const Metric* Metrics::find(std::string_view name) const
+const Metric* Metrics::find(MetricName name) const
 {
-    const auto found = std::ranges::find(m_metrics, name, &Metric::name);
+    const auto found = std::ranges::find(m_metrics, std::string_view(name), &Metric::name);
     return found == m_metrics.end() ? nullptr : &*found;
 }
 
-const Value& Metrics::operator[](std::string_view name) const
+const Value& Metrics::operator[](MetricName name) const
 {
     static const Value missing;
     const auto* metric = find(name);

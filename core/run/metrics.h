@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/events/json.h"
+#include "core/run/metric_names.h"
 #include "core/run/value.h"
 
 #include <vector>
@@ -17,11 +18,11 @@ struct Metric {
 class Metrics {
 public:
     /// The unit comes from the metric's definition.
-    void set(std::string_view name, Value value);
+    void set(MetricName name, Value value);
     void set(Metric metric);
     /// Unavailable when there is no such metric.
-    const Value& operator[](std::string_view name) const;
-    const Metric* find(std::string_view name) const;
+    const Value& operator[](MetricName name) const;
+    const Metric* find(MetricName name) const;
 
     auto begin() const { return m_metrics.begin(); }
     auto end() const { return m_metrics.end(); }

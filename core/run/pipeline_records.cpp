@@ -2,6 +2,7 @@
 
 #include "core/events/failure.h"
 #include "core/events/limits.h"
+#include "core/run/finding_ids.h"
 
 #include <array>
 
@@ -52,9 +53,10 @@ Event tracerRecordsEvent(const std::vector<PackedPad>& pads, std::size_t damaged
 void checkTracedSize(std::size_t pads, std::size_t records)
 {
     if (pads > mostTracedPads)
-        throw BadInput("too-large", "The trace has more pads than the limit of 1,024.", "Trace a smaller pipeline.");
+        throw BadInput(finding::tooLarge, "The trace has more pads than the limit of 1,024.",
+                       "Trace a smaller pipeline.");
     if (records > limits::samples)
-        throw BadInput("too-large", "The trace has more records than the limit of 10 million.",
+        throw BadInput(finding::tooLarge, "The trace has more records than the limit of 10 million.",
                        "Trace for a shorter time.");
 }
 

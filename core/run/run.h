@@ -34,8 +34,7 @@ struct NodeTotal {
 
 /// One process's worth of measuring.
 struct Pass {
-    /// "latency", "nodes", "counters", "layers", or "log" for imported text.
-    std::string kind;
+    PassKind kind = PassKind::Unknown;
     std::vector<std::int64_t> nanoseconds;
     std::optional<double> loadNanoseconds;
     std::optional<double> firstNanoseconds;

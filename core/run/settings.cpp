@@ -6,21 +6,32 @@
 #include <algorithm>
 
 namespace npuscope {
+namespace {
 
-bool RunSettings::wants(std::string_view pass) const
+std::vector<std::string> namesOf(const std::vector<PassKind>& passes)
+{
+    std::vector<std::string> names;
+    std::ranges::transform(passes, std::back_inserter(names), passName);
+    return names;
+}
+
+} // namespace
+
+bool RunSettings::wants(PassKind pass) const
 {
     return std::ranges::find(passes, pass) != passes.end();
 }
 
-std::vector<std::string> parsePasses(std::string_view list)
+std::vector<PassKind> parsePasses(std::string_view list)
 {
     const RunSettings everything;
-    std::vector<std::string> passes;
+    std::vector<PassKind> passes;
     for (const auto item : split(list, ',')) {
-        passes.emplace_back(trimmed(item));
-        if (!everything.wants(passes.back()))
-            throw BadInput("unknown-pass", "There is no pass called \"" + passes.back() + "\".",
-                           "Choose from " + joined(everything.passes, ", ") + ".");
+        const std::string name(trimmed(item));
+        if (!everything.wants(passNamed(name)))
+            throw BadInput("unknown-pass", "There is no pass called \"" + name + "\".",
+                           "Choose from " + joined(namesOf(everything.passes), ", ") + ".");
+        passes.push_back(passNamed(name));
     }
     return passes;
 }
@@ -56,7 +67,7 @@ Json toJson(const RunSettings& settings)
                         {"rate", settings.rate},
                         {"warmup", settings.warmup},
                         {"interleaved", settings.interleaved},
-                        {"passes", Json::arrayOf(settings.passes)},
+                        {"passes", Json::arrayOf(namesOf(settings.passes))},
                         {"events", Json::arrayOf(settings.events)},
                         {"threads", settings.threads},
                         {"xnnpack", settings.xnnpack},
@@ -82,8 +93,10 @@ RunSettings settingsFromJson(const Json& json)
     settings.rate = json["rate"].number().value_or(0);
     settings.warmup = json["warmup"].smallInteger(settings.warmup);
     settings.interleaved = json["interleaved"].flag();
-    if (json.has("passes"))
-        settings.passes = json["passes"].texts();
+    if (json.has("passes")) {
+        settings.passes.clear();
+        std::ranges::transform(json["passes"].texts(), std::back_inserter(settings.passes), passNamed);
+    }
     if (json.has("events"))
         settings.events = json["events"].smallIntegers();
     settings.threads = json["threads"].smallInteger(settings.threads);

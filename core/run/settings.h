@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/events/json.h"
+#include "core/run/pass_kind.h"
 #include <map>
 
 namespace npuscope {
@@ -30,7 +31,7 @@ struct RunSettings {
     int warmup = 5;
     /// Runs the models of one request in turn in one process, as an application would.
     bool interleaved = false;
-    std::vector<std::string> passes{"latency", "nodes", "counters", "layers"};
+    std::vector<PassKind> passes{measuringPasses.begin(), measuringPasses.end()};
     /// PMU event indexes; any number of them.
     std::vector<int> events{40, 62, 5, 2, 45, 67};
     int threads = 1;
@@ -49,12 +50,12 @@ struct RunSettings {
     /// The user's own data for the model's inputs, in order: .npy, raw or image files on this computer.
     std::vector<std::string> inputFiles;
 
-    bool wants(std::string_view pass) const;
+    bool wants(PassKind pass) const;
     bool operator==(const RunSettings&) const = default;
 };
 
 /// Reads "latency,nodes". Throws BadInput.
-std::vector<std::string> parsePasses(std::string_view list);
+std::vector<PassKind> parsePasses(std::string_view list);
 
 /// Reads "4" or "batch=4,height=224". Throws BadInput.
 std::map<std::string, int> parseDimensions(std::string_view list);

@@ -20,7 +20,10 @@ Origin originNamed(std::string_view name);
 class Value {
 public:
     Value() = default;
-    Value(double number, Origin origin = Origin::Measured);
+    Value(double number, Origin origin);
+    static Value measured(double number) { return {number, Origin::Measured}; }
+    /// The start of a sum, which weakens nothing that is added to it.
+    static Value zero() { return measured(0); }
     static Value unavailable(std::string reason);
     /// A clock that nobody read.
     static Value assumedClock(double hertz);
@@ -49,6 +52,14 @@ public:
         return combine(left, right, left.orZero() * right.orZero());
     }
     friend Value operator/(const Value& left, const Value& right);
+
+    friend Value operator+(const Value& left, double right) { return left + measured(right); }
+    friend Value operator-(const Value& left, double right) { return left - measured(right); }
+    friend Value operator-(double left, const Value& right) { return measured(left) - right; }
+    friend Value operator*(const Value& left, double right) { return left * measured(right); }
+    friend Value operator*(double left, const Value& right) { return measured(left) * right; }
+    friend Value operator/(const Value& left, double right) { return left / measured(right); }
+    friend Value operator/(double left, const Value& right) { return measured(left) / right; }
 
 private:
     static Value combine(const Value& left, const Value& right, double number);

@@ -29,11 +29,11 @@ Placement placementOf(const Run& run)
 void addModelMetrics(Metrics& metrics, const ModelInfo& model, int delegatedNodes)
 {
     if (model.bytes > 0)
-        metrics.set("model_size", static_cast<double>(model.bytes));
+        metrics.set(metric::modelSize, Value::measured(static_cast<double>(model.bytes)));
     if (model.nodes.empty())
         return;
-    metrics.set("node_count", static_cast<double>(model.nodes.size()));
-    metrics.set("npu_node_count", delegatedNodes);
+    metrics.set(metric::nodeCount, Value::measured(static_cast<double>(model.nodes.size())));
+    metrics.set(metric::npuNodeCount, Value::measured(delegatedNodes));
 }
 
 /// What is known without measuring: from the model, the NPU's profile, a compiler, a report or the user.
@@ -43,7 +43,7 @@ void addKnownMetrics(Result& result, const Run& run)
     if (run.model)
         addModelMetrics(metrics, *run.model, recordOf(run).delegatedNodes(run));
     if (result.npu.macsPerCycle)
-        metrics.set("macs_per_cycle", result.npu.macsPerCycle);
+        metrics.set(metric::macsPerCycle, result.npu.macsPerCycle);
     // An estimate's model is the compiler's work too.
     if (run.source == RunSource::Estimate) {
         for (const auto& metric : Metrics(metrics))
@@ -53,18 +53,18 @@ void addKnownMetrics(Result& result, const Run& run)
         metrics.set(metric);
     recordOf(run).addKnownMetrics(result, run);
 
-    const auto& clock = metrics["npu_clock"];
+    const auto& clock = metrics[metric::npuClock];
     const bool isClockRead = clock && !clock.restsOnAssumedClock();
     if (run.stated.clockHz && result.placement == Placement::Npu && !isClockRead)
-        metrics.set("npu_clock", {*run.stated.clockHz, Origin::Entered});
+        metrics.set(metric::npuClock, {*run.stated.clockHz, Origin::Entered});
 }
 
 bool hasAnyResult(const Result& result, const Run& run)
 {
     if (run.source == RunSource::System && !run.system.series.empty())
         return true;
-    return result.headlineTime() || result.metrics["npu_total_cycles"] || !result.layers.empty()
-        || result.metrics["frames"].orZero() > 0;
+    return result.headlineTime() || result.metrics[metric::npuTotalCycles] || !result.layers.empty()
+        || result.metrics[metric::frames].orZero() > 0;
 }
 
 RunStatus statusOf(const Result& result, const Run& run)
@@ -94,7 +94,7 @@ std::string collectLogs(const Run& run)
     std::string text;
     for (const auto& pass : run.passes) {
         if (!pass.log.empty())
-            text += fmt::format("── {} ──\n{}{}", pass.kind, pass.log, pass.log.ends_with('\n') ? "" : "\n");
+            text += fmt::format("── {} ──\n{}{}", passName(pass.kind), pass.log, pass.log.ends_with('\n') ? "" : "\n");
     }
     return text + streamSection("output", run.launched.output) + streamSection("errors", run.launched.errors);
 }
@@ -110,8 +110,8 @@ void addGivenElements(Result& result, const Run& run)
                                     .metrics = row.metrics,
                                     .label = row.name});
     const auto& last = run.givenLayers.back().metrics;
-    result.metrics.set("fps", last["fps"]);
-    result.metrics.set("frames", last["frames"]);
+    result.metrics.set(metric::fps, last[metric::fps]);
+    result.metrics.set(metric::frames, last[metric::frames]);
     result.frameSource = run.stated.frameSource;
     result.pipeline = std::make_shared<const PipelineProfile>(std::move(profile));
 }
@@ -129,7 +129,7 @@ void analyseProgram(Result& result, const Run& run)
     else if (run.source == RunSource::Pipeline)
         addPipeline(result, run);
     // When npuscope itself refused the launch, findings on its missing frames would only mislead.
-    if (!problems.empty() && result.metrics["frames"].orZero() == 0)
+    if (!problems.empty() && result.metrics[metric::frames].orZero() == 0)
         result.findings = problems;
     addLaunchFindings(result, run);
     if (run.source == RunSource::System || isFromTable)
@@ -154,7 +154,7 @@ void analyseModel(Result& result, const Run& run)
     }
     result.status = statusOf(result, run);
     addCaveats(result, run);
-    if (!result.finding("counters-inconsistent"))
+    if (!result.finding(finding::countersInconsistent))
         result.limit = judgeLimit(result.metrics, result.npu);
 }
 

@@ -31,7 +31,7 @@ bool describesRecording(const Event& event, const Run& run)
     const auto& type = event.type;
     if (type == "system" || type == "output" || type == "trace" || type == "tracer_records")
         return false;
-    const bool isInLatencyPass = !run.passes.empty() && run.passes.back().kind == "latency";
+    const bool isInLatencyPass = !run.passes.empty() && run.passes.back().kind == PassKind::Latency;
     return !isInLatencyPass || (type != "samples" && type != "text" && type != "pace");
 }
 

@@ -35,7 +35,7 @@ void foldSamples(Run& run, const Event& event)
     for (const auto& other : run.passes)
         total += other.kind == pass.kind ? other.nanoseconds.size() : 0;
     checkSampleCount(total);
-    const bool isLatency = pass.kind == "latency";
+    const bool isLatency = pass.kind == PassKind::Latency;
     for (const auto& sample : event["ns"].items()) {
         const auto nanoseconds = sample.integer(-1);
         if (nanoseconds < 0)
@@ -77,7 +77,7 @@ void keepEndsOfLog(Pass& pass, std::string_view text)
     if (pass.log.size() <= 3 * kept && !pass.isLogShortened)
         return;
     pass.log.replace(kept, pass.log.size() - 2 * kept, "\n[…]\n");
-    pass.isLogShortened = pass.kind == "log";
+    pass.isLogShortened = pass.kind == PassKind::Log;
 }
 
 void foldIntoPass(Run& run, const Event& event)
@@ -153,7 +153,7 @@ bool foldProgress(Run& run, const Event& event)
 {
     const auto& type = event.type;
     if (type == "system" || type == "system_files") {
-        foldSystem(run.system, event, run.board, !run.passes.empty() && run.passes.back().kind == "latency");
+        foldSystem(run.system, event, run.board, !run.passes.empty() && run.passes.back().kind == PassKind::Latency);
     } else if (type == "companions") {
         run.companions = event["names"].texts();
     } else if (type == "final_clock") {
@@ -161,7 +161,7 @@ bool foldProgress(Run& run, const Event& event)
     } else if (type == "inputs" || type == "outputs") {
         foldTrial(run.trial, event);
     } else if (type == "pass") {
-        run.passes.push_back({.kind = event["kind"].text()});
+        run.passes.push_back({.kind = passNamed(event["kind"].text())});
     } else if (type == "problem") {
         run.problems.push_back(problemOf(event));
         run.hasBadInput |= event["bad_input"].flag();

@@ -105,7 +105,8 @@ std::optional<RunEvents> importTracerFile(const Path& path)
     if (!std::filesystem::is_regular_file(path, error) || !startsLikeTracerLog(path))
         return std::nullopt;
     if (const auto size = std::filesystem::file_size(path, error); !error && size > limits::fileBytes)
-        throw BadInput("too-large", path.string() + " is larger than the limit of 2 GiB.", "Trace for a shorter time.");
+        throw BadInput(finding::tooLarge, path.string() + " is larger than the limit of 2 GiB.",
+                       "Trace for a shorter time.");
 
     RunEvents events{runHeader(path.stem().string(), RunSource::Pipeline, "Tracer log")};
     TracerReader reader;

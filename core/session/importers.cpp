@@ -18,7 +18,7 @@ RunEvents importDelegateCounts(const std::string& text)
         try {
             return importer.import({.path = "The log", .text = text}).at(0);
         } catch (const BadInput& failure) {
-            if (failure.problem().code != "no-counts")
+            if (failure.problem().code != finding::noCounts)
                 throw;
         }
     }

@@ -76,7 +76,7 @@ LogKind skimLog(InputFile& file)
             isKnown = isKnown || (!isDocument && mayBeOfKind(piece, importer));
         }
         if (!isKnown && file.isStream() && pieces.bytesRead() > InputFile::sniffedBytes)
-            throw BadInput("unknown-file",
+            throw BadInput(finding::unknownFile,
                            file.path().string() + " gave 16 MiB that npuscope does not recognise, and may never end.",
                            "If a log follows, save it to a file and give that.");
     }

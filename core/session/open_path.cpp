@@ -34,7 +34,7 @@ Problem refusalOf(const Path& path)
             return std::move(*problem);
     }
     std::error_code error;
-    return {"unknown-file",
+    return {finding::unknownFile,
             path.string() + (fs::is_empty(path, error) ? " is empty." : " is not a kind of file that npuscope reads."),
             "Give a run file (.npus), a model, or the output of one of the tools that docs/formats.md lists."};
 }

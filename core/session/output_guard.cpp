@@ -36,7 +36,8 @@ bool countsInFolder(const Path& file, const Path& folder)
         return true;
     const auto opened = openPaths({file});
     return !opened.runs.empty() || !opened.models.empty()
-        || std::ranges::any_of(opened.problems, [](const Problem& problem) { return problem.code != "unknown-file"; });
+        || std::ranges::any_of(opened.problems,
+                               [](const Problem& problem) { return problem.code != finding::unknownFile; });
 }
 
 bool isReadFor(const Path& output, const Path& input)

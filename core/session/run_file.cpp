@@ -31,7 +31,7 @@ RunFileWriter::RunFileWriter(const Path& folder, const Event& header)
 void RunFileWriter::append(const Event& event)
 {
     if (m_size + event.payload.size() > limits::fileBytes - limits::lineBytes)
-        throw Failure("too-large", "The run has reached the limit of 2 GiB.",
+        throw Failure(finding::tooLarge, "The run has reached the limit of 2 GiB.",
                       "What came before is kept. Measure for a shorter time.");
     const auto bytes = encode(event);
     m_size += bytes.size();
@@ -96,7 +96,7 @@ Run readRunFile(const Path& path)
             throw BadInput("not-a-run-file", path.string() + " is not a run file.", "Give a .npus file.");
         size += block->size();
         if (size > limits::fileBytes)
-            throw BadInput("too-large", path.string() + " is larger than the limit of 2 GiB.", "");
+            throw BadInput(finding::tooLarge, path.string() + " is larger than the limit of 2 GiB.", "");
         return std::move(*block);
     });
 }

@@ -23,13 +23,13 @@ bool mayHideStartOfPass(const Gap& gap, const Run& run)
     constexpr std::size_t shortestPassEvent = 30;
     if (run.passes.empty() || !run.passes.back().done.isNull())
         return true;
-    const bool isLastPass = run.settings.untilStopped && run.passes.back().kind == "latency";
+    const bool isLastPass = run.settings.untilStopped && run.passes.back().kind == PassKind::Latency;
     return gap.controlBytes >= shortestPassEvent && !isLastPass && run.source == RunSource::Board;
 }
 
 bool isPastLimit(const Problem& problem)
 {
-    return problem.code == "too-many-samples" || problem.code == "too-large";
+    return problem.code == finding::tooManySamples || problem.code == finding::tooLarge;
 }
 
 struct Damage {

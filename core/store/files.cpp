@@ -4,6 +4,7 @@
 #include "core/model/model_reader.h"
 #include "core/model/tensor_data.h"
 #include "core/model/tflite_reader.h"
+#include "core/run/finding_ids.h"
 #include "core/store/input_file.h"
 
 #include <algorithm>
@@ -25,7 +26,7 @@ void refuseEndlessStream(InputFile& file)
     if (looksLikeTfLite(start) || looksLikeOnnx(start) || looksLikeNpy(start))
         return;
     if (std::string past; file.read(4 * InputFile::sniffedBytes, 1, past) > 0)
-        throw BadInput("too-large",
+        throw BadInput(finding::tooLarge,
                        file.path().string() + " gave 64 MiB that are no model or NumPy array, and may never end.",
                        "Save it to a file and give that.");
 }
@@ -45,7 +46,7 @@ void refuseZeros(InputFile& file)
 
 Failure cannotWrite(const Path& path, const std::string& reason)
 {
-    return {"cannot-write", path.string() + " cannot be written: " + reason + ".",
+    return {finding::cannotWrite, path.string() + " cannot be written: " + reason + ".",
             "Check the folder, its permissions and the free space."};
 }
 

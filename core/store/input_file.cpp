@@ -1,5 +1,7 @@
 #include "core/store/input_file.h"
 
+#include "core/run/finding_ids.h"
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -26,7 +28,7 @@ BadInput cannotBeSpooled(const Path& path)
 void checkFileSize(const Path& path, std::size_t size)
 {
     if (size > limits::fileBytes)
-        throw BadInput("too-large", path.string() + " is larger than the limit of 2 GiB.", "");
+        throw BadInput(finding::tooLarge, path.string() + " is larger than the limit of 2 GiB.", "");
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "core/store/line_pieces.h"
 
+#include "core/run/finding_ids.h"
 #include "core/text/input_text.h"
 #include "core/text/scan.h"
 #include "core/text/strings.h"
@@ -107,7 +108,7 @@ bool LinePieces::next(std::string& piece)
     while (length == 0) {
         if (piece.size() > longestLine + 2)
             throw BadInput(
-                "too-large",
+                finding::tooLarge,
                 fmt::format("Line {} of {} is longer than the limit of 16 MiB.", m_lines + 1, m_file.path().string()),
                 "Check that it is the file that you meant.");
         // Doubling keeps the search through a long line in proportion to its length.

@@ -2,6 +2,7 @@
 
 #include "core/events/failure.h"
 #include "core/events/limits.h"
+#include "core/run/finding_ids.h"
 #include "core/text/scan.h"
 #include "core/text/strings.h"
 
@@ -76,7 +77,8 @@ std::string_view withoutTimeStamp(std::string_view line)
 void checkLineLength(std::size_t length, std::size_t number, std::string_view what)
 {
     if (length > limits::lineBytes)
-        throw BadInput("too-large", fmt::format("Line {} of {} is longer than the limit of 16 MiB.", number, what), "");
+        throw BadInput(finding::tooLarge,
+                       fmt::format("Line {} of {} is longer than the limit of 16 MiB.", number, what), "");
 }
 
 class YamlDepth : public YAML::EventHandler {
@@ -157,7 +159,7 @@ std::size_t dropTimeStamps(std::string& text, std::size_t earlierLines)
 void checkSampleCount(std::size_t count)
 {
     if (count > limits::samples)
-        throw BadInput("too-many-samples", "The run has more than the limit of 10 million samples.", "");
+        throw BadInput(finding::tooManySamples, "The run has more than the limit of 10 million samples.", "");
 }
 
 void checkNesting(std::size_t depth, const std::string& what)

@@ -50,7 +50,7 @@ std::vector<std::pair<std::string, std::string>> boardFields(const BoardInfo& bo
 Json toJson(const BoardInfo& board, const RuntimeInfo& runtime)
 {
     Metrics metrics;
-    metrics.set("npu_clock", board.npuClockHz);
+    metrics.set(metric::npuClock, board.npuClockHz);
     metrics.set({"temperature", "°C", board.temperatureCelsius});
     return Json::Object{{"model", board.model},
                         {"soc", board.soc},

@@ -127,7 +127,7 @@ Json comparisonJson(const Comparison& comparison)
     for (const auto& metric : comparison.metrics)
         metrics.emplace_back(Json::Object{{"name", metric.name}, {"metrics", changeJson(metric.change, metric.unit)}});
     Json::Array layers;
-    const bool isInTime = std::string_view(sizeMetric(comparison.candidate->layers)) == "time";
+    const bool isInTime = sizeMetric(comparison.candidate->layers) == metric::time;
     for (const auto& change : comparison.layers) {
         if (!change.isLeaf)
             continue;

@@ -83,18 +83,19 @@ std::vector<KeyFigure> keyFigures(const Report& report, bool isAboutPipeline)
     std::vector<KeyFigure> figures;
     const auto& frame = report.frame;
     const auto pipeline = std::ranges::find_if(
-        report.results, [](const ResultPtr& result) { return result->pipeline && result->metrics["fps"]; });
-    if (frame && frame->metrics["model_share"] && !isAboutPipeline) {
+        report.results, [](const ResultPtr& result) { return result->pipeline && result->metrics[metric::fps]; });
+    if (frame && frame->metrics[metric::modelShare] && !isAboutPipeline) {
         const auto& metrics = frame->metrics;
-        return {{formatNumber(*metrics["fps"], 1) + " FPS",
+        return {{formatNumber(*metrics[metric::fps], 1) + " FPS",
                  (frame->trace ? frame->trace->name + ", from " : "from ")
                      + describeFrameSource(frame->description.source)},
-                {briefTime(metrics["frame_time"]), "a frame; the budget is " + briefTime(metrics["frame_budget"])},
-                {briefTime(metrics["model_time"]), "in the models"},
-                {briefShare(100 - metrics["model_share"]), "of the frame is outside them"}};
+                {briefTime(metrics[metric::frameTime]),
+                 "a frame; the budget is " + briefTime(metrics[metric::frameBudget])},
+                {briefTime(metrics[metric::modelTime]), "in the models"},
+                {briefShare(100 - metrics[metric::modelShare]), "of the frame is outside them"}};
     }
     if (pipeline != report.results.end())
-        figures.push_back({formatNumber(*(*pipeline)->metrics["fps"], 1) + " FPS",
+        figures.push_back({formatNumber(*(*pipeline)->metrics[metric::fps], 1) + " FPS",
                            "in the pipeline, from " + describeFrameSource((*pipeline)->frameSource)});
     auto models = modelResults(report.results);
     std::ranges::stable_sort(models, std::greater(),
@@ -159,7 +160,7 @@ Slides methodSlides(const Report& report)
             [](const Result& result) { return result.application || result.pipeline; });
     explain("* marks an assumed clock",
             "The NPU's clock was not read from a board. At 800 MHz instead of 1 GHz, NPU times would be 25 % longer.",
-            [](const Result& result) { return result.metrics["npu_time"].restsOnAssumedClock(); });
+            [](const Result& result) { return result.metrics[metric::npuTime].restsOnAssumedClock(); });
     if (report.frame && !report.frame->trace && report.frame->description.fps)
         body.items.push_back({"The frame",
                               "Its length is 1000 / the observed frame rate. What the known stages leave of it is "
@@ -167,7 +168,7 @@ Slides methodSlides(const Report& report)
     std::set<std::string> seen;
     for (const auto& result : report.results) {
         for (const auto& finding : result->findings) {
-            const bool isSource = finding.id == "example-source";
+            const bool isSource = finding.id == finding::exampleSource;
             if ((isSource || finding.severity != Severity::Info) && seen.insert(finding.id).second)
                 body.items.push_back({isSource ? "Source" : "Take care with " + result->name, finding.message});
         }

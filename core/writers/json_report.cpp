@@ -196,7 +196,7 @@ std::string writeJson(const Report& report)
     Json::Array findings;
     for (const auto& advice : advise(report.results, report.frame)) {
         Metrics metrics;
-        metrics.set("gain", advice.gain);
+        metrics.set(metric::gain, advice.gain);
         findings.emplace_back(Json::Object{{"id", advice.id},
                                            {"severity", "info"},
                                            {"message", advice.title},

@@ -15,8 +15,9 @@ constexpr const char* layerKind = "npuscope_layer";
 /// MLIA has one mode for a whole result, so each metric keeps its own origin as a qualifier.
 Json metricJson(const Metric& metric, bool isPartOfModel = false)
 {
-    static const std::set<std::string> additive{
-        "op_cycles", "time", "mac_count", "estimated_cycles", "ddr_bytes", "sram_access_cycles", "dram_access_cycles"};
+    static const std::set<std::string> additive{metric::opCycles,        metric::time,     metric::macCount,
+                                                metric::estimatedCycles, metric::ddrBytes, metric::sramAccessCycles,
+                                                metric::dramAccessCycles};
     Json json = Json::Object{{"name", metric.name}, {"unit", metric.unit.empty() ? "count" : metric.unit}};
     if (!metric.value)
         return json.set("availability", "unavailable").set("reason", metric.value.reason());
@@ -32,20 +33,21 @@ Json metricJson(const Metric& metric, bool isPartOfModel = false)
 Json modelMetrics(const Result& result)
 {
     Metrics metrics;
-    const auto standard = [&](const char* name, const char* unit, const Value& value) {
+    const auto standard = [&](const std::string& name, const char* unit, const Value& value) {
         metrics.set({name, unit, result.metrics[name] ? result.metrics[name] : value});
     };
     const auto notKnown = Value::unavailable("npuscope does not determine it");
     standard("accelerator_operator_percentage", "%", notKnown);
-    standard("inferences_per_second", "inferences/s", result.metrics["inferences_per_second"]);
+    standard(metric::inferencesPerSecond, "inferences/s", result.metrics[metric::inferencesPerSecond]);
     standard("cpu_utilization", "%", notKnown);
-    const auto& cycles = result.metrics["npu_total_cycles"];
+    const auto& cycles = result.metrics[metric::npuTotalCycles];
     standard("target_utilization", "%",
-             (result.metrics["npu_cycles"] ? result.metrics["npu_cycles"] : result.metrics["npu_active_cycles"])
+             (result.metrics[metric::npuCycles] ? result.metrics[metric::npuCycles]
+                                                : result.metrics[metric::npuActiveCycles])
                  / cycles * 100);
-    standard("inference_time", "ms", result.headlineTime());
-    standard("model_weight_memory", "bytes", notKnown);
-    standard("peak_activation_memory", "bytes", notKnown);
+    standard(metric::inferenceTime, "ms", result.headlineTime());
+    standard(metric::modelWeightMemory, "bytes", notKnown);
+    standard(metric::peakActivationMemory, "bytes", notKnown);
     standard("average_memory", "bytes", notKnown);
     for (const auto& metric : result.metrics) {
         if (!metrics.find(metric.name))
@@ -128,7 +130,7 @@ Json compatibilityResult(const Result& result)
     return Json::Object{
         {"kind", "compatibility"},
         {"status",
-         result.metrics["npu_total_cycles"] || result.placement == Placement::Npu ? "partial" : "incompatible"},
+         result.metrics[metric::npuTotalCycles] || result.placement == Placement::Npu ? "partial" : "incompatible"},
         {"producer", producerOf(result)},
         {"entity_kinds", Json::Array{Json::Object{{"id", kind}}}},
         {"entities", std::move(entities)},

@@ -174,7 +174,7 @@ std::string writeText(const Report& report)
     }
     for (const auto& result : report.results)
         sections.push_back(describeRun(result, report.top));
-    if (const auto& frame = report.frame; frame && (!frame->trace || frame->metrics["frame_time"]))
+    if (const auto& frame = report.frame; frame && (!frame->trace || frame->metrics[metric::frameTime]))
         sections.push_back(heading(joined({"Per frame", frame->heading}, ": ")) + alignedText(frameTable(*frame))
                            + topRows(gainsTable(*frame), report.top) + describeFindings(frame->findings));
     if (report.whatIf)

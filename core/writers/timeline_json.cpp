@@ -105,7 +105,7 @@ void tracePipeline(TraceProcess& process, const PipelineProfile& pipeline)
         double position = 0;
         for (const auto index : pipeline.threads[thread].elements) {
             const auto& element = pipeline.elements[index];
-            const double start = std::exchange(position, position + 1000 * element.metrics["time"].orZero());
+            const double start = std::exchange(position, position + 1000 * element.metrics[metric::time].orZero());
             if (position > start)
                 process.span(thread + 1, element.label, "element", start, position);
         }

@@ -123,7 +123,7 @@ Probe Board::probe(const JobContext& context)
     std::vector<Problem> failures;
     const auto tryRuntime = [&](ModelFormat format, const std::string& withDelegate) {
         Run scratch;
-        fold(scratch, Event("pass", {{"kind", "probe"}}));
+        fold(scratch, Event("pass", {{"kind", passName(PassKind::Probe)}}));
         Event request("runtime");
         try {
             request = Event("runtime", {{"runtime", runtimeRequest(format, withDelegate)}});

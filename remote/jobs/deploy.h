@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/finding_ids.h"
 #include "remote/jobs/job_context.h"
 #include "remote/link/link.h"
 
@@ -16,7 +17,7 @@ struct StartedAgent {
 class ConnectionLost : public Failure {
 public:
     explicit ConnectionLost(const std::string& cause)
-        : Failure("connection-lost", cause, "Check the board's power and network, then connect again.")
+        : Failure(finding::connectionLost, cause, "Check the board's power and network, then connect again.")
     {
     }
 };

@@ -1,5 +1,7 @@
 #include "remote/jobs/local_tools.h"
 
+#include "core/run/finding_ids.h"
+
 #include <QStandardPaths>
 
 #include <algorithm>
@@ -66,7 +68,7 @@ bool hasLocalTools()
 void requireLocalTool(const std::string& path)
 {
     if (std::ranges::count(fetchedFiles(), path) > 0 && !isPresent(path))
-        throw Failure(toolsNotFetched, "Vela and npuscope's own runtimes have not been fetched yet.",
+        throw Failure(finding::toolsNotFetched, "Vela and npuscope's own runtimes have not been fetched yet.",
                       "Run npuscope-cli fetch, or choose Fetch Vela and the Runtimes in the Run menu.");
 }
 

@@ -5,9 +5,6 @@
 /// What packaging/fetch-tools.sh puts on this computer.
 namespace npuscope {
 
-/// The code of what requireLocalTool() throws.
-constexpr const char* toolsNotFetched = "tools-not-fetched";
-
 /// The checkout's .deps for a program in its build folder; otherwise a folder among the user's data.
 Path localToolsFolder();
 Path fetchScript();

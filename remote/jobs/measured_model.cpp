@@ -24,7 +24,7 @@ Json requestEntry(const MeasuredModel& model, const PlannedPass& pass, const std
     // XNNPACK would merge the CPU's nodes into one.
     auto runtime = model.execution->runtime;
     runtime.set("threads", settings.threads)
-        .set("xnnpack", settings.xnnpack && pass.kind != "nodes")
+        .set("xnnpack", settings.xnnpack && pass.kind != PassKind::Nodes)
         .set("dimensions", toJson(settings)["dimensions"]);
     Json entry = Json::Object{{"path", model.execution->path},
                               {"runtime", std::move(runtime)},

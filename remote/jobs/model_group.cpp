@@ -92,7 +92,7 @@ public:
         for (m_step = 0; m_step < m_plan.size() && !m_context.stop.stop_requested(); ++m_step) {
             auto models = m_group;
             std::erase_if(models, [](const MeasuredModel* model) { return model->isAbandoned; });
-            if (pass().kind == "latency") {
+            if (pass().kind == PassKind::Latency) {
                 timeTogether(std::move(models));
             } else {
                 for (auto* model : models)
@@ -118,7 +118,7 @@ private:
     bool takesPart(const MeasuredModel& model) const
     {
         // Python gives no times of single nodes.
-        if (pass().kind == "nodes" && model.execution->runtime["kind"].text() == "python")
+        if (pass().kind == PassKind::Nodes && model.execution->runtime["kind"].text() == "python")
             return false;
         return std::ranges::count(model.execution->planObservations(m_settings), pass().kind, &PlannedPass::kind) > 0;
     }
@@ -137,7 +137,7 @@ private:
 
     Event passRequest(const Models& models) const
     {
-        const bool isLatency = pass().kind == "latency";
+        const bool isLatency = pass().kind == PassKind::Latency;
         Json::Array entries;
         for (const auto* model : models)
             entries.push_back(requestEntry(*model, pass(), m_board.agent().cacheFolder()));
@@ -145,13 +145,13 @@ private:
         const auto& seconds = pass().seconds;
         const double timeout = m_settings.timeoutSeconds;
         return Event("pass",
-                     {{"kind", pass().kind},
+                     {{"kind", passName(pass().kind)},
                       {"models", std::move(entries)},
                       {"warmup", isLatency ? m_settings.warmup : 0},
                       {"runs", pass().runs},
                       {"seconds", seconds ? Json(*seconds) : Json()},
                       {"rate", isLatency ? m_settings.rate : 0},
-                      {"tag_text", pass().kind == "counters" || pass().kind == "layers"},
+                      {"tag_text", pass().kind == PassKind::Counters || pass().kind == PassKind::Layers},
                       {"reload", reloads},
                       {"orderly_exit", graceSeconds.has_value()},
                       {"stop_grace", graceSeconds ? Json(*graceSeconds) : Json()},
@@ -168,9 +168,10 @@ private:
             if (earlier.kind == pass().kind)
                 doneOfKind += static_cast<double>(earlier.nanoseconds.size());
         }
-        const bool hasSetCount = pass().kind == "latency" && !m_settings.untilStopped && m_settings.seconds == 0;
+        const bool hasSetCount =
+            pass().kind == PassKind::Latency && !m_settings.untilStopped && m_settings.seconds == 0;
         const auto name = models.size() == 1 ? models.front()->name : formatCounted(models.size(), "model");
-        Progress progress{name + ": " + pass().kind,
+        Progress progress{name + ": " + passName(pass().kind),
                           fmt::format("pass {} of {}, run {}{}", m_step + 1, m_plan.size(), formatNumber(doneOfKind),
                                       hasSetCount ? " of " + formatNumber(m_settings.runs) : "")};
         if (!m_settings.untilStopped)
@@ -183,7 +184,8 @@ private:
     MeasuredModel* runPass(const Models& models)
     {
         for (auto* model : models)
-            model->recorder.record(Event("pass", {{"kind", pass().kind}, {"events", Json::arrayOf(pass().events)}}));
+            model->recorder.record(
+                Event("pass", {{"kind", passName(pass().kind)}, {"events", Json::arrayOf(pass().events)}}));
         reportProgress(models);
         const auto done = m_board.agent().call(passRequest(models), m_context.stop, [&](const Event& event) {
             recordAgentEvent(event, models);

@@ -6,7 +6,7 @@ namespace npuscope {
 
 /// What one worker process is to do.
 struct PlannedPass {
-    std::string kind;
+    PassKind kind = PassKind::Latency;
     std::int64_t runs = 0;
     std::optional<double> seconds;
     /// The NPU's events to count.

@@ -1,6 +1,7 @@
 #include "remote/jobs/trace_job.h"
 
 #include "core/readers/gst_latency_reader.h"
+#include "core/run/finding_ids.h"
 #include "core/run/passwords.h"
 #include "core/text/numbers.h"
 #include "remote/jobs/board_claim.h"
@@ -140,7 +141,7 @@ TraceOutcome trace(Board& board, const TraceRequest& request, const JobContext& 
         masked.record(problemEvent(failure));
     }
     TraceOutcome outcome{recorder.finish(context.stop.stop_requested())};
-    if (done.has("exit_status") && !done.has("interrupted") && !outcome.result->finding("cannot-start"))
+    if (done.has("exit_status") && !done.has("interrupted") && !outcome.result->finding(finding::cannotStart))
         outcome.exitStatus = done["exit_status"].smallInteger();
     releaseBoard(board);
     return outcome;

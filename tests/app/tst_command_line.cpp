@@ -239,7 +239,7 @@ private slots:
                        "--until-stopped"});
         QTRY_VERIFY_WITH_TIMEOUT(!filesUnder(files.path()).empty()
                                      && contains(readFile(filesUnder(files.path())[0]), "\"latency\",\"events\"")
-                                     && openResult(files.path())->metrics["samples"],
+                                     && openResult(files.path())->metrics["samples"sv],
                                  60'000);
         process.terminate();
         QVERIFY(process.waitForFinished());

@@ -50,7 +50,7 @@ std::pair<std::vector<double>, std::vector<double>> timePairs(const Path& model,
     const Scratch out;
     Board board({.address = "local"}, {}, {});
     const MeasureRequest request{
-        {{"m", {model}}}, {.runs = 5 * runs, .passes = {"latency"}, .xnnpack = false}, out.path()};
+        {{"m", {model}}}, {.runs = 5 * runs, .passes = {PassKind::Latency}, .xnnpack = false}, out.path()};
     std::pair<std::vector<double>, std::vector<double>> times;
     for (int turn = 0; turn < 2 * pairs; ++turn) {
         if (turn % 4 == 0 || turn % 4 == 3) {
@@ -153,9 +153,9 @@ void benchClick()
         const auto start = BenchClock::now();
         std::optional<double> first;
         rig.context.onResult = [&](const ResultPtr& result, const Path&) {
-            first = first || !result->metrics["samples"] ? first : millisecondsSince(start);
+            first = first || !result->metrics["samples"sv] ? first : millisecondsSince(start);
         };
-        rig.settings = {.passes = {"latency"}};
+        rig.settings = {.passes = {PassKind::Latency}};
         load = numberOf(measure(board, rig.request({compiledSample()}), rig.context).at(0)->metrics, "load_time");
         if (click > 0)
             excess.push_back(first.value() - load);

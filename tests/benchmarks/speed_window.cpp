@@ -88,11 +88,12 @@ void benchLiveWindow()
     WindowDriver user(workspace.path());
     auto& library = user.window.workbench().library();
     user.drop({sharedFile("data/formats/models/hello_world_int8.tflite")});
-    library.edit(
-        [](Workspace& edited) { edited.settings = {.untilStopped = true, .rate = 10'000, .passes = {"latency"}}; });
+    library.edit([](Workspace& edited) {
+        edited.settings = {.untilStopped = true, .rate = 10'000, .passes = {PassKind::Latency}};
+    });
     user.click("Run");
     user.waitFor("samples", [&] {
-        return library.selectedResult() && library.selectedResult()->metrics["samples"].orZero() > 2000;
+        return library.selectedResult() && library.selectedResult()->metrics["samples"sv].orZero() > 2000;
     });
 
     PaintLog log;

@@ -88,7 +88,8 @@ private slots:
                  : 1 + below(std::min(bytes.size() / 60, (bytes.size() - length) / 2))) {
             const auto result = analyse(readRun(std::string_view(bytes).substr(0, length)));
             QCOMPARE(result->status, RunStatus::Partial);
-            QVERIFY(result->metrics["samples"].orZero() >= std::exchange(samples, result->metrics["samples"].orZero()));
+            QVERIFY(result->metrics["samples"sv].orZero()
+                    >= std::exchange(samples, result->metrics["samples"sv].orZero()));
             double share = result->layers.empty() ? 100 : 0;
             for (const auto index : rankedParts(result->layers))
                 share += numberOf(result->layers[index].metrics, "share");

@@ -71,7 +71,7 @@ Metrics randomMetrics(const std::vector<std::string>& names, std::mt19937& rando
         if (random() % 100 >= percentSet)
             continue;
         const double number = numbers.at(random() % numbers.size());
-        metrics.set(name, random() % 4 == 0 ? Value::unavailable("it was left out") : Value(number));
+        metrics.set(name, random() % 4 == 0 ? Value::unavailable("it was left out") : Value::measured(number));
     }
     return metrics;
 }

@@ -2,6 +2,7 @@
 
 #include "core/accelerators/ethos/command_stream.h"
 #include "core/accelerators/ethos/vela_debug_database.h"
+#include "core/accelerators/tidl/artifacts.h"
 #include "core/accelerators/tidl/edgeai_config.h"
 #include "core/accelerators/tidl/model_folder.h"
 #include "core/model/model_reader.h"
@@ -24,25 +25,28 @@
 namespace npuscope::test {
 namespace {
 
-void report(const std::vector<Run>& runs)
+void report(const Results& results)
 {
-    Report all;
-    for (const auto& run : runs)
-        all.results.push_back(analyse(run));
+    Report all{.results = results};
     all.frame = frameOfLatestTrace(all.results);
     writeText(all);
     writeJson(all);
     composeDeck(all);
 }
 
+void report(const Run& run)
+{
+    report(Results{analyse(run)});
+}
+
 void openAsFile(const std::string& bytes)
 {
     const Descriptor file(memfd_create("input", 0));
     file.writeAll(bytes);
-    std::vector<Run> runs;
-    for (auto& opened : openPaths({"/proc/self/fd/" + std::to_string(file.get())}).runs)
-        runs.push_back(std::move(opened.run));
-    report(runs);
+    Results results;
+    for (const auto& opened : openPaths({"/proc/self/fd/" + std::to_string(file.get())}).runs)
+        results.push_back(analyse(opened.run));
+    report(results);
 }
 
 void readInPieces(const std::string& bytes)
@@ -56,7 +60,7 @@ void readInPieces(const std::string& bytes)
 
 void readAsModel(const std::string& bytes)
 {
-    report({fold({runHeader("m", RunSource::Model, ""), toEvent(readModel(bytes, "m"))})});
+    report(fold({runHeader("m", RunSource::Model, ""), toEvent(readModel(bytes, "m"))}));
 }
 
 void readAsArtifacts(const std::string& bytes)
@@ -67,13 +71,13 @@ void readAsArtifacts(const std::string& bytes)
 
 void readAsCalls(const std::string& bytes)
 {
-    report({fold({runHeader("a", RunSource::Application, ""), Event("trace", {}, bytes)})});
+    report(fold({runHeader("a", RunSource::Application, ""), Event("trace", {}, bytes)}));
 }
 
 void readAsGstOutput(const std::string& bytes)
 {
-    report({fold({runHeader("p", RunSource::Pipeline, ""), Event("output", {}, bytes),
-                  Event("output", {{"stream", "stderr"}}, bytes)})});
+    report(fold({runHeader("p", RunSource::Pipeline, ""), Event("output", {}, bytes),
+                 Event("output", {{"stream", "stderr"}}, bytes)}));
 }
 
 } // namespace
@@ -100,7 +104,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
          },
          "?", "rtspsrc location=rtsp://admin:secret@camera/stream user-pw=other"},
         {"stored-path", [](Bytes bytes) { asStoredText(percentDecoded(bytes)); }, "?", "models/caf%E9.tflite"},
-        {"run-file", [](Bytes bytes) { report({readRun(bytes)}); }, ".npus"},
+        {"run-file", [](Bytes bytes) { report(readRun(bytes)); }, ".npus"},
         {"tflite", readAsModel, "hello_world_int8.tflite"},
         {"compiled-tflite", readAsModel, "4.5.0/kws_ref_model_vela.tflite"},
         {"onnx", readAsModel, ".onnx"},

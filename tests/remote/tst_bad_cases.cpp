@@ -38,7 +38,7 @@ private slots:
         rig.board.setEnvironment("STAND_IN_FAULT", fault.toStdString());
         rig.board.setEnvironment("STAND_IN_FAULT_WORDS", std::to_string(streamOf(compiledSample()).words));
         // Latency alone was asked for; the NPU's failure must show even so.
-        rig.settings.passes = {"latency"};
+        rig.settings.passes = {PassKind::Latency};
         rig.settings.timeoutSeconds = fault == "hang" ? 3 : 0;
         for (const bool interleaved : {false, true}) {
             rig.settings.interleaved = interleaved;
@@ -57,7 +57,7 @@ private slots:
         rig.settings = {.runs = 500, .warmup = 1};
         const auto result = rig.measureOne(compiledSample());
         QCOMPARE(result->status, RunStatus::Partial);
-        CHECK_CONTAINS(result->finding("runtime-crash")->message, "segmentation fault");
+        CHECK_CONTAINS(result->finding("runtime-crash"sv)->message, "segmentation fault");
         // Two processes are tried. Each gets through twelve inferences, the first two of them untimed.
         QCOMPARE(numberOf(result->metrics, "samples"), 20.0);
     }
@@ -134,7 +134,7 @@ private slots:
         Rig rig;
         rig.settings.runs = 5'000'000;
         rig.context.onResult = [&](const ResultPtr& result, const Path&) {
-            if (result->status == RunStatus::Running && result->metrics["samples"].orZero() >= 20) {
+            if (result->status == RunStatus::Running && result->metrics["samples"sv].orZero() >= 20) {
                 if (const auto ids = rig.board.agentProcesses(); !ids.empty())
                     kill(std::ranges::min(ids), SIGKILL);
             }
@@ -143,7 +143,7 @@ private slots:
         const auto kept = openResult(rig.out.path());
         QCOMPARE(kept->status, RunStatus::Partial);
         QVERIFY(numberOf(kept->metrics, "samples") >= 20);
-        QVERIFY(kept->finding("connection-lost"));
+        QVERIFY(kept->finding("connection-lost"sv));
         QTRY_VERIFY(rig.board.agentProcesses().empty());
     }
 

@@ -112,7 +112,7 @@ private slots:
     void aLongJobKeepsOnlyItsLatestModels()
     {
         Rig rig;
-        rig.settings = {.runs = 1, .warmup = 0, .passes = {"latency"}};
+        rig.settings = {.runs = 1, .warmup = 0, .passes = {PassKind::Latency}};
         const Scratch files;
         std::vector<Path> edits;
         for (int edit = 0; edit < keptEntries + 3; ++edit)

@@ -25,8 +25,8 @@ void checkRunsPointToEachOther(const std::vector<Run>& runs)
     for (std::size_t index = 0; index < runs.size(); ++index) {
         const auto result = analyse(runs[index]);
         QVERIFY2(result->status == RunStatus::Complete, findingIds(*result).c_str());
-        QCOMPARE(result->finding("run-continued") != nullptr, index > 0);
-        QCOMPARE(result->finding("run-full") != nullptr, index + 1 < runs.size());
+        QCOMPARE(result->finding("run-continued"sv) != nullptr, index > 0);
+        QCOMPARE(result->finding("run-full"sv) != nullptr, index + 1 < runs.size());
     }
 }
 
@@ -68,7 +68,7 @@ private slots:
     void noSampleIsLostBetweenFiles()
     {
         Rig rig;
-        rig.settings = {.runs = 1000, .warmup = 1, .passes = {"latency"}};
+        rig.settings = {.runs = 1000, .warmup = 1, .passes = {PassKind::Latency}};
         rig.context.samplesInOneFile = 300;
         rig.measure({compiledSample()});
         std::size_t samples = 0;
@@ -104,7 +104,7 @@ for _ in range(250):
         }
         QCOMPARE(workCalls, 250U);
         QCOMPARE(analyse(runs[1])->status, RunStatus::Complete);
-        QVERIFY(analyse(runs[1])->finding("run-continued") && analyse(runs[1])->finding("run-full"));
+        QVERIFY(analyse(runs[1])->finding("run-continued"sv) && analyse(runs[1])->finding("run-full"sv));
     }
 
     void liveFiguresAgreeWithTheFinalOnes()

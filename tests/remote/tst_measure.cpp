@@ -23,7 +23,7 @@ std::vector<std::size_t> latencySizes(const Run& run)
 {
     std::vector<std::size_t> sizes;
     for (const auto& pass : run.passes) {
-        if (pass.kind == "latency")
+        if (pass.kind == PassKind::Latency)
             sizes.push_back(pass.nanoseconds.size());
     }
     return sizes;
@@ -100,7 +100,7 @@ private slots:
     {
         REQUIRE_SHARED_DATA();
         Rig rig;
-        rig.settings = {.warmup = 0, .passes = {"counters"}, .events = {40, 62, 5, 2}, .xnnpack = false};
+        rig.settings = {.warmup = 0, .passes = {PassKind::Counters}, .events = {40, 62, 5, 2}, .xnnpack = false};
         rig.measure({faceModel("face_detection_ptq_vela")});
         const auto log = onlyRun(rig).passes.at(0).log;
         const auto captured = [](const char* name) {
@@ -128,12 +128,12 @@ private slots:
         rig.board.write("/sys/kernel/debug/clk/ml_root/clk_rate", "800000000\n");
         const auto read = rig.measureOne(compiledSample());
         QCOMPARE(numberOf(read->metrics, "npu_time"), numberOf(read->metrics, "npu_total_cycles") / 0.8e6);
-        QVERIFY(!read->metrics["npu_time"].restsOnAssumedClock());
+        QVERIFY(!read->metrics["npu_time"sv].restsOnAssumedClock());
 
         rig.board.remove("/sys/kernel/debug");
         const auto assumed = rig.measureOne(compiledSample());
-        QVERIFY(assumed->metrics["host_overhead"].restsOnAssumedClock());
-        QVERIFY(assumed->finding("clock-assumed"));
+        QVERIFY(assumed->metrics["host_overhead"sv].restsOnAssumedClock());
+        QVERIFY(assumed->finding("clock-assumed"sv));
     }
 
     void agentAndModelAreUploadedOnce()
@@ -144,7 +144,7 @@ private slots:
             if (progress.step.starts_with("Uploading") && progress.fraction)
                 uploads.insert(progress.step);
         };
-        rig.settings.passes = {"latency"};
+        rig.settings.passes = {PassKind::Latency};
         const auto copy = rig.out.write("it's a $copy.tflite", readFile(compiledSample()));
         rig.measure({compiledSample()});
         QCOMPARE(uploads, (std::set<std::string>{"Uploading face_detector_vela.tflite", "Uploading the agent"}));
@@ -192,13 +192,13 @@ private slots:
         rig.settings.runs = 5'000'000;
         rig.context.stop = stop.get_token();
         rig.context.onResult = [&](const ResultPtr& result, const Path&) {
-            if (result->status == RunStatus::Running && (seenLive = result->metrics["samples"].orZero()) >= 30)
+            if (result->status == RunStatus::Running && (seenLive = result->metrics["samples"sv].orZero()) >= 30)
                 stop.request_stop();
         };
         const auto results = rig.measure({compiledSample(), sampleModel("face_detector")});
         QCOMPARE(results.size(), 1U);
         QCOMPARE(results[0]->status, RunStatus::Partial);
-        QVERIFY(results[0]->finding("npu-unchecked"));
+        QVERIFY(results[0]->finding("npu-unchecked"sv));
         QVERIFY(numberOf(openResult(rig.out.path())->metrics, "samples") >= seenLive);
         QTRY_VERIFY(rig.board.agentProcesses().empty());
     }
@@ -215,7 +215,7 @@ private slots:
                 sinceFirstSample.start();
         };
         rig.context.onResult = [&](const ResultPtr& result, const Path&) {
-            if (result->metrics["samples"].orZero() >= 11)
+            if (result->metrics["samples"sv].orZero() >= 11)
                 stop.request_stop();
         };
         const auto results =
@@ -225,15 +225,15 @@ private slots:
         CHECK_NEAR(numberOf(results.at(0)->metrics, "samples"), numberOf(results.at(1)->metrics, "samples"), 1);
         for (const auto& result : results) {
             QCOMPARE(result->status, RunStatus::Complete);
-            QVERIFY(result->finding("interleaved"));
-            QVERIFY(result->metrics["npu_total_cycles"]);
+            QVERIFY(result->finding("interleaved"sv));
+            QVERIFY(result->metrics["npu_total_cycles"sv]);
         }
     }
 
     void measuresForATime()
     {
         Rig rig;
-        rig.settings = {.seconds = 0.5, .rate = 50, .passes = {"latency"}};
+        rig.settings = {.seconds = 0.5, .rate = 50, .passes = {PassKind::Latency}};
         const auto samples = numberOf(rig.measureOne(compiledSample())->metrics, "samples");
         QVERIFY(samples >= 5 && samples <= 30);
         QCOMPARE(latencySizes(onlyRun(rig)).size(), 5U);
@@ -242,7 +242,7 @@ private slots:
     void aSlowPaceHoldsAcrossProcesses()
     {
         Rig rig;
-        rig.settings = {.seconds = 1, .rate = 2, .passes = {"latency"}};
+        rig.settings = {.seconds = 1, .rate = 2, .passes = {PassKind::Latency}};
         QElapsedTimer timer;
         timer.start();
         QCOMPARE(numberOf(rig.measureOne(compiledSample())->metrics, "samples"), 2.0);
@@ -259,11 +259,11 @@ private slots:
         };
         const auto with = run(sampleModel("iris_landmarks"), true);
         QCOMPARE(with->status, RunStatus::Complete);
-        CHECK_CONTAINS(with->finding("cpu-only")->message, "2 threads and XNNPACK on");
+        CHECK_CONTAINS(with->finding("cpu-only"sv)->message, "2 threads and XNNPACK on");
         CHECK_CONTAINS(with->vendorLog, "XNNPACK delegate for CPU");
         QCOMPARE(with->layers.size(), with->model->nodes.size() + 2);
         CHECK_TEXT(with->layers.at(2).name, "stem");
-        QVERIFY(!with->metrics["npu_time"]);
+        QVERIFY(!with->metrics["npu_time"sv]);
         QVERIFY(with->latency.pace && with->latency.pace->serial > 0 && with->latency.pace->parallel > 0);
         QVERIFY(!contains(run(sampleModel("iris_landmarks"), false)->vendorLog, "XNNPACK"));
         CHECK_TEXT(findingIds(*run(compiledSample(), true)), "no-npu");
@@ -277,7 +277,7 @@ private slots:
         rig.board.remove("/dev/ethosu0");
         std::filesystem::rename(rig.board.file("/usr/lib/libethosu_delegate.so"),
                                 rig.config.delegate = rig.board.file("/usr/lib/libvx_delegate.so"));
-        rig.settings.passes = {"latency"};
+        rig.settings.passes = {PassKind::Latency};
         rig.board.setEnvironment("STAND_IN_TAKES", "17");
         const auto pooling = rig.measureOne(sampleModel("face_detector"));
         QCOMPARE(pooling->placement, Placement::Npu);
@@ -286,7 +286,7 @@ private slots:
         rig.board.setEnvironment("STAND_IN_TAKES", "none");
         const auto nothing = rig.measureOne(sampleModel("face_detector"));
         QCOMPARE(nothing->placement, Placement::Cpu);
-        QVERIFY(nothing->finding("nothing-offloaded"));
+        QVERIFY(nothing->finding("nothing-offloaded"sv));
     }
 
     void theSelfTestPassesOnAHealthyBoardOnly()
@@ -305,9 +305,9 @@ private slots:
         rig.board.write("/sys/devices/platform/imx93-lpm/mode", "2\n");
         Result slow = *rig.measureOne(compiledSample());
         QCOMPARE(numberOf(slow.metrics, "npu_clock"), 500e6);
-        slow.metrics.set("wall_time_mean", 0.5 * numberOf(slow.metrics, "npu_time"));
-        slow.metrics.set("npu_active_cycles", 1000);
-        slow.metrics.set("axi1_read_bytes", 1000);
+        slow.metrics.set("wall_time_mean"sv, 0.5 * numberOf(slow.metrics, "npu_time"));
+        slow.metrics.set("npu_active_cycles"sv, 1000);
+        slow.metrics.set("axi1_read_bytes"sv, 1000);
         QCOMPARE(std::ranges::count(checkHealth(slow), Check::Verdict::Failed, &Check::verdict), 3);
     }
 };

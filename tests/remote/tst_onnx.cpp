@@ -142,7 +142,7 @@ private slots:
         CHECK_TEXT(results.at(0)->runtime.name, "ONNX Runtime");
         QCOMPARE(results.at(1)->placement, Placement::Npu);
         for (const auto& result : results)
-            QVERIFY2(result->status == RunStatus::Complete && result->finding("interleaved"),
+            QVERIFY2(result->status == RunStatus::Complete && result->finding("interleaved"sv),
                      findingIds(*result).c_str());
     }
 };

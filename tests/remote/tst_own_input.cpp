@@ -48,7 +48,7 @@ print(output.size, output.mean(), output.max() - output.min(), *output.flatten()
         for (const auto& [file, soc] :
              {std::pair{"eye.png", Soc::Imx93}, {"eye.npy", Soc::Imx93}, {"eye.raw", Soc::Tda4vm}}) {
             Rig rig({.soc = soc});
-            rig.settings = {.runs = 2, .passes = {"latency"}, .useNpu = false, .inputFiles = {files / file}};
+            rig.settings = {.runs = 2, .passes = {PassKind::Latency}, .useNpu = false, .inputFiles = {files / file}};
             const auto result = rig.measureOne(model);
             QVERIFY2(result->status == RunStatus::Complete, result->findings.at(0).message.c_str());
             const auto& output = result->trial.outputs.at(0);

@@ -10,6 +10,9 @@
 
 #include <cmath>
 
+// Tests spell the names of metrics and findings out, and so check the constants.
+using namespace std::string_view_literals;
+
 namespace npuscope::test {
 
 /// A file of the shared test data, such as "data/ethos-u/models/iris_landmark_ptq.tflite".

@@ -48,7 +48,8 @@ struct Desk {
         : board({.server = server})
     {
         user.drop({compiledSample(), workspace.write("second.tflite", readFile(compiledSample()))});
-        library.edit([](Workspace& edited) { edited.settings = {.seconds = 2.5, .rate = 200, .passes = {"latency"}}; });
+        library.edit(
+            [](Workspace& edited) { edited.settings = {.seconds = 2.5, .rate = 200, .passes = {PassKind::Latency}}; });
     }
 
     TestBoard board;
@@ -78,7 +79,7 @@ struct Desk {
     void runUntilSamples(double count)
     {
         user.click("Run");
-        user.waitFor("samples", [&] { return first() && first()->metrics["samples"].orZero() >= count; });
+        user.waitFor("samples", [&] { return first() && first()->metrics["samples"sv].orZero() >= count; });
     }
 
     void checkNothingRuns() const { QTRY_VERIFY_WITH_TIMEOUT(board.agentProcesses().empty(), 30'000); }
@@ -87,7 +88,7 @@ struct Desk {
     {
         std::filesystem::remove(board.home() / "misbehave");
         CHECK_TEXT(user.find<QAbstractButton>("Connect")->text().toStdString(), "Reconnect");
-        library.edit([](Workspace& edited) { edited.settings = {.runs = 10, .passes = {"latency"}}; });
+        library.edit([](Workspace& edited) { edited.settings = {.runs = 10, .passes = {PassKind::Latency}}; });
         user.click("Connect");
         user.settle();
         for (const auto* name : {"face_detector_vela", "second"})
@@ -124,7 +125,7 @@ private slots:
             desk.filterAgent("(until [ -e now ]; do sleep 0.02; done; head -c 99999 /dev/urandom) & exec \"$@\"");
         desk.connect();
         desk.runUntilSamples(randomBetween(5, 200));
-        const double shown = *desk.first()->metrics["samples"];
+        const double shown = *desk.first()->metrics["samples"sv];
 
         std::optional<FileSizeLimit> fullDisk;
         if (fault == "cut")
@@ -165,7 +166,7 @@ private slots:
         desk.cable.cut(randomBetween(20'000, 100'000));
         desk.user.click("Run");
         desk.user.settle();
-        QVERIFY(desk.first()->finding("connection-lost"));
+        QVERIFY(desk.first()->finding("connection-lost"sv));
         desk.checkNothingRuns();
         QVERIFY(filesUnder(desk.board.home() / ".cache/npuscope/models").empty());
         desk.checkReconnectContinues();
@@ -222,7 +223,7 @@ private slots:
             const auto files = filesUnder(workspace / "runs");
             return files.empty() || std::filesystem::is_empty(files[0])
                 ? 0
-                : openResult(files[0])->metrics["samples"].orZero();
+                : openResult(files[0])->metrics["samples"sv].orZero();
         };
         QTRY_VERIFY_WITH_TIMEOUT(stored() >= wanted, 60'000);
         // Rewriting the file now would cut it off from its writer.

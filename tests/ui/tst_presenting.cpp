@@ -151,7 +151,7 @@ private slots:
         const auto file = filesUnder(workspace / "runs").at(0);
         Replay replay(readFile(file));
         QVERIFY(replay.advanceTo(1200));
-        QVERIFY(analyse(replay.run(), true)->metrics["samples"].orZero() <= 60);
+        QVERIFY(analyse(replay.run(), true)->metrics["samples"sv].orZero() <= 60);
         const auto events = Json::parse(runCli({"report", file, "--format", "trace"}).output)["traceEvents"].items();
         QVERIFY(std::ranges::count(events, "X", [](const Json& event) { return event["ph"].text(); }) > 20);
 
@@ -168,7 +168,7 @@ private slots:
         QTest::keyClick(show, Qt::Key_R);
         user.waitFor("the replay", [&] {
             return show->slide().figure.footer.starts_with("Replay")
-                && library.selectedResult()->metrics["samples"].orZero() > 20;
+                && library.selectedResult()->metrics["samples"sv].orZero() > 20;
         });
         user.snapshot("present-replay", show);
         user.waitFor("its end", [&] { return library.selectedResult() == original; });

@@ -34,7 +34,7 @@ private slots:
         library.edit([](Workspace& edited) { edited.settings = {.untilStopped = true, .rate = 50}; });
         user.click("Run");
         user.waitFor("samples",
-                     [&] { return library.selectedResult() && library.selectedResult()->metrics["samples"]; });
+                     [&] { return library.selectedResult() && library.selectedResult()->metrics["samples"sv]; });
         const auto onNxp = library.selectedResult()->name;
         library.edit([](Workspace& edited) { edited.settings = {}; });
 
@@ -89,7 +89,7 @@ private slots:
         user.click("Watch");
         user.waitFor("the watch", [&] {
             return library.selectedResult()->source == RunSource::System
-                && library.selectedResult()->metrics["c7x_load"];
+                && library.selectedResult()->metrics["c7x_load"sv];
         });
         user.click("Watch");
         user.settle();

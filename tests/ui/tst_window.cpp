@@ -385,7 +385,7 @@ private slots:
         user.chooseFile(sampleModel("face_detector"));
         user.settle();
         CHECK_TEXT(user.cell("Layers table", "stem", "Type").text, "CONV_2D");
-        QVERIFY(openResult(files / "runs")->finding("streams-match"));
+        QVERIFY(openResult(files / "runs")->finding("streams-match"sv));
     }
 
     void theExampleWorkspaceOpensOnItsFrame()

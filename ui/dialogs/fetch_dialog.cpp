@@ -88,7 +88,7 @@ void measureAgain(Workbench& workbench, const Result& failed)
 {
     std::vector<std::string> names{failed.name};
     for (const auto& result : workbench.library().shownResults()) {
-        if (result->name != failed.name && result->target == failed.target && result->finding(toolsNotFetched))
+        if (result->name != failed.name && result->target == failed.target && result->finding(finding::toolsNotFetched))
             names.push_back(result->name);
     }
     workbench.bench().measure(names, failed.target);
@@ -119,7 +119,7 @@ void offerFetchWhenNeeded(Workbench& workbench)
 {
     const auto check = [&workbench, offeredFor = std::make_shared<std::string>()] {
         const auto result = workbench.library().selectedResult();
-        if (workbench.isBusy() || !result || !result->finding(toolsNotFetched) || result->id == *offeredFor
+        if (workbench.isBusy() || !result || !result->finding(finding::toolsNotFetched) || result->id == *offeredFor
             || hasLocalTools())
             return;
         *offeredFor = result->id;

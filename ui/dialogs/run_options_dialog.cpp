@@ -147,8 +147,8 @@ void editRunOptions(QWidget* parent, Library& library)
     auto* interleaved =
         dialog->addField("Models", checkBox("Take turns in one process, as in an application", old.interleaved));
     std::vector<QWidget*> passes;
-    for (const auto& pass : RunSettings{}.passes)
-        passes.push_back(checkBox(pass, old.wants(pass)));
+    for (const auto pass : measuringPasses)
+        passes.push_back(checkBox(passName(pass), old.wants(pass)));
     dialog->addField("Passes", sideBySide(passes));
     auto* events = new QLineEdit(toQt(listOf(old.events)));
     events->setObjectName(QStringLiteral("Events"));
@@ -184,7 +184,7 @@ void editRunOptions(QWidget* parent, Library& library)
         settings.passes.clear();
         for (const auto* box : passes) {
             if (static_cast<const QCheckBox*>(box)->isChecked())
-                settings.passes.push_back(box->objectName().toStdString());
+                settings.passes.push_back(passNamed(box->objectName().toStdString()));
         }
         if (settings.passes.empty())
             throw BadInput("no-passes", "No pass is ticked.", "Tick at least one.");

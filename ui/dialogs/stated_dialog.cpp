@@ -2,6 +2,7 @@
 
 #include "core/accelerators/accelerator.h"
 #include "core/run/counter_set.h"
+#include "core/run/finding_ids.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/number_box.h"
 
@@ -11,8 +12,9 @@ namespace npuscope {
 
 bool takesStatements(const Result& result)
 {
-    const auto& clock = result.metrics["npu_clock"];
-    const bool hasOpenClock = (clock ? clock.origin() == Origin::Entered : result.finding("clock-unknown") != nullptr)
+    const auto& clock = result.metrics[metric::npuClock];
+    const bool hasOpenClock =
+        (clock ? clock.origin() == Origin::Entered : result.finding(finding::clockUnknown) != nullptr)
         && result.source != RunSource::Estimate;
     return result.status != RunStatus::Running && (result.takesStatedEvents || hasOpenClock);
 }

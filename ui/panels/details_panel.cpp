@@ -91,13 +91,13 @@ DetailsPanel::Content DetailsPanel::gather() const
             {"Nodes", model->nodes.empty() || !fileTellsPlacement ? "" : describePlacement(*model)}};
         if (fileTellsPlacement)
             content.nodes = nodesTable(*model);
-        else if (const auto& offloaded = result->metrics["npu_node_count"];
-                 offloaded && result->metrics["subgraph_count"])
+        else if (const auto& offloaded = result->metrics[metric::npuNodeCount];
+                 offloaded && result->metrics[metric::subgraphCount])
             content.facts.emplace_back(
                 "Nodes",
-                formatNumber(*offloaded) + " of " + formatNumber(result->metrics["node_count"].orZero()) + " on the "
-                    + npu.shortName + ", in "
-                    + formatCounted(static_cast<std::size_t>(*result->metrics["subgraph_count"]), "subgraph"));
+                formatNumber(*offloaded) + " of " + formatNumber(result->metrics[metric::nodeCount].orZero())
+                    + " on the " + npu.shortName + ", in "
+                    + formatCounted(static_cast<std::size_t>(*result->metrics[metric::subgraphCount]), "subgraph"));
     } else if (entry->source) {
         content.facts = {{"File", entry->source->text()}};
     }

@@ -63,8 +63,8 @@ void describeResult(QListWidgetItem& item, const Result& result, const std::stri
     const auto state = result.status == RunStatus::Complete ? when : std::string(statusName(result.status));
     const auto origin = result.origin() == Origin::Measured ? "" : originName(result.origin());
     item.setData(Role::FigureRole,
-                 result.headlineTime() || result.metrics["frame_time"]
-                     ? toQt(briefTime(result.isOfModel() ? result.headlineTime() : result.metrics["frame_time"]))
+                 result.headlineTime() || result.metrics[metric::frameTime]
+                     ? toQt(briefTime(result.isOfModel() ? result.headlineTime() : result.metrics[metric::frameTime]))
                      : QString());
     item.setData(Role::NoteRole, toQt(joined({origin.empty() ? state : std::string(origin), result.target}, " · ")));
     item.setData(Role::IsErrorRole, hasFailed);

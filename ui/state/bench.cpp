@@ -56,8 +56,8 @@ BoardConnection& Bench::connectionTo(const std::string& name)
         connect(connection.get(), &BoardConnection::resultArrived, this,
                 [this, name](const ResultPtr& result, const Path& file) {
                     m_waiting.erase(result->name);
-                    if (result->status != RunStatus::Running && !result->finding("connection-lost")
-                        && !result->finding("cannot-write"))
+                    if (result->status != RunStatus::Running && !result->finding(finding::connectionLost)
+                        && !result->finding(finding::cannotWrite))
                         std::erase(m_queued[name], result->name);
                     m_library.publish(result, file);
                 });

@@ -74,7 +74,7 @@ public:
     ResultPtr resultFor(const std::string& name) const;
     /// The selected result if it has that metric, or else the selected model's newest that does. It lets a view of the
     /// NPU show an estimate while this computer is the target.
-    ResultPtr resultWith(std::string_view metric) const;
+    ResultPtr resultWith(MetricName metric) const;
     /// Oldest first.
     const Results& results() const { return m_results; }
     /// Null if there is none.

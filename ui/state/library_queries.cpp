@@ -90,7 +90,7 @@ ResultPtr Library::resultFor(const std::string& name) const
     return results.empty() ? nullptr : *std::ranges::max_element(results, {}, rank);
 }
 
-ResultPtr Library::resultWith(std::string_view metric) const
+ResultPtr Library::resultWith(MetricName metric) const
 {
     auto selected = selectedResult();
     if (!selected || selected->metrics[metric] || selected->status == RunStatus::Running

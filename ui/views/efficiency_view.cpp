@@ -36,8 +36,8 @@ EfficiencyView::EfficiencyView(Library& library)
 void EfficiencyView::refresh()
 {
     auto results = library().shownResults();
-    std::erase_if(results, [](const ResultPtr& result) { return !result->metrics["npu_total_cycles"]; });
-    const auto selected = library().resultWith("npu_total_cycles");
+    std::erase_if(results, [](const ResultPtr& result) { return !result->metrics[metric::npuTotalCycles]; });
+    const auto selected = library().resultWith(metric::npuTotalCycles);
     m_roofline->setFigure(rooflineFigure(results, selected));
     m_stalls->setFigure(stallsFigure(selected));
 

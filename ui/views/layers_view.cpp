@@ -2,6 +2,7 @@
 
 #include "core/figures/layers_figure.h"
 #include "core/figures/tables.h"
+#include "core/run/finding_ids.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 #include "ui/dialogs/simple_dialogs.h"
@@ -138,7 +139,7 @@ void LayersView::redraw(bool keepsView)
         keepsView);
     const bool hasLayers = !m_flame->figure().isEmpty();
     m_toolbar->setVisible(hasLayers);
-    m_nameLayers->setVisible(hasLayers && m_result->finding("layers-unnamed")
+    m_nameLayers->setVisible(hasLayers && m_result->finding(finding::layersUnnamed)
                              && m_result->status != RunStatus::Running);
     m_tableCard->setVisible(hasLayers);
     constexpr std::array<std::size_t, 3> tops{SIZE_MAX, 15, 5};

@@ -28,7 +28,7 @@ VelaView::VelaView(Library& library)
 
 void VelaView::refresh()
 {
-    const auto result = library().resultWith("npu_total_cycles");
+    const auto result = library().resultWith(metric::npuTotalCycles);
     m_chart->setFigure(estimateFigure(result));
     m_tableCard->setVisible(result && (!result->cpuOperators.empty() || !m_chart->figure().isEmpty()));
     if (result)

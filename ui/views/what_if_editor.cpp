@@ -26,7 +26,7 @@ void WhatIfEditor::showFrame(const FrameTime& frame)
     const auto gains = rankGains(frame);
     std::string shown = std::to_string(m_library.frameResults().size());
     for (const auto& gain : gains)
-        shown += gain.name + briefTime(gain.metrics["time"]);
+        shown += gain.name + briefTime(gain.metrics[metric::time]);
     if ((frame.trace && frame.trace->status == RunStatus::Running && m_shown) || std::exchange(m_shown, shown) == shown)
         return;
 
@@ -61,9 +61,10 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
     label->setToolTip(plainTooltip(name));
     grid.addWidget(label, row, 0);
     grid.addWidget(
-        plainLabel(toQt("−" + briefTime(gain.metrics["gain"])
-                        + (gain.metrics["fps"] ? " · " + formatNumber(*gain.metrics["fps"], 1) + " FPS" : "")),
-                   "muted"),
+        plainLabel(
+            toQt("−" + briefTime(gain.metrics[metric::gain])
+                 + (gain.metrics[metric::fps] ? " · " + formatNumber(*gain.metrics[metric::fps], 1) + " FPS" : "")),
+            "muted"),
         row, 1);
 
     const auto addBox = [&](int column, NumberBox* box, double value, void (*apply)(StageChange&, double)) {
@@ -75,13 +76,13 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
         grid.addWidget(box, row, column);
     };
     addBox(2, new NumberBox(("Time of " + name).c_str(), 0, 100000, 2, " ms"),
-           old.milliseconds.value_or(gain.metrics["time"].orZero()),
+           old.milliseconds.value_or(gain.metrics[metric::time].orZero()),
            [](StageChange& edited, double value) { edited.milliseconds = value; });
     const auto stage = std::ranges::find(frame.stages, name, &StageTime::name);
     if (stage == frame.stages.end())
         return;
     addBox(3, new NumberBox(("Calls of " + name).c_str(), 0, 100000, 2),
-           old.calls.value_or(stage->metrics["calls"].orZero()),
+           old.calls.value_or(stage->metrics[metric::calls].orZero()),
            [](StageChange& edited, double value) { edited.calls = value; });
     auto* every = new NumberBox(("Frames of " + name).c_str(), 1, 10000, 0);
     every->setPrefix(QStringLiteral("1 in "));

@@ -23,7 +23,7 @@ bool isImx93(const Json& facts)
 Value readNpuClock(const Json& facts, const Chip& chip)
 {
     if (const auto hertz = parseNumber(fileText(facts, chip.clockFile)); hertz && *hertz > 0)
-        return Value(*hertz);
+        return Value::measured(*hertz);
     const auto& clocks = chip.assumedClockHzByDriveMode;
     const auto mode = parseCount(fileText(facts, chip.driveModeFile)).value_or(0);
     return Value::assumedClock(clocks[mode < clocks.size() ? mode : 0]);

@@ -32,7 +32,7 @@ Value countMacs(const ModelInfo& compiled)
         double macs = 0;
         for (const auto& partition : compiled.partitions)
             macs += static_cast<double>(decodeCommandStream(partition.payload).macs());
-        return Value(macs);
+        return Value::measured(macs);
     } catch (const BadInput& failure) {
         return Value::unavailable(failure.problem().cause);
     }
@@ -69,13 +69,13 @@ std::string npuIdOf(const ModelInfo& compiled)
 Metrics compiledModelMetrics(const ModelInfo& compiled)
 {
     const auto largest = [&](std::int64_t NpuPartition::*size) {
-        return Value(static_cast<double>(largestOf(compiled, size)));
+        return Value::measured(static_cast<double>(largestOf(compiled, size)));
     };
     Metrics metrics;
-    metrics.set("model_weight_memory", largest(&NpuPartition::weightBytes));
-    metrics.set("arena_size", largest(&NpuPartition::arenaBytes));
-    metrics.set("sram_usage", largest(&NpuPartition::sramBytes));
-    metrics.set("mac_count", countMacs(compiled));
+    metrics.set(metric::modelWeightMemory, largest(&NpuPartition::weightBytes));
+    metrics.set(metric::arenaSize, largest(&NpuPartition::arenaBytes));
+    metrics.set(metric::sramUsage, largest(&NpuPartition::sramBytes));
+    metrics.set(metric::macCount, countMacs(compiled));
     return metrics;
 }
 

@@ -173,7 +173,7 @@ private:
             return false;
         if (text.starts_with("cycle_cntr")) {
             m_unnamed.clear();
-            blocks.push_back({.counts = {{"npu_total_cycles", *count}}});
+            blocks.push_back({.counts = {{metric::npuTotalCycles, *count}}});
         } else if (const auto slot = parseCount(after(text.substr(0, text.find(':')), "cntr").value_or(""));
                    slot && !blocks.empty()) {
             m_unnamed[*slot] = *count;
@@ -207,12 +207,12 @@ Metrics meanCounts(std::vector<CounterBlock> blocks, Run& run)
             sums[name] += count * block.samples;
     }
     Metrics metrics;
-    metrics.set("samples", {samples, Origin::Simulated});
+    metrics.set(metric::samples, {samples, Origin::Simulated});
     for (const auto& [name, sum] : sums)
         metrics.set({name, contains(name, "_beat_") ? "beats" : "cycles", {sum / samples, Origin::Simulated}});
     const auto first = blocks[0].counts.begin();
     if (std::abs(metrics[first->first].orZero() - first->second) > 0.1 * first->second)
-        run.notes.push_back({"counts-vary", "The log's profiles differ far more than one model's do.",
+        run.notes.push_back({finding::countsVary, "The log's profiles differ far more than one model's do.",
                              "If it mixes models, save each one's output in a file of its own."});
     return metrics;
 }
@@ -254,12 +254,13 @@ void foldCorstoneLog(Run& run, std::string_view text)
         if (metrics[name])
             metrics.set({name, metrics.find(name)->unit, Value::unavailable("the 32-bit counter overflowed")});
     }
-    if (!metrics.find("npu_total_cycles"))
-        metrics.set("npu_total_cycles", metrics["npu_active_cycles"] + metrics["npu_idle_cycles"]);
-    if (!metrics.find("npu_active_cycles") && metrics["npu_idle_cycles"])
-        metrics.set("npu_active_cycles", metrics["npu_total_cycles"] - metrics["npu_idle_cycles"]);
-    if (run.problems.empty() && metrics["npu_total_cycles"].orZero() == 0)
-        run.problems.push_back({"no-counts", fmt::format("The log ends at line {} without any NPU cycles.", number),
+    if (!metrics.find(metric::npuTotalCycles))
+        metrics.set(metric::npuTotalCycles, metrics[metric::npuActiveCycles] + metrics[metric::npuIdleCycles]);
+    if (!metrics.find(metric::npuActiveCycles) && metrics[metric::npuIdleCycles])
+        metrics.set(metric::npuActiveCycles, metrics[metric::npuTotalCycles] - metrics[metric::npuIdleCycles]);
+    if (run.problems.empty() && metrics[metric::npuTotalCycles].orZero() == 0)
+        run.problems.push_back({finding::noCounts,
+                                fmt::format("The log ends at line {} without any NPU cycles.", number),
                                 "Check that it is whole, and that Vela compiled the model."});
     if (run.problems.empty())
         run.given = std::move(metrics);

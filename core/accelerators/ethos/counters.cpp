@@ -39,7 +39,7 @@ struct Mean {
         sum += value;
         ++count;
     }
-    Value value() const { return sum / count; }
+    Value value() const { return Value::measured(sum / count); }
 };
 
 struct Totals {
@@ -59,6 +59,11 @@ struct Totals {
     }
 };
 
+std::string unnamedCount(std::size_t slot)
+{
+    return fmt::format("pmu_counter_{}", slot);
+}
+
 /// A count is named from its event's number. Without one it has only its position.
 std::vector<std::string> countNames(const EthosPass& pass, const Stated& stated)
 {
@@ -67,7 +72,7 @@ std::vector<std::string> countNames(const EthosPass& pass, const Stated& stated)
     std::vector<std::string> names;
     for (std::size_t slot = 0; slot < std::min(pmu::countersPerPass, events.size()); ++slot)
         names.push_back(events[slot] > 0 && events[slot] < pmu::eventCount ? pmu::metricName(events[slot])
-                                                                           : fmt::format("pmu_counter_{}", slot));
+                                                                           : unnamedCount(slot));
     return names;
 }
 
@@ -107,7 +112,7 @@ NpuHealth checkNpuHealth(const Run& run)
         const auto count = list.size();
         health.inferences += count;
         // Each traced inference has an interpreter of its own, and so no earlier counts to repeat.
-        const bool canRepeat = pass.kind != "layers";
+        const bool canRepeat = pass.kind != PassKind::Layers;
         int repeatsInARow = 0;
         for (std::size_t i = 0; i < count; ++i) {
             repeatsInARow = i > 0 && canRepeat && repeats(list[i], list[i - 1]) ? repeatsInARow + 1 : 0;
@@ -133,21 +138,22 @@ void addCounts(Result& result, const Run& run)
             totals.cycles = earlier;
     }
     if (totals.cycles.count > 0)
-        result.metrics.set("npu_total_cycles", totals.cycles.value());
+        result.metrics.set(metric::npuTotalCycles, totals.cycles.value());
     for (const auto& [name, count] : totals.counts)
         result.metrics.set(name,
                            totals.wrapped ? Value::unavailable("the 32-bit counter may have wrapped") : count.value());
     if (run.source == RunSource::Log && (totals.cycles.count > 0 || !totals.counts.empty()))
-        result.metrics.set("samples",
-                           std::max(totals.cycles.count, totals.counts.empty() ? 0 : totals.counts[0].second.count));
+        result.metrics.set(
+            metric::samples,
+            Value::measured(std::max(totals.cycles.count, totals.counts.empty() ? 0 : totals.counts[0].second.count)));
 
     if (totals.wrapped) {
-        result.findings.push_back({"counter-wrap", Severity::Warning,
+        result.findings.push_back({finding::counterWrap, Severity::Warning,
                                    "One NPU operator runs for more than 2³² cycles, so the 32-bit event counters may "
                                    "have wrapped and are withheld. The cycle counter has 48 bits and is sound."});
     }
-    if (result.metrics.find("pmu_counter_0")) {
-        result.findings.push_back({"events-unknown", Severity::Warning,
+    if (result.metrics.find(unnamedCount(0))) {
+        result.findings.push_back({finding::eventsUnknown, Severity::Warning,
                                    "The log does not say which events it counted, so its counts have no names. Save "
                                    "the delegate's standard error beside it, or state them (--events)."});
     }
@@ -155,10 +161,11 @@ void addCounts(Result& result, const Run& run)
 
 std::optional<Finding> checkCounterConsistency(const Metrics& metrics, bool canBeRelabelled)
 {
-    const auto excess = metrics["npu_active_cycles"] + metrics["npu_idle_cycles"] - metrics["npu_total_cycles"];
+    const auto excess =
+        metrics[metric::npuActiveCycles] + metrics[metric::npuIdleCycles] - metrics[metric::npuTotalCycles];
     if (!excess || *excess <= 0)
         return std::nullopt;
-    return Finding{"counters-inconsistent", Severity::Warning,
+    return Finding{finding::countersInconsistent, Severity::Warning,
                    fmt::format("Active + idle exceeds the cycle counter by {} cycles, which true active and idle "
                                "counts cannot do. The counters were probably set to other events than their labels "
                                "say, so the AXI figures may not be memory traffic. {}",

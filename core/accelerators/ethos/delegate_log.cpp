@@ -46,9 +46,9 @@ void importDelegateLog(const std::string& name, const NextPiece& next, const std
 {
     into.add(runHeader(name, RunSource::Log, "Delegate log"));
     Metrics given;
-    given.set("npu_clock", Value::assumedClock(imx93().assumedClockHzByDriveMode.front()));
+    given.set(metric::npuClock, Value::assumedClock(imx93().assumedClockHzByDriveMode.front()));
     into.add(givenEvent(given));
-    into.add(Event("pass", {{"kind", "log"}}));
+    into.add(Event("pass", {{"kind", passName(PassKind::Log)}}));
     into.add(Event("log_text", {}, errors + "\n"));
 
     // The note on damaged lines is about the log alone, so its lines are counted afresh.
@@ -68,7 +68,7 @@ void importDelegateLog(const std::string& name, const NextPiece& next, const std
         addUnendedLine(unended, readingsInErrors, into);
 
     if (log.readings == 0 && !log.hasRuntimeError)
-        throw BadInput("no-counts", name + " holds the Ethos-U delegate's messages but no counts.",
+        throw BadInput(finding::noCounts, name + " holds the Ethos-U delegate's messages but no counts.",
                        "Run with the delegate option enable_cycle_counter:true, and save standard output as well.");
     // Several models may well have the same number of nodes, but hardly the same cycles.
     if (log.isMixed || (log.delegationCount > 1 && cycleSpread(pass.inferences) > 1.1))

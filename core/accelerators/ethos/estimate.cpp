@@ -20,18 +20,18 @@ void addEstimate(Result& result, const Run& run)
     auto& metrics = result.metrics;
     const auto& summary = ethosState(run).compilation.summary;
     const bool isMeasured = run.source == RunSource::Board || run.source == RunSource::Log;
-    if (summary && summary->metrics["total_cycles"].orZero() > 0) {
+    if (summary && summary->metrics[metric::totalCycles].orZero() > 0) {
         for (const auto& metric : summary->metrics) {
-            if (!isMeasured || metric.name == "total_cycles")
+            if (!isMeasured || metric.name == metric::totalCycles)
                 metrics.set(metric);
         }
     }
-    if (isMeasured || metrics["npu_total_cycles"] || !metrics["total_cycles"])
+    if (isMeasured || metrics[metric::npuTotalCycles] || !metrics[metric::totalCycles])
         return;
 
-    metrics.set("npu_total_cycles", metrics["total_cycles"]);
-    if (metrics["inference_time"])
-        metrics.set("npu_time", metrics["inference_time"]);
+    metrics.set(metric::npuTotalCycles, metrics[metric::totalCycles]);
+    if (metrics[metric::inferenceTime])
+        metrics.set(metric::npuTime, metrics[metric::inferenceTime]);
     const auto takeBeats = [&](int event, const std::string& area, const std::string& direction) {
         const auto bytes =
             metrics[area + "_feature_map_" + direction + "_bytes"] + metrics[area + "_weight_" + direction + "_bytes"];
@@ -42,8 +42,8 @@ void addEstimate(Result& result, const Run& run)
     takeBeats(pmu::axi0Write, "sram", "write");
     takeBeats(pmu::axi1Read, "dram", "read");
     takeBeats(pmu::axi1Write, "dram", "write");
-    if (!metrics["mac_count"] && metrics["nn_macs"])
-        metrics.set("mac_count", metrics["nn_macs"]);
+    if (!metrics[metric::macCount] && metrics[metric::nnMacs])
+        metrics.set(metric::macCount, metrics[metric::nnMacs]);
 }
 
 std::vector<CpuOperator> cpuOperatorsOf(const Run& run)

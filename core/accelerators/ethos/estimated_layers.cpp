@@ -5,17 +5,17 @@
 namespace npuscope {
 namespace {
 
-void addTo(Metrics& metrics, const char* name, double amount)
+void addTo(Metrics& metrics, MetricName name, double amount)
 {
     metrics.set(name, Value(metrics[name].orZero() + amount, Origin::Estimated));
 }
 
 void addRow(Metrics& metrics, const VelaRow& row)
 {
-    addTo(metrics, "op_cycles", row.cycles);
-    addTo(metrics, "mac_count", row.macs);
-    addTo(metrics, "sram_access_cycles", row.sramCycles);
-    addTo(metrics, "dram_access_cycles", row.ddrCycles);
+    addTo(metrics, metric::opCycles, row.cycles);
+    addTo(metrics, metric::macCount, row.macs);
+    addTo(metrics, metric::sramAccessCycles, row.sramCycles);
+    addTo(metrics, metric::dramAccessCycles, row.ddrCycles);
 }
 
 } // namespace
@@ -29,7 +29,7 @@ NpuProgram readProgram(Result& result, const Run& run)
         if (ethosState(run).compilation.database && !program.streams.empty())
             program.map = mapLayers(program.streams, ethosState(run).compilation);
     } catch (const BadInput& failure) {
-        if (!result.finding(failure.problem().code) && !result.finding("other-npu"))
+        if (!result.finding(failure.problem().code) && !result.finding(finding::otherNpu))
             result.findings.push_back(findingOf(failure.problem(), Severity::Warning));
     }
     return program;

@@ -58,7 +58,7 @@ Problem nothingForTheNpu(const std::string& model, const std::vector<CpuOperator
         return {"float-model",
                 model + " is a float model, and the Ethos-U runs only integers, so Vela left all of it to the CPU.",
                 "Convert it with full int8 quantisation."};
-    return {"nothing-offloaded", "Vela left every operator of " + model + " to the CPU.",
+    return {finding::nothingOffloaded, "Vela left every operator of " + model + " to the CPU.",
             "See its reasons, and replace those operators."};
 }
 
@@ -71,7 +71,7 @@ std::optional<Problem> findImx93Incompatibility(const ModelInfo& model)
     for (const auto& partition : model.partitions) {
         try {
             if (const auto target = readNpuConfig(partition.payload).name(); target != chip.npu.id)
-                return Problem{"other-npu",
+                return Problem{finding::otherNpu,
                                fmt::format("{} is compiled for an {}, but the {} has an {}.", model.fileName, target,
                                            chip.name, chip.npu.id),
                                remedy};

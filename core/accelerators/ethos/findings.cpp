@@ -13,13 +13,13 @@ namespace {
 
 void addClockCaveat(Result& result, const Run& run)
 {
-    const auto& time = result.metrics["npu_time"];
+    const auto& time = result.metrics[metric::npuTime];
     if (!time || !time.restsOnAssumedClock() || run.source == RunSource::Estimate)
         return;
     result.findings.push_back(
-        {"clock-assumed", Severity::Info,
+        {finding::clockAssumed, Severity::Info,
          fmt::format("The NPU's clock is assumed to be {}; at 800 MHz instead of 1 GHz, NPU times are 25 % longer. {}",
-                     formatFrequency(result.metrics["npu_clock"].orZero()),
+                     formatFrequency(result.metrics[metric::npuClock].orZero()),
                      run.source == RunSource::Board ? "Mount debugfs and log in as root to have it read."
                                                     : "State it if you know it (in the window, or with --clock-hz).")});
 }
@@ -32,14 +32,14 @@ void addLogCaveats(Result& result, const Run& run)
     const auto& pass = passes[0];
     if (const auto operators = pass.inferences[0].size(); operators > 1 && !run.model) {
         result.findings.push_back(
-            {"operators-summed", Severity::Info,
+            {finding::operatorsSummed, Severity::Info,
              fmt::format("The log's {0} delegated nodes were taken to be {0} NPU operators, and every {0} readings "
                          "added up as one inference. Give the compiled model (--layer-info) to be sure.",
                          operators)});
     }
     if (const double spread = cycleSpread(pass.inferences); spread > 1.25) {
         result.findings.push_back(
-            {"counts-vary", Severity::Warning,
+            {finding::countsVary, Severity::Warning,
              fmt::format("The cycle counts differ by a factor of {}, far more than one model's do. The log may mix "
                          "several models or NPU operators, and then its means say nothing.",
                          formatBrief(spread))});
@@ -49,15 +49,15 @@ void addLogCaveats(Result& result, const Run& run)
 void addEstimateCaveats(Result& result, const Run& run)
 {
     const auto& metrics = result.metrics;
-    if (const auto& error = metrics["estimate_error"]; error && metrics["total_cycles"]) {
-        result.findings.push_back({"estimate-compared", Severity::Info,
+    if (const auto& error = metrics[metric::estimateError]; error && metrics[metric::totalCycles]) {
+        result.findings.push_back({finding::estimateCompared, Severity::Info,
                                    fmt::format("{}{} estimates {} cycles, {} % {} the measurement.", result.estimator,
                                                ethosState(run).compilation.ranOn.empty() ? "" : " on the board",
-                                               formatNumber(*metrics["total_cycles"]), formatNumber(std::abs(*error)),
-                                               *error < 0 ? "below" : "above")});
-    } else if (run.source == RunSource::Estimate && metrics["total_cycles"]) {
+                                               formatNumber(*metrics[metric::totalCycles]),
+                                               formatNumber(std::abs(*error)), *error < 0 ? "below" : "above")});
+    } else if (run.source == RunSource::Estimate && metrics[metric::totalCycles]) {
         result.findings.push_back(
-            {"estimate-only", Severity::Info,
+            {finding::estimateOnly, Severity::Info,
              fmt::format("Estimated by {} for the NPU alone, without CPU operators and the driver. Against published "
                          "board figures, such estimates have run 14 to 72 % high.",
                          result.estimator)});
@@ -72,7 +72,7 @@ void warnIfUnchecked(Result& result, const Run& run)
         std::ranges::any_of(ethosState(run).passes, [](const EthosPass& pass) { return !pass.inferences.empty(); });
     if (ranOnNpu && !hasCounts && result.status != RunStatus::Running) {
         result.findings.push_back(
-            {"npu-unchecked", Severity::Warning,
+            {finding::npuUnchecked, Severity::Warning,
              "No NPU counts arrived, so it could not be confirmed that the NPU did the work: the delegate reports "
              "success even when it fails. Run the model again to the end."});
     }
@@ -87,17 +87,17 @@ std::optional<Finding> judgeNpuHealth(const NpuHealth& health, RunSource source)
     };
     constexpr auto remedy = "Check dmesg, and compile the model with the board's own Vela.";
     if (health.zeroed > 0)
-        return Finding{"npu-error", Severity::Error,
+        return Finding{finding::npuError, Severity::Error,
                        fmt::format("The NPU failed although the delegate reported success: {} counted no cycles. {}",
                                    share(health.zeroed), remedy)};
     if (health.stale == 0)
         return std::nullopt;
     if (source == RunSource::Board)
         return Finding{
-            "npu-error", Severity::Error,
+            finding::npuError, Severity::Error,
             fmt::format("The NPU failed although the delegate reported success: {} only repeated earlier counts. {}",
                         share(health.stale), remedy)};
-    return Finding{"counts-repeat", Severity::Warning,
+    return Finding{finding::countsRepeat, Severity::Warning,
                    "Successive inferences have exactly the same counts. A real NPU varies a little; newer kernels "
                    "repeat the last counts when it fails."};
 }

@@ -28,7 +28,7 @@ VelaDetail velaDetailOf(const OpenedRun& item)
 double estimatedCyclesOf(const OpenedRun& item)
 {
     const auto& summary = ethosState(item.run).compilation.summary;
-    return summary ? summary->metrics["total_cycles"].orZero() : 0;
+    return summary ? summary->metrics[metric::totalCycles].orZero() : 0;
 }
 
 bool holdsDelegateCounts(std::string_view text)

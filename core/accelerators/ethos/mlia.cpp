@@ -80,26 +80,28 @@ std::string describeProducer(const Json& document, const Json& result)
 Metrics sumsOfLayers(const std::vector<Layer>& layers)
 {
     Metrics sums;
-    for (const std::string name :
-         {"op_cycles", "npu_cycles", "sram_access_cycles", "dram_access_cycles", "mac_count"}) {
-        Value sum = 0;
+    for (const auto name :
+         {metric::opCycles, metric::npuCycles, metric::sramAccessCycles, metric::dramAccessCycles, metric::macCount}) {
+        Value sum = Value::zero();
         for (const auto& layer : layers)
             sum = sum + layer.metrics[name];
-        sums.set({name == "op_cycles" ? "total_cycles" : name, name == "mac_count" ? "count" : "cycles", sum});
+        sums.set({name == metric::opCycles ? metric::totalCycles : name, name == metric::macCount ? "count" : "cycles",
+                  sum});
     }
     return sums;
 }
 
 void repairUnits(Metrics& metrics)
 {
-    if (const auto* time = metrics.find("batch_inference_time"); time && time->unit == "seconds") {
+    if (const auto* time = metrics.find(metric::batchInferenceTime); time && time->unit == "seconds") {
         metrics.set({time->name, "ms", time->value});
-        if (!metrics["inference_time"])
-            metrics.set({"inference_time", "ms", metrics["batch_inference_time"]});
+        if (!metrics[metric::inferenceTime])
+            metrics.set({metric::inferenceTime, "ms", metrics[metric::batchInferenceTime]});
     }
     // Some plugins label KiB as bytes. The SRAM in use cannot be far below the peak of activations that it holds.
-    const auto& sram = metrics["sram_memory_used"] ? metrics["sram_memory_used"] : metrics["sram_memory_area_size"];
-    const auto ratio = sram / metrics["peak_activation_memory"];
+    const auto& sram =
+        metrics[metric::sramMemoryUsed] ? metrics[metric::sramMemoryUsed] : metrics[metric::sramMemoryAreaSize];
+    const auto ratio = sram / metrics[metric::peakActivationMemory];
     if (!ratio || *ratio == 0 || *ratio > 0.01)
         return;
     for (const auto& metric : Metrics(metrics)) {
@@ -117,7 +119,7 @@ void foldResult(Run& run, const Json& result)
     } else {
         // The simulator has no figures per layer; any that stand beside its result are Vela's.
         run.givenLayers = readMliaLayers(result, origin == Origin::Simulated ? Origin::Estimated : origin);
-        if (metrics.find("op_cycles") && !metrics.find("total_cycles")) {
+        if (metrics.find(metric::opCycles) && !metrics.find(metric::totalCycles)) {
             metrics = sumsOfLayers(run.givenLayers);
             run.notes.push_back({"mlia-last-layer",
                                  "This MLIA plugin reports the last layer's figures as the model's, so the totals here "
@@ -137,7 +139,7 @@ void foldResult(Run& run, const Json& result)
                 {"mlia-advice", severityNamed(lowered(advice["severity"].text())), advice["message"].text()});
     }
     for (const auto& warning : result["warnings"].texts())
-        claimEthosState(run).advice.push_back({"mlia-warning", Severity::Info, warning});
+        claimEthosState(run).advice.push_back({finding::mliaWarning, Severity::Info, warning});
     if (const auto status = result["status"].text(); status == "failed" || !result["errors"].items().empty())
         run.problems.push_back(
             {"mlia-failed",

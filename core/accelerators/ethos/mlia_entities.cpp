@@ -38,7 +38,7 @@ Metrics rollUp(const std::vector<const Json*>& breakdowns, Origin origin)
         const auto& [policy, list] = entry;
         if (list.size() == 1)
             continue;
-        Value sum = 0;
+        Value sum = Value::zero();
         for (const auto& value : list)
             sum = sum + value;
         auto combined =

@@ -76,8 +76,8 @@ Json standardizeLegacyMlia(const Json& report)
 
     Json::Array results{standardCompatibility(report["operators"]).set("advice", std::move(advice))};
     // Only the Corstone simulator gave counters.
-    const bool isSimulated =
-        std::ranges::any_of(metrics, [](const Json& metric) { return metric["name"].text() == "npu_total_cycles"; });
+    const bool isSimulated = std::ranges::any_of(
+        metrics, [](const Json& metric) { return metric["name"].text() == metric::npuTotalCycles; });
     if (!metrics.empty() || !breakdowns.empty())
         results.emplace_back(Json::Object{{"kind", "performance"},
                                           {"producer", isSimulated ? "corstone" : "vela"},

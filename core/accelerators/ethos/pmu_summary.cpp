@@ -105,16 +105,16 @@ public:
     {
         std::vector<RunEvents> runs;
         for (const auto& model : m_models) {
-            if (!model.metrics["npu_total_cycles"] && !model.metrics["wall_time_mean"])
+            if (!model.metrics[metric::npuTotalCycles] && !model.metrics[metric::wallTimeMean])
                 throw BadInput(
                     "bad-summary",
                     fmt::format("The summary gives neither a cycle counter nor a wall time for {}.", model.name),
                     "Check that the file is whole.");
             auto metrics = model.metrics;
             if (m_sampleCount)
-                metrics.set("samples", entered(*m_sampleCount));
+                metrics.set(metric::samples, entered(*m_sampleCount));
             // A summary's clock is what its author believed, not something read from the board.
-            metrics.set("npu_clock", Value::assumedClock(m_clockHz));
+            metrics.set(metric::npuClock, Value::assumedClock(m_clockHz));
             auto& events = runs.emplace_back();
             events.push_back(runHeader(model.name, RunSource::Report, "PMU summary", {{"counts_are_labelled", true}}));
             events.push_back(toEvent(model.info));
@@ -162,31 +162,31 @@ private:
             metrics.set(pmu::metricName(labelledEvents[counter - counterLabels.begin()]),
                         entered(required(parseGrouped(text), text)));
         } else if (key == "cycle counter") {
-            metrics.set("npu_total_cycles", entered(required(parseGrouped(text), text)));
+            metrics.set(metric::npuTotalCycles, entered(required(parseGrouped(text), text)));
         } else if (key == "wall time") {
             readWallTime(metrics, text);
         } else if (key == "file") {
             info.fileName = trimmed(text.substr(0, text.rfind(" (")));
             if (const auto size = match(text, R"(\((\d+([.,]\d{1,2})?)\s*([KM])B\))"))
                 metrics.set(
-                    "model_size",
+                    metric::modelSize,
                     entered(required(parseDecimal((*size)[1]), text) * (lowered((*size)[3]) == "k" ? 1e3 : 1e6)));
         } else if (key == "input") {
             info.inputs = parseTensors(text);
         } else if (key == "output") {
             info.outputs = parseTensors(text);
         } else if (const auto nodes = key == "delegated" ? match(text, R"((\d+)\s+of\s+(\d+))") : std::nullopt) {
-            metrics.set("npu_node_count", entered(required(parseNumber((*nodes)[1]), text)));
-            metrics.set("node_count", entered(required(parseNumber((*nodes)[2]), text)));
+            metrics.set(metric::npuNodeCount, entered(required(parseNumber((*nodes)[1]), text)));
+            metrics.set(metric::nodeCount, entered(required(parseNumber((*nodes)[2]), text)));
         }
     }
 
     void readWallTime(Metrics& metrics, std::string_view text) const
     {
         const auto mean = match(text, R"(^(\d+([.,]\d+)?)\s*ms)");
-        metrics.set("wall_time_mean", entered(required(mean ? parseDecimal((*mean)[1]) : std::nullopt, text)));
+        metrics.set(metric::wallTimeMean, entered(required(mean ? parseDecimal((*mean)[1]) : std::nullopt, text)));
         if (const auto spread = match(text, R"(std\s*(\d+([.,]\d+)?)\s*ms)"))
-            metrics.set("wall_time_stddev", entered(required(parseDecimal((*spread)[1]), text)));
+            metrics.set(metric::wallTimeStddev, entered(required(parseDecimal((*spread)[1]), text)));
     }
 
     /// A row names a call as its author liked ("Iris Left Eye (x1)"), so its cycles tell which model it is.
@@ -201,7 +201,7 @@ private:
         const double calls = required(parseDecimal((*call)[2]), cells[0]);
         const auto cycles = parseGrouped(cells[1]);
         const auto model = std::ranges::find_if(m_models, [&](const SummaryModel& candidate) {
-            const double own = candidate.metrics["npu_total_cycles"].orZero();
+            const double own = candidate.metrics[metric::npuTotalCycles].orZero();
             return cycles && (*cycles == own || std::abs(*cycles - own * calls) <= 1);
         });
         m_frame.stages.push_back({.model = model == m_models.end() ? name : model->name, .name = name, .calls = calls});

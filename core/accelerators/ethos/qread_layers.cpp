@@ -45,7 +45,7 @@ void explainMissingTrace(Result& result, const Run& run)
     bool wasAsked = false;
     bool hasOverflowed = false;
     for (const auto& pass : ethosState(run).passes) {
-        wasAsked |= pass.kind == "layers" && !pass.inferences.empty();
+        wasAsked |= pass.kind == PassKind::Layers && !pass.inferences.empty();
         for (const auto inference : pass.inferences) {
             wasAsked |= inference.front().trace > 0;
             hasOverflowed |= std::ranges::any_of(inference, &NpuReading::traceOverflowed);
@@ -54,11 +54,11 @@ void explainMissingTrace(Result& result, const Run& run)
     if (result.status == RunStatus::Running)
         return;
     if (hasOverflowed)
-        result.findings.push_back({"trace-overflow", Severity::Warning,
+        result.findings.push_back({finding::traceOverflow, Severity::Warning,
                                    "The trace did not fit the delegate's buffer, so there are no layers. Give the "
                                    "delegate a larger profiling_buffer_size."});
     else if (wasAsked)
-        result.findings.push_back({"no-trace", Severity::Warning,
+        result.findings.push_back({finding::noTrace, Severity::Warning,
                                    "The delegate printed no trace that fits this model, so there are no layers. "
                                    "Tracing takes BSP 6.1.22 or later."});
 }
@@ -78,10 +78,10 @@ Layer operationLayer(const NpuOperation& kernel, double cycles, bool isShared, i
                                   isShared ? "shares a stretch of the trace, split by size" : ""},
                                  "; "),
                 .sequence = sequence};
-    layer.metrics.set("op_cycles", {cycles, Origin::Sampled});
+    layer.metrics.set(metric::opCycles, {cycles, Origin::Sampled});
     if (isKnown) {
-        layer.metrics.set("mac_count", static_cast<double>(kernel.macs));
-        layer.metrics.set("ddr_bytes",
+        layer.metrics.set(metric::macCount, Value::measured(static_cast<double>(kernel.macs)));
+        layer.metrics.set(metric::ddrBytes,
                           {static_cast<double>(kernel.ddrBytes + kernel.prefetchedBytes), Origin::Estimated});
     }
     return layer;
@@ -95,7 +95,7 @@ std::vector<Layer> withShortOnesMerged(const std::vector<Layer>& operations, dou
     for (const auto& operation : operations) {
         const bool follows =
             shortOnes > 0 && operation.sequence == merged.back().sequence + static_cast<int>(shortOnes);
-        const bool isShort = operation.metrics["op_cycles"].orZero() < resolution;
+        const bool isShort = operation.metrics[metric::opCycles].orZero() < resolution;
         shortOnes = !isShort ? 0 : follows ? shortOnes + 1 : 1;
         if (shortOnes < 2) {
             merged.push_back(operation);
@@ -113,7 +113,7 @@ void groupWhatIsBelowResolution(std::vector<NpuLayer>& layers, double resolution
     NpuLayer group;
     std::size_t count = 0;
     std::erase_if(layers, [&](const NpuLayer& candidate) {
-        if (candidate.layer.metrics["op_cycles"].orZero() >= resolution)
+        if (candidate.layer.metrics[metric::opCycles].orZero() >= resolution)
             return false;
         addInto(group.layer.metrics, candidate.layer.metrics);
         group.operations.insert(group.operations.end(), candidate.operations.begin(), candidate.operations.end());
@@ -160,7 +160,8 @@ OpenedPartition openPartition(const Run& run, const CommandStream& stream, const
                               operation.type, operation.type.empty() ? "" : kernels[kernel].describe()};
             partition.layers.push_back({{.name = named.name, .type = named.type, .detail = named.shape}});
             if (!estimates.empty())
-                partition.layers.back().layer.metrics.set("estimated_cycles", {estimates[source], Origin::Estimated});
+                partition.layers.back().layer.metrics.set(metric::estimatedCycles,
+                                                          {estimates[source], Origin::Estimated});
         }
         auto& [layer, operations] = partition.layers[place->second];
         addInto(layer.metrics, operation.metrics);
@@ -179,19 +180,20 @@ void describeTrace(Result& result, const Run& run, const std::vector<Traces>& tr
         for (const auto& trace : ofOperator)
             cycles += static_cast<double>(trace.cycles) / static_cast<double>(count);
     }
-    metrics.set("trace_count", static_cast<double>(count));
-    metrics.set("trace_resolution", {resolution, Origin::Sampled});
-    metrics.set("trace_run_ahead", {static_cast<double>(runAhead), Origin::Estimated});
+    metrics.set(metric::traceCount, Value::measured(static_cast<double>(count)));
+    metrics.set(metric::traceResolution, {resolution, Origin::Sampled});
+    metrics.set(metric::traceRunAhead, {static_cast<double>(runAhead), Origin::Estimated});
     std::string cost;
-    if (const auto times = millisecondsOf(run, "layers"); !times.empty()) {
-        metrics.set("trace_cycle_overhead", (cycles / metrics["npu_total_cycles"] - 1) * 100);
-        metrics.set("trace_time_overhead", median(times) - metrics["wall_time_p50"]);
-        cost = fmt::format(" Tracing changed the NPU's cycles by {:+.1f} %", metrics["trace_cycle_overhead"].orZero());
-        cost += metrics["trace_time_overhead"]
-            ? fmt::format(" and the wall time by {:+.2f} ms.", *metrics["trace_time_overhead"])
+    if (const auto times = millisecondsOf(run, PassKind::Layers); !times.empty()) {
+        metrics.set(metric::traceCycleOverhead, (cycles / metrics[metric::npuTotalCycles] - 1) * 100);
+        metrics.set(metric::traceTimeOverhead, median(times) - metrics[metric::wallTimeP50]);
+        cost =
+            fmt::format(" Tracing changed the NPU's cycles by {:+.1f} %", metrics[metric::traceCycleOverhead].orZero());
+        cost += metrics[metric::traceTimeOverhead]
+            ? fmt::format(" and the wall time by {:+.2f} ms.", *metrics[metric::traceTimeOverhead])
             : ".";
     }
-    result.findings.push_back({"layers-sampled", Severity::Info,
+    result.findings.push_back({finding::layersSampled, Severity::Info,
                                fmt::format("Layers come from polling in {}, and resolve about {} cycles.{}",
                                            formatCounted(count, "traced run"), formatNumber(resolution), cost)});
 }
@@ -217,7 +219,7 @@ std::vector<OpenedPartition> tracedPartitions(Result& result, const Run& run, co
     }
     describeTrace(result, run, traces, resolution, runAhead);
     if (!program.map) {
-        result.findings.push_back({"layers-unnamed", Severity::Info,
+        result.findings.push_back({finding::layersUnnamed, Severity::Info,
                                    program.streams.empty()
                                        ? "Without the model, layers are only positions in its command stream. Give the "
                                          "compiled model with --layer-info."

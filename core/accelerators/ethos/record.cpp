@@ -60,7 +60,7 @@ public:
         auto events = *stated.events;
         std::erase(events, 0);
         for (const auto& pass : state.passes) {
-            if (pass.kind == "log" && pass.events && !pass.events->empty() && *pass.events != events)
+            if (pass.kind == PassKind::Log && pass.events && !pass.events->empty() && *pass.events != events)
                 throw BadInput("events-differ",
                                fmt::format("The log says that it counted events {}, not {}.",
                                            fmt::join(*pass.events, ","), fmt::join(events, ",")),
@@ -104,7 +104,7 @@ public:
     std::string addFailures(Result& result, const Run& run) const override
     {
         const auto& summary = state.compilation.summary;
-        if (summary && run.source == RunSource::Estimate && summary->metrics["total_cycles"].orZero() == 0
+        if (summary && run.source == RunSource::Estimate && summary->metrics[metric::totalCycles].orZero() == 0
             && run.problems.empty())
             result.findings.push_back(findingOf(nothingForTheNpu(run.name, result.cpuOperators), Severity::Error));
         AcceleratorRecord::addFailures(result, run);
@@ -121,11 +121,11 @@ public:
 
     std::string whyMissing(std::string_view name, const Run& run) const override
     {
-        if (name == "npu_total_cycles")
+        if (name == metric::npuTotalCycles)
             return run.source == RunSource::Board ? "the NPU's counters were not read" : "";
-        if (name == "mac_count")
+        if (name == metric::macCount)
             return "it takes the Vela-compiled model";
-        if (name == "layer_cycle_sum")
+        if (name == metric::layerCycleSum)
             return "the NPU's layers were not traced";
         const auto& events = pmu::counterSet().events;
         const auto event = std::ranges::find(events, name, &CounterEvent::metric);

@@ -8,7 +8,7 @@ namespace npuscope {
 
 /// What NXP's delegate printed in one pass.
 struct EthosPass {
-    std::string kind;
+    PassKind kind = PassKind::Unknown;
     /// The events behind the four printed counts; unknown for some logs.
     std::optional<std::vector<int>> events;
     /// The timed ones. An imported log has no marks between them, so its are grouped anew once the model is known.

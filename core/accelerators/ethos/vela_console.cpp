@@ -68,25 +68,25 @@ void readConsoleRow(std::string_view line, SharedRows& rows)
 /// A figure counts only with its unit after it, which shows that it is whole.
 void readConsoleFigure(std::string_view line, std::size_t number, VelaSummary& summary, Run& run)
 {
-    const auto take = [&](const char* label, const char* printedUnit, const char* name, const char* unit,
+    const auto take = [&](const char* label, const char* printedUnit, std::string_view name, const char* unit,
                           double scale) {
         if (!contains(line, label))
             return;
         if (const auto value = numberAfter(line, label); value && contains(line, printedUnit))
-            summary.metrics.set({name, unit, {*value * scale, Origin::Estimated}});
+            summary.metrics.set({std::string(name), unit, {*value * scale, Origin::Estimated}});
         else
             noteDamagedLine(run.notes, number);
     };
-    take("Total cycles", " cycles/", "total_cycles", "cycles", 1);
-    take("NPU cycles ", " cycles/", "npu_cycles", "cycles", 1);
-    take("SRAM Access cycles", " cycles/", "sram_access_cycles", "cycles", 1);
-    take("DRAM Access cycles", " cycles/", "dram_access_cycles", "cycles", 1);
-    take("Neural network macs", " MACs/", "nn_macs", "operations", 1);
-    take("Total SRAM used", " KiB", "sram_memory_used", "bytes", 1024);
+    take("Total cycles", " cycles/", metric::totalCycles, "cycles", 1);
+    take("NPU cycles ", " cycles/", metric::npuCycles, "cycles", 1);
+    take("SRAM Access cycles", " cycles/", metric::sramAccessCycles, "cycles", 1);
+    take("DRAM Access cycles", " cycles/", metric::dramAccessCycles, "cycles", 1);
+    take("Neural network macs", " MACs/", metric::nnMacs, "operations", 1);
+    take("Total SRAM used", " KiB", metric::sramMemoryUsed, "bytes", 1024);
     take("Total DRAM used", " KiB", "dram_memory_used", "bytes", 1024);
     take("NPU Encoded Weights Size", " KiB", "total_npu_encoded_weights", "bytes", 1024);
     if (const auto clock = numberAfter(line, "Accelerator clock"); clock && contains(line, " MHz"))
-        summary.metrics.set("npu_clock", Value::assumedClock(*clock * 1e6));
+        summary.metrics.set(metric::npuClock, Value::assumedClock(*clock * 1e6));
     if (const auto name = after(line, "Accelerator configuration")) {
         summary.accelerator = lowered(trimmed(*name));
         std::ranges::replace(summary.accelerator, '_', '-');
@@ -95,10 +95,10 @@ void readConsoleFigure(std::string_view line, std::size_t number, VelaSummary& s
 
 void keepEstimate(Run& run, VelaSummary summary, SharedRows rows)
 {
-    if (!summary.metrics["total_cycles"])
-        summary.metrics.set("total_cycles", {rows.sum(&VelaRow::cycles), Origin::Estimated});
-    if (!summary.metrics["nn_macs"] && !rows.table.rows.empty())
-        summary.metrics.set({"nn_macs", "operations", {rows.sum(&VelaRow::macs), Origin::Estimated}});
+    if (!summary.metrics[metric::totalCycles])
+        summary.metrics.set(metric::totalCycles, {rows.sum(&VelaRow::cycles), Origin::Estimated});
+    if (!summary.metrics[metric::nnMacs] && !rows.table.rows.empty())
+        summary.metrics.set({metric::nnMacs, "operations", {rows.sum(&VelaRow::macs), Origin::Estimated}});
     auto& state = claimEthosState(run);
     state.npuId = summary.accelerator;
     state.compilation.summary = std::move(summary);
@@ -139,7 +139,7 @@ void foldVelaConsole(Run& run, std::string_view text)
                                  "Give Vela's per-layer CSV."});
         rows = {};
     }
-    if (!summary.metrics["total_cycles"] && rows.table.rows.empty())
+    if (!summary.metrics[metric::totalCycles] && rows.table.rows.empty())
         throw BadInput("no-estimate",
                        fmt::format("Vela's output ends at line {} without the total cycles or a whole table.", number),
                        "Give its summary CSV, or save all that it prints with --verbose-cycle-estimate.");
@@ -166,7 +166,7 @@ void foldVelaRows(Run& run, std::string_view text)
                                    lines(text).size(), rows.share),
                        "Give the whole file, with no rows added or removed.");
     run.name = run.name.substr(0, run.name.rfind("_per-layer"));
-    run.notes.push_back({"clock-unknown",
+    run.notes.push_back({finding::clockUnknown,
                          "The per-layer file names neither the NPU nor its clock. For times, put Vela's summary "
                          "beside it or state the clock (in the window, or with --clock-hz).",
                          ""});

@@ -35,7 +35,7 @@ void checkEstimatesAgree(const Compilation& compilation, const LayerMap* map)
     double cycles = 0;
     for (const auto& row : rows)
         cycles += row.cycles;
-    const double total = compilation.summary ? compilation.summary->metrics["total_cycles"].orZero() : cycles;
+    const double total = compilation.summary ? compilation.summary->metrics[metric::totalCycles].orZero() : cycles;
     const bool rowsAreForeign = map && map->operations.size() == 1 && map->rows.empty();
     if (!rows.empty() && (rowsAreForeign || std::abs(cycles - total) > 1 + 0.001 * total))
         throw BadInput("vela-files-mismatch",

@@ -80,9 +80,9 @@ VelaSummary readVelaSummary(std::string_view text)
         if (const auto number = numberIn(column))
             summary.metrics.set({name, unit, {*number * scale, Origin::Estimated}});
     };
-    take("cycles_total", "total_cycles", "cycles");
-    take("cycles_npu", "npu_cycles", "cycles");
-    take("nn_macs", "nn_macs", "operations");
+    take("cycles_total", metric::totalCycles, "cycles");
+    take("cycles_npu", metric::npuCycles, "cycles");
+    take("nn_macs", metric::nnMacs, "operations");
     take("total_npu_encoded_weights", "total_npu_encoded_weights", "bytes");
     for (const std::string area : {"sram", "dram"}) {
         take("cycles_" + area + "_access", area + "_access_cycles", "cycles");
@@ -92,10 +92,10 @@ VelaSummary readVelaSummary(std::string_view text)
             take(area + traffic, area + traffic, "bytes");
     }
     if (const auto clock = numberIn("core_clock"))
-        summary.metrics.set("npu_clock", Value::assumedClock(*clock));
+        summary.metrics.set(metric::npuClock, Value::assumedClock(*clock));
     // The total ends the file, so only the time shows whether it has lost digits.
-    const double timed = table.number(row, "inference_time").value_or(0) * summary.metrics["npu_clock"].orZero();
-    if (!text.ends_with('\n') && summary.metrics["total_cycles"].orZero() < timed / 2)
+    const double timed = table.number(row, "inference_time").value_or(0) * summary.metrics[metric::npuClock].orZero();
+    if (!text.ends_with('\n') && summary.metrics[metric::totalCycles].orZero() < timed / 2)
         throw damagedCsv(fmt::format("summary is cut off on line {}, in the total cycles", table.lineOf(row)));
     return summary;
 }

@@ -22,7 +22,7 @@ struct SubgraphProfile {
     Layer node;
     std::vector<Layer> layers;
     /// In the table's closing sum, but in none of its rows.
-    Value unlistedCycles = 0;
+    Value unlistedCycles = Value::zero();
 };
 
 /// From the tables of layer cycles, named from the artifacts. Adds the findings that the tables call for.

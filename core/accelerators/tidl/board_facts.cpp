@@ -81,7 +81,7 @@ void describeTiBoard(const TiInfo& ti, const Json& boardFacts, BoardInfo& board)
     board.sdk = ti.sdk;
     board.npu = c7xSpec(ti.chip);
     board.delegate = ti.tfliteDelegate;
-    board.npuClockHz = hertz ? Value(*hertz) : Value::assumedClock(ti.chip->assumedClockHz);
+    board.npuClockHz = hertz ? Value::measured(*hertz) : Value::assumedClock(ti.chip->assumedClockHz);
     board.npuClockProgram = hertz ? "k3conf" : "";
     board.npuContention = ti.describeUsers();
 }

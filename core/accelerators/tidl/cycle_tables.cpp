@@ -80,7 +80,7 @@ public:
     }
     Value value() const
     {
-        return m_isPrinted ? Value(m_sum / m_count) : Value::unavailable("this runtime does not print it");
+        return m_isPrinted ? Value::measured(m_sum / m_count) : Value::unavailable("this runtime does not print it");
     }
 
 private:
@@ -127,34 +127,35 @@ SubgraphProfile averageSubgraph(const SubgraphRuns& runs, const std::optional<Ti
 {
     SubgraphProfile profile{
         {.name = fmt::format("Subgraph {}", number), .type = "TIDL", .detail = names ? names->name : ""}};
-    Value listed = 0;
+    Value listed = Value::zero();
     const auto means = runs.meanRows();
     for (std::size_t position = 0; position < means.size(); ++position) {
         const int index = runs.tables[0].rows[position].layer;
         const auto info = names ? names->layers.at(index) : TidlLayerInfo{.name = fmt::format("Layer {}", index)};
         const auto& mean = means[position];
         Layer layer{.name = info.name, .type = info.type, .detail = describeShape(info.outputShape)};
-        layer.metrics.set("op_cycles", mean.cycles.value());
-        layer.metrics.set("layer_index", index);
+        layer.metrics.set(metric::opCycles, mean.cycles.value());
+        layer.metrics.set(metric::layerIndex, Value::measured(index));
         if (info.isMultiCore)
-            layer.metrics.set("mac_count",
+            layer.metrics.set(metric::macCount,
                               Value::unavailable("the model is split over cores, and the cycles are one core's"));
         else
-            layer.metrics.set("mac_count",
-                              info.macs ? Value(*info.macs) : Value::unavailable("it takes the subgraph's netLog.txt"));
-        layer.metrics.set("kernel_cycles", mean.kernelCycles.value());
-        layer.metrics.set("system_ddr_bytes", mean.ddrBytes.value());
-        listed = listed + layer.metrics["op_cycles"];
+            layer.metrics.set(metric::macCount,
+                              info.macs ? Value::measured(*info.macs)
+                                        : Value::unavailable("it takes the subgraph's netLog.txt"));
+        layer.metrics.set(metric::kernelCycles, mean.kernelCycles.value());
+        layer.metrics.set(metric::systemDdrBytes, mean.ddrBytes.value());
+        listed = listed + layer.metrics[metric::opCycles];
         profile.layers.push_back(std::move(layer));
     }
     const auto sum = runs.mean(&TidlTable::sumOfCycles);
     // Means of whole numbers differ by rounding alone where the sum is that of the rows.
-    profile.unlistedCycles = sum && std::abs(*sum - *listed) > 1e-3 ? sum - listed : 0;
+    profile.unlistedCycles = sum && std::abs(*sum - *listed) > 1e-3 ? sum - listed : Value::zero();
     auto& metrics = profile.node.metrics;
-    metrics.set("op_cycles", listed + profile.unlistedCycles);
-    metrics.set("copy_in_time", runs.mean(&TidlTable::copyInMicroseconds) / 1000);
-    metrics.set("process_time", runs.mean(&TidlTable::processMicroseconds) / 1000);
-    metrics.set("copy_out_time", Value::unavailable("printing the layer table inflates it"));
+    metrics.set(metric::opCycles, listed + profile.unlistedCycles);
+    metrics.set(metric::copyInTime, runs.mean(&TidlTable::copyInMicroseconds) / 1000);
+    metrics.set(metric::processTime, runs.mean(&TidlTable::processMicroseconds) / 1000);
+    metrics.set(metric::copyOutTime, Value::unavailable("printing the layer table inflates it"));
     return profile;
 }
 
@@ -164,7 +165,7 @@ void warnOfUnevenRuns(Result& result, Tables tables, std::size_t period)
         const double ratio = listedCycles(tables[index]) / listedCycles(tables[index % period]);
         if (ratio > 5 || ratio < 0.2) {
             result.findings.push_back(
-                {"counts-vary", Severity::Warning,
+                {finding::countsVary, Severity::Warning,
                  "Tables that were taken for runs of one subgraph differ more than fivefold. They may be of different "
                  "subgraphs or models: give the model's folder (--layer-info)."});
             return;
@@ -178,7 +179,7 @@ Tables wholeTables(Result& result, const TidlText& text)
     Tables tables = text.tables;
     if (text.firstDamagedLine > 0)
         result.findings.push_back(
-            {"damaged-lines", Severity::Warning,
+            {finding::damagedLines, Severity::Warning,
              fmt::format("Line {} starts like a row of layer cycles but cannot be read.", text.firstDamagedLine)});
     const auto& last = tables.back();
     const bool isCut = last.rows.empty()
@@ -189,13 +190,13 @@ Tables wholeTables(Result& result, const TidlText& text)
     // So is a closing sum that has lost digits.
     const double listed = listedCycles(last);
     if (isCut || (tables.size() > 1 && last.sumOfCycles.value_or(listed) < listed / 2)) {
-        result.findings.push_back(
-            {"log-cut-short", Severity::Info, "The last table of layer cycles is cut short, so its run is left out."});
+        result.findings.push_back({finding::logCutShort, Severity::Info,
+                                   "The last table of layer cycles is cut short, so its run is left out."});
         return tables.first(tables.size() - 1);
     }
     if (!last.sumOfCycles && tables.size() == 1)
         result.findings.push_back(
-            {"table-unclosed", Severity::Warning,
+            {finding::tableUnclosed, Severity::Warning,
              "The table of layer cycles has no closing sum, so layers may be missing from its end."});
     return tables;
 }
@@ -209,10 +210,10 @@ std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
         std::ranges::find_if(passes, [](const TidlPass& candidate) { return !candidate.text.tables.empty(); });
     if (pass == passes.end() || !artifacts) {
         if (std::ranges::any_of(run.passes, [](const Pass& other) {
-                return other.kind == "layers" && other.done["outcome"].text() == "ok";
+                return other.kind == PassKind::Layers && other.done["outcome"].text() == "ok";
             }))
             result.findings.push_back(
-                {"no-trace", Severity::Warning,
+                {finding::noTrace, Severity::Warning,
                  "The runtime printed no table of layer cycles. Some SDKs print it on the C7x: save the output of "
                  "/opt/vision_apps/vx_app_arm_remote_log.out during a run, and open that."});
         return {};
@@ -225,7 +226,7 @@ std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
     const bool hasEmptyTable = std::ranges::any_of(tables, [](const TidlTable& table) { return table.rows.empty(); });
     const auto period = hasEmptyTable ? 0 : tablesPerInference(tables, expected);
     if (period == 0) {
-        result.findings.push_back({"tables-differ", Severity::Error,
+        result.findings.push_back({finding::tablesDiffer, Severity::Error,
                                    tables.empty()
                                        ? "There is no whole table of layer cycles. Save the output to its end."
                                        : "The tables of layer cycles do not repeat as one model's do: lines are lost, "
@@ -235,17 +236,17 @@ std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
     // The first run is slower. A board's layers pass has left it out already.
     const std::size_t skipped = run.source == RunSource::Log && tables.size() >= 2 * period ? period : 0;
     const auto runs = (tables.size() - skipped) / period;
-    result.metrics.set("trace_count", static_cast<double>(runs));
+    result.metrics.set(metric::traceCount, Value::measured(static_cast<double>(runs)));
     if (run.source == RunSource::Log)
-        result.metrics.set("samples", static_cast<double>(runs));
+        result.metrics.set(metric::samples, Value::measured(static_cast<double>(runs)));
     if (run.source == RunSource::Log && skipped == 0)
         result.findings.push_back(
-            {"single-run", Severity::Info,
+            {finding::singleRun, Severity::Info,
              "The file holds a single run. If that was the model's first, its cycles are too high."});
 
     if (period < expected)
         result.findings.push_back(
-            {"subgraphs-missing", Severity::Error,
+            {finding::subgraphsMissing, Severity::Error,
              fmt::format("The model has {} subgraphs, and there are layer cycles for only {}, so the totals are not "
                          "the model's. Open the whole log, not one subgraph's perf.csv.",
                          expected, period)});
@@ -261,7 +262,7 @@ std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
     }
     if (unnamed > 0)
         result.findings.push_back(
-            {"layers-unnamed", hasNames ? Severity::Warning : Severity::Info,
+            {finding::layersUnnamed, hasNames ? Severity::Warning : Severity::Info,
              fmt::format("The layers of {} have no names: {}. Give the model's folder, or each subgraph's "
                          "layer_info.txt (--layer-info).",
                          formatCounted(unnamed, "subgraph"),

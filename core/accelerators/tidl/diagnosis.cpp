@@ -65,14 +65,14 @@ std::optional<Problem> diagnoseTidlPass(const Pass& pass, const TidlText& printe
                        advice + " If it is, reboot the board and watch /opt/vision_apps/vx_app_arm_remote_log.out."};
 
     // A C7x that has crashed or hung may have been failing before it did.
-    if (failure && pass.kind == "latency")
+    if (failure && pass.kind == PassKind::Latency)
         return failure;
 
     const auto isOffloaded = [](const ProfiledNode& node) { return contains(node.provider, "TIDL"); };
     if ((offload && offload->offloadedNodes == 0)
         || (!pass.profile.nodes.empty() && std::ranges::none_of(pass.profile.nodes, isOffloaded)))
         return Problem{
-            "nothing-offloaded", "No part of the model was offloaded to the C7x; it ran on the Arm cores.",
+            finding::nothingOffloaded, "No part of the model was offloaded to the C7x; it ran on the Arm cores.",
             "See which operators the compiler refused, or leave the NPU out (--cpu) to measure the Arm cores."};
     return std::nullopt;
 }

@@ -92,7 +92,7 @@ public:
         if (!filesReadWith(file).empty())
             return onlyNamesLayers(file);
         if (file.filename() == "result.yaml")
-            return Problem{"unknown-file",
+            return Problem{finding::unknownFile,
                            file.string() + " has the times of an emulation on a PC, which say nothing of a board.",
                            "Measure the model's folder on a board."};
         return std::nullopt;

@@ -12,7 +12,7 @@ void foldTiLoad(SystemLog& log, const Event& event)
     const double seconds = event["ms"].number().value_or(0) / 1000;
     for (const auto& [core, load] : event["cores"].members())
         log.add(Kind::Load, "C7x core " + std::string(after(core, "_").value_or(core)),
-                {seconds, load.number().value_or(0) / 100}, "c7x_load");
+                {seconds, load.number().value_or(0) / 100}, metric::c7xLoad);
     for (const auto& [name, times] : event["accelerators"].members()) {
         if (const auto& pair = times.items(); pair.size() == 2 && pair[1].number() > 0)
             log.add(Kind::Load, std::string(trimmed(name)),
@@ -29,7 +29,7 @@ void foldRuntimeText(TidlText& text, const Pass& pass, const Event& event)
     const auto earlier = text.tables.size();
     readTidlText(event.payload, text);
     // On a board, tables outside the timed inferences are from the first run, which is slower.
-    if (!isTextOfTimedInference(event) && pass.kind != "log") {
+    if (!isTextOfTimedInference(event) && pass.kind != PassKind::Log) {
         text.tables.resize(earlier);
         text.openHeader.clear();
     }

@@ -14,8 +14,8 @@
 namespace npuscope {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 3> subgraphSteps{
-    {{"copy_in", "copy_in_time"}, {"process", "process_time"}, {"copy_out", "copy_out_time"}}};
+constexpr std::array<std::pair<const char*, MetricName>, 3> subgraphSteps{
+    {{"copy_in", metric::copyInTime}, {"process", metric::processTime}, {"copy_out", metric::copyOutTime}}};
 
 std::vector<Json> subgraphReadings(const Run& run)
 {
@@ -41,7 +41,8 @@ Value meanDdrBytes(const std::vector<Json>& readings)
         };
         totals.push_back(static_cast<double>(moved(0) + moved(1)));
     }
-    return totals.empty() || mean(totals) == 0 ? Value::unavailable("the DDR counters were not read") : mean(totals);
+    return totals.empty() || mean(totals) == 0 ? Value::unavailable("the DDR counters were not read")
+                                               : Value::measured(mean(totals));
 }
 
 /// The subgraphs with their copy and processing times, which are truer from the counters pass than from the tables.
@@ -59,7 +60,7 @@ std::vector<SubgraphProfile> withStepTimes(std::vector<SubgraphProfile> subgraph
                     times.push_back(steps[index].number().value_or(0) / nanosecondsPerMillisecond);
             }
             if (!times.empty())
-                subgraphs[index].node.metrics.set(metric, mean(times));
+                subgraphs[index].node.metrics.set(metric, Value::measured(mean(times)));
         }
     }
     return subgraphs;
@@ -73,10 +74,10 @@ void addPublishedTimes(Result& result, const Run& run)
     const auto times = publishedTimes(artifacts->folder, *board->chip);
     for (const auto& [milliseconds, source, method] : times)
         result.findings.push_back(
-            {"published-time", Severity::Info,
+            {finding::publishedTime, Severity::Info,
              fmt::format("Published for the {}: {:g} ms, by {} ({}).", run.board.soc, milliseconds, source, method)});
     if (!times.empty())
-        result.metrics.set("published_time", {times[0].milliseconds, Origin::Entered});
+        result.metrics.set(metric::publishedTime, {times[0].milliseconds, Origin::Entered});
 }
 
 /// Returns the subgraph's time.
@@ -86,11 +87,11 @@ Value addSubgraph(LayerBuilder& tree, const SubgraphProfile& subgraph, const Val
     for (const auto& layer : subgraph.layers)
         tree.add(layer, Layer::Level::Layer, node);
     if (subgraph.unlistedCycles.orZero() != 0)
-        tree.addRemainder(node, "layers without a row", "op_cycles", subgraph.unlistedCycles);
+        tree.addRemainder(node, "layers without a row", metric::opCycles, subgraph.unlistedCycles);
     auto& metrics = tree[node].metrics;
     if (subgraph.layers.empty())
-        metrics.set("time", metrics["process_time"] ? metrics["process_time"] : timeInProfile);
-    return metrics["time"];
+        metrics.set(metric::time, metrics[metric::processTime] ? metrics[metric::processTime] : timeInProfile);
+    return metrics[metric::time];
 }
 
 } // namespace
@@ -100,18 +101,18 @@ void addTidlMetrics(Result& result, const Run& run, const std::vector<SubgraphPr
     auto& metrics = result.metrics;
     const auto readings = subgraphReadings(run);
     const auto timed = withStepTimes(subgraphs, readings);
-    const auto setSum = [&](const char* name, const std::vector<Value>& parts) {
+    const auto setSum = [&](MetricName name, const std::vector<Value>& parts) {
         if (!parts.empty())
-            metrics.set(name, std::accumulate(parts.begin(), parts.end(), Value(0)));
+            metrics.set(name, std::accumulate(parts.begin(), parts.end(), Value::zero()));
     };
-    const auto ofSubgraphs = [&](const char* metric) {
+    const auto ofSubgraphs = [&](MetricName metric) {
         std::vector<Value> parts;
         parts.reserve(timed.size());
         for (const auto& subgraph : timed)
             parts.push_back(subgraph.node.metrics[metric]);
         return parts;
     };
-    const auto ofLayers = [&](const char* metric) {
+    const auto ofLayers = [&](MetricName metric) {
         std::vector<Value> parts;
         for (const auto& subgraph : subgraphs) {
             for (const auto& layer : subgraph.layers)
@@ -120,19 +121,19 @@ void addTidlMetrics(Result& result, const Run& run, const std::vector<SubgraphPr
         return parts;
     };
     if (!subgraphs.empty())
-        setSum("npu_total_cycles", ofSubgraphs("op_cycles"));
-    setSum("layer_cycle_sum", ofLayers("op_cycles"));
-    setSum("mac_count", ofLayers("mac_count"));
+        setSum(metric::npuTotalCycles, ofSubgraphs(metric::opCycles));
+    setSum(metric::layerCycleSum, ofLayers(metric::opCycles));
+    setSum(metric::macCount, ofLayers(metric::macCount));
     for (const auto& step : subgraphSteps)
         setSum(step.second, ofSubgraphs(step.second));
-    metrics.set("system_ddr_bytes", meanDdrBytes(readings));
-    if (!metrics["system_ddr_bytes"])
-        setSum("system_ddr_bytes", ofLayers("system_ddr_bytes"));
+    metrics.set(metric::systemDdrBytes, meanDdrBytes(readings));
+    if (!metrics[metric::systemDdrBytes])
+        setSum(metric::systemDdrBytes, ofLayers(metric::systemDdrBytes));
 
     if (const auto offload = offloadOf(run)) {
-        metrics.set("subgraph_count", offload->subgraphs);
-        metrics.set("npu_node_count", offload->offloadedNodes);
-        metrics.set("node_count", offload->nodes);
+        metrics.set(metric::subgraphCount, Value::measured(offload->subgraphs));
+        metrics.set(metric::npuNodeCount, Value::measured(offload->offloadedNodes));
+        metrics.set(metric::nodeCount, Value::measured(offload->nodes));
     }
     addPublishedTimes(result, run);
 }
@@ -146,10 +147,10 @@ void addTidlLayers(Result& result, const Run& run, const std::vector<SubgraphPro
 
     // The profile has the order of subgraphs and Arm-side operators; the tables have what is inside the subgraphs.
     LayerBuilder tree(result);
-    Value parts = 0;
+    Value parts = Value::zero();
     std::size_t next = 0;
     for (const auto& node : nodes.nodes) {
-        const auto& time = node.layer.metrics["time"];
+        const auto& time = node.layer.metrics[metric::time];
         const bool isOpened = node.layer.placement == Placement::Npu && next < timed.size();
         if (!isOpened)
             tree.add(node.layer, Layer::Level::Node, 0);
@@ -158,21 +159,21 @@ void addTidlLayers(Result& result, const Run& run, const std::vector<SubgraphPro
     while (next < timed.size())
         parts = parts + addSubgraph(tree, timed[next++], {});
 
-    const auto wall = result.metrics["wall_time_mean"] ? result.metrics["wall_time_mean"] : nodes.total;
+    const auto wall = result.metrics[metric::wallTimeMean] ? result.metrics[metric::wallTimeMean] : nodes.total;
     if (const auto handling = wall - parts) {
-        tree.addRemainder(0, "copies, messaging", "time", handling, "Arm-side handling");
-        result.metrics.set("unattributed_time", handling);
+        tree.addRemainder(0, "copies, messaging", metric::time, handling, "Arm-side handling");
+        result.metrics.set(metric::unattributedTime, handling);
         if (*handling < 0)
             result.findings.push_back(
-                {"layers-exceed-model", Severity::Warning,
+                {finding::layersExceedModel, Severity::Warning,
                  fmt::format("The parts take {} ms longer in their own passes than the whole model does in the latency "
                              "pass. Observing slowed them, or the C7x's clock is faster than thought.",
                              formatBrief(-*handling))});
     } else {
         tree[0].detail = "its time on the C7x alone";
     }
-    tree[0].metrics.set("time", wall && parts ? wall : parts);
-    tree[0].metrics.set("op_cycles", result.metrics["npu_total_cycles"]);
+    tree[0].metrics.set(metric::time, wall && parts ? wall : parts);
+    tree[0].metrics.set(metric::opCycles, result.metrics[metric::npuTotalCycles]);
     tree.addShares();
 }
 

@@ -73,12 +73,13 @@ void foldPerfStats(Run& run, std::string_view text)
         } else if (reading) {
             auto& count = counts[{reading->kind, reading->name}];
             run.system.add(reading->kind, reading->name, {static_cast<double>(count), *reading->value},
-                           reading->name.starts_with("C7x") ? "c7x_load" : "");
+                           reading->name.starts_with("C7x") ? std::string(metric::c7xLoad) : "");
             checkSampleCount(++count);
         }
     }
     if (run.system.series.empty())
-        throw BadInput("no-counts", "The output of perf_stats has no whole line of figures.", "Let it run for longer.");
+        throw BadInput(finding::noCounts, "The output of perf_stats has no whole line of figures.",
+                       "Let it run for longer.");
     if (run.system.series[0].points.size() > 1)
         run.notes.push_back(
             {"samples-untimed", "perf_stats prints no times, so each sample is drawn as one second.", ""});

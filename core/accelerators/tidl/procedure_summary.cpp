@@ -24,7 +24,8 @@ std::string describeHeaviest(const Result& result)
     std::vector<std::string> names;
     for (const auto index : rankedParts(result.layers)) {
         if (const auto& layer = result.layers[index]; layer.level == Layer::Level::Layer && names.size() < count)
-            names.push_back(fmt::format("{} ({} %)", layer.name, formatNumber(layer.metrics["share"].orZero(), 1)));
+            names.push_back(
+                fmt::format("{} ({} %)", layer.name, formatNumber(layer.metrics[metric::share].orZero(), 1)));
     }
     return names.empty() ? "" : "top layers: " + joined(names, ", ");
 }
@@ -36,30 +37,30 @@ std::vector<std::string> procedureSummary(const Result& result)
     if (result.status == RunStatus::Failed)
         return {};
     const auto& metrics = result.metrics;
-    const auto value = [&](const char* name) {
+    const auto value = [&](MetricName name) {
         const auto* metric = metrics.find(name);
         return formatValue(metric ? *metric : Metric{.name = name});
     };
-    const auto session = metrics["wall_time_mean"]
-        ? fmt::format("session {} ms mean, {} ms p95 ({} fps ceiling)", value("wall_time_mean"), value("wall_time_p95"),
-                      value("inferences_per_second"))
+    const auto session = metrics[metric::wallTimeMean]
+        ? fmt::format("session {} ms mean, {} ms p95 ({} fps ceiling)", value(metric::wallTimeMean),
+                      value(metric::wallTimeP95), value(metric::inferencesPerSecond))
         : "";
     std::string cycles;
-    if (metrics["npu_time"])
-        cycles = "C7x layer-cycle sum " + value("npu_time") + " ms";
-    else if (metrics["npu_total_cycles"])
-        cycles = "C7x layer-cycle sum " + value("npu_total_cycles") + " cycles";
+    if (metrics[metric::npuTime])
+        cycles = "C7x layer-cycle sum " + value(metric::npuTime) + " ms";
+    else if (metrics[metric::npuTotalCycles])
+        cycles = "C7x layer-cycle sum " + value(metric::npuTotalCycles) + " cycles";
     const auto place = result.board.npu
         ? "on " + result.board.soc + (result.placement == Placement::Cpu ? ", Arm cores only" : "")
         : "";
 
     std::vector<std::string> measured;
     std::vector<std::string> notRun;
-    for (const auto& [what, metric] : {std::pair{"model time", "wall_time_mean"},
-                                       {"layer cycles", "layer_cycle_sum"},
-                                       {"copy times", "copy_in_time"},
-                                       {"DDR traffic", "system_ddr_bytes"},
-                                       {"C7x load", "c7x_load"}})
+    for (const auto& [what, metric] : {std::pair{"model time", metric::wallTimeMean},
+                                       {"layer cycles", metric::layerCycleSum},
+                                       {"copy times", metric::copyInTime},
+                                       {"DDR traffic", metric::systemDdrBytes},
+                                       {"C7x load", metric::c7xLoad}})
         (metrics[metric] ? measured : notRun).emplace_back(what);
     notRun.insert(notRun.end(), {"pipeline", "accuracy"});
     return {joined({"Model", result.name, describeInputSize(result), place}, " ") + ": "

@@ -15,20 +15,20 @@ namespace {
 void addC7xClockCaveat(Result& result, const Run& run)
 {
     const auto& metrics = result.metrics;
-    if (!metrics["npu_total_cycles"])
+    if (!metrics[metric::npuTotalCycles])
         return;
-    if (!metrics["npu_time"]) {
+    if (!metrics[metric::npuTime]) {
         result.findings.push_back(
-            {"clock-unknown", Severity::Info,
+            {finding::clockUnknown, Severity::Info,
              "The log does not give the C7x's clock, so cycles are not turned into times. State it "
              "(in the window, or with --clock-hz): by default it is 850 MHz on the AM62A and 1 GHz "
              "on the others."});
-    } else if (metrics["npu_time"].restsOnAssumedClock()) {
+    } else if (metrics[metric::npuTime].restsOnAssumedClock()) {
         result.findings.push_back(
-            {"clock-assumed", Severity::Info,
+            {finding::clockAssumed, Severity::Info,
              fmt::format("k3conf did not give the C7x's clock, so the {}'s default of {} is assumed. Log in as root to "
                          "have it read.",
-                         run.board.soc, formatFrequency(metrics["npu_clock"].orZero()))});
+                         run.board.soc, formatFrequency(metrics[metric::npuClock].orZero()))});
     }
 }
 
@@ -67,11 +67,11 @@ public:
 
     std::string whyMissing(std::string_view name, const Run& run) const override
     {
-        if (name == "npu_total_cycles")
+        if (name == metric::npuTotalCycles)
             return run.source == RunSource::Board ? "the layers pass gave no result" : "";
-        if (name == "mac_count")
+        if (name == metric::macCount)
             return "it takes the layers pass and the artifacts' netLog.txt";
-        if (name == "layer_cycle_sum")
+        if (name == metric::layerCycleSum)
             return "the NPU's layers were not traced";
         return "a C7x has no such counter";
     }
@@ -95,7 +95,7 @@ public:
         addC7xClockCaveat(result, run);
         const bool hasEnded = run.source == RunSource::Board && result.status != RunStatus::Running;
         if (hasEnded && result.headlineTime() && !offloadOf(run) && result.layers.empty())
-            result.findings.push_back({"npu-unchecked", Severity::Warning,
+            result.findings.push_back({finding::npuUnchecked, Severity::Warning,
                                        "The runtime did not say what it offloaded, so it could not be confirmed that "
                                        "the C7x did the work. Run the model again with the layers pass."});
     }

@@ -35,15 +35,15 @@ Metrics dataSheetMetrics(const CsvTable& table, const CsvRow& row)
     if (std::abs((late("DDR Read BW (MB/s)") + late("DDR Write BW (MB/s)") - traffic).orZero()) > 2)
         throw damaged();
     Metrics metrics;
-    metrics.set("system_ddr_bandwidth", traffic);
-    metrics.set("fps", late("FPS"));
+    metrics.set(metric::systemDdrBandwidth, traffic);
+    metrics.set(metric::fps, late("FPS"));
     if (table.has("Inference time (ms)"))
-        metrics.set("wall_time_mean", late("Inference time (ms)"));
-    for (const auto& [column, name] : {std::pair{"A53 Load (%)", "cpu_load"},
-                                       {"A72 Load (%)", "cpu_load"},
-                                       {"MPU Load (%)", "cpu_load"},
-                                       {"C7x Load (%)", "c7x_load"},
-                                       {"C7x_0 Load (%)", "c7x_load"}}) {
+        metrics.set(metric::wallTimeMean, late("Inference time (ms)"));
+    for (const auto& [column, name] : {std::pair{"A53 Load (%)", metric::cpuLoad},
+                                       {"A72 Load (%)", metric::cpuLoad},
+                                       {"MPU Load (%)", metric::cpuLoad},
+                                       {"C7x Load (%)", metric::c7xLoad},
+                                       {"C7x_0 Load (%)", metric::c7xLoad}}) {
         if (table.has(column))
             metrics.set(name, {table.required(row, column, badTiTable), Origin::Entered});
     }
@@ -62,11 +62,11 @@ std::optional<Layer> tracerTableRow(std::string_view line)
     if (!latency || !interval || !frames)
         return std::nullopt;
     Layer element{.name = printable(parts[0])};
-    element.metrics.set("latency", *latency);
-    element.metrics.set("interval", *interval);
+    element.metrics.set(metric::latency, Value::measured(*latency));
+    element.metrics.set(metric::interval, Value::measured(*interval));
     // The table's own rate is cut to a whole number.
-    element.metrics.set("fps", 1000 / Value(*interval));
-    element.metrics.set("frames", *frames);
+    element.metrics.set(metric::fps, 1000 / Value::measured(*interval));
+    element.metrics.set(metric::frames, Value::measured(*frames));
     return element;
 }
 
@@ -150,8 +150,8 @@ void foldPerfSim(Run& run, std::string_view text)
             throw BadInput(badTiTable, fmt::format("Line {} is cut off.", table.lineOf(row)), "Give the whole file.");
         const std::string type(table.text(row, "LyrType"));
         auto& layer = run.givenLayers.emplace_back(Layer{.name = fmt::format("{} {}", type, row[0]), .type = type});
-        layer.metrics.set("op_cycles", {table.required(row, "procCycle", badTiTable), Origin::Estimated});
-        cycles += layer.metrics["op_cycles"].orZero();
+        layer.metrics.set(metric::opCycles, {table.required(row, "procCycle", badTiTable), Origin::Estimated});
+        cycles += layer.metrics[metric::opCycles].orZero();
         microseconds += table.required(row, "procTime(us)", badTiTable);
     }
     if (!isWhole || cycles <= 0)
@@ -161,9 +161,9 @@ void foldPerfSim(Run& run, std::string_view text)
             "Give the whole file.");
     run.runtime.name = "TI's compiler";
     claimTidlState(run);
-    run.given.set("npu_total_cycles", {cycles, Origin::Estimated});
+    run.given.set(metric::npuTotalCycles, {cycles, Origin::Estimated});
     if (microseconds > 0)
-        run.given.set("npu_clock", Value::assumedClock(std::round(cycles / microseconds) * 1e6));
+        run.given.set(metric::npuClock, Value::assumedClock(std::round(cycles / microseconds) * 1e6));
 }
 
 } // namespace npuscope

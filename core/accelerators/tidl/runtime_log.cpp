@@ -9,7 +9,7 @@ void importTidlLog(const std::string& name, const NextPiece& next, RunImport& in
 {
     into.add(runHeader(name, RunSource::Log, "TIDL log"));
     into.add(Event("tidl"));
-    into.add(Event("pass", {{"kind", "log"}, {"events", Json::Array{}}}));
+    into.add(Event("pass", {{"kind", passName(PassKind::Log)}, {"events", Json::Array{}}}));
     for (Event piece("log_text"); next(piece.payload);)
         into.add(piece);
     if (const auto& read = tidlState(into.run).passes.back().text; read.tables.empty() && read.complaints.empty())

@@ -36,18 +36,18 @@ double callsInFrame(const ResultPtr& result, const std::optional<FrameTime>& fra
 {
     double calls = 0;
     for (std::size_t index = 0; frame && index < frame->stages.size(); ++index)
-        calls += frame->stages[index].result == result ? frame->stages[index].metrics["calls"].orZero() : 0;
+        calls += frame->stages[index].result == result ? frame->stages[index].metrics[metric::calls].orZero() : 0;
     return calls > 0 ? calls : 1;
 }
 
 std::optional<Advice> densestModel(Results models)
 {
-    const auto density = [](const ResultPtr& result) { return result->metrics["cycles_per_input_pixel"].orZero(); };
+    const auto density = [](const ResultPtr& result) { return result->metrics[metric::cyclesPerInputPixel].orZero(); };
     std::erase_if(models, [&](const ResultPtr& result) { return density(result) == 0; });
     std::ranges::sort(models, std::greater(), density);
     if (models.size() < 2 || density(models[0]) < 2 * density(models[1]))
         return std::nullopt;
-    return Advice{.id = "densest-model",
+    return Advice{.id = finding::densestModel,
                   .title = models[0]->name + " is the densest model",
                   .evidence =
                       fmt::format("It takes {} NPU cycles an input pixel; the next, {}, takes {}.",
@@ -60,21 +60,21 @@ std::optional<Advice> densestModel(Results models)
 /// What QUANTIZE and DEQUANTIZE nodes take, or failing that all of the host's time, which holds them.
 Value conversionTime(const Result& result)
 {
-    Value time = 0;
+    Value time = Value::zero();
     for (const auto& layer : result.layers) {
         if (layer.placement == Placement::Cpu && layer.type.ends_with("QUANTIZE"))
-            time = time + layer.metrics["time"];
+            time = time + layer.metrics[metric::time];
     }
-    return time.orZero() > 0 ? time : result.metrics["host_overhead"];
+    return time.orZero() > 0 ? time : result.metrics[metric::hostOverhead];
 }
 
 std::optional<Advice> floatConversion(const Results& models, const std::optional<FrameTime>& frame)
 {
     const auto isFloat = [](const TensorInfo& tensor) { return tensor.type == "float32"; };
-    Advice advice{.id = "float-conversion",
+    Advice advice{.id = finding::floatConversion,
                   .title = "Float inputs and outputs are converted on the CPU",
                   .nextStep = "Export with int8 inputs and outputs, and convert only the values that are used.",
-                  .gain = 0,
+                  .gain = Value::zero(),
                   .view = "layers"};
     std::vector<std::string> parts;
     for (const auto& result : models) {
@@ -98,17 +98,17 @@ std::optional<Advice> floatConversion(const Results& models, const std::optional
 std::optional<Advice> pipelineBottleneck(const Result& result)
 {
     const auto& pipeline = *result.pipeline;
-    if (!pipeline.isSaturated || !pipeline.costliestElement || !result.metrics["fps"])
+    if (!pipeline.isSaturated || !pipeline.costliestElement || !result.metrics[metric::fps])
         return std::nullopt;
     const auto& element = pipeline.elements[*pipeline.costliestElement];
-    return Advice{"pipeline-bottleneck",
+    return Advice{finding::pipelineBottleneck,
                   element.label + " limits the pipeline",
-                  fmt::format("It takes {} of a {} frame, at {}.", briefTime(element.metrics["time"]),
-                              briefTime(result.metrics["frame_time"]),
-                              describePipelineRate(*result.metrics["fps"], result.frameSource)),
+                  fmt::format("It takes {} of a {} frame, at {}.", briefTime(element.metrics[metric::time]),
+                              briefTime(result.metrics[metric::frameTime]),
+                              describePipelineRate(*result.metrics[metric::fps], result.frameSource)),
                   "Lower the frame size or rate ahead of it, use a hardware element, or give it a thread of its own "
                   "with a queue.",
-                  element.metrics["time"],
+                  element.metrics[metric::time],
                   "pipeline",
                   result.id};
 }

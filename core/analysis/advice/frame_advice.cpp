@@ -16,7 +16,7 @@ bool isPacedByCamera(const FrameTime& frame)
     const double rate = frame.description.cameraFps.value_or(frame.description.targetFps);
     const auto capture = std::ranges::find(frame.stages, CallKind::Capture, &StageTime::kind);
     const bool hasSlack =
-        capture == frame.stages.end() || (frame.wholeTime() - capture->metrics["time"]).orZero() < 1000 / rate;
+        capture == frame.stages.end() || (frame.wholeTime() - capture->metrics[metric::time]).orZero() < 1000 / rate;
     return frame.description.source == "camera" && frame.description.fps > 0.95 * rate && hasSlack;
 }
 
@@ -33,50 +33,50 @@ public:
 
     void judgeBottleneck()
     {
-        const auto& share = m_metrics["model_share"];
-        if (!share || *share == 0 || *m_metrics["unattributed_time"] < 0)
+        const auto& share = m_metrics[metric::modelShare];
+        if (!share || *share == 0 || *m_metrics[metric::unattributedTime] < 0)
             return;
         const auto evidence =
-            fmt::format("The models take {} of a {} frame ({}), at {}.", briefTime(m_metrics["model_time"]),
-                        briefTime(m_metrics["frame_time"]), briefShare(share), m_frame.describeRate());
+            fmt::format("The models take {} of a {} frame ({}), at {}.", briefTime(m_metrics[metric::modelTime]),
+                        briefTime(m_metrics[metric::frameTime]), briefShare(share), m_frame.describeRate());
         std::vector<StageChange> models;
         std::vector<StageChange> others{{m_frame.remainderName, 0}};
         for (const auto& stage : m_frame.stages)
             (stage.isModel ? models : others).push_back({stage.name, 0});
         if (m_isPaced)
-            add("camera-limits", "The camera sets the frame rate", evidence,
+            add(finding::cameraLimits, "The camera sets the frame rate", evidence,
                 "Faster code gives headroom, not frames. Raise the camera's rate for more.");
         else if (*share < 50)
-            add("outside-models", "The time outside the models limits the frame rate",
+            add(finding::outsideModels, "The time outside the models limits the frame rate",
                 evidence + " The accelerator is not the bottleneck.",
                 m_frame.trace ? "Start with the largest stage outside the models; What if ranks them."
                               : "Trace the application to see where the rest goes, before tuning any model.",
                 gainOf(others));
         else
-            add("models-limit", "The models limit the frame rate", evidence,
+            add(finding::modelsLimit, "The models limit the frame rate", evidence,
                 "Start with the heaviest model's heaviest layers, a smaller input, or fewer calls.", gainOf(models));
     }
 
     void judgeBudget()
     {
         const double target = m_frame.description.targetFps;
-        const auto& budget = m_metrics["frame_budget"];
+        const auto& budget = m_metrics[metric::frameBudget];
         const auto time = m_frame.wholeTime();
-        const auto p95 = m_frame.trace ? m_frame.trace->metrics["frame_time_p95"] : Value();
+        const auto p95 = m_frame.trace ? m_frame.trace->metrics[metric::frameTimeP95] : Value();
         // A camera's jitter alone puts frames a little over its own period.
         const double limit = *budget * (m_isPaced ? 1.05 : 1);
         if (time.orZero() > limit)
-            add("budget-missed", fmt::format("{:g} FPS does not hold", target),
-                fmt::format("A frame takes {}{}, and the budget is {}.", m_metrics["frame_time"] ? "" : "at least ",
-                            briefTime(time), briefTime(budget)),
+            add(finding::budgetMissed, fmt::format("{:g} FPS does not hold", target),
+                fmt::format("A frame takes {}{}, and the budget is {}.",
+                            m_metrics[metric::frameTime] ? "" : "at least ", briefTime(time), briefTime(budget)),
                 fmt::format("Save {} a frame, or lower the target.", briefTime(time - budget)));
         else if (p95.orZero() > 1.15 * *budget)
-            add("budget-missed", fmt::format("{:g} FPS holds only on average", target),
+            add(finding::budgetMissed, fmt::format("{:g} FPS holds only on average", target),
                 fmt::format("One frame in twenty takes {} or more, and the budget is {}.", briefTime(p95),
                             briefTime(budget)),
                 "Open the timeline of a slow frame.");
-        else if (m_metrics["frame_time"])
-            add("budget-holds", fmt::format("{:g} FPS holds", target),
+        else if (m_metrics[metric::frameTime])
+            add(finding::budgetHolds, fmt::format("{:g} FPS holds", target),
                 fmt::format("A frame takes {} of its {}, at {}.", briefTime(time), briefTime(budget),
                             m_frame.describeRate()),
                 "Guard it in CI with report --budget.");
@@ -85,49 +85,51 @@ public:
     void judgeStages()
     {
         for (const auto& stage : m_frame.stages) {
-            const auto& share = stage.metrics["share"];
+            const auto& share = stage.metrics[metric::share];
             if (stage.isModel || share.orZero() < 10)
                 continue;
             const auto name = lowered(stage.name);
-            const auto evidence = fmt::format(
-                "{} takes {}, {} of the frame{}.", stage.name, briefTime(stage.metrics["time"]), briefShare(share),
-                stage.metrics["calls"].orZero() >= 10 ? ", in " + formatNumber(*stage.metrics["calls"]) + " calls"
-                                                      : "");
+            const auto evidence = fmt::format("{} takes {}, {} of the frame{}.", stage.name,
+                                              briefTime(stage.metrics[metric::time]), briefShare(share),
+                                              stage.metrics[metric::calls].orZero() >= 10
+                                                  ? ", in " + formatNumber(*stage.metrics[metric::calls]) + " calls"
+                                                  : "");
             const auto gain = gainOf({{stage.name, 0}});
             if (contains(name, "draw"))
-                add("costly-drawing", "Drawing is costly", evidence,
+                add(finding::costlyDrawing, "Drawing is costly", evidence,
                     "Draw fewer points, join them into one polylines call, or draw on a smaller picture.", gain);
             else if (contains(name, "preproc"))
-                add("costly-preprocessing", "Preprocessing is costly", evidence,
+                add(finding::costlyPreprocessing, "Preprocessing is costly", evidence,
                     "Resize once and before converting colours, or move it to C++ or to the board's 2D hardware.",
                     gain);
             else if (contains(name, "capture") && m_frame.description.source == "camera" && !m_isPaced)
-                add("camera-size", "The camera's pictures are costly to fetch", evidence,
+                add(finding::cameraSize, "The camera's pictures are costly to fetch", evidence,
                     "Ask the camera for a size nearer the model's input, and for a raw format.", gain);
             else if (contains(name, "display"))
-                add("costly-display", "Showing the picture is costly", evidence,
+                add(finding::costlyDisplay, "Showing the picture is costly", evidence,
                     "Show a smaller picture, or only every other frame.", gain);
         }
-        if (m_frame.trace && m_metrics["unattributed_share"].orZero() >= 25 && !m_isPaced)
-            add("unattributed", "Much of the frame is the application's own code",
-                fmt::format("{} ({}) lie outside all traced calls.", briefTime(m_metrics["unattributed_time"]),
-                            briefShare(m_metrics["unattributed_share"])),
+        if (m_frame.trace && m_metrics[metric::unattributedShare].orZero() >= 25 && !m_isPaced)
+            add(finding::unattributed, "Much of the frame is the application's own code",
+                fmt::format("{} ({}) lie outside all traced calls.", briefTime(m_metrics[metric::unattributedTime]),
+                            briefShare(m_metrics[metric::unattributedShare])),
                 "Put marks around its NumPy and Python loops to name them.", gainOf({{m_frame.remainderName, 0}}));
     }
 
     void suggestSkipping()
     {
         const auto timeOf = [](const StageTime& stage) {
-            return stage.isModel && stage.metrics["calls"].orZero() > 0.5 ? stage.metrics["time"].orZero() : 0;
+            return stage.isModel && stage.metrics[metric::calls].orZero() > 0.5 ? stage.metrics[metric::time].orZero()
+                                                                                : 0;
         };
         const auto heaviest = std::ranges::max_element(m_frame.stages, {}, timeOf);
-        if (m_isPaced || m_frame.wholeTime().orZero() <= *m_metrics["frame_budget"] || heaviest == m_frame.stages.end()
-            || timeOf(*heaviest) == 0)
+        if (m_isPaced || m_frame.wholeTime().orZero() <= *m_metrics[metric::frameBudget]
+            || heaviest == m_frame.stages.end() || timeOf(*heaviest) == 0)
             return;
-        add("skip-frames", heaviest->name + " could run on alternate frames",
+        add(finding::skipFrames, heaviest->name + " could run on alternate frames",
             fmt::format("It is the heaviest model, at {} a frame ({} of the models' time).",
-                        briefTime(heaviest->metrics["time"]),
-                        briefShare(heaviest->metrics["time"] / m_metrics["model_time"] * 100)),
+                        briefTime(heaviest->metrics[metric::time]),
+                        briefShare(heaviest->metrics[metric::time] / m_metrics[metric::modelTime] * 100)),
             "Reuse its last result in between, and check that the application's accuracy holds.",
             gainOf({{.stage = heaviest->name, .every = 2}}));
     }
@@ -135,11 +137,11 @@ public:
 private:
     Value gainOf(const std::vector<StageChange>& changes) const
     {
-        const auto gain = m_frame.wholeTime() - supposeFrame(m_frame, changes, {}).metrics["frame_time"];
-        return gain ? Value(*gain) : gain;
+        const auto gain = m_frame.wholeTime() - supposeFrame(m_frame, changes, {}).metrics[metric::frameTime];
+        return gain ? Value::measured(*gain) : gain;
     }
 
-    void add(const char* id, std::string title, std::string evidence, std::string nextStep, Value gain = {})
+    void add(FindingId id, std::string title, std::string evidence, std::string nextStep, Value gain = {})
     {
         list.push_back({id, std::move(title), std::move(evidence), std::move(nextStep), std::move(gain), "frame",
                         m_frame.trace ? m_frame.trace->id : ""});
@@ -156,7 +158,7 @@ std::vector<Advice> adviseOnFrame(const FrameTime& frame)
 {
     constexpr double fewestFrames = 10;
     if (!frame.wholeTime() || frame.stages.empty()
-        || (frame.trace && frame.trace->metrics["frames"].orZero() < fewestFrames))
+        || (frame.trace && frame.trace->metrics[metric::frames].orZero() < fewestFrames))
         return {};
     FrameAdviser adviser(frame);
     adviser.judgeBottleneck();

@@ -14,8 +14,8 @@ namespace {
 /// Some of a model's layers, heaviest first.
 struct LayerSet {
     std::vector<std::string> names;
-    Value time = 0;
-    Value share = 0;
+    Value time = Value::zero();
+    Value share = Value::zero();
 
     std::string describe() const
     {
@@ -45,15 +45,15 @@ public:
             [](const Layer& layer) { return layer.placement == Placement::Cpu && !layer.type.ends_with("QUANTIZE"); });
         if (m_result.placement == Placement::Cpu && m_result.board.npu && m_result.settings.useNpu
             && m_result.headlineTime())
-            add("cpu-fallback", "runs on the CPU alone",
+            add(finding::cpuFallback, "runs on the CPU alone",
                 "The board's accelerator took none of it, and it takes " + briefTime(m_result.headlineTime()) + ".",
                 "Quantise it to 8 bits and compile it for this board.", m_result.headlineTime(), "overview");
         else if (m_result.placement == Placement::Npu && onCpu.share.orZero() >= 10)
-            add("cpu-fallback", "falls back to the CPU", onCpu.describe(), m_result.npu.fallbackRemedy, onCpu.time,
-                "layers");
-        if (const auto copies = m_metrics["copy_in_time"] + m_metrics["copy_out_time"];
+            add(finding::cpuFallback, "falls back to the CPU", onCpu.describe(), m_result.npu.fallbackRemedy,
+                onCpu.time, "layers");
+        if (const auto copies = m_metrics[metric::copyInTime] + m_metrics[metric::copyOutTime];
             (copies / m_result.headlineTime()).orZero() >= 0.1)
-            add("costly-copies", "spends time copying tensors",
+            add(finding::costlyCopies, "spends time copying tensors",
                 fmt::format("Copying in and out takes {} of its {}.", briefTime(copies),
                             briefTime(m_result.headlineTime())),
                 "Use shared-memory tensors, and compile with add_data_convert_ops 3.", copies, "layers");
@@ -61,31 +61,32 @@ public:
 
     void judgeEfficiency()
     {
-        if (m_result.finding("counters-inconsistent"))
+        if (m_result.finding(finding::countersInconsistent))
             return;
         const auto ddrBound = layersWhere([](const Layer& layer) { return layer.limit == Limit::Ddr; });
         const auto underUsed = layersWhere([](const Layer& layer) {
-            return layer.metrics["mac_count"].orZero() > 0 && layer.metrics["mac_utilization"]
-                && *layer.metrics["mac_utilization"] < 10 && layer.limit != Limit::Ddr;
+            return layer.metrics[metric::macCount].orZero() > 0 && layer.metrics[metric::macUtilization]
+                && *layer.metrics[metric::macUtilization] < 10 && layer.limit != Limit::Ddr;
         });
-        const auto& use = m_metrics["mac_utilization"];
+        const auto& use = m_metrics[metric::macUtilization];
         if (m_result.limit == Limit::Compute)
-            add("compute-bound", "is compute-bound", fmt::format("It uses {} of the NPU's MACs.", briefShare(use)),
+            add(finding::computeBound, "is compute-bound",
+                fmt::format("It uses {} of the NPU's MACs.", briefShare(use)),
                 "Only fewer MACs will help: a smaller input, or fewer channels.", {}, "efficiency");
         else if (use && *use < 20)
-            add("low-mac-use", "uses little of the NPU's arithmetic",
+            add(finding::lowMacUse, "uses little of the NPU's arithmetic",
                 fmt::format("MAC use is {}{}. {}", briefShare(use),
-                            m_metrics["npu_busy_share"] ? ", although the NPU is busy "
-                                    + briefShare(m_metrics["npu_busy_share"]) + " of the time"
-                                                        : "",
+                            m_metrics[metric::npuBusyShare] ? ", although the NPU is busy "
+                                    + briefShare(m_metrics[metric::npuBusyShare]) + " of the time"
+                                                            : "",
                             underUsed.names.empty() ? "" : "Under 10 %: " + underUsed.describe()),
                 "Thin and depthwise layers leave MACs idle. Try fewer, wider layers with channel counts that are "
                 "multiples of 16.",
                 underUsed.time, underUsed.names.empty() ? "efficiency" : "layers");
         if (ddrBound.share.orZero() >= 10 || m_result.limit == Limit::Ddr)
-            add("ddr-bound", ddrBound.names.empty() ? "is DDR-bound" : "has DDR-bound layers",
+            add(finding::ddrBound, ddrBound.names.empty() ? "is DDR-bound" : "has DDR-bound layers",
                 ddrBound.names.empty()
-                    ? "It uses " + briefShare(m_metrics["ddr_utilization"]) + " of the DDR's bandwidth."
+                    ? "It uses " + briefShare(m_metrics[metric::ddrUtilization]) + " of the DDR's bandwidth."
                     : ddrBound.describe(),
                 "Shrink their weights or feature maps, and compile with all the SRAM as cache.", ddrBound.time,
                 "efficiency");
@@ -97,34 +98,36 @@ public:
         std::size_t taken = 0;
         const auto top = layersWhere([&](const Layer&) { return taken++ < few; });
         if (taken >= 3 * few && top.share.orZero() >= 30)
-            add("heavy-layers", "is dominated by three layers", top.describe(), m_result.npu.heavyLayerRemedy, top.time,
-                "layers");
+            add(finding::heavyLayers, "is dominated by three layers", top.describe(), m_result.npu.heavyLayerRemedy,
+                top.time, "layers");
     }
 
     void judgeSteadiness()
     {
         constexpr double fewestSamples = 30;
-        const auto& p50 = m_metrics["wall_time_p50"];
-        const auto& p95 = m_metrics["wall_time_p95"];
-        const auto* throttled = m_result.finding("clock-changed");
-        if (!throttled && (m_metrics["samples"].orZero() < fewestSamples || (p95 / p50).orZero() < 1.25))
+        const auto& p50 = m_metrics[metric::wallTimeP50];
+        const auto& p95 = m_metrics[metric::wallTimeP95];
+        const auto* throttled = m_result.finding(finding::clockChanged);
+        if (!throttled && (m_metrics[metric::samples].orZero() < fewestSamples || (p95 / p50).orZero() < 1.25))
             return;
-        add(throttled ? "throttled" : "noisy", throttled ? "ran while the clocks changed" : "has noisy times",
+        add(throttled ? finding::throttled : finding::noisy,
+            throttled ? "ran while the clocks changed" : "has noisy times",
             fmt::format("Its median is {} and its p95 {}.{}", briefTime(p50), briefTime(p95),
-                        m_result.finding("board-busy") ? " Other programs were busy." : ""),
+                        m_result.finding(finding::boardBusy) ? " Other programs were busy." : ""),
             "Close other programs, let the board cool, choose the performance governor, and measure again.",
-            m_metrics["wall_time_mean"] - p50, throttled ? "system" : "overview");
+            m_metrics[metric::wallTimeMean] - p50, throttled ? "system" : "overview");
     }
 
     void judgeEstimate()
     {
-        if (!m_metrics["total_cycles"] || !m_metrics["npu_total_cycles"])
+        if (!m_metrics[metric::totalCycles] || !m_metrics[metric::npuTotalCycles])
             return;
-        if (const auto& error = m_metrics["estimate_error"]; error && std::abs(*error) >= 10)
-            add("estimate-off",
+        if (const auto& error = m_metrics[metric::estimateError]; error && std::abs(*error) >= 10)
+            add(finding::estimateOff,
                 fmt::format("is {} than {} estimates", *error > 0 ? "faster" : "slower", m_result.estimatorName),
                 fmt::format("The estimate is {} cycles, and the measurement {}.",
-                            formatNumber(*m_metrics["total_cycles"]), formatNumber(*m_metrics["npu_total_cycles"])),
+                            formatNumber(*m_metrics[metric::totalCycles]),
+                            formatNumber(*m_metrics[metric::npuTotalCycles])),
                 "Use estimates to rank variants, and the board for the final figure.", {}, "vela");
     }
 
@@ -138,8 +141,8 @@ private:
             if (layer.level == Layer::Level::Remainder || !includes(layer))
                 continue;
             set.names.push_back(briefLayerName(layer.name));
-            set.time = set.time + layer.metrics["time"];
-            set.share = set.share + layer.metrics["share"];
+            set.time = set.time + layer.metrics[metric::time];
+            set.share = set.share + layer.metrics[metric::share];
         }
         // Nodes timed without XNNPACK are slower than the model is, so their share of its real time is what counts.
         if (const auto part = set.share * m_result.headlineTime() / 100; m_result.placement == Placement::Cpu && part)
@@ -148,7 +151,7 @@ private:
     }
 
     /// The title continues the model's name.
-    void add(const char* id, const std::string& title, const std::string& evidence, const std::string& nextStep,
+    void add(FindingId id, const std::string& title, const std::string& evidence, const std::string& nextStep,
              const Value& timePerCall, const char* view)
     {
         list.push_back({id, m_result.name + " " + title, std::string(trimmed(evidence)), nextStep,

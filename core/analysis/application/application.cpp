@@ -25,7 +25,7 @@ void addFrameSource(Result& result, const Run& run)
         result.frameSource = parts[0];
         fps = parseNumber(parts[1]) > 0 ? parseNumber(parts[1]) : run.stated.sourceFps;
     }
-    result.metrics.set("source_fps",
+    result.metrics.set(metric::sourceFps,
                        fps ? Value(*fps, Origin::Entered) : Value::unavailable("the source does not state its rate"));
 }
 
@@ -35,12 +35,13 @@ void addFrameMetrics(Metrics& metrics, const ApplicationProfile& profile)
     times.reserve(profile.frames.size());
     for (const auto& frame : profile.frames)
         times.push_back(frame.time);
-    metrics.set("frames", static_cast<double>(times.size()));
-    metrics.set("frame_time", times.empty() ? Value::unavailable("there is no whole frame") : mean(times));
-    metrics.set("fps", 1000 / metrics["frame_time"]);
+    metrics.set(metric::frames, Value::measured(static_cast<double>(times.size())));
+    metrics.set(metric::frameTime,
+                times.empty() ? Value::unavailable("there is no whole frame") : Value::measured(mean(times)));
+    metrics.set(metric::fps, 1000 / metrics[metric::frameTime]);
     for (const auto& [name, fraction] :
-         {std::pair{"frame_time_p50", 0.5}, {"frame_time_p95", 0.95}, {"frame_time_max", 1.0}})
-        metrics.set(name, times.empty() ? metrics["frame_time"] : quantile(times, fraction));
+         {std::pair{metric::frameTimeP50, 0.5}, {metric::frameTimeP95, 0.95}, {metric::frameTimeMax, 1.0}})
+        metrics.set(name, times.empty() ? metrics[metric::frameTime] : Value::measured(quantile(times, fraction)));
 }
 
 void addHookFindings(Result& result, const ApplicationProfile& profile)
@@ -72,7 +73,7 @@ void addHookFindings(Result& result, const ApplicationProfile& profile)
     }
     if (profile.log.damagedLines > 0)
         result.findings.push_back(
-            {"damaged-lines", Severity::Warning,
+            {finding::damagedLines, Severity::Warning,
              formatCounted(profile.log.damagedLines, "line")
                  + " of the trace could not be read. Nothing but the hook and the marks may write to NPUSCOPE_TRACE."});
 }
@@ -84,7 +85,7 @@ void addFrameFindings(Result& result, const ApplicationProfile& profile, const R
         if (result.status == RunStatus::Running || run.launched.done.has("start_error")
             || run.launched.done.has("folder_error"))
             return;
-        result.findings.push_back({"no-frames", Severity::Error,
+        result.findings.push_back({finding::noFrames, Severity::Error,
                                    !profile.log.message("python") && profile.log.calls.empty()
                                        ? "The program made no frames: no Python with the hook started, and nothing "
                                          "wrote marks. Leave -I, -E, -S and sudo out of the command, or add marks."
@@ -98,26 +99,26 @@ void addFrameFindings(Result& result, const ApplicationProfile& profile, const R
     const auto& last = profile.frames.back();
     const double silence =
         (run.launched.done["interrupted_ns"].number().value_or(0) - static_cast<double>(last.start)) / 1e6 - last.time;
-    if (silence > std::max(1000.0, 3 * *result.metrics["frame_time_max"]))
-        result.findings.push_back({"frames-stopped", Severity::Error,
+    if (silence > std::max(1000.0, 3 * *result.metrics[metric::frameTimeMax]))
+        result.findings.push_back({finding::framesStopped, Severity::Error,
                                    fmt::format("The application made no frame in its last {} s, which its rate leaves "
                                                "out. See its output, and the last calls before that.",
                                                formatBrief(silence / 1000))});
     if (profile.frameStart != "capture" && profile.frameStart != "frame mark")
-        result.findings.push_back({"frame-start", Severity::Info,
+        result.findings.push_back({finding::frameStart, Severity::Info,
                                    fmt::format("A frame starts at each {}, on {}.", profile.frameStart,
                                                profile.threadName(profile.frameThread))});
     if (std::ranges::any_of(profile.totals,
                             [&](const CalleeTotal& total) { return total.thread != profile.frameThread; }))
-        result.findings.push_back({"other-threads", Severity::Info,
+        result.findings.push_back({finding::otherThreads, Severity::Info,
                                    "Other threads or processes work at the same time. Their calls are in the timeline "
                                    "and the table of calls, not in the bar."});
     const auto& slowest = std::ranges::max(profile.groups, {}, [&](const FrameGroup& group) {
         return group.frames * 20 >= profile.frames.size() ? group.meanTime : 0;
     });
-    if (const double all = *result.metrics["frame_time"]; slowest.meanTime > 1.1 * all)
+    if (const double all = *result.metrics[metric::frameTime]; slowest.meanTime > 1.1 * all)
         result.findings.push_back(
-            {"mean-flatters", Severity::Info,
+            {finding::meanFlatters, Severity::Info,
              fmt::format("The {} that ran {} take {} ms. Lighter frames pull the mean down to {} ms.",
                          formatCounted(slowest.frames, "frame"), slowest.label, formatBrief(slowest.meanTime),
                          formatBrief(all))});
@@ -149,36 +150,36 @@ void addLaunchFindings(Result& result, const Run& run)
     const auto& done = run.launched.done;
     const auto& launch = run.launched.launch;
     auto& findings = result.findings;
-    const auto fail = [&](const char* id, const std::string& message) {
+    const auto fail = [&](FindingId id, const std::string& message) {
         findings.insert(findings.begin(), {id, Severity::Error, message});
     };
     const bool isExplained = result.pipeline && std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
     if (done.has("folder_error") || done.has("start_error")) {
-        std::erase_if(findings, [](const Finding& finding) { return finding.id == "no-tracer"; });
+        std::erase_if(findings, [](const Finding& finding) { return finding.id == finding::noTracer; });
         const char* program = launch.kind == Launch::Kind::Pipeline ? "gst-launch-1.0" : "The command";
-        fail("cannot-start",
+        fail(finding::cannotStart,
              done.has("start_error")
                  ? fmt::format("{} cannot be started on the board: {}. Check that it is installed there.", program,
                                done["start_error"].text())
                  : fmt::format("{} cannot start in its folder on the board: {}. Check that the folder exists.", program,
                                done["folder_error"].text()));
     } else if (done["was_killed"].flag()) {
-        findings.push_back({"program-killed", Severity::Warning,
+        findings.push_back({finding::programKilled, Severity::Warning,
                             "The program ignored SIGINT and was killed. Its last moments may be missing."});
     } else if (done.has("signal") && !(done["interrupted"].flag() && done["signal"].integer() == 2)) {
-        fail("program-crashed",
+        fail(finding::programCrashed,
              "The program crashed, with " + signalName(done["signal"].smallInteger()) + "."
                  + lastWordsOf(run.launched));
     } else if (done["exit_status"].integer() != 0 && !done["interrupted"].flag() && !isExplained) {
-        fail("program-failed",
+        fail(finding::programFailed,
              fmt::format("The program ended with exit status {}.{}", done["exit_status"].integer(),
                          lastWordsOf(run.launched)));
     }
     if (const auto count = done["left_behind"].integer(); count > 0)
-        findings.push_back({"processes-ended", Severity::Info,
+        findings.push_back({finding::processesEnded, Severity::Info,
                             fmt::format("The program left {} of its processes running. They were ended.", count)});
     if (const auto bytes = done["dropped_bytes"].number(); bytes > 0)
-        findings.push_back({"output-flood", Severity::Warning,
+        findings.push_back({finding::outputFlood, Severity::Warning,
                             "The program flooded its output, and " + formatBytes(*bytes)
                                 + " from the middle were dropped. Printing that much also costs frame time."});
 }

@@ -68,10 +68,10 @@ FrameTime tracedFrame(const ResultPtr& trace, const FrameChoice& choice, double 
     FrameTime frame{.description = {.source = trace->frameSource, .targetFps = targetFps},
                     .trace = trace,
                     .remainderName = profile.remainderName()};
-    if (const auto& rate = trace->metrics["source_fps"]; rate && trace->frameSource == "camera")
+    if (const auto& rate = trace->metrics[metric::sourceFps]; rate && trace->frameSource == "camera")
         frame.description.cameraFps = *rate;
     if (profile.frames.empty()) {
-        addFrameTotals(frame, trace->metrics["frame_time"]);
+        addFrameTotals(frame, trace->metrics[metric::frameTime]);
         return frame;
     }
     const auto indexes = choice.statistic == Statistic::Mean ? framesAmong(profile, choice.group)
@@ -89,12 +89,12 @@ FrameTime tracedFrame(const ResultPtr& trace, const FrameChoice& choice, double 
         if (time == 0 && calls == 0)
             continue;
         StageTime stage{.name = name, .isModel = kind == CallKind::Model, .kind = kind};
-        stage.metrics.set("calls", calls);
-        stage.metrics.set("time", time);
-        stage.metrics.set("call_time", Value(time) / calls);
+        stage.metrics.set(metric::calls, Value::measured(calls));
+        stage.metrics.set(metric::time, Value::measured(time));
+        stage.metrics.set(metric::callTime, Value::measured(time) / calls);
         if (stage.isModel) {
             stage.result = findResult(std::filesystem::path(path).stem(), results, trace->target);
-            stage.metrics.set("bench_time",
+            stage.metrics.set(metric::benchTime,
                               stage.result ? stage.result->headlineTime()
                                            : Value::unavailable("the model has not been measured alone"));
         }
@@ -104,7 +104,7 @@ FrameTime tracedFrame(const ResultPtr& trace, const FrameChoice& choice, double 
     const double time = mean([](const TracedFrame& one) { return one.time; });
     frame.description.fps = 1000 / time;
     frame.heading = describeChoice(profile, choice);
-    addFrameTotals(frame, time);
+    addFrameTotals(frame, Value::measured(time));
     return frame;
 }
 

@@ -15,26 +15,26 @@ StageTime timeStage(const FrameStage& stage, const Results& results)
 {
     StageTime timed{.name = stage.name.empty() ? stage.model : stage.name, .isModel = !stage.model.empty()};
     const double calls = stage.calls / stage.every;
-    timed.metrics.set("calls", {calls, Origin::Entered});
+    timed.metrics.set(metric::calls, {calls, Origin::Entered});
     if (!timed.isModel) {
-        timed.metrics.set("time", {stage.milliseconds * calls, Origin::Entered});
+        timed.metrics.set(metric::time, {stage.milliseconds * calls, Origin::Entered});
         return timed;
     }
     timed.result = findResult(stage.model, results);
     if (!timed.result) {
-        timed.metrics.set("time", Value::unavailable("there is no result for " + stage.model));
+        timed.metrics.set(metric::time, Value::unavailable("there is no result for " + stage.model));
         return timed;
     }
-    timed.metrics.set("time", timed.result->headlineTime() * calls);
-    for (const auto* name : {"npu_total_cycles", "npu_time", "host_overhead"})
+    timed.metrics.set(metric::time, timed.result->headlineTime() * calls);
+    for (const auto name : {metric::npuTotalCycles, metric::npuTime, metric::hostOverhead})
         timed.metrics.set(name, timed.result->metrics[name] * calls);
     return timed;
 }
 
 template <typename Filter>
-Value sumOver(const std::vector<StageTime>& stages, const char* metric, Filter includes)
+Value sumOver(const std::vector<StageTime>& stages, MetricName metric, Filter includes)
 {
-    Value sum = 0;
+    Value sum = Value::zero();
     for (const auto& stage : stages) {
         if (includes(stage))
             sum = sum + stage.metrics[metric];
@@ -52,9 +52,9 @@ void addFindings(FrameTime& frame, const Results& results)
     bool lacksHostTime = false;
     for (std::size_t i = 0; i < frame.stages.size(); ++i) {
         const auto& stage = frame.stages[i];
-        lacksHostTime |= stage.result && !stage.result->metrics["wall_time_mean"];
+        lacksHostTime |= stage.result && !stage.result->metrics[metric::wallTimeMean];
         if (stage.isModel && !stage.result) {
-            frame.findings.push_back({"frame-model-missing", Severity::Error,
+            frame.findings.push_back({finding::frameModelMissing, Severity::Error,
                                       fmt::format("The frame calls \"{}\", which has no result. Measure it{}.",
                                                   frame.description.stages[i].model,
                                                   known.empty() ? "" : ", or name one of: " + joined(known, ", "))});
@@ -62,17 +62,17 @@ void addFindings(FrameTime& frame, const Results& results)
     }
     if (lacksHostTime)
         frame.findings.push_back(
-            {"frame-npu-only", Severity::Info,
+            {finding::frameNpuOnly, Severity::Info,
              "Some models have only an NPU time here. Their CPU nodes and driver time are not included."});
-    const auto& rest = frame.metrics["unattributed_time"];
+    const auto& rest = frame.metrics[metric::unattributedTime];
     if (rest && *rest < 0) {
-        frame.findings.push_back({"frame-overfull", Severity::Warning,
+        frame.findings.push_back({finding::frameOverfull, Severity::Warning,
                                   fmt::format("The stages take {} ms longer than the observed frame. Some of them must "
                                               "overlap or run less often, or the frame rate is wrong.",
                                               formatBrief(-*rest))});
     } else if (rest && frame.description.source == "camera") {
         frame.findings.push_back(
-            {"frame-camera-wait", Severity::Info,
+            {finding::frameCameraWait, Severity::Info,
              "The source is a camera, so the time not attributed may be waiting for the next frame."});
     }
 }
@@ -120,8 +120,8 @@ ResultPtr findResult(const std::string& model, const Results& results, const std
         const bool isNamed = result->name == model;
         if (!result->headlineTime() || (!isNamed && file != model && file != model + ".tflite"))
             continue;
-        const int rank =
-            1 + (isNamed ? 2 : 0) + (result->metrics["wall_time_mean"] ? 1 : 0) + (result->target == target ? 4 : 0);
+        const int rank = 1 + (isNamed ? 2 : 0) + (result->metrics[metric::wallTimeMean] ? 1 : 0)
+            + (result->target == target ? 4 : 0);
         if (rank >= bestRank) {
             best = result;
             bestRank = rank;
@@ -133,31 +133,34 @@ ResultPtr findResult(const std::string& model, const Results& results, const std
 void addFrameTotals(FrameTime& frame, const Value& frameTime)
 {
     auto& metrics = frame.metrics;
-    metrics.set("fps", 1000 / frameTime);
-    metrics.set("frame_time", frameTime);
-    metrics.set("frame_budget", {1000 / frame.description.targetFps, Origin::Entered});
-    metrics.set("model_time", sumOver(frame.stages, "time", [](const StageTime& stage) { return stage.isModel; }));
-    metrics.set("model_share", metrics["model_time"] / metrics["frame_time"] * 100);
-    metrics.set("stage_time",
-                sumOver(frame.stages, "time", [](const StageTime& stage) { return !stage.isModel; })
+    metrics.set(metric::fps, 1000 / frameTime);
+    metrics.set(metric::frameTime, frameTime);
+    metrics.set(metric::frameBudget, {1000 / frame.description.targetFps, Origin::Entered});
+    metrics.set(metric::modelTime,
+                sumOver(frame.stages, metric::time, [](const StageTime& stage) { return stage.isModel; }));
+    metrics.set(metric::modelShare, metrics[metric::modelTime] / metrics[metric::frameTime] * 100);
+    metrics.set(metric::stageTime,
+                sumOver(frame.stages, metric::time, [](const StageTime& stage) { return !stage.isModel; })
                     * Value(1, frame.trace ? Origin::Measured : Origin::Entered));
 
     const auto mayUseNpu = [](const StageTime& stage) {
         return stage.isModel && (!stage.result || stage.result->placement == Placement::Npu);
     };
     const bool anyOnNpu = std::ranges::any_of(frame.stages, mayUseNpu);
-    for (const auto* name : {"npu_total_cycles", "npu_time", "host_overhead"})
+    for (const auto name : {metric::npuTotalCycles, metric::npuTime, metric::hostOverhead})
         metrics.set(name,
                     anyOnNpu ? sumOver(frame.stages, name, mayUseNpu) : Value::unavailable("no model ran on an NPU"));
-    metrics.set("unattributed_time", metrics["frame_time"] - metrics["model_time"] - metrics["stage_time"]);
-    metrics.set("unattributed_share", metrics["unattributed_time"] / metrics["frame_time"] * 100);
+    metrics.set(metric::unattributedTime,
+                metrics[metric::frameTime] - metrics[metric::modelTime] - metrics[metric::stageTime]);
+    metrics.set(metric::unattributedShare, metrics[metric::unattributedTime] / metrics[metric::frameTime] * 100);
     for (auto& stage : frame.stages)
-        stage.metrics.set("share", stage.metrics["time"] / metrics["frame_time"] * 100);
+        stage.metrics.set(metric::share, stage.metrics[metric::time] / metrics[metric::frameTime] * 100);
 }
 
 Value FrameTime::wholeTime() const
 {
-    return metrics["frame_time"] ? metrics["frame_time"] : metrics["model_time"] + metrics["stage_time"];
+    return metrics[metric::frameTime] ? metrics[metric::frameTime]
+                                      : metrics[metric::modelTime] + metrics[metric::stageTime];
 }
 
 std::optional<FrameTime> frameOfLatestTrace(const Results& results)

@@ -19,9 +19,10 @@ Value supposed(const Value& value)
 std::string changeStage(StageTime& stage, const StageChange& change, const Results& results)
 {
     auto& metrics = stage.metrics;
-    const auto calls = metrics["calls"];
-    auto perCall =
-        (change.milliseconds ? Value(*change.milliseconds) : metrics["time"]) / (calls.orZero() > 0 ? calls : 1);
+    const auto calls = metrics[metric::calls];
+    auto perCall = change.milliseconds ? Value(*change.milliseconds, Origin::Estimated) : metrics[metric::time];
+    if (calls.orZero() > 0)
+        perCall = perCall / calls;
     if (!change.model.empty()) {
         stage.result = findResult(change.model, results);
         if (!stage.result)
@@ -30,11 +31,11 @@ std::string changeStage(StageTime& stage, const StageChange& change, const Resul
         stage.name = stage.result->name;
         perCall = stage.result->headlineTime();
     }
-    const auto newCalls = supposed(change.calls ? Value(*change.calls) : calls) / change.every;
+    const auto newCalls = supposed(change.calls ? Value::measured(*change.calls) : calls) / change.every;
     metrics = {};
-    metrics.set("calls", newCalls);
-    metrics.set("time", supposed(perCall * newCalls));
-    metrics.set("call_time", supposed(perCall));
+    metrics.set(metric::calls, newCalls);
+    metrics.set(metric::time, supposed(perCall * newCalls));
+    metrics.set(metric::callTime, supposed(perCall));
     return {};
 }
 
@@ -44,7 +45,8 @@ double applyCameraPace(FrameTime& frame, double oldTime, double time)
     const double period = 1000 / frame.description.cameraFps.value_or(frame.description.targetFps);
     auto capture = std::ranges::find(frame.stages, CallKind::Capture, &StageTime::kind);
     const bool wasPaced = oldTime < 1.05 * period && capture != frame.stages.end();
-    const double paced = std::max(std::min(period, oldTime), time - (wasPaced ? capture->metrics["time"].orZero() : 0));
+    const double paced =
+        std::max(std::min(period, oldTime), time - (wasPaced ? capture->metrics[metric::time].orZero() : 0));
     const double result =
         wasPaced && time > oldTime ? std::max(oldTime, paced) : std::max(time, std::min(period, oldTime));
     if (result == time)
@@ -53,9 +55,9 @@ double applyCameraPace(FrameTime& frame, double oldTime, double time)
         capture = frame.stages.insert(capture, {.name = "Waiting for the camera", .kind = CallKind::Capture});
         frame.description.stages.push_back({.name = capture->name});
     }
-    capture->metrics.set("time", {capture->metrics["time"].orZero() + result - time, Origin::Estimated});
+    capture->metrics.set(metric::time, {capture->metrics[metric::time].orZero() + result - time, Origin::Estimated});
     if (result > time)
-        frame.findings.push_back({"camera-cap", Severity::Info,
+        frame.findings.push_back({finding::cameraCap, Severity::Info,
                                   fmt::format("The camera's {:.4g} FPS{} is the limit.", 1000 / period,
                                               frame.description.cameraFps ? "" : ", taken from the target,")});
     return result;
@@ -67,7 +69,7 @@ FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& c
 {
     auto next = frame;
     next.findings.clear();
-    auto rest = frame.metrics["unattributed_time"].orZero();
+    auto rest = frame.metrics[metric::unattributedTime].orZero();
     for (const auto& change : changes) {
         auto stage = std::ranges::find(frame.stages, change.stage, &StageTime::name);
         if (stage == frame.stages.end())
@@ -82,16 +84,16 @@ FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& c
             error =
                 fmt::format("The frame has no stage called \"{}\". The table of stages has their names.", change.stage);
         if (!error.empty())
-            next.findings.push_back({"what-if-unknown", Severity::Error, error});
+            next.findings.push_back({finding::whatIfUnknown, Severity::Error, error});
     }
-    Value time = rest;
+    Value time(rest, Origin::Estimated);
     for (std::size_t index = 0; index < next.stages.size(); ++index) {
-        time = time + next.stages[index].metrics["time"];
-        next.description.stages[index].calls = next.stages[index].metrics["calls"].orZero();
+        time = time + next.stages[index].metrics[metric::time];
+        next.description.stages[index].calls = next.stages[index].metrics[metric::calls].orZero();
         next.description.stages[index].every = 1;
     }
     if (time && frame.description.source == "camera")
-        time = applyCameraPace(next, frame.wholeTime().orZero(), *time);
+        time = Value(applyCameraPace(next, frame.wholeTime().orZero(), *time), Origin::Estimated);
     next.description.fps = time.orZero() > 0 ? std::optional(1000 / *time) : std::nullopt;
     addFrameTotals(next, supposed(time));
     return next;
@@ -105,16 +107,16 @@ std::vector<StageGain> rankGains(const FrameTime& frame)
             return;
         const auto without = supposeFrame(frame, {{.stage = name, .milliseconds = 0}}, {});
         auto& metrics = gains.emplace_back(StageGain{name}).metrics;
-        metrics.set("time", time);
-        metrics.set("gain", supposed(frame.wholeTime() - without.metrics["frame_time"]));
-        metrics.set("fps", without.metrics["fps"]);
+        metrics.set(metric::time, time);
+        metrics.set(metric::gain, supposed(frame.wholeTime() - without.metrics[metric::frameTime]));
+        metrics.set(metric::fps, without.metrics[metric::fps]);
     };
     for (const auto& stage : frame.stages)
-        add(stage.name, stage.metrics["time"]);
-    add(frame.remainderName, frame.metrics["unattributed_time"]);
+        add(stage.name, stage.metrics[metric::time]);
+    add(frame.remainderName, frame.metrics[metric::unattributedTime]);
     // Under a camera's cap many gains are equal, and then the longer stage comes first.
     std::ranges::stable_sort(gains, std::greater(), [](const StageGain& gain) {
-        return std::pair(std::round(1e6 * gain.metrics["gain"].orZero()), gain.metrics["time"].orZero());
+        return std::pair(std::round(1e6 * gain.metrics[metric::gain].orZero()), gain.metrics[metric::time].orZero());
     });
     return gains;
 }

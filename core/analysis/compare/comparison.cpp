@@ -12,10 +12,11 @@ namespace {
 std::vector<MetricChange> mainMetricChanges(const Metrics& before, const Metrics& after)
 {
     std::vector<MetricChange> changes;
-    for (const auto* name :
-         {"wall_time_mean", "wall_time_p50", "wall_time_p95", "npu_time", "host_overhead", "npu_total_cycles",
-          "total_cycles", "mac_count", "npu_busy_share", "mac_utilization", "ddr_bytes", "load_time", "model_size",
-          "arena_size", "frame_time", "frame_time_p95", "fps", "model_time", "end_to_end_latency"}) {
+    for (const auto name :
+         {metric::wallTimeMean, metric::wallTimeP50, metric::wallTimeP95, metric::npuTime, metric::hostOverhead,
+          metric::npuTotalCycles, metric::totalCycles, metric::macCount, metric::npuBusyShare, metric::macUtilization,
+          metric::ddrBytes, metric::loadTime, metric::modelSize, metric::arenaSize, metric::frameTime,
+          metric::frameTimeP95, metric::fps, metric::modelTime, metric::endToEndLatency}) {
         if (before[name] && after[name])
             changes.push_back({name, after.find(name)->unit, {before[name], after[name]}});
     }
@@ -24,7 +25,7 @@ std::vector<MetricChange> mainMetricChanges(const Metrics& before, const Metrics
 
 ProcessTimes processTimesOf(const Result& result, bool withPace)
 {
-    return {result.latency.processMedians, result.metrics["wall_time_min"].orZero(),
+    return {result.latency.processMedians, result.metrics[metric::wallTimeMin].orZero(),
             withPace ? result.latency.pace : std::nullopt};
 }
 
@@ -38,7 +39,7 @@ const Layer& Comparison::layerOf(const LayerChange& change) const
 Value comparedTime(const Result& result)
 {
     if (!result.isOfModel())
-        return result.metrics["frame_time"];
+        return result.metrics[metric::frameTime];
     const auto& medians = result.latency.processMedians;
     const auto& headline = result.headlineTime();
     return medians.empty() || !headline ? headline : Value(mean(medians), headline.origin());
@@ -48,7 +49,7 @@ std::string_view comparedTimeName(const Result& result)
 {
     if (!result.isOfModel())
         return "frame time";
-    if (!result.metrics["wall_time_mean"] && result.metrics["npu_time"])
+    if (!result.metrics[metric::wallTimeMean] && result.metrics[metric::npuTime])
         return "NPU time";
     return result.latency.processMedians.empty() ? "mean wall time" : "median wall time";
 }

@@ -18,7 +18,7 @@ struct Condition {
 
 std::string npuClockText(const Result& result)
 {
-    const auto& clock = result.metrics["npu_clock"];
+    const auto& clock = result.metrics[metric::npuClock];
     return clock ? formatFrequency(*clock) + (clock.restsOnAssumedClock() ? " (assumed)" : "") : "";
 }
 
@@ -63,9 +63,9 @@ void addFlaws(std::vector<std::string>& warnings, const Result& result, const ch
         warnings.push_back(fmt::format("The {} failed.", role));
     else if (result.status != RunStatus::Complete)
         warnings.push_back(fmt::format("The {} is a partial run.", role));
-    if (result.finding("clock-changed"))
+    if (result.finding(finding::clockChanged))
         warnings.push_back(fmt::format("A clock changed while the {} ran.", role));
-    if (result.finding("board-busy"))
+    if (result.finding(finding::boardBusy))
         warnings.push_back(fmt::format("The board was busy while the {} ran.", role));
 }
 

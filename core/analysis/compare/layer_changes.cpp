@@ -53,7 +53,7 @@ double LayerChange::effect() const
 
 std::vector<LayerChange> matchLayers(const std::vector<Layer>& before, const std::vector<Layer>& after)
 {
-    const std::string_view measure = sizeMetric(after);
+    const MetricName measure = sizeMetric(after);
     if (before.empty() || after.empty() || measure != sizeMetric(before))
         return {};
 

@@ -32,16 +32,16 @@ void addContractMetrics(Result& result, const Run& run, const std::string& commo
     const auto add = [&](std::string_view name, const std::string& reason) {
         result.metrics.set(name, Value::unavailable(commonReason.empty() ? reason : commonReason));
     };
-    for (const auto name : {"samples", "wall_time_mean", "wall_time_stddev", "wall_time_p50", "wall_time_p95",
-                            "wall_time_min", "wall_time_max", "load_time", "first_inference_time"})
-        add(name, whyNotGiven(result, "the latency pass gave no result"));
     for (const auto name :
-         {"npu_total_cycles", "npu_active_cycles", "npu_idle_cycles", "npu_axi0_rd_data_beat_received",
-          "npu_axi1_rd_data_beat_received", "npu_axi0_wr_data_beat_written", "npu_axi1_wr_data_beat_written",
-          "mac_count", "layer_cycle_sum"})
+         {metric::samples, metric::wallTimeMean, metric::wallTimeStddev, metric::wallTimeP50, metric::wallTimeP95,
+          metric::wallTimeMin, metric::wallTimeMax, metric::loadTime, metric::firstInferenceTime})
+        add(name, whyNotGiven(result, "the latency pass gave no result"));
+    for (const auto name : {metric::npuTotalCycles, metric::npuActiveCycles, metric::npuIdleCycles,
+                            metric::axi0ReadBeats, metric::axi1ReadBeats, metric::axi0WrittenBeats,
+                            metric::axi1WrittenBeats, metric::macCount, metric::layerCycleSum})
         add(name, whyNoNpuMetric(name, result, run));
-    add("total_cycles", "there is no compiler's estimate");
-    result.metrics.set("npu_clock",
+    add(metric::totalCycles, "there is no compiler's estimate");
+    result.metrics.set(metric::npuClock,
                        result.placement == Placement::Cpu ? Value::unavailable(notOnNpu) : run.board.npuClockHz);
 }
 

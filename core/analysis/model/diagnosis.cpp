@@ -72,7 +72,7 @@ std::optional<Problem> findKnownMessage(std::string_view log, std::span<const Kn
 {
     for (const auto& known : messages) {
         if (contains(log, known.text))
-            return Problem{known.code, known.cause, known.remedy};
+            return Problem{std::string(known.code), known.cause, known.remedy};
     }
     return std::nullopt;
 }
@@ -90,7 +90,7 @@ std::optional<Problem> diagnose(const Pass& pass)
     if (auto problem = findKnownMessage(pass.log, knownMessages))
         return problem;
     const auto when = pass.done["loading"].flag() ? "while loading the model or running it for the first time"
-                                                  : "in the " + pass.kind + " pass";
+                                                  : "in the " + passName(pass.kind) + " pass";
     if (outcome == "crashed") {
         return Problem{"runtime-crash",
                        fmt::format("The runtime crashed {}, with {}.{}", when,

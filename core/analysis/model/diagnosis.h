@@ -9,7 +9,7 @@ namespace npuscope {
 /// Something that a runtime prints when it fails, and what it means.
 struct KnownMessage {
     std::string_view text;
-    const char* code;
+    std::string_view code;
     const char* cause;
     const char* remedy;
 };

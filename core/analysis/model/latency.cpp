@@ -40,14 +40,14 @@ private:
 void addExactDistribution(Result& result, const Run& run)
 {
     for (const auto& pass : run.passes) {
-        if (pass.kind == "latency" && !pass.nanoseconds.empty())
+        if (pass.kind == PassKind::Latency && !pass.nanoseconds.empty())
             result.latency.processMedians.push_back(median({pass.nanoseconds.begin(), pass.nanoseconds.end()})
                                                     / nanosecondsPerMillisecond);
     }
-    auto times = millisecondsOf(run, "latency");
+    auto times = millisecondsOf(run, PassKind::Latency);
     const double p95 = quantile(times, 0.95);
-    result.metrics.set("wall_time_p50", quantile(times, 0.5));
-    result.metrics.set("wall_time_p95", p95);
+    result.metrics.set(metric::wallTimeP50, Value::measured(quantile(times, 0.5)));
+    result.metrics.set(metric::wallTimeP95, Value::measured(p95));
     HistogramFiller histogram(result.latency, run.latency, p95);
     for (const double time : times)
         histogram.add(time, 1);
@@ -56,22 +56,22 @@ void addExactDistribution(Result& result, const Run& run)
 void addTalliedDistribution(Result& result, const LatencyTally& tally)
 {
     const double p95 = tally.quantile(0.95);
-    result.metrics.set("wall_time_p50", tally.quantile(0.5));
-    result.metrics.set("wall_time_p95", p95);
+    result.metrics.set(metric::wallTimeP50, Value::measured(tally.quantile(0.5)));
+    result.metrics.set(metric::wallTimeP95, Value::measured(p95));
     HistogramFiller histogram(result.latency, tally, p95);
     for (const auto [time, count] : tally.frequencies())
         histogram.add(time, count);
 }
 
-void addMedian(Result& result, const Run& run, const char* metric, std::optional<double> Pass::*member)
+void addMedian(Result& result, const Run& run, MetricName metric, std::optional<double> Pass::*member)
 {
     std::vector<double> times;
     for (const auto& pass : run.passes) {
-        if (const auto& nanoseconds = pass.*member; pass.kind == "latency" && nanoseconds)
+        if (const auto& nanoseconds = pass.*member; pass.kind == PassKind::Latency && nanoseconds)
             times.push_back(*nanoseconds / nanosecondsPerMillisecond);
     }
     if (!times.empty())
-        result.metrics.set(metric, median(times));
+        result.metrics.set(metric, Value::measured(median(times)));
 }
 
 std::optional<CorePace> meanPace(const Run& run)
@@ -91,7 +91,7 @@ std::optional<CorePace> meanPace(const Run& run)
 
 } // namespace
 
-std::vector<double> millisecondsOf(const Run& run, std::string_view passKind)
+std::vector<double> millisecondsOf(const Run& run, PassKind passKind)
 {
     std::vector<double> times;
     for (const auto& pass : run.passes) {
@@ -105,20 +105,21 @@ std::vector<double> millisecondsOf(const Run& run, std::string_view passKind)
 
 void addLatency(Result& result, const Run& run)
 {
-    addMedian(result, run, "load_time", &Pass::loadNanoseconds);
-    addMedian(result, run, "first_inference_time", &Pass::firstNanoseconds);
+    addMedian(result, run, metric::loadTime, &Pass::loadNanoseconds);
+    addMedian(result, run, metric::firstInferenceTime, &Pass::firstNanoseconds);
     const auto& tally = run.latency;
     if (tally.count() == 0)
         return;
     result.latency.pace = meanPace(run);
     result.latency.series = tally.extremes();
     auto& metrics = result.metrics;
-    metrics.set("samples", static_cast<double>(tally.count()));
-    metrics.set("wall_time_mean", tally.mean());
-    metrics.set("wall_time_stddev",
-                tally.count() > 1 ? Value(tally.standardDeviation()) : Value::unavailable("it takes two samples"));
-    metrics.set("wall_time_min", tally.fastest());
-    metrics.set("wall_time_max", tally.slowest());
+    metrics.set(metric::samples, Value::measured(static_cast<double>(tally.count())));
+    metrics.set(metric::wallTimeMean, Value::measured(tally.mean()));
+    metrics.set(metric::wallTimeStddev,
+                tally.count() > 1 ? Value::measured(tally.standardDeviation())
+                                  : Value::unavailable("it takes two samples"));
+    metrics.set(metric::wallTimeMin, Value::measured(tally.fastest()));
+    metrics.set(metric::wallTimeMax, Value::measured(tally.slowest()));
 
     // A live run is analysed many times a second, which must cost no more in its last minute than in its first.
     constexpr std::size_t mostSamplesSortedLive = 5000;

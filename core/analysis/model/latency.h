@@ -10,6 +10,6 @@ constexpr double nanosecondsPerMillisecond = 1e6;
 void addLatency(Result& result, const Run& run);
 
 /// The times of all passes of one kind, in ms.
-std::vector<double> millisecondsOf(const Run& run, std::string_view passKind);
+std::vector<double> millisecondsOf(const Run& run, PassKind passKind);
 
 } // namespace npuscope

@@ -11,7 +11,7 @@ public:
 
     /// A part that has cycles gets its time and utilisation from them. Returns its index.
     int add(Layer layer, Layer::Level level, int parent);
-    void addRemainder(int parent, const char* what, const char* metric, const Value& amount,
+    void addRemainder(int parent, const char* what, MetricName metric, const Value& amount,
                       const char* name = "Not attributed");
     /// Once the model has its time or its cycles.
     void addShares();

@@ -26,14 +26,14 @@ public:
     /// Adds the partitions' layers under `node`, and returns all their cycles.
     Value open(int node, const std::vector<const OpenedPartition*>& partitions)
     {
-        Value cycles = 0;
-        Value setUp = 0;
+        Value cycles = Value::zero();
+        Value setUp = Value::zero();
         int sequenceBase = 0;
         for (const auto* partition : partitions) {
             int sequenceEnd = sequenceBase;
             for (const auto& [layer, operations] : partition->layers) {
                 const int parent = add(layer, Level::Layer, node);
-                cycles = cycles + layer.metrics["op_cycles"];
+                cycles = cycles + layer.metrics[metric::opCycles];
                 for (auto operation : operations) {
                     operation.sequence += sequenceBase;
                     sequenceEnd = std::max(sequenceEnd, operation.sequence + 1);
@@ -44,10 +44,10 @@ public:
             setUp = setUp + partition->setUpCycles;
         }
         m_layerCycles = m_layerCycles + cycles;
-        m_result.metrics.set("layer_cycle_sum", m_layerCycles);
+        m_result.metrics.set(metric::layerCycleSum, m_layerCycles);
         if (setUp.orZero() != 0)
-            addRemainder(node, "on the NPU", "op_cycles", setUp);
-        m_layers[node].metrics.set("op_cycles", cycles + setUp);
+            addRemainder(node, "on the NPU", metric::opCycles, setUp);
+        m_layers[node].metrics.set(metric::opCycles, cycles + setUp);
         return cycles + setUp;
     }
 
@@ -56,7 +56,7 @@ public:
     {
         auto rest = timed.total;
         for (const auto& [layer, operators] : timed.nodes) {
-            rest = rest - layer.metrics["time"];
+            rest = rest - layer.metrics[metric::time];
             const int node = add(layer, Level::Node, 0);
             std::vector<const OpenedPartition*> inside;
             for (std::size_t index = 0; index < std::min(partitions.size(), model.partitions.size()); ++index) {
@@ -65,59 +65,59 @@ public:
             }
             if (inside.empty())
                 continue;
-            const auto onHost = layer.metrics["time"] - open(node, inside) * millisecondsPerCycle();
-            addRemainder(node, "driver, copies", "time", onHost);
+            const auto onHost = layer.metrics[metric::time] - open(node, inside) * millisecondsPerCycle();
+            addRemainder(node, "driver, copies", metric::time, onHost);
             if (onHost.orZero() < 0) {
                 m_result.findings.push_back(
-                    {"layers-exceed-node", Severity::Warning,
+                    {finding::layersExceedNode, Severity::Warning,
                      fmt::format("The traced layers of {} take {} ms longer than the node did in its own pass. Tracing "
                                  "slowed the NPU, or its clock is faster than thought.",
                                  layer.name, formatBrief(-*onHost))});
             }
         }
-        addRemainder(0, "interpreter", "time", rest);
-        m_layers[0].metrics.set("time", timed.total);
-        m_result.metrics.set("node_pass_time", timed.total);
-        m_result.metrics.set("unattributed_time", rest);
+        addRemainder(0, "interpreter", metric::time, rest);
+        m_layers[0].metrics.set(metric::time, timed.total);
+        m_result.metrics.set(metric::nodePassTime, timed.total);
+        m_result.metrics.set(metric::unattributedTime, rest);
     }
 
     /// Where no runtime timed the nodes, the model is its NPU partitions alone.
     void addNpuAlone(const std::vector<OpenedPartition>& partitions)
     {
-        Value cycles = 0;
+        Value cycles = Value::zero();
         for (std::size_t index = 0; index < partitions.size(); ++index) {
             const int node = add({.name = "NPU partition " + std::to_string(index + 1),
                                   .type = m_result.npu.nodeType,
                                   .placement = Placement::Npu},
                                  Level::Node, 0);
             const auto own = open(node, {&partitions[index]});
-            m_layers[node].metrics.set("time", own * millisecondsPerCycle());
+            m_layers[node].metrics.set(metric::time, own * millisecondsPerCycle());
             cycles = cycles + own;
         }
         m_layers[0].detail = "its time on the NPU alone";
-        m_layers[0].metrics.set("op_cycles", cycles);
-        m_layers[0].metrics.set("time", cycles * millisecondsPerCycle());
+        m_layers[0].metrics.set(metric::opCycles, cycles);
+        m_layers[0].metrics.set(metric::time, cycles * millisecondsPerCycle());
     }
 
 private:
     Result& m_result;
     std::vector<Layer>& m_layers;
 
-    Value m_layerCycles = 0;
+    Value m_layerCycles = Value::zero();
 };
 
 /// Another tool's layers. What they leave of its total is kept as a remainder.
 std::vector<OpenedPartition> givenPartitions(const Result& result, const Run& run)
 {
-    OpenedPartition partition{.setUpCycles = result.metrics["total_cycles"]};
+    OpenedPartition partition{.setUpCycles = result.metrics[metric::totalCycles]};
     for (const auto& layer : run.givenLayers) {
-        if (!layer.metrics["op_cycles"])
+        if (!layer.metrics[metric::opCycles])
             continue;
         partition.layers.push_back({layer});
-        partition.setUpCycles = partition.setUpCycles - layer.metrics["op_cycles"];
+        partition.setUpCycles = partition.setUpCycles - layer.metrics[metric::opCycles];
     }
     if (!partition.setUpCycles)
-        partition.setUpCycles = 0;
+        partition.setUpCycles = Value::zero();
     return partition.layers.empty() ? std::vector<OpenedPartition>{} : std::vector{partition};
 }
 
@@ -139,9 +139,9 @@ void addLayers(Result& result, const Run& run, std::vector<OpenedPartition> part
     tree.addShares();
 }
 
-const char* sizeMetric(const std::vector<Layer>& layers)
+MetricName sizeMetric(const std::vector<Layer>& layers)
 {
-    return layers.empty() || layers[0].metrics["time"] ? "time" : "op_cycles";
+    return layers.empty() || layers[0].metrics[metric::time] ? metric::time : metric::opCycles;
 }
 
 std::vector<std::size_t> leafLayers(const std::vector<Layer>& layers)
@@ -168,7 +168,7 @@ std::vector<std::size_t> rankedParts(const std::vector<Layer>& layers)
             indexes.push_back(index);
     }
     std::ranges::stable_sort(indexes, std::greater(),
-                             [&](std::size_t index) { return layers[index].metrics["share"].orZero(); });
+                             [&](std::size_t index) { return layers[index].metrics[metric::share].orZero(); });
     return indexes;
 }
 

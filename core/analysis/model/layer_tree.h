@@ -14,14 +14,14 @@ struct NpuLayer {
 struct OpenedPartition {
     std::vector<NpuLayer> layers;
     /// Cycles that belong to no layer.
-    Value setUpCycles = 0;
+    Value setUpCycles = Value::zero();
 };
 
 /// Fills `result.layers`, with each part's share of the model. Without `partitions`, another tool's layers are used.
 void addLayers(Result& result, const Run& run, std::vector<OpenedPartition> partitions);
 
 /// What the parts' sizes are in: `time`, or `op_cycles` where there is no clock to give times.
-const char* sizeMetric(const std::vector<Layer>& layers);
+MetricName sizeMetric(const std::vector<Layer>& layers);
 
 /// The parts that together make up the model without overlap, down to but not including single operations, and
 /// without remainders.

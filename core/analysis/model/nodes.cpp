@@ -36,7 +36,7 @@ std::string typeOfPartition(const ModelInfo& model, const NodeTotal& node)
 
 TimedNodes profiledNodes(const NodeProfile& profile)
 {
-    TimedNodes timed{.total = mean(profile.runMilliseconds)};
+    TimedNodes timed{.total = Value::measured(mean(profile.runMilliseconds))};
     for (const auto& node : profile.nodes) {
         const bool isOnCpu =
             contains(node.provider, "CPU") || contains(node.provider, "Xnnpack") || node.provider.empty();
@@ -44,7 +44,7 @@ TimedNodes profiledNodes(const NodeProfile& profile)
                     .type = node.type,
                     .detail = describeShape(node.outputShape),
                     .placement = isOnCpu ? Placement::Cpu : Placement::Npu};
-        layer.metrics.set("time", node.milliseconds);
+        layer.metrics.set(metric::time, Value::measured(node.milliseconds));
         timed.nodes.push_back({std::move(layer)});
     }
     return timed;
@@ -71,12 +71,12 @@ TimedNodes timeNodes(const Run& run)
     for (const auto& node : pass->nodes)
         unreported.erase(node.index);
 
-    TimedNodes timed{.total = pass->nodeWallNanoseconds * perInference};
+    TimedNodes timed{.total = Value::measured(pass->nodeWallNanoseconds * perInference)};
     std::set<int> finished;
     std::size_t partitions = 0;
     for (const auto& node : pass->nodes) {
         auto& [layer, operators] = timed.nodes.emplace_back();
-        layer.metrics.set("time", node.nanoseconds * perInference);
+        layer.metrics.set(metric::time, Value::measured(node.nanoseconds * perInference));
         // A delegate's node is known by its index, past the file's last operator; its name varies.
         if (node.index >= 0 && std::cmp_less(node.index, model.nodes.size())) {
             const auto& info = model.nodes[node.index];

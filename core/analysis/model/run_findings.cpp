@@ -26,11 +26,11 @@ void addCpuCaveats(Result& result, const Run& run)
         const bool hasSwitch = run.runtime.name == "TFLite" && run.runtime.route.empty();
         const auto* xnnpack = run.settings.xnnpack && run.runtime.hasXnnpack ? " and XNNPACK on" : " and XNNPACK off";
         result.findings.push_back(
-            {"cpu-only", Severity::Info,
+            {finding::cpuOnly, Severity::Info,
              fmt::format("Measured on the {}, with {}{}.", describeHost(run.board),
                          formatCounted(run.settings.threads, "thread"), hasSwitch ? xnnpack : "")});
-    } else if (result.status != RunStatus::Running && !result.finding("nothing-delegated")) {
-        result.findings.push_back({"nothing-offloaded", Severity::Warning,
+    } else if (result.status != RunStatus::Running && !result.finding(finding::nothingDelegated)) {
+        result.findings.push_back({finding::nothingOffloaded, Severity::Warning,
                                    "The delegate was not seen to take any operator, so these are CPU times. Quantise "
                                    "the model to int8 and convert it for this accelerator."});
     }
@@ -38,34 +38,34 @@ void addCpuCaveats(Result& result, const Run& run)
 
 void warnOfNegativeOverhead(Result& result)
 {
-    const auto& overhead = result.metrics["host_overhead"];
+    const auto& overhead = result.metrics[metric::hostOverhead];
     if (overhead.orZero() >= 0)
         return;
     result.findings.push_back(
-        {"negative-overhead", Severity::Warning,
+        {finding::negativeOverhead, Severity::Warning,
          fmt::format("NPU time exceeds wall time by {} ms, which cannot be. The NPU's clock is probably faster than "
                      "the {} used, or it changed between passes.",
-                     formatBrief(-*overhead), formatFrequency(result.metrics["npu_clock"].orZero()))});
+                     formatBrief(-*overhead), formatFrequency(result.metrics[metric::npuClock].orZero()))});
 }
 
 void addNodeCaveats(Result& result, const Run& run)
 {
-    if (result.status != RunStatus::Failed && run.settings.wants("nodes") && !run.runtime.version.empty()
+    if (result.status != RunStatus::Failed && run.settings.wants(PassKind::Nodes) && !run.runtime.version.empty()
         && !run.runtime.hasNodeTiming)
         result.findings.push_back(
-            {"no-node-timing", Severity::Info,
+            {finding::noNodeTiming, Severity::Info,
              run.runtime.describe()
                  + (run.runtime.route.empty() ? " cannot time single nodes; that takes TFLite 2.12 or later."
                                               : " cannot time the operators that stay on the Arm cores.")});
 
-    const auto& withNodes = result.metrics["node_pass_time"];
-    const auto ratio = withNodes / result.metrics["wall_time_mean"];
+    const auto& withNodes = result.metrics[metric::nodePassTime];
+    const auto ratio = withNodes / result.metrics[metric::wallTimeMean];
     if (ratio && *ratio > 1.2 && result.placement == Placement::Cpu && run.settings.xnnpack && run.runtime.hasXnnpack) {
         result.findings.push_back(
-            {"nodes-without-xnnpack", Severity::Info,
+            {finding::nodesWithoutXnnpack, Severity::Info,
              fmt::format("Nodes are timed with XNNPACK off, because it merges them. That way the model takes {} ms, "
                          "not {} ms: read the nodes' shares, not their times.",
-                         formatBrief(*withNodes), formatBrief(*result.metrics["wall_time_mean"]))});
+                         formatBrief(*withNodes), formatBrief(*result.metrics[metric::wallTimeMean]))});
     }
 }
 
@@ -85,7 +85,7 @@ void addCaveats(Result& result, const Run& run)
     addCpuCaveats(result, run);
     addNodeCaveats(result, run);
     if (!run.companions.empty() && result.headlineTime())
-        result.findings.push_back({"interleaved", Severity::Info,
+        result.findings.push_back({finding::interleaved, Severity::Info,
                                    "Timed in one process, in turn with " + joined(run.companions, ", ") + "."});
     addIncompleteness(result, run);
 }
@@ -99,7 +99,7 @@ void addNotes(Result& result, const Run& run)
 void addIncompleteness(Result& result, const Run& run)
 {
     if (result.status == RunStatus::Partial && run.ending != "finished")
-        result.findings.push_back({"run-incomplete", Severity::Warning,
+        result.findings.push_back({finding::runIncomplete, Severity::Warning,
                                    run.ending.empty() ? "The run was cut short. What had arrived is shown."
                                                       : "The run was stopped early. What had arrived is shown."});
 }

@@ -43,14 +43,14 @@ std::vector<Check> checkHealth(const Result& result)
                            placementName(result.placement))};
     // The cycle counter starts first and stops last, by some 700 cycles. The weights' tensor has a little padding
     // that is never fetched.
-    return {
-        ran,
-        checkRatio(result, "Active + idle is close to the cycle counter",
-                   metrics["npu_active_cycles"] + metrics["npu_idle_cycles"], metrics["npu_total_cycles"], 0.98, 1,
-                   "cycles"),
-        checkRatio(result, "NPU time is within wall time", metrics["npu_time"], metrics["wall_time_mean"], 0, 1, "ms"),
-        checkRatio(result, "DDR reads cover the weights", metrics["axi1_read_bytes"], metrics["model_weight_memory"],
-                   0.95, HUGE_VAL, "bytes")};
+    return {ran,
+            checkRatio(result, "Active + idle is close to the cycle counter",
+                       metrics[metric::npuActiveCycles] + metrics[metric::npuIdleCycles],
+                       metrics[metric::npuTotalCycles], 0.98, 1, "cycles"),
+            checkRatio(result, "NPU time is within wall time", metrics[metric::npuTime], metrics[metric::wallTimeMean],
+                       0, 1, "ms"),
+            checkRatio(result, "DDR reads cover the weights", metrics[metric::axi1ReadBytes],
+                       metrics[metric::modelWeightMemory], 0.95, HUGE_VAL, "bytes")};
 }
 
 bool allHold(const std::vector<Check>& checks)

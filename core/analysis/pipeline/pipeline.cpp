@@ -40,7 +40,7 @@ std::vector<double> mostFramesOnward(const PlacedElements& placed)
 {
     std::vector<double> most(placed.size());
     for (auto index = placed.size(); index-- > 0;) {
-        most[index] = std::max(most[index], elementFigure(placed[index].element, "frames"));
+        most[index] = std::max(most[index], elementFigure(placed[index].element, metric::frames));
         if (const auto upstream = placed[index].upstream)
             most[*upstream] = std::max(most[*upstream], most[index]);
     }
@@ -55,19 +55,19 @@ const PipelineElement* slowestOutput(const PlacedElements& placed)
     for (const auto& item : placed) {
         if (item.upstream)
             feedsAnother[*item.upstream] = true;
-        if (item.element.metrics["fps"])
-            mostFrames = std::max(mostFrames, elementFigure(item.element, "frames"));
+        if (item.element.metrics[metric::fps])
+            mostFrames = std::max(mostFrames, elementFigure(item.element, metric::frames));
     }
     // Best is a sink, then the end of a chain, then a lone pad that saw a fair part of the buffers.
     const PipelineElement* slowest = nullptr;
     std::pair<int, double> best;
     for (std::size_t index = 0; index < placed.size(); ++index) {
         const auto& element = placed[index].element;
-        if (!element.metrics["fps"] || feedsAnother[index])
+        if (!element.metrics[metric::fps] || feedsAnother[index])
             continue;
-        const int loneRank = 2 * elementFigure(element, "frames") >= mostFrames ? 2 : 3;
+        const int loneRank = 2 * elementFigure(element, metric::frames) >= mostFrames ? 2 : 3;
         const int padRank = placed[index].upstream ? 1 : loneRank;
-        const std::pair rank{element.role == ElementRole::Sink ? 0 : padRank, elementFigure(element, "fps")};
+        const std::pair rank{element.role == ElementRole::Sink ? 0 : padRank, elementFigure(element, metric::fps)};
         if (!slowest || rank < best) {
             slowest = &element;
             best = rank;
@@ -83,9 +83,9 @@ std::optional<std::size_t> findRateFall(const PlacedElements& placed, const GstO
     const auto onward = mostFramesOnward(placed);
     for (std::size_t index = 0; index < placed.size(); ++index) {
         const auto& element = placed[index].element;
-        const double frames = elementFigure(element, "frames");
+        const double frames = elementFigure(element, metric::frames);
         // A parser's records miss most of its buffers, as the pads after it show.
-        if (!element.metrics["fps"] || frames < fewestFrames || 1.5 * frames < onward[index])
+        if (!element.metrics[metric::fps] || frames < fewestFrames || 1.5 * frames < onward[index])
             continue;
         // A rate that the caps ask for, as behind videorate, is no fall.
         double expected = nominalFps;
@@ -94,7 +94,7 @@ std::optional<std::size_t> findRateFall(const PlacedElements& placed, const GstO
             if (pad != facts->second.pads.end() && pad->second > 0)
                 expected = std::min(expected, pad->second);
         }
-        if (elementFigure(element, "fps") < (1 - tolerance) * expected)
+        if (elementFigure(element, metric::fps) < (1 - tolerance) * expected)
             return index;
     }
     return std::nullopt;
@@ -104,25 +104,25 @@ std::optional<std::size_t> findRateFall(const PlacedElements& placed, const GstO
 void sumThreadWork(PipelineThread& thread, std::vector<PipelineElement>& elements, const Value& runPeriod)
 {
     const auto& leader = elements[std::ranges::max(
-        thread.elements, {}, [&](std::size_t index) { return elementFigure(elements[index], "frames"); })];
-    const double frames = elementFigure(leader, "frames");
-    const Value period = leader.role == ElementRole::Outside ? runPeriod : leader.metrics["interval"];
-    Value total = 0.0;
+        thread.elements, {}, [&](std::size_t index) { return elementFigure(elements[index], metric::frames); })];
+    const double frames = elementFigure(leader, metric::frames);
+    const Value period = leader.role == ElementRole::Outside ? runPeriod : leader.metrics[metric::interval];
+    Value total = Value::zero();
     for (const auto index : thread.elements) {
         auto& element = elements[index];
         element.thread = thread.name;
         if (element.role == ElementRole::Waiting)
             continue;
         // The last buffer may have been under way when the trace ended.
-        const double seen = elementFigure(element, "frames");
-        const auto time = element.metrics["latency"] * (seen + 1 >= frames ? 1 : seen / frames);
-        element.metrics.set("time", time);
-        element.metrics.set("share", 100 * time / period);
+        const double seen = elementFigure(element, metric::frames);
+        const auto time = element.metrics[metric::latency] * (seen + 1 >= frames ? 1 : seen / frames);
+        element.metrics.set(metric::time, time);
+        element.metrics.set(metric::share, 100 * time / period);
         total = total + time;
     }
-    thread.metrics.set("thread_time", total);
-    thread.metrics.set("frame_time", period);
-    thread.metrics.set("share", 100 * total / period);
+    thread.metrics.set(metric::threadTime, total);
+    thread.metrics.set(metric::frameTime, period);
+    thread.metrics.set(metric::share, 100 * total / period);
 }
 
 PipelineProfile profileOfElements(const PlacedElements& placed, const Value& runPeriod)
@@ -152,14 +152,14 @@ void findBottleneck(PipelineProfile& profile)
 {
     constexpr double saturatedShare = 80;
     const auto load = [](const PipelineThread& thread) {
-        return std::pair(thread.metrics["share"].orZero(), thread.metrics["thread_time"].orZero());
+        return std::pair(thread.metrics[metric::share].orZero(), thread.metrics[metric::threadTime].orZero());
     };
     const auto busiest = std::ranges::max_element(profile.threads, {}, load);
     if (busiest == profile.threads.end() || load(*busiest).second <= 0)
         return;
     profile.busiestThread = static_cast<std::size_t>(busiest - profile.threads.begin());
     profile.costliestElement = std::ranges::max(
-        busiest->elements, {}, [&](std::size_t index) { return elementFigure(profile.elements[index], "time"); });
+        busiest->elements, {}, [&](std::size_t index) { return elementFigure(profile.elements[index], metric::time); });
     profile.isSaturated = load(*busiest).first >= saturatedShare;
 }
 
@@ -178,14 +178,14 @@ void addPipelineRates(Metrics& metrics, const PlacedElements& placed, const Run&
 {
     const auto* slowest = slowestOutput(placed);
     const auto none = Value::unavailable("no two buffers were traced at any pad");
-    metrics.set("fps", slowest ? slowest->metrics["fps"] : none);
-    metrics.set("frames", slowest ? slowest->metrics["frames"] : none);
-    metrics.set("frame_time", slowest ? slowest->metrics["interval"] : none);
-    metrics.set("source_fps", Value::unavailable("no caps with a frame rate were printed"));
+    metrics.set(metric::fps, slowest ? slowest->metrics[metric::fps] : none);
+    metrics.set(metric::frames, slowest ? slowest->metrics[metric::frames] : none);
+    metrics.set(metric::frameTime, slowest ? slowest->metrics[metric::interval] : none);
+    metrics.set(metric::sourceFps, Value::unavailable("no caps with a frame rate were printed"));
     if (output.nominalFps)
-        metrics.set("source_fps", *output.nominalFps);
+        metrics.set(metric::sourceFps, Value::measured(*output.nominalFps));
     else if (run.stated.sourceFps > 0.0)
-        metrics.set("source_fps", {*run.stated.sourceFps, Origin::Entered});
+        metrics.set(metric::sourceFps, {*run.stated.sourceFps, Origin::Entered});
 }
 
 void addPipelineTimes(Metrics& metrics, const PipelineProfile& profile)
@@ -193,15 +193,17 @@ void addPipelineTimes(Metrics& metrics, const PipelineProfile& profile)
     const PipelineThread* busiest = nullptr;
     for (const auto& thread : profile.threads) {
         if (profile.elements[thread.elements.front()].role != ElementRole::Outside
-            && (!busiest || thread.metrics["share"].orZero() > busiest->metrics["share"].orZero()))
+            && (!busiest || thread.metrics[metric::share].orZero() > busiest->metrics[metric::share].orZero()))
             busiest = &thread;
     }
-    metrics.set("thread_time", busiest ? busiest->metrics["thread_time"] : Value::unavailable("no element was traced"));
-    metrics.set("end_to_end_latency",
-                longestOfRole(profile, ElementRole::Sink, "end_to_end_latency",
+    metrics.set(metric::threadTime,
+                busiest ? busiest->metrics[metric::threadTime] : Value::unavailable("no element was traced"));
+    metrics.set(metric::endToEndLatency,
+                longestOfRole(profile, ElementRole::Sink, metric::endToEndLatency,
                               "there are no end-to-end records, which take latency(flags=pipeline+element)"));
-    metrics.set("inference_time",
-                longestOfRole(profile, ElementRole::Outside, "latency", "the application printed no inference time"));
+    metrics.set(
+        metric::inferenceTime,
+        longestOfRole(profile, ElementRole::Outside, metric::latency, "the application printed no inference time"));
 }
 
 } // namespace
@@ -225,9 +227,9 @@ void addPipeline(Result& result, const Run& run)
     result.frameSource = pipelineFrameSource(run, output);
     addPipelineRates(result.metrics, placed, run, output);
 
-    auto profile = profileOfElements(placed, result.metrics["frame_time"]);
+    auto profile = profileOfElements(placed, result.metrics[metric::frameTime]);
     findBottleneck(profile);
-    if (const auto& nominal = result.metrics["source_fps"])
+    if (const auto& nominal = result.metrics[metric::sourceFps])
         profile.rateFallsAt = findRateFall(placed, output, *nominal);
     addPipelineTimes(result.metrics, profile);
     result.pipeline = std::make_shared<const PipelineProfile>(std::move(profile));

@@ -21,8 +21,8 @@ std::vector<double> latenciesOf(const std::vector<PadRecord>& records)
 
 void setTimeInside(Metrics& metrics, std::vector<double> times)
 {
-    metrics.set("latency", mean(times));
-    metrics.set("latency_p95", quantile(times, 0.95));
+    metrics.set(metric::latency, Value::measured(mean(times)));
+    metrics.set(metric::latencyP95, Value::measured(quantile(times, 0.95)));
 }
 
 /// (last - first) / (n - 1), but without the step back in time where one run's log was appended to another's.
@@ -37,22 +37,22 @@ Value meanInterval(const std::vector<PadRecord>& records)
             ++steps;
         }
     }
-    return span > 0 ? span / steps / tracerTicksPerMs : Value::unavailable("a rate takes two buffers");
+    return span > 0 ? Value::measured(span / steps / tracerTicksPerMs) : Value::unavailable("a rate takes two buffers");
 }
 
 void setPacing(Metrics& metrics, const std::vector<PadRecord>& records)
 {
     const auto interval = meanInterval(records);
-    metrics.set("fps", 1000 / interval);
-    metrics.set("interval", interval);
-    metrics.set("frames", static_cast<double>(records.size()));
+    metrics.set(metric::fps, 1000 / interval);
+    metrics.set(metric::interval, interval);
+    metrics.set(metric::frames, Value::measured(static_cast<double>(records.size())));
 }
 
 PlacedElement untimedElement(const std::string& name, const std::string& pad, ElementRole role,
                              const std::string& reason)
 {
     PipelineElement element{.name = name, .pad = pad, .role = role, .label = name};
-    for (const auto* metric : {"latency", "latency_p95", "fps", "interval", "frames"})
+    for (const auto metric : {metric::latency, metric::latencyP95, metric::fps, metric::interval, metric::frames})
         element.metrics.set(metric, Value::unavailable(reason));
     return {std::move(element)};
 }
@@ -111,7 +111,7 @@ void addSinks(std::vector<PlacedElement>& placed, const std::vector<PadNode>& no
             // A parser can swallow the tracer's marks, which thins out end-to-end records but not those of later pads.
             const auto feeder = nodeFeeding(traced, nodes);
             setPacing(sink.element.metrics, feeder ? nodes[*feeder].pad->records : traced.records);
-            sink.element.metrics.set("end_to_end_latency", mean(latenciesOf(traced.records)));
+            sink.element.metrics.set(metric::endToEndLatency, Value::measured(mean(latenciesOf(traced.records))));
             sink.upstream = feeder ? std::optional(firstNode + *feeder) : std::nullopt;
         }
         placed.push_back(std::move(sink));
@@ -141,7 +141,7 @@ std::vector<PlacedElement> measureElements(const PipelineLog& log, const GstOutp
     for (const auto& [model, times] : output.inferences) {
         auto outside = untimedElement(model, "", ElementRole::Outside, "a model's time alone is not a frame rate");
         setTimeInside(outside.element.metrics, times);
-        outside.element.metrics.set("frames", static_cast<double>(times.size()));
+        outside.element.metrics.set(metric::frames, Value::measured(static_cast<double>(times.size())));
         placed.push_back(std::move(outside));
     }
     return placed;

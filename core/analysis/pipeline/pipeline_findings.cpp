@@ -54,13 +54,14 @@ std::string describeBottleneck(const Result& result)
     const auto& thread = profile.threads[*profile.busiestThread];
     const auto& element = profile.elements[*profile.costliestElement];
     const bool isOutside = element.role == ElementRole::Outside;
-    const auto& period = thread.metrics["frame_time"];
-    const auto work = formatBrief(*thread.metrics["thread_time"]) + " ms"
+    const auto& period = thread.metrics[metric::frameTime];
+    const auto work = formatBrief(*thread.metrics[metric::threadTime]) + " ms"
         + (period ? fmt::format(" of every {} ms", formatBrief(*period)) : " a frame");
-    const auto cost = isOutside ? fmt::format("inference of {}, outside GStreamer, takes {}", element.label, work)
-                                : fmt::format("{} takes {} ms a frame in the busiest thread ({}), which works {}",
-                                              element.label, formatBrief(*element.metrics["time"]), thread.name, work);
-    const auto& fps = result.metrics["fps"];
+    const auto cost = isOutside
+        ? fmt::format("inference of {}, outside GStreamer, takes {}", element.label, work)
+        : fmt::format("{} takes {} ms a frame in the busiest thread ({}), which works {}", element.label,
+                      formatBrief(*element.metrics[metric::time]), thread.name, work);
+    const auto& fps = result.metrics[metric::fps];
     if (!fps || !period)
         return "Too few buffers were traced to tell what sets the pace. So far " + cost + ".";
     const auto rate = describePipelineRate(*fps, result.frameSource);
@@ -77,13 +78,14 @@ std::string describeRateFall(const Result& result)
 {
     const auto& profile = *result.pipeline;
     const auto& element = profile.elements[*profile.rateFallsAt];
-    const auto first = std::ranges::find_if(profile.elements, [](const auto& other) { return !!other.metrics["fps"]; });
+    const auto first =
+        std::ranges::find_if(profile.elements, [](const auto& other) { return !!other.metrics[metric::fps]; });
     const auto* reading = &*first == &element
         ? "That is the first traced pad, so the source delivers less, or a later stage holds it back."
         : "Buffers are dropped or pile up there, because it or a later stage cannot keep up.";
     return fmt::format("The rate first falls below the nominal {} at {}, to {}. {}",
-                       formatNumber(*result.metrics["source_fps"], 1), element.label,
-                       describePipelineRate(*element.metrics["fps"], result.frameSource), reading);
+                       formatNumber(*result.metrics[metric::sourceFps], 1), element.label,
+                       describePipelineRate(*element.metrics[metric::fps], result.frameSource), reading);
 }
 
 } // namespace
@@ -95,25 +97,25 @@ void addPipelineFindings(Result& result, const Run& run, const GstOutput& output
         findings.push_back(findingOf(*failure, Severity::Error));
     result.hasBadInput |= !output.parseError.empty();
     if (lacksTracerRecords(result, run))
-        findings.push_back({"no-tracer", Severity::Error,
+        findings.push_back({finding::noTracer, Severity::Error,
                             "The pipeline ran, but the latency tracer recorded nothing. It takes the coretracers "
                             "plugin and a GStreamer built with tracing: check with gst-inspect-1.0 coretracers. There "
                             "are no element records either if no frame flows, or if a source is linked straight to a "
                             "sink; put an identity between them. In GStreamer 1.26.2 and 1.26.3 the tracer itself "
                             "stalls the pipeline; use 1.24, or 1.26.6 or later."});
     if (output.fellBackToArm)
-        findings.push_back({"arm-fallback", Severity::Warning,
+        findings.push_back({finding::armFallback, Severity::Warning,
                             "SOC was not set, so the application ran on the Arm cores alone and these times say "
                             "nothing about the accelerators. Add SOC to the environment, such as SOC=am62a."});
     if (const auto damaged = run.pipeline.damagedRecords; damaged > 0)
-        findings.push_back({"damaged-records", Severity::Warning,
+        findings.push_back({finding::damagedRecords, Severity::Warning,
                             fmt::format("Left out as cut off or garbled: {}, the first on line {}. A missing record "
                                         "lowers its pad's rate. GST_DEBUG_FILE keeps records apart from other output.",
                                         formatCounted(damaged, "tracer record"), run.pipeline.firstDamagedLine)});
     if (result.pipeline->costliestElement)
-        findings.push_back({"pipeline-bottleneck", Severity::Info, describeBottleneck(result)});
+        findings.push_back({finding::pipelineBottleneck, Severity::Info, describeBottleneck(result)});
     if (result.pipeline->rateFallsAt)
-        findings.push_back({"rate-falls", Severity::Warning, describeRateFall(result)});
+        findings.push_back({finding::rateFalls, Severity::Warning, describeRateFall(result)});
 }
 
 } // namespace npuscope

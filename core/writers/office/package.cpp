@@ -1,6 +1,7 @@
 #include "core/writers/office/package.h"
 
 #include "core/events/failure.h"
+#include "core/run/finding_ids.h"
 
 #include <fmt/format.h>
 #include <zip.h>
@@ -50,7 +51,7 @@ std::string zipped(const std::vector<ZipEntry>& entries)
 {
     const auto require = [](bool isDone) {
         if (!isDone)
-            throw Failure("cannot-write", "The deck could not be packed.", "Free some memory and try again.");
+            throw Failure(finding::cannotWrite, "The deck could not be packed.", "Free some memory and try again.");
     };
     const std::unique_ptr<zip_source_t, decltype(&zip_source_free)> buffer(
         zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);

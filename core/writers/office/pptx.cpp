@@ -1,6 +1,7 @@
 #include "core/writers/office/pptx.h"
 
 #include "core/events/failure.h"
+#include "core/run/finding_ids.h"
 #include "core/text/strings.h"
 #include "core/writers/office/bodies.h"
 #include "core/writers/office/master.h"
@@ -69,7 +70,7 @@ Pages picturePages(Page page, const Box& room, Figure figure)
     figure.warning.clear();
     auto png = page.style().pictureOf ? page.style().pictureOf(figure) : "";
     if (png.empty())
-        throw Failure("cannot-write", "The chart \"" + figure.title + "\" could not be drawn as a picture.",
+        throw Failure(finding::cannotWrite, "The chart \"" + figure.title + "\" could not be drawn as a picture.",
                       "Leave its slide out.");
     constexpr double aspect = 1920.0 / 800;
     const double width = std::min(room.width, room.height * aspect);

@@ -1,5 +1,6 @@
 #include "core/writers/office/xlsx.h"
 
+#include "core/run/finding_ids.h"
 #include "core/store/files.h"
 #include "core/text/strings.h"
 #include "core/writers/office/lettering.h"
@@ -23,7 +24,7 @@ namespace {
 
 Failure workbookFailure(const std::string& reason)
 {
-    return {"cannot-write", "The workbook could not be made: " + reason + ".",
+    return {finding::cannotWrite, "The workbook could not be made: " + reason + ".",
             "Check that the temporary folder can be written to and has room."};
 }
 
@@ -146,7 +147,7 @@ public:
         if (!sheet)
             throw workbookFailure("a sheet cannot be named " + name);
         if (table.rows.size() >= LXW_ROW_MAX || table.columns.size() > LXW_COL_MAX)
-            throw Failure("cannot-write", "The table " + name + " is too large for Excel.", "Export it as CSV.");
+            throw Failure(finding::cannotWrite, "The table " + name + " is too large for Excel.", "Export it as CSV.");
         worksheet_freeze_panes(sheet, 1, 0);
         for (std::size_t column = 0; column < table.columns.size(); ++column)
             writeColumn(sheet, table, static_cast<lxw_col_t>(column));

@@ -16,7 +16,7 @@ const Backend& firstBackendOrPlain(Test test)
 std::vector<PlannedPass> Execution::planObservations(const RunSettings& settings) const
 {
     // With a delegate, only the nodes pass shows whether the accelerator did the work.
-    if (settings.wants("nodes") || !runtime["delegate"].text().empty())
+    if (settings.wants(PassKind::Nodes) || !runtime["delegate"].text().empty())
         return {nodesPass(settings)};
     return {};
 }

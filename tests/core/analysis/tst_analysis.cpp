@@ -48,7 +48,7 @@ private slots:
         QCOMPARE((Value(6, Origin::Sampled) * 3).origin(), Origin::Sampled);
         CHECK_TEXT((entered + Value::unavailable("no clock")).reason(), "no clock");
         QVERIFY(!(entered / 0));
-        const auto time = Value(5) / Value::assumedClock(1e9).asConversionFactor();
+        const auto time = Value::measured(5) / Value::assumedClock(1e9).asConversionFactor();
         QVERIFY(time.restsOnAssumedClock());
         QCOMPARE(time.origin(), Origin::Measured);
     }
@@ -64,7 +64,7 @@ private slots:
         QCOMPARE(numberOf(metrics, "wall_time_max"), 10.0);
         CHECK_NEAR(numberOf(metrics, "wall_time_stddev"), std::sqrt(12.5), 1e-9);
         QCOMPARE(numberOf(metrics, "inferences_per_second"), 250.0);
-        CHECK_CONTAINS(metrics["npu_time"].reason(), "did not run on an NPU");
+        CHECK_CONTAINS(metrics["npu_time"sv].reason(), "did not run on an NPU");
     }
 
     void aSpikeSurvivesTheReductionOfALongRun()
@@ -85,7 +85,7 @@ private slots:
             R"({"fps": 20, "stages": [{"model": "a"}, {"model": "b", "calls": 2, "every": 2}, {"name": "drawing", "ms": 7.5, "every": 3}]})"));
         const auto frame = analyseFrame(description, {timed("a", {4}), timed("b", {3})});
         QCOMPARE(numberOf(frame.metrics, "model_time"), 7.0);
-        QCOMPARE(frame.metrics["model_time"].origin(), Origin::Measured);
+        QCOMPARE(frame.metrics["model_time"sv].origin(), Origin::Measured);
         QCOMPARE(numberOf(frame.stages[2].metrics, "time"), 2.5);
         QCOMPARE(numberOf(frame.stages[2].metrics, "share"), 5.0);
         QCOMPARE(numberOf(frame.metrics, "unattributed_time"), 40.5);
@@ -109,8 +109,8 @@ private slots:
     void aMissingModelIsNotZero()
     {
         const auto frame = analyseFrame({.fps = 10, .stages = {{.model = "a"}, {.model = "typo"}}}, {timed("a", {4})});
-        QVERIFY(!frame.metrics["model_time"]);
-        QVERIFY(!frame.metrics["unattributed_time"]);
+        QVERIFY(!frame.metrics["model_time"sv]);
+        QVERIFY(!frame.metrics["unattributed_time"sv]);
         CHECK_CONTAINS(frame.findings.at(0).message, "\"typo\"");
     }
 

@@ -43,7 +43,7 @@ ResultPtr steadyFrames(const std::string& source, double period, double capture)
 double supposedTime(const ResultPtr& trace, const std::string& change, const Results& results = {})
 {
     const auto frame = supposeFrame(tracedFrame(trace, {}, 30, {}), {parseStageChange(change)}, results);
-    return frame.metrics["unattributed_time"].orZero() < -1e-9 ? -1 : numberOf(frame.metrics, "frame_time");
+    return frame.metrics["unattributed_time"sv].orZero() < -1e-9 ? -1 : numberOf(frame.metrics, "frame_time");
 }
 
 } // namespace
@@ -101,13 +101,13 @@ private slots:
         CHECK_NEAR(supposedTime(file, "net:calls=3,every=2"), 55, 1e-9);
         CHECK_NEAR(supposedTime(file, "Python, not attributed:ms=0"), 20, 1e-9);
         Metrics metrics;
-        metrics.set("wall_time_mean", 4);
+        metrics.set("wall_time_mean"sv, 4);
         CHECK_NEAR(supposedTime(file, "net:model=small",
                                 {analyse(fold({runHeader("small", RunSource::Report, ""), givenEvent(metrics)}))}),
                    44, 1e-9);
         const auto gains = rankGains(tracedFrame(file, {}, 30, {}));
         CHECK_TEXT(gains.at(0).name + "," + gains.at(1).name, "Python, not attributed,net");
-        QCOMPARE(gains[0].metrics["fps"].origin(), Origin::Estimated);
+        QCOMPARE(gains[0].metrics["fps"sv].origin(), Origin::Estimated);
         CHECK_TEXT(failureCode([] { parseStageChange("net:every=0.5"); }), "bad-what-if");
     }
 
@@ -127,7 +127,7 @@ private slots:
         const auto frozen =
             analyse(fold({runHeader("app", RunSource::Application, "b"), Event("trace", {}, lines),
                           Event("launch_done", {{"interrupted", true}, {"interrupted_ns", 9e9}}), endEvent()}));
-        QVERIFY(frozen->status == RunStatus::Partial && frozen->finding("frames-stopped"));
+        QVERIFY(frozen->status == RunStatus::Partial && frozen->finding("frames-stopped"sv));
         QCOMPARE(callsTable(*frozen).rows.at(0).cells.back().number, 5.0);
         QCOMPARE(checkBudget(parseBudget("frame_time_p95<=99"), {analyseCalls(lines), analyseCalls("")}, {}).size(),
                  1U);

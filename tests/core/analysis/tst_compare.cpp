@@ -26,10 +26,10 @@ ResultPtr withNodes(const std::vector<std::pair<std::string, double>>& nodes)
         double total = 0;
         for (const auto& [name, time] : nodes) {
             result.layers.push_back({.parent = 0, .name = name, .type = "CONV_2D"});
-            result.layers.back().metrics.set("time", time);
+            result.layers.back().metrics.set("time"sv, time);
             total += time;
         }
-        result.layers[0].metrics.set("time", total);
+        result.layers[0].metrics.set("time"sv, total);
     });
 }
 
@@ -65,7 +65,7 @@ private slots:
     {
         const auto trace = [](double time) {
             Result result{.source = RunSource::Application, .status = RunStatus::Complete};
-            result.metrics.set("frame_time", time);
+            result.metrics.set("frame_time"sv, time);
             return std::make_shared<const Result>(result);
         };
         const auto time = compare(trace(60), trace(45)).time;
@@ -77,7 +77,7 @@ private slots:
     {
         const auto onBoard = [](double clock, const char* bsp, int threads) {
             return resultOf({}, [=](Result& result) {
-                result.metrics.set("npu_clock", clock);
+                result.metrics.set("npu_clock"sv, clock);
                 result.board.bsp = bsp;
                 result.settings.threads = threads;
             });

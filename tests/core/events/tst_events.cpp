@@ -86,7 +86,7 @@ private slots:
             const auto kept = bytes.substr(0, cut);
             const auto result = analyse(readRun(kept));
             QCOMPARE(result->status, RunStatus::Partial);
-            QCOMPARE(result->metrics["samples"].orZero(),
+            QCOMPARE(result->metrics["samples"sv].orZero(),
                      2.0 * static_cast<double>(QByteArray::fromStdString(kept).count("]}\n")));
         }
         const auto whole = analyse(readRun(bytes));
@@ -100,7 +100,7 @@ private slots:
         bytes[bytes.find("3000000")] = '#';
         const auto result = analyse(readRun(bytes));
         QCOMPARE(numberOf(result->metrics, "samples"), 4.0);
-        QVERIFY(result->finding("damaged-run"));
+        QVERIFY(result->finding("damaged-run"sv));
         QCOMPARE(result->status, RunStatus::Partial);
     }
 

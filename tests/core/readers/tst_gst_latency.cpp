@@ -125,8 +125,8 @@ private slots:
                 CHECK_TEXT(costliestOf(result), slow);
                 QVERIFY(figureOf(result, slow, "latency") >= 80);
                 QVERIFY(numberOf(result->metrics, "fps") < 15);
-                QVERIFY(!elementOf(result, "end").metrics["latency"]);
-                QVERIFY(!elementOf(result, "videotestsrc0").metrics["latency"]);
+                QVERIFY(!elementOf(result, "end").metrics["latency"sv]);
+                QVERIFY(!elementOf(result, "videotestsrc0").metrics["latency"sv]);
             }
             const auto result = traced.result();
             CHECK_TEXT(roleName(elementOf(result, "buffer").role), "waiting");
@@ -161,7 +161,7 @@ private slots:
         REQUIRE_GSTREAMER();
         const auto unknown = launch("videotestsrc ! nosuch ! fakesink").result();
         CHECK_CONTAINS(messageOf(unknown, "bad-pipeline"), "nosuch");
-        QVERIFY(unknown->hasBadInput && !unknown->finding("no-tracer"));
+        QVERIFY(unknown->hasBadInput && !unknown->finding("no-tracer"sv));
         CHECK_CONTAINS(messageOf(launch("videotestsrc ! !").result(), "bad-pipeline"), "syntax error");
 
         const auto failed = launch("videotestsrc ! identity name=flaky error-after=5 ! fakesink").result();
@@ -176,8 +176,8 @@ private slots:
     void namesCameraTrouble()
     {
         const std::string from = "ERROR: from element /GstPipeline:pipeline0/GstV4l2Src:v4l2src0: ";
-        QVERIFY(analyseTrace("", "", from + "Device '/dev/video0' is busy\n")->finding("camera-busy"));
-        QVERIFY(analyseTrace("", "", from + "Cannot identify device '/dev/video9'.\n")->finding("camera-missing"));
+        QVERIFY(analyseTrace("", "", from + "Device '/dev/video0' is busy\n")->finding("camera-busy"sv));
+        QVERIFY(analyseTrace("", "", from + "Cannot identify device '/dev/video9'.\n")->finding("camera-missing"sv));
     }
 
     void findsWhereTheRateFalls()
@@ -196,7 +196,7 @@ private slots:
         CHECK_NEAR(numberOf(result->metrics, "thread_time"), 1 + 4.0 / 2, 1e-9);
         CHECK_CONTAINS(messageOf(result, "pipeline-bottleneck"), "No thread is near");
         QVERIFY(
-            !analyseTrace(log, source + "/GstPipeline:p/GstVideoRate:drop" + caps + "25/2\n")->finding("rate-falls"));
+            !analyseTrace(log, source + "/GstPipeline:p/GstVideoRate:drop" + caps + "25/2\n")->finding("rate-falls"sv));
     }
 
     void takesInferenceFromTheApplication()
@@ -208,9 +208,9 @@ private slots:
                                          "[UTILS] [yolo] Time for 'dl-inference': 3");
         QCOMPARE(numberOf(result->metrics, "inference_time"), 36.0);
         CHECK_NEAR(numberOf(result->metrics, "fps"), 25, 1e-9);
-        QVERIFY(!elementOf(result, "yolo").metrics["fps"]);
+        QVERIFY(!elementOf(result, "yolo").metrics["fps"sv]);
         CHECK_CONTAINS(messageOf(result, "pipeline-bottleneck"), "yolo is the bottleneck");
-        QVERIFY(result->finding("arm-fallback"));
+        QVERIFY(result->finding("arm-fallback"sv));
     }
 
     void readsMessyLogs()

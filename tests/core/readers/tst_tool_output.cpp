@@ -133,7 +133,7 @@ private slots:
             for (const auto& opened : openBytes(text.left(length).toStdString()).runs) {
                 const auto result = analyse(opened.run);
                 const auto& figure = result->metrics[metric.toStdString()];
-                QVERIFY2(!figure || std::abs(*figure - value) < 1e-9 || result->finding("log-cut-off"),
+                QVERIFY2(!figure || std::abs(*figure - value) < 1e-9 || result->finding("log-cut-off"sv),
                          qPrintable(text.left(length)));
             }
         }
@@ -142,13 +142,13 @@ private slots:
     void placementAndOriginAreTheLogs()
     {
         const auto onCpu = resultOf(benchmarkLog);
-        QVERIFY(onCpu->placement == Placement::Cpu && onCpu->name == "net" && !onCpu->metrics["wall_time_p50"]);
+        QVERIFY(onCpu->placement == Placement::Cpu && onCpu->name == "net" && !onCpu->metrics["wall_time_p50"sv]);
         const auto profiled = resultOf(benchmarkLog + opProfile);
         CHECK_TEXT(profiled->layers.at(1).type, "Convolution (NHWC, F32) GEMM");
         QVERIFY(profiled->layers.at(2).placement == Placement::Npu);
         CHECK_NEAR(numberOf(profiled->metrics, "unattributed_time"), 0.0125, 1e-9);
         QVERIFY(resultOf(kitLog)->origin() == Origin::Simulated);
-        QVERIFY(!resultOf(execuTorchLog)->metrics["axi1_read_bytes"]);
+        QVERIFY(!resultOf(execuTorchLog)->metrics["axi1_read_bytes"sv]);
         QCOMPARE(openBytes(benchmarkLog + benchmarkLog).runs.size(), 2U);
     }
 
@@ -158,7 +158,7 @@ private slots:
                                  execuTorchLog + "E [executorch:method.cpp:9] CALL_DELEGATE failed\n"}) {
             const auto result = resultOf(text);
             QVERIFY(result->status == RunStatus::Failed && !result->headlineTime());
-            QVERIFY(!result->metrics["npu_total_cycles"]);
+            QVERIFY(!result->metrics["npu_total_cycles"sv]);
             CHECK_CONTAINS(result->findings.at(0).message, "Line " + std::to_string(lines(text).size()));
         }
     }
@@ -182,8 +182,8 @@ private slots:
     void aDamagedRowIsNamed()
     {
         const auto result = resultOf("Layer,Layer Cycles,kernelOnlyCycles\n#REF!,900,800\n2,500,400\n");
-        QVERIFY(result->finding("damaged-lines"));
-        CHECK_CONTAINS(result->finding("damaged-lines")->message, "Line 2");
+        QVERIFY(result->finding("damaged-lines"sv));
+        CHECK_CONTAINS(result->finding("damaged-lines"sv)->message, "Line 2");
     }
 
     void limitsAreNamed()

@@ -75,8 +75,8 @@ private slots:
         QCOMPARE(numberOf(result->metrics, "wall_time_max"), 3.0);
         CHECK_TEXT(result->name, "renamed net");
         QCOMPARE(result->status, RunStatus::Partial);
-        QVERIFY(result->finding("damaged-run"));
-        CHECK_CONTAINS(result->finding("damaged-run")->message, "damaged after event " + std::to_string(index) + ".");
+        QVERIFY(result->finding("damaged-run"sv));
+        CHECK_CONTAINS(result->finding("damaged-run"sv)->message, "damaged after event " + std::to_string(index) + ".");
 
         Replay replay(fileOf(events));
         QVERIFY(!replay.advanceTo(1e9));
@@ -94,7 +94,7 @@ private slots:
             const auto result = analyse(readRun(fileOf(events)));
             QCOMPARE(numberOf(result->metrics, "samples"), 10.0);
             QCOMPARE(numberOf(result->metrics, "wall_time_max"), 3.0);
-            CHECK_CONTAINS(result->finding("damaged-run")->message, "but for 7 whose pass is unknown");
+            CHECK_CONTAINS(result->finding("damaged-run"sv)->message, "but for 7 whose pass is unknown");
         }
     }
 

@@ -121,10 +121,10 @@ private slots:
         QCOMPARE(numberOf(metrics, "system_ddr_bytes"), double(c7x::inferenceReadBytes + c7x::inferenceWriteBytes));
         CHECK_NEAR(numberOf(metrics, "copy_in_time"), 2 * 0.12, 1e-6);
         if (TidlAbi(abi) == TidlAbi::OldStruct)
-            QVERIFY(!metrics["copy_out_time"]);
+            QVERIFY(!metrics["copy_out_time"sv]);
         else
             CHECK_NEAR(numberOf(metrics, "copy_out_time"), 2 * 0.08, 1e-6);
-        CHECK_CONTAINS(metrics["axi_read_ratio"].reason(), "C7x");
+        CHECK_CONTAINS(metrics["axi_read_ratio"sv].reason(), "C7x");
         QCOMPARE(numberOf(metrics, "npu_node_count"), 10.0);
         QVERIFY(std::ranges::count(layersAt(*result, Layer::Level::Node), Placement::Cpu, &Layer::placement) > 0);
         CHECK_TEXT(describeTensors(result->model->inputs), "[1, 1, 28, 28] float32");
@@ -144,7 +144,7 @@ private slots:
         CHECK_NEAR(numberOf(results[0]->metrics, "npu_time"), numberOf(results[0]->metrics, "npu_total_cycles") / 850e3,
                    1e-9);
         QCOMPARE(numberOf(results[0]->metrics, "published_time"), 8.87);
-        QVERIFY(!results[1]->metrics["published_time"]);
+        QVERIFY(!results[1]->metrics["published_time"sv]);
         const auto text = writeText({{results[0]}});
         CHECK_CONTAINS(text, "Model ONR-OD-8200-x 28x28 on AM62A: session");
         CHECK_CONTAINS(text, "Measured: model time, layer cycles, copy times, DDR traffic");
@@ -171,13 +171,13 @@ private slots:
         const Scratch files;
         const auto plain = rig.measureOne(onnxModel());
         QCOMPARE(plain->placement, Placement::Cpu);
-        CHECK_CONTAINS(plain->finding("no-artifacts")->message, "SDK 11.0.0 and the TDA4VM");
-        CHECK_CONTAINS(plain->finding("cpu-only")->message, "Arm cores");
+        CHECK_CONTAINS(plain->finding("no-artifacts"sv)->message, "SDK 11.0.0 and the TDA4VM");
+        CHECK_CONTAINS(plain->finding("cpu-only"sv)->message, "Arm cores");
         zoo::fastdepth(files / "zoo");
         rig.settings.useNpu = false;
         const auto asked = rig.measureOne(files / "zoo");
         QVERIFY(asked->status == RunStatus::Complete && asked->placement == Placement::Cpu
-                && !asked->metrics["npu_time"]);
+                && !asked->metrics["npu_time"sv]);
     }
 
     void faultsAreNoC7xResult_data()
@@ -224,7 +224,7 @@ private slots:
         rig.settings.timeoutSeconds = fault == "hang" ? 3 : 0;
         const auto result = rig.measureOne(files / "m");
         checkFails(result, id.toStdString());
-        QVERIFY(result->layers.empty() && !result->metrics["npu_total_cycles"]);
+        QVERIFY(result->layers.empty() && !result->metrics["npu_total_cycles"sv]);
         QTRY_VERIFY(rig.board.agentProcesses().empty());
     }
 
@@ -242,7 +242,7 @@ private slots:
         QFETCH(QString, ending);
         QFETCH(bool, isTfLite);
         Rig rig({.soc = Soc::Tda4vm});
-        rig.settings = {.runs = 100, .passes = {"layers"}};
+        rig.settings = {.runs = 100, .passes = {PassKind::Layers}};
         const Scratch files;
         if (isTfLite)
             zoo::tflite(files / "m", sampleModel("iris_landmarks"));
@@ -291,7 +291,7 @@ private slots:
         QVERIFY(!contains(rig.board.systemctlCalls(), "stop"));
 
         rig.context.mayStopDemo = [] { return true; };
-        QVERIFY(!rig.measureOne(files / "m")->finding("c7x-in-use"));
+        QVERIFY(!rig.measureOne(files / "m")->finding("c7x-in-use"sv));
         CHECK_CONTAINS(rig.board.systemctlCalls(), "stop edgeai-init.service");
         QVERIFY(rig.board.isDemoRunning());
 
@@ -328,8 +328,8 @@ private slots:
         Rig rig({.soc = Soc::Tda4vm});
         const Scratch files;
         zoo::twoSubgraphs(files / "m", onnxModel());
-        rig.settings = {.seconds = 2, .passes = {"latency"}};
-        QVERIFY(!rig.measureOne(files / "m")->finding("clock-changed"));
+        rig.settings = {.seconds = 2, .passes = {PassKind::Latency}};
+        QVERIFY(!rig.measureOne(files / "m")->finding("clock-changed"sv));
         CHECK_NEAR(numberOf(rig.measureOne(files / "m")->metrics, "c7x_load"), 87.08, 1e-9);
         bool hasChanged = false;
         rig.context.onResult = [&](const ResultPtr& result, const Path&) {
@@ -341,8 +341,8 @@ private slots:
         };
         const auto result = rig.measureOne(files / "m");
         CHECK_CONTAINS(findingIds(*result), "clock-changed");
-        CHECK_CONTAINS(result->finding("clock-changed")->message, "between 800 MHz and 1.4 GHz");
-        CHECK_CONTAINS(result->finding("clock-changed")->message, "from 1 GHz to 500 MHz");
+        CHECK_CONTAINS(result->finding("clock-changed"sv)->message, "between 800 MHz and 1.4 GHz");
+        CHECK_CONTAINS(result->finding("clock-changed"sv)->message, "from 1 GHz to 500 MHz");
     }
 };
 

@@ -68,7 +68,7 @@ Ranking reportedLayers(const Result& result)
 {
     Ranking layers;
     for (const auto index : leafLayers(result.layers))
-        layers.emplace_back(result.layers[index].metrics["op_cycles"].orZero(), result.layers[index].name);
+        layers.emplace_back(result.layers[index].metrics["op_cycles"sv].orZero(), result.layers[index].name);
     std::ranges::sort(layers, std::greater());
     return layers;
 }
@@ -104,7 +104,7 @@ private slots:
         CHECK_TEXT(result->estimator, usesRegor ? "Vela 5.2.0 (Regor core)" : "Vela 5.2.0 (Python core)");
         CHECK_NEAR(numberOf(result->metrics, "total_cycles"), cycles, 1);
         CHECK_NEAR(numberOf(result->metrics, "layer_cycle_sum"), numberOf(result->metrics, "total_cycles"), 1e-3);
-        QCOMPARE(result->metrics["axi_read_ratio"].origin(), Origin::Estimated);
+        QCOMPARE(result->metrics["axi_read_ratio"sv].origin(), Origin::Estimated);
         QCOMPARE(result->cpuOperators.size(), 3U);
         QVERIFY(std::ranges::none_of(result->cpuOperators, [](const CpuOperator& op) { return op.reasons.empty(); }));
 
@@ -249,7 +249,8 @@ private slots:
         QFETCH(bool, readsWordFirst);
         QFETCH(bool, isCascaded);
         Rig rig;
-        rig.settings = {.runs = 50, .passes = {"nodes", "layers"}, .vela = {.optimisesForSize = isCascaded}};
+        rig.settings = {
+            .runs = 50, .passes = {PassKind::Nodes, PassKind::Layers}, .vela = {.optimisesForSize = isCascaded}};
         rig.board.setEnvironment("STAND_IN_IN_FLIGHT", std::to_string(inFlight));
         rig.board.setEnvironment("STAND_IN_READS_WORD", readsWordFirst ? "yes" : "");
         rig.board.setEnvironment("STAND_IN_ACCUMULATES", "yes");
@@ -288,9 +289,9 @@ private slots:
         const auto result = rig.measureOne(sampleModel("face_detector"));
         QCOMPARE(result->status, RunStatus::Complete);
         const auto& metrics = result->metrics;
-        QCOMPARE(metrics["npu_total_cycles"].origin(), Origin::Measured);
-        QCOMPARE(metrics["total_cycles"].origin(), Origin::Estimated);
-        QVERIFY(metrics["trace_time_overhead"] && std::abs(numberOf(metrics, "trace_cycle_overhead")) < 1);
+        QCOMPARE(metrics["npu_total_cycles"sv].origin(), Origin::Measured);
+        QCOMPARE(metrics["total_cycles"sv].origin(), Origin::Estimated);
+        QVERIFY(metrics["trace_time_overhead"sv] && std::abs(numberOf(metrics, "trace_cycle_overhead")) < 1);
         QVERIFY(!result->limit.empty());
 
         // The compiled sample is the same compilation, whose stem has 5×5×3 taps for each of 64×64×24 outputs.
@@ -322,15 +323,15 @@ private slots:
         const auto calls = rig.board.home() / "calls";
         script(rig.board.home() / "../bin/vela",
                fmt::format(R"(echo "$1" >> {}; exec {} "$@")", shellQuoted(calls.string()), shellQuoted(bundledVela)));
-        rig.settings.passes = {"counters"};
-        CHECK_CONTAINS(rig.measureOne(sampleModel("face_landmarks"))->finding("estimate-compared")->message,
+        rig.settings.passes = {PassKind::Counters};
+        CHECK_CONTAINS(rig.measureOne(sampleModel("face_landmarks"))->finding("estimate-compared"sv)->message,
                        "on the board");
         CHECK_TEXT(readFile(calls), "--version\n--help\nmodel.tflite\n");
         for (const auto& entry : std::filesystem::directory_iterator(rig.board.home() / ".cache/npuscope"))
             QVERIFY(!entry.path().filename().string().starts_with("npuscope-work"));
 
         rig.settings.vela.program = "bundled";
-        QVERIFY(!contains(rig.measureOne(sampleModel("face_landmarks"))->finding("estimate-compared")->message,
+        QVERIFY(!contains(rig.measureOne(sampleModel("face_landmarks"))->finding("estimate-compared"sv)->message,
                           "on the board"));
         QCOMPARE(lines(readFile(calls)).size(), 3U);
     }
@@ -351,18 +352,18 @@ private slots:
     void aFullTraceBufferIsRetriedLarger()
     {
         Rig rig;
-        rig.settings.passes = {"layers"};
+        rig.settings.passes = {PassKind::Layers};
         rig.board.setEnvironment("STAND_IN_EXTRA_RECORDS", "10000");
         const auto result = rig.measureOne(compiledSample());
-        QVERIFY(result->metrics["layer_cycle_sum"] && !result->finding("trace-overflow"));
+        QVERIFY(result->metrics["layer_cycle_sum"sv] && !result->finding("trace-overflow"sv));
         rig.board.setEnvironment("STAND_IN_EXTRA_RECORDS", "10000000");
-        QVERIFY(rig.measureOne(compiledSample())->finding("trace-overflow"));
+        QVERIFY(rig.measureOne(compiledSample())->finding("trace-overflow"sv));
     }
 
     void recompilingNamesTheLayersOnlyIfTheStreamsMatch()
     {
         const Rig rig;
-        QVERIFY(rig.measureOne(compiledSample())->finding("layers-unnamed"));
+        QVERIFY(rig.measureOne(compiledSample())->finding("layers-unnamed"sv));
         auto run = openPaths({rig.out.path()}).runs.at(0).run;
         Board host(estimateTarget(), {}, {});
         const auto namesFrom = [&](const char* model) {
@@ -373,7 +374,7 @@ private slots:
         for (const auto& event : namesFrom("face_detector"))
             fold(run, event);
         const auto named = analyse(run);
-        QVERIFY(named->finding("streams-match") && !named->finding("layers-unnamed"));
+        QVERIFY(named->finding("streams-match"sv) && !named->finding("layers-unnamed"sv));
         QCOMPARE(std::ranges::count(named->layers, "block1/depthwise", &Layer::name), 1);
     }
 
@@ -383,11 +384,11 @@ private slots:
         const Rig rig;
         const Scratch files;
         const auto folder = sharedFile("data/formats/vela");
-        QVERIFY(rig.measureOne(folder / "nxp-3.10.0/kws_ref_model_vela.tflite")->finding("estimate-compared"));
+        QVERIFY(rig.measureOne(folder / "nxp-3.10.0/kws_ref_model_vela.tflite")->finding("estimate-compared"sv));
         files.write("kws_debug.xml", readFile(folder / "arm-5.2.0/kws_ref_model_debug.xml"));
         const auto result =
             rig.measureOne(files.write("kws_vela.tflite", readFile(folder / "nxp-3.10.0/kws_ref_model_vela.tflite")));
-        QVERIFY(result->finding("debug-database-mismatch") && result->finding("layers-unnamed"));
+        QVERIFY(result->finding("debug-database-mismatch"sv) && result->finding("layers-unnamed"sv));
         CHECK_CONTAINS(result->layers.at(leafLayers(result->layers).back()).name, "layers below the resolution");
     }
 };

@@ -19,17 +19,17 @@ std::vector<PlannedPass> EthosExecution::planObservations(const RunSettings& set
     // Each trace is thousands of lines of text.
     constexpr int mostTraces = 10;
     std::vector<PlannedPass> passes;
-    if (settings.wants("counters")) {
+    if (settings.wants(PassKind::Counters)) {
         for (auto& events : pmu::schedule(settings.events))
-            passes.push_back({"counters", observationCount(settings), std::nullopt, std::move(events)});
+            passes.push_back({PassKind::Counters, observationCount(settings), std::nullopt, std::move(events)});
     }
     // Only its counts show whether the NPU really did the work, so some are taken even if none were asked for.
     if (passes.empty())
-        passes.push_back({"counters", fewestObservations, std::nullopt, {pmu::active, pmu::idle}});
-    if (settings.wants("nodes"))
+        passes.push_back({PassKind::Counters, fewestObservations, std::nullopt, {pmu::active, pmu::idle}});
+    if (settings.wants(PassKind::Nodes))
         passes.push_back(nodesPass(settings));
-    if (settings.wants("layers"))
-        passes.push_back({"layers", std::min(observationCount(settings), mostTraces)});
+    if (settings.wants(PassKind::Layers))
+        passes.push_back({PassKind::Layers, std::min(observationCount(settings), mostTraces)});
     return passes;
 }
 
@@ -37,9 +37,9 @@ void EthosExecution::adaptRequest(Json& entry, const PlannedPass& pass) const
 {
     // The delegate takes decimal indexes and lower-case booleans; anything else it misreads or refuses.
     auto options = entry["delegate_options"];
-    if (pass.kind == "counters" || pass.kind == "layers")
+    if (pass.kind == PassKind::Counters || pass.kind == PassKind::Layers)
         options.set("enable_cycle_counter", "true");
-    if (pass.kind == "layers")
+    if (pass.kind == PassKind::Layers)
         options.set("enable_profiling", "true").set("profiling_buffer_size", std::to_string(m_traceRecords));
     for (std::size_t slot = 0; slot < pass.events.size(); ++slot)
         options.set("pmu_event" + std::to_string(slot), std::to_string(pass.events[slot]));
@@ -49,7 +49,7 @@ void EthosExecution::adaptRequest(Json& entry, const PlannedPass& pass) const
 WorkerHandling EthosExecution::handlingOf(const PlannedPass& pass) const
 {
     // The newer kernel interface piles traces up for as long as an interpreter lives.
-    return {.reloads = pass.kind == "layers"};
+    return {.reloads = pass.kind == PassKind::Layers};
 }
 
 bool EthosExecution::wantsPassAgain(const Run& run)

@@ -73,12 +73,12 @@ std::vector<PlannedPass> TidlExecution::planObservations(const RunSettings& sett
 {
     constexpr int mostTables = 20;
     std::vector<PlannedPass> passes;
-    if (settings.wants("counters"))
-        passes.push_back({"counters", observationCount(settings), longestObservationSeconds});
-    if (settings.wants("nodes"))
+    if (settings.wants(PassKind::Counters))
+        passes.push_back({PassKind::Counters, observationCount(settings), longestObservationSeconds});
+    if (settings.wants(PassKind::Nodes))
         passes.push_back(nodesPass(settings));
-    if (settings.wants("layers"))
-        passes.push_back({"layers", std::min(observationCount(settings), mostTables)});
+    if (settings.wants(PassKind::Layers))
+        passes.push_back({PassKind::Layers, std::min(observationCount(settings), mostTables)});
     return passes;
 }
 
@@ -86,20 +86,20 @@ void TidlExecution::adaptRequest(Json& entry, const PlannedPass& pass) const
 {
     // DDR statistics are on unless switched off, and cost two remote calls inside each run.
     auto environment = runtime["environment"];
-    environment.set("TIDL_RT_DDR_STATS", pass.kind == "counters" ? "1" : "0");
-    if (pass.kind == "counters")
+    environment.set("TIDL_RT_DDR_STATS", pass.kind == PassKind::Counters ? "1" : "0");
+    if (pass.kind == PassKind::Counters)
         environment.set("TIDL_RT_PERFSTATS", "1");
     // More threads have been seen to stall a run.
     auto ownRuntime = entry["runtime"];
     ownRuntime.set("threads", 1).set("environment", std::move(environment));
 
     auto options = entry["delegate_options"];
-    options.set("artifacts_folder", m_artifacts).set("debug_level", pass.kind == "layers" ? 1 : 0);
+    options.set("artifacts_folder", m_artifacts).set("debug_level", pass.kind == PassKind::Layers ? 1 : 0);
     entry.set("runtime", std::move(ownRuntime))
         .set("optimisation", m_optimisationLevel)
         .set("tidl", options)
         .set("delegate_options", options);
-    if (pass.kind == "layers")
+    if (pass.kind == PassKind::Layers)
         entry.set("stray_files", Json::arrayOf(m_cycleTableFiles));
 }
 

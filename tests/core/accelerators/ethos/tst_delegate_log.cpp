@@ -42,8 +42,8 @@ private slots:
             QCOMPARE(numberOf(result->metrics, "npu_active_cycles"), 5007.0);
             QCOMPARE(numberOf(result->metrics, "npu_idle_cycles"), 2007.0);
             QCOMPARE(numberOf(result->metrics, "npu_time"), 1.0);
-            QVERIFY(result->metrics["npu_time"].restsOnAssumedClock());
-            QVERIFY(!result->metrics["wall_time_mean"]);
+            QVERIFY(result->metrics["npu_time"sv].restsOnAssumedClock());
+            QVERIFY(!result->metrics["wall_time_mean"sv]);
         }
     }
 
@@ -67,7 +67,7 @@ private slots:
             const auto result = openResult(capture(file));
             CHECK_TEXT(result->findings.at(0).id, id);
             QCOMPARE(result->status, RunStatus::Failed);
-            QVERIFY(!result->metrics["npu_total_cycles"]);
+            QVERIFY(!result->metrics["npu_total_cycles"sv]);
         }
     }
 
@@ -82,8 +82,8 @@ private slots:
     void countsWithoutEventsAreNotGuessed()
     {
         const auto result = importText(reading(1000), {});
-        QVERIFY(result->finding("events-unknown"));
-        QVERIFY(!result->metrics["axi_read_ratio"]);
+        QVERIFY(result->finding("events-unknown"sv));
+        QVERIFY(!result->metrics["axi_read_ratio"sv]);
         QCOMPARE(numberOf(result->metrics, "pmu_counter_1"), 20.0);
     }
 
@@ -109,8 +109,8 @@ private slots:
         const auto whole = reading(1000) + reading(1002) + reading(1004);
         const auto cut = importText(whole.substr(0, whole.size() - 3));
         QCOMPARE(numberOf(cut->metrics, "npu_total_cycles"), 1001.0);
-        QVERIFY(cut->finding("log-cut-off"));
-        QVERIFY(importText("Ethos-u cycle counter: 10")->finding("log-cut-off"));
+        QVERIFY(cut->finding("log-cut-off"sv));
+        QVERIFY(importText("Ethos-u cycle counter: 10")->finding("log-cut-off"sv));
         QCOMPARE(numberOf(importText(whole.substr(0, whole.size() - 1))->metrics, "npu_total_cycles"), 1002.0);
     }
 
@@ -119,14 +119,14 @@ private slots:
         const auto result = importText(reading(1000) + reading(0, "0 0 0 0") + reading(1002));
         QCOMPARE(numberOf(result->metrics, "npu_total_cycles"), 1001.0);
         QCOMPARE(result->status, RunStatus::Partial);
-        QVERIFY(result->finding("npu-error"));
+        QVERIFY(result->finding("npu-error"sv));
     }
 
     void countersThatMayHaveWrappedAreWithheld()
     {
         const auto result = importText("Ethos_u PMUs : [ 10 20 705032704 50 ]\nEthos-u cycle counter: 5000000800\n");
-        QVERIFY(result->finding("counter-wrap"));
-        QVERIFY(!result->metrics["npu_active_cycles"]);
+        QVERIFY(result->finding("counter-wrap"sv));
+        QVERIFY(!result->metrics["npu_active_cycles"sv]);
         CHECK_NEAR(numberOf(result->metrics, "npu_time"), 5000.0008, 1e-6);
     }
 
@@ -139,7 +139,7 @@ private slots:
         const std::string applied = "INFO: EthosuDelegate: 1 nodes delegated out of 4 nodes with 1 partitions.\n";
         CHECK_TEXT(failureCode([&] { importText(applied + applied + reading(1320) + reading(2610)); }), "mixed-log");
         QCOMPARE(numberOf(importText(applied + reading(1320) + applied + reading(1322))->metrics, "samples"), 2.0);
-        QVERIFY(importText(reading(1320) + reading(2610))->finding("counts-vary"));
+        QVERIFY(importText(reading(1320) + reading(2610))->finding("counts-vary"sv));
     }
 
     void aModelCompiledOnTheBoardPrintsOnceAPartition()

@@ -53,20 +53,20 @@ private slots:
         const auto& metrics = result->metrics;
         CHECK_TEXT(result->name + ": " + result->estimator, "kws_ref_model: Vela 5.2.0 (Regor core)");
         QCOMPARE(numberOf(metrics, "total_cycles"), 56879.0);
-        QCOMPARE(metrics["total_cycles"].origin(), Origin::Estimated);
+        QCOMPARE(metrics["total_cycles"sv].origin(), Origin::Estimated);
         QCOMPARE(numberOf(metrics, "npu_time"), 0.056879);
         QCOMPARE(numberOf(metrics, "sram_memory_used"), 22192.0);
         QCOMPARE(numberOf(metrics, "axi1_read_bytes"), 43808.0 + 29920);
         QCOMPARE(numberOf(metrics, "accelerator_operator_percentage"), 100.0);
-        QVERIFY(!metrics["cpu_utilization"] && metrics["cpu_utilization"].reason() != "not measured");
-        QVERIFY(result->finding("mlia-advice"));
+        QVERIFY(!metrics["cpu_utilization"sv] && metrics["cpu_utilization"sv].reason() != "not measured");
+        QVERIFY(result->finding("mlia-advice"sv));
 
         // The plugin drops repeated rows; the rest of the total stays visible.
         QCOMPARE(numberOf(metrics, "layer_cycle_sum"), 56327.0);
         QCOMPARE(numberOf(result->layers.back().metrics, "op_cycles"), 56879.0 - 56327);
         QCOMPARE(leafLayers(result->layers).size(), 12U);
         CHECK_TEXT(leaf(*result, 11).type, "Softmax");
-        CHECK_CONTAINS(leaf(*result, 11).metrics["util_mac_percentage"].reason(), "no aggregation policy");
+        CHECK_CONTAINS(leaf(*result, 11).metrics["util_mac_percentage"sv].reason(), "no aggregation policy");
     }
 
     void theOlderPluginsTotalsAreSummed()
@@ -76,8 +76,8 @@ private slots:
             const auto result = openSample(name);
             // Each of the 42 rows is truncated to a whole number.
             CHECK_NEAR(numberOf(result->metrics, "total_cycles"), 52274, 42);
-            QVERIFY(!result->metrics.find("op_cycles"));
-            QVERIFY(result->finding("mlia-last-layer"));
+            QVERIFY(!result->metrics.find("op_cycles"sv));
+            QVERIFY(result->finding("mlia-last-layer"sv));
             QCOMPARE(leafLayers(result->layers).size(), 42U);
             CHECK_TEXT(leaf(*result, 41).type + " " + leaf(*result, 41).name, "SOFTMAX Identity_shr30");
         }
@@ -137,7 +137,7 @@ private slots:
         QCOMPARE(numberOf(result->metrics, "layer_cycle_sum"), 90.0);
         QCOMPARE(numberOf(leaf(*result, 0).metrics, "sram_usage"), 7.0);
         QCOMPARE(numberOf(leaf(*result, 0).metrics, "share"), 30.0);
-        QVERIFY(!leaf(*result, 0).metrics["odd"]);
+        QVERIFY(!leaf(*result, 0).metrics["odd"sv]);
         QCOMPARE(numberOf(leaf(*result, 1).metrics, "odd"), 1.0);
     }
 
@@ -150,11 +150,11 @@ private slots:
             "breakdowns": [{"name": "ADD", "location": "t", "metrics": [{"name": "op_cycles", "unit": "cycles", "value": "42.5"}]}])",
             "ethos-u55-128");
         QCOMPARE(numberOf(result->metrics, "npu_busy_share"), 90.0);
-        QCOMPARE(result->metrics["axi_read_ratio"].origin(), Origin::Simulated);
+        QCOMPARE(result->metrics["axi_read_ratio"sv].origin(), Origin::Simulated);
         // A U55's beat is not the i.MX 93's 16 bytes, and the simulator has no clock.
-        QVERIFY(!result->metrics["axi0_read_bytes"] && !result->metrics["npu_time"]);
+        QVERIFY(!result->metrics["axi0_read_bytes"sv] && !result->metrics["npu_time"sv]);
         QCOMPARE(numberOf(leaf(*result, 0).metrics, "op_cycles"), 42.5);
-        QCOMPARE(leaf(*result, 0).metrics["op_cycles"].origin(), Origin::Estimated);
+        QCOMPARE(leaf(*result, 0).metrics["op_cycles"sv].origin(), Origin::Estimated);
     }
 
     void wrongUnitsAreRepaired()
@@ -178,7 +178,7 @@ private slots:
         QCOMPARE(numberOf(result->metrics, "sram_memory_used"), 2048.0);
         CHECK_TEXT(leaf(*result, 0).name, "conv");
         CHECK_TEXT(result->cpuOperators.at(0).reasons.at(0), "CPU only operator");
-        CHECK_TEXT(result->finding("mlia-advice")->message, "Prune it.");
+        CHECK_TEXT(result->finding("mlia-advice"sv)->message, "Prune it.");
     }
 
     void whatIsWrittenIsValidAndReadsBack()
@@ -198,7 +198,8 @@ private slots:
                 QCOMPARE(again->metrics[name].orZero(), original->metrics[name].orZero());
                 QCOMPARE(again->metrics[name].origin(), original->metrics[name].origin());
             }
-            CHECK_NEAR(again->metrics["layer_cycle_sum"].orZero(), original->metrics["layer_cycle_sum"].orZero(), 1e-3);
+            CHECK_NEAR(again->metrics["layer_cycle_sum"sv].orZero(), original->metrics["layer_cycle_sum"sv].orZero(),
+                       1e-3);
             QCOMPARE(again->cpuOperators.size(), original->cpuOperators.size());
         }
         CHECK_CONTAINS(violations(R"({"schema_version": "1.3.0"})"), "is a required property");

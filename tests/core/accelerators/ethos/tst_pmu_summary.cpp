@@ -50,7 +50,7 @@ void checkFrame(const FrameTime& frame)
     CHECK_NEAR(numberOf(frame.metrics, "model_share"), 15.7, 0.05);
     CHECK_NEAR(numberOf(frame.metrics, "unattributed_time"), 50.5, 0.05);
     QCOMPARE(numberOf(frame.metrics, "fps"), 16.7);
-    QCOMPARE(frame.metrics["unattributed_time"].origin(), Origin::Entered);
+    QCOMPARE(frame.metrics["unattributed_time"sv].origin(), Origin::Entered);
     CHECK_TEXT(frame.description.source, "camera");
 }
 
@@ -76,10 +76,10 @@ private slots:
             CHECK_NEAR(numberOf(metrics, "host_overhead"), expected[i][3], 0.0005);
             CHECK_NEAR(numberOf(metrics, "host_overhead_share"), expected[i][4], 0.05);
             QCOMPARE(numberOf(metrics, "samples"), 10.0);
-            QCOMPARE(metrics["npu_busy_share"].origin(), Origin::Entered);
-            QVERIFY(metrics["npu_time"].restsOnAssumedClock());
-            QVERIFY(!metrics["wall_time_p95"]);
-            QVERIFY(results[i]->finding("counters-inconsistent"));
+            QCOMPARE(metrics["npu_busy_share"sv].origin(), Origin::Entered);
+            QVERIFY(metrics["npu_time"sv].restsOnAssumedClock());
+            QVERIFY(!metrics["wall_time_p95"sv]);
+            QVERIFY(results[i]->finding("counters-inconsistent"sv));
             QVERIFY(results[i]->limit.empty());
         }
         CHECK_NEAR(numberOf(results[2]->metrics, "cycles_per_input_pixel"), 495, 0.5);
@@ -104,11 +104,11 @@ private slots:
         REQUIRE_SHARED_DATA();
         const auto result = open(reportFile(), {.events = {{3, 4, 1, 2}}, .clockHz = 800e6}).at(0);
         QCOMPARE(numberOf(result->metrics, "npu_cc_stalled_on_blockdep"), 105'760.0);
-        QVERIFY(!result->metrics["axi_read_ratio"]);
-        QVERIFY(!result->finding("counters-inconsistent"));
+        QVERIFY(!result->metrics["axi_read_ratio"sv]);
+        QVERIFY(!result->finding("counters-inconsistent"sv));
         CHECK_NEAR(numberOf(result->metrics, "npu_busy_share"), 99.28, 0.005);
         CHECK_NEAR(numberOf(result->metrics, "npu_time"), 1.656, 0.0005);
-        QVERIFY(!result->metrics["npu_time"].restsOnAssumedClock());
+        QVERIFY(!result->metrics["npu_time"sv].restsOnAssumedClock());
     }
 
     void theExampleWorkspaceHasTheTrueNames()
@@ -118,9 +118,9 @@ private slots:
         QCOMPARE(results.size(), 3U);
         for (const auto& result : results) {
             QCOMPARE(result->origin(), Origin::Entered);
-            QVERIFY(result->metrics["npu_cc_stalled_on_shram_reconfig"]);
-            QVERIFY(!result->metrics["axi1_read_bytes"]);
-            QVERIFY(!result->finding("counters-inconsistent"));
+            QVERIFY(result->metrics["npu_cc_stalled_on_shram_reconfig"sv]);
+            QVERIFY(!result->metrics["axi1_read_bytes"sv]);
+            QVERIFY(!result->finding("counters-inconsistent"sv));
         }
         QVERIFY(axiRatioFigure(results).isEmpty());
         checkFrame(analyseFrame(loadWorkspace(folder).frame.value_or(FrameDescription{}), results));

@@ -37,7 +37,7 @@ double cyclesAtLevel(const Result& result, Layer::Level level)
 {
     double sum = 0;
     for (const auto& layer : result.layers)
-        sum += layer.level == level ? layer.metrics["op_cycles"].orZero() : 0;
+        sum += layer.level == level ? layer.metrics["op_cycles"sv].orZero() : 0;
     return sum;
 }
 
@@ -99,7 +99,7 @@ private slots:
         QCOMPARE(leaves.size(), 134U);
         CHECK_TEXT(result->layers[leaves[1]].name, "QREAD 0x150");
         QCOMPARE(numberOf(result->layers[leaves[1]].metrics, "op_cycles"), 1000.0);
-        QCOMPARE(result->layers[leaves[1]].metrics["op_cycles"].origin(), Origin::Sampled);
+        QCOMPARE(result->layers[leaves[1]].metrics["op_cycles"sv].origin(), Origin::Sampled);
         QCOMPARE(numberOf(result->layers[leaves.back()].metrics, "op_cycles"), 866'000.0);
         QCOMPARE(numberOf(result->metrics, "layer_cycle_sum"), 999'000.0);
         QCOMPARE(cyclesAtLevel(*result, Layer::Level::Remainder), 1000.0);
@@ -144,7 +144,7 @@ private slots:
     {
         REQUIRE_SHARED_DATA();
         const auto result = analyse(capturedRun("trace_too_small.stdout"));
-        QVERIFY(result->finding("trace-overflow"));
+        QVERIFY(result->finding("trace-overflow"sv));
         QVERIFY(result->layers.empty());
     }
 };

@@ -165,7 +165,7 @@ private slots:
     {
         const auto part = [](Layer::Level level, int parent, double time, int sequence = 0) {
             Layer layer{.level = level, .parent = parent, .sequence = sequence};
-            layer.metrics.set("time", time);
+            layer.metrics.set("time"sv, time);
             return layer;
         };
         using Level = Layer::Level;

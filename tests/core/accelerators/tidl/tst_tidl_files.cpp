@@ -66,7 +66,7 @@ private slots:
     void hasNoTimesWithoutAClock()
     {
         const auto text = table({1}, 850'000 - 5);
-        QVERIFY(!analyseLog(text)->metrics["npu_time"]);
+        QVERIFY(!analyseLog(text)->metrics["npu_time"sv]);
         CHECK_CONTAINS(findingIds(*analyseLog(text)), "clock-unknown");
         CHECK_NEAR(numberOf(analyseLog(text, {toEvent(Stated{.clockHz = 850e6})})->metrics, "npu_time"), 1, 1e-12);
     }
@@ -89,15 +89,15 @@ private slots:
     {
         const auto foreign = analyseLog(table({1, 9}, 10), {tidlFileEvent("s.layer_info.txt", "0 0 in \n1 1 out \n")});
         CHECK_TEXT(describeLeaves(*foreign), "Layer 1=10 Layer 9=90");
-        QCOMPARE(foreign->finding("layers-unnamed")->severity, Severity::Warning);
+        QCOMPARE(foreign->finding("layers-unnamed"sv)->severity, Severity::Warning);
         const auto mixed = analyseLog(table({1}, 1) + table({1}, 1) + table({1, 2}, 1) + table({1, 2}, 1));
-        QVERIFY(mixed->status == RunStatus::Failed && mixed->finding("tables-differ"));
+        QVERIFY(mixed->status == RunStatus::Failed && mixed->finding("tables-differ"sv));
         const auto part = analyseLog(
             "Final number of subgraphs created are : 2, - Offloaded Nodes - 5, Total Nodes - 6 \n" + table({1}, 1));
-        QVERIFY(part->status == RunStatus::Partial && part->finding("subgraphs-missing"));
+        QVERIFY(part->status == RunStatus::Partial && part->finding("subgraphs-missing"sv));
         const auto split = analyseLog(table({1}, 10), {tidlFileEvent("s.layer_info.txt", "0 0 0 in \n1 1 1 17 \n")});
         CHECK_TEXT(describeLeaves(*split), "17=10");
-        CHECK_CONTAINS(split->metrics["mac_utilization"].reason(), "cores");
+        CHECK_CONTAINS(split->metrics["mac_utilization"sv].reason(), "cores");
         const auto failed = analyseLog("1.0 s: VX_ZONE_ERROR:[ownContextSendCmd:885] failed\n" + table({1}, 1));
         QVERIFY(failed->status == RunStatus::Failed && failed->layers.empty());
         QCOMPARE(analyseLog("1.0 s:  VX_ZONE_ERROR:Enabled\n" + table({1}, 1)
@@ -150,7 +150,7 @@ private slots:
                                         {"own_seconds", seconds}})}));
         };
         CHECK_CONTAINS(findingIds(*withOwnSeconds(1.0)), "board-busy");
-        QVERIFY(!withOwnSeconds(1.7)->finding("board-busy"));
+        QVERIFY(!withOwnSeconds(1.7)->finding("board-busy"sv));
     }
 };
 

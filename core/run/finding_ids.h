@@ -1,0 +1,106 @@
+#pragma once
+
+#include "core/run/checked_name.h"
+
+namespace npuscope {
+
+using FindingId = CheckedName<struct FindingKind>;
+
+/// The ids of findings and advice, and the codes of those failures that other code looks for. They are a contract with
+/// scripts.
+namespace finding {
+
+using namespace std::string_view_literals;
+
+inline constexpr FindingId armFallback{"arm-fallback"sv};
+inline constexpr FindingId boardBusy{"board-busy"sv};
+inline constexpr FindingId budgetHolds{"budget-holds"sv};
+inline constexpr FindingId budgetMissed{"budget-missed"sv};
+inline constexpr FindingId cameraCap{"camera-cap"sv};
+inline constexpr FindingId cameraLimits{"camera-limits"sv};
+inline constexpr FindingId cameraSize{"camera-size"sv};
+inline constexpr FindingId cannotStart{"cannot-start"sv};
+inline constexpr FindingId cannotWrite{"cannot-write"sv};
+inline constexpr FindingId clockAssumed{"clock-assumed"sv};
+inline constexpr FindingId clockChanged{"clock-changed"sv};
+inline constexpr FindingId clockUnknown{"clock-unknown"sv};
+inline constexpr FindingId computeBound{"compute-bound"sv};
+inline constexpr FindingId connectionLost{"connection-lost"sv};
+inline constexpr FindingId costlyCopies{"costly-copies"sv};
+inline constexpr FindingId costlyDisplay{"costly-display"sv};
+inline constexpr FindingId costlyDrawing{"costly-drawing"sv};
+inline constexpr FindingId costlyPreprocessing{"costly-preprocessing"sv};
+inline constexpr FindingId countersInconsistent{"counters-inconsistent"sv};
+inline constexpr FindingId counterWrap{"counter-wrap"sv};
+inline constexpr FindingId countsRepeat{"counts-repeat"sv};
+inline constexpr FindingId countsVary{"counts-vary"sv};
+inline constexpr FindingId cpuFallback{"cpu-fallback"sv};
+inline constexpr FindingId cpuOnly{"cpu-only"sv};
+inline constexpr FindingId damagedLines{"damaged-lines"sv};
+inline constexpr FindingId damagedRecords{"damaged-records"sv};
+inline constexpr FindingId ddrBound{"ddr-bound"sv};
+inline constexpr FindingId densestModel{"densest-model"sv};
+inline constexpr FindingId estimateCompared{"estimate-compared"sv};
+inline constexpr FindingId estimateOff{"estimate-off"sv};
+inline constexpr FindingId estimateOnly{"estimate-only"sv};
+inline constexpr FindingId eventsUnknown{"events-unknown"sv};
+inline constexpr FindingId exampleSource{"example-source"sv};
+inline constexpr FindingId floatConversion{"float-conversion"sv};
+inline constexpr FindingId frameCameraWait{"frame-camera-wait"sv};
+inline constexpr FindingId frameModelMissing{"frame-model-missing"sv};
+inline constexpr FindingId frameNpuOnly{"frame-npu-only"sv};
+inline constexpr FindingId frameOverfull{"frame-overfull"sv};
+inline constexpr FindingId framesStopped{"frames-stopped"sv};
+inline constexpr FindingId frameStart{"frame-start"sv};
+inline constexpr FindingId heavyLayers{"heavy-layers"sv};
+inline constexpr FindingId interleaved{"interleaved"sv};
+inline constexpr FindingId layersExceedModel{"layers-exceed-model"sv};
+inline constexpr FindingId layersExceedNode{"layers-exceed-node"sv};
+inline constexpr FindingId layersSampled{"layers-sampled"sv};
+inline constexpr FindingId layersUnnamed{"layers-unnamed"sv};
+inline constexpr FindingId logCutShort{"log-cut-short"sv};
+inline constexpr FindingId lowMacUse{"low-mac-use"sv};
+inline constexpr FindingId meanFlatters{"mean-flatters"sv};
+inline constexpr FindingId mliaWarning{"mlia-warning"sv};
+inline constexpr FindingId modelsLimit{"models-limit"sv};
+inline constexpr FindingId negativeOverhead{"negative-overhead"sv};
+inline constexpr FindingId noCounts{"no-counts"sv};
+inline constexpr FindingId nodesWithoutXnnpack{"nodes-without-xnnpack"sv};
+inline constexpr FindingId noFrames{"no-frames"sv};
+inline constexpr FindingId noisy{"noisy"sv};
+inline constexpr FindingId noNodeTiming{"no-node-timing"sv};
+inline constexpr FindingId nothingDelegated{"nothing-delegated"sv};
+inline constexpr FindingId nothingOffloaded{"nothing-offloaded"sv};
+inline constexpr FindingId noTracer{"no-tracer"sv};
+inline constexpr FindingId noTrace{"no-trace"sv};
+inline constexpr FindingId npuError{"npu-error"sv};
+inline constexpr FindingId npuUnchecked{"npu-unchecked"sv};
+inline constexpr FindingId operatorsSummed{"operators-summed"sv};
+inline constexpr FindingId otherNpu{"other-npu"sv};
+inline constexpr FindingId otherThreads{"other-threads"sv};
+inline constexpr FindingId outputFlood{"output-flood"sv};
+inline constexpr FindingId outsideModels{"outside-models"sv};
+inline constexpr FindingId pipelineBottleneck{"pipeline-bottleneck"sv};
+inline constexpr FindingId processesEnded{"processes-ended"sv};
+inline constexpr FindingId programCrashed{"program-crashed"sv};
+inline constexpr FindingId programFailed{"program-failed"sv};
+inline constexpr FindingId programKilled{"program-killed"sv};
+inline constexpr FindingId publishedTime{"published-time"sv};
+inline constexpr FindingId rateFalls{"rate-falls"sv};
+inline constexpr FindingId runIncomplete{"run-incomplete"sv};
+inline constexpr FindingId singleRun{"single-run"sv};
+inline constexpr FindingId skipFrames{"skip-frames"sv};
+inline constexpr FindingId subgraphsMissing{"subgraphs-missing"sv};
+inline constexpr FindingId tablesDiffer{"tables-differ"sv};
+inline constexpr FindingId tableUnclosed{"table-unclosed"sv};
+inline constexpr FindingId throttled{"throttled"sv};
+inline constexpr FindingId tooLarge{"too-large"sv};
+inline constexpr FindingId tooManySamples{"too-many-samples"sv};
+inline constexpr FindingId toolsNotFetched{"tools-not-fetched"sv};
+inline constexpr FindingId traceOverflow{"trace-overflow"sv};
+inline constexpr FindingId unattributed{"unattributed"sv};
+inline constexpr FindingId unknownFile{"unknown-file"sv};
+inline constexpr FindingId whatIfUnknown{"what-if-unknown"sv};
+
+} // namespace finding
+} // namespace npuscope
