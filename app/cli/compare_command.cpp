@@ -82,9 +82,10 @@ int noteCommand(const QStringList& words)
 
     const Path file = arguments.operands()[0];
     const auto earlier = readRunFile(file).experiment;
-    appendToRunFile(file,
-                    {toEvent(Experiment{arguments.text("lever", earlier.lever), accuracy ? accuracy : earlier.accuracy,
-                                        arguments.text("accuracy-name", earlier.accuracyName)})});
+    appendToRunFile(
+        file,
+        {toEvent(Experiment{arguments.text("lever", earlier.whatChanged), accuracy ? accuracy : earlier.accuracy,
+                            arguments.text("accuracy-name", earlier.accuracyName)})});
     return done;
 }
 

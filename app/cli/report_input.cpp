@@ -16,14 +16,14 @@
 namespace npuscope::cli {
 namespace {
 
-Stated statedFrom(const Arguments& arguments)
+SuppliedFacts suppliedFactsFrom(const Arguments& arguments)
 {
-    Stated stated{.clockHz = arguments.number("clock-hz", 1e6, 1e11),
-                  .frameSource = arguments.has("source") ? arguments.choice("source", {"camera", "file"}) : "",
-                  .sourceFps = arguments.number("source-fps", 0.001, 1e6)};
+    SuppliedFacts supplied{.clockHz = arguments.number("clock-hz", 1e6, 1e11),
+                           .frameSource = arguments.has("source") ? arguments.choice("source", {"camera", "file"}) : "",
+                           .sourceFps = arguments.number("source-fps", 0.001, 1e6)};
     if (arguments.has("events"))
-        stated.events = selectableCounters().parse(arguments.text("events"));
-    return stated;
+        supplied.events = selectableCounters().parse(arguments.text("events"));
+    return supplied;
 }
 
 std::optional<FrameDescription> frameFrom(const Arguments& arguments, const std::vector<Path>& paths,
@@ -214,12 +214,12 @@ void checkOutput(const Arguments& arguments)
 Input readInput(const Arguments& arguments)
 {
     const std::vector<Path> paths(arguments.operands().begin(), arguments.operands().end());
-    const auto stated = statedFrom(arguments);
+    const auto supplied = suppliedFactsFrom(arguments);
     const auto chosen = arguments.has("model") ? std::optional(arguments.text("model")) : std::nullopt;
-    auto [runs, models, problems] = openPaths(paths, stated, {.model = chosen});
+    auto [runs, models, problems] = openPaths(paths, supplied, {.model = chosen});
     applyLayerInfo(arguments, runs);
     const bool hasRuns = !runs.empty();
-    OpenedResults opened(std::move(runs), stated);
+    OpenedResults opened(std::move(runs), supplied);
     // A model that merely lies in a folder beside its runs is not what was asked about.
     Results ofModels;
     for (const auto& model : models) {

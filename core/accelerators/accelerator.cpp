@@ -16,7 +16,7 @@ void RecordDeleter::operator()(AcceleratorRecord* record) const
 
 void AcceleratorRecord::fold(Run& /*run*/, const Event& /*event*/) { }
 
-void AcceleratorRecord::checkStated(const Stated& /*stated*/) const { }
+void AcceleratorRecord::checkSuppliedFacts(const SuppliedFacts& /*supplied*/) const { }
 
 int AcceleratorRecord::delegatedNodes(const Run& run) const
 {

@@ -22,7 +22,7 @@ struct Pass;
 struct Result;
 struct Run;
 struct RuntimeInfo;
-struct Stated;
+struct SuppliedFacts;
 
 /// One run's vendor state: it folds that vendor's events, says whether the accelerator failed, and adds metrics, layers
 /// and findings. The analysis of a model calls the const methods in the order in which they stand here.
@@ -36,7 +36,7 @@ public:
     /// Sees every event from the one that made the record, after the run has. Throws BadInput.
     virtual void fold(Run& run, const Event& event);
     /// Throws BadInput where what the user states contradicts the run.
-    virtual void checkStated(const Stated& stated) const;
+    virtual void checkSuppliedFacts(const SuppliedFacts& supplied) const;
 
     /// How many of the model's operators the accelerator took. By default, those that the nodes pass saw it take.
     virtual int delegatedNodes(const Run& run) const;

@@ -48,7 +48,7 @@ struct Result {
     RunStatus status = RunStatus::Partial;
     bool hasBadInput = false;
     /// Its counts have no event numbers of their own, so the user may state them.
-    bool takesStatedEvents = false;
+    bool takesSuppliedEvents = false;
     RunSettings settings;
     BoardInfo board;
     RuntimeInfo runtime;
@@ -70,7 +70,7 @@ struct Result {
     std::vector<CpuOperator> cpuOperators;
     LatencyShape latency;
     Experiment experiment;
-    Trial trial;
+    RecordedOutputs recordedOutputs;
     bool isReplay = false;
     std::vector<SystemTrack> system;
     /// Null for other kinds of run.

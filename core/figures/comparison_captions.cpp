@@ -45,7 +45,7 @@ std::string runName(const Result& result, const Results& among)
     auto twins = among;
     std::erase_if(twins, [&](const ResultPtr& other) {
         return other->id == result.id || other->name != result.name
-            || other->experiment.lever != result.experiment.lever;
+            || other->experiment.whatChanged != result.experiment.whatChanged;
     });
     if (twins.empty())
         return result.name;
@@ -65,8 +65,8 @@ std::string runName(const Result& result, const Results& among)
 
 std::string variantName(const Result& result, const Results& among)
 {
-    const auto& lever = result.experiment.lever;
-    return runName(result, among) + (lever.empty() ? "" : " (" + lever + ")");
+    const auto& whatChanged = result.experiment.whatChanged;
+    return runName(result, among) + (whatChanged.empty() ? "" : " (" + whatChanged + ")");
 }
 
 std::string describeVerdict(const Comparison& comparison)

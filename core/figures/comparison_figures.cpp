@@ -159,16 +159,17 @@ Figure accuracyFigure(const Results& results)
     for (const auto& result : shown) {
         const auto time = comparedTime(*result);
         const double accuracy = *result->experiment.accuracy;
-        const auto& lever = result->experiment.lever;
-        const bool isLeverUnique =
-            std::ranges::count(shown, lever, [](const ResultPtr& each) { return each->experiment.lever; }) == 1;
+        const auto& whatChanged = result->experiment.whatChanged;
+        const bool isChangeUnique =
+            std::ranges::count(shown, whatChanged, [](const ResultPtr& each) { return each->experiment.whatChanged; })
+            == 1;
         const LegendEntry entry{"on the " + std::string(placementName(result->placement)),
                                 result->placement == Placement::Npu ? Meaning::Npu : Meaning::Cpu};
         if (std::ranges::count(legend, entry) == 0)
             legend.push_back(entry);
         chart.points.push_back(
             {{*time, accuracy},
-             (!lever.empty() && isLeverUnique ? lever : variantName(*result, shown))
+             (!whatChanged.empty() && isChangeUnique ? whatChanged : variantName(*result, shown))
                  + (time.origin() > Origin::Sampled ? fmt::format(", {}", originName(time.origin())) : ""),
              result->id,
              entry.meaning,

@@ -46,7 +46,7 @@ Row logRow(const Result& result, const Results& among)
     auto name = textCell(runName(result, among));
     name.tooltip = joined({result.name, result.target, result.started}, "\n");
     return {result.id,
-            {name, textCell(result.experiment.lever), namedValueCell(metric::time, comparedTime(result)), Cell{},
+            {name, textCell(result.experiment.whatChanged), namedValueCell(metric::time, comparedTime(result)), Cell{},
              Cell{}, textCell("baseline"), accuracyCell(result.experiment), Cell{}}};
 }
 

@@ -9,7 +9,7 @@ namespace npuscope {
 Event toEvent(const Experiment& experiment)
 {
     return Event("experiment",
-                 {{"lever", experiment.lever},
+                 {{"lever", experiment.whatChanged},
                   {"accuracy", experiment.accuracy ? Json(*experiment.accuracy) : Json()},
                   {"accuracy_name", experiment.accuracyName}});
 }
@@ -53,17 +53,17 @@ Json toJson(const OutputSummary& output)
                         {"sample", Json::arrayOf(output.sample)}};
 }
 
-void foldTrial(Trial& trial, const Event& event)
+void foldRecordedOutputs(RecordedOutputs& recordedOutputs, const Event& event)
 {
     if (event.type == "inputs") {
-        trial = {event["names"].texts(), event["sha256"].text()};
+        recordedOutputs = {event["names"].texts(), event["sha256"].text()};
         return;
     }
     // JSON has no NaN, and holds null in its place.
     const auto number = [](const Json& json) { return json.number().value_or(std::nan("")); };
-    trial.outputs.clear();
+    recordedOutputs.outputs.clear();
     for (const auto& item : event["summaries"].items()) {
-        auto& output = trial.outputs.emplace_back(
+        auto& output = recordedOutputs.outputs.emplace_back(
             OutputSummary{item["name"].text(), static_cast<std::size_t>(item["count"].integer()), number(item["min"]),
                           number(item["max"]), number(item["mean"]), item["top"].smallIntegers()});
         std::ranges::transform(item["sample"].items(), std::back_inserter(output.sample), number);

@@ -7,7 +7,7 @@ namespace npuscope {
 /// What the user says was tried in a run.
 struct Experiment {
     /// What was changed, such as "16-bit head".
-    std::string lever;
+    std::string whatChanged;
     std::optional<double> accuracy;
     /// Such as "top-1 %".
     std::string accuracyName;
@@ -31,7 +31,7 @@ struct OutputSummary {
 };
 
 /// A model's outputs for the user's own input. Empty when the run had made-up input.
-struct Trial {
+struct RecordedOutputs {
     std::vector<std::string> inputNames;
     /// Of the files as given, so it is the same for variants whose inputs differ in type or size.
     std::string inputHash;
@@ -43,6 +43,6 @@ OutputSummary summariseOutput(std::string name, const std::vector<double>& value
 Json toJson(const OutputSummary& output);
 
 /// Adds an `inputs` or an `outputs` event.
-void foldTrial(Trial& trial, const Event& event);
+void foldRecordedOutputs(RecordedOutputs& recordedOutputs, const Event& event);
 
 } // namespace npuscope

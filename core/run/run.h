@@ -14,7 +14,7 @@
 #include "core/run/node_profile.h"
 #include "core/run/pipeline_log.h"
 #include "core/run/settings.h"
-#include "core/run/stated.h"
+#include "core/run/supplied_facts.h"
 #include "core/run/system_log.h"
 
 #include <map>
@@ -91,7 +91,7 @@ struct Run {
     CallLog calls;
     PipelineLog pipeline;
     Experiment experiment;
-    Trial trial;
+    RecordedOutputs recordedOutputs;
     /// It is being played back, not measured.
     bool isReplay = false;
     /// The accelerator's clock, read again after the last pass.
@@ -102,7 +102,7 @@ struct Run {
     /// Figures that came ready-made: from a report, or from another tool.
     Metrics given;
     std::vector<Layer> givenLayers;
-    Stated stated;
+    SuppliedFacts supplied;
     std::optional<FrameDescription> frame;
 
     /// What the host itself saw go wrong, and what it wants the reader to know.

@@ -55,8 +55,8 @@ void addKnownMetrics(Result& result, const Run& run)
 
     const auto& clock = metrics[metric::npuClock];
     const bool isClockRead = clock && !clock.restsOnAssumedClock();
-    if (run.stated.clockHz && result.placement == Placement::Npu && !isClockRead)
-        metrics.set(metric::npuClock, {*run.stated.clockHz, Origin::Entered});
+    if (run.supplied.clockHz && result.placement == Placement::Npu && !isClockRead)
+        metrics.set(metric::npuClock, {*run.supplied.clockHz, Origin::Entered});
 }
 
 bool hasAnyResult(const Result& result, const Run& run)
@@ -112,7 +112,7 @@ void addGivenElements(Result& result, const Run& run)
     const auto& last = run.givenLayers.back().metrics;
     result.metrics.set(metric::fps, last[metric::fps]);
     result.metrics.set(metric::frames, last[metric::frames]);
-    result.frameSource = run.stated.frameSource;
+    result.frameSource = run.supplied.frameSource;
     result.pipeline = std::make_shared<const PipelineProfile>(std::move(profile));
 }
 
@@ -176,7 +176,7 @@ ResultPtr analyse(const Run& run, bool isLive)
                   .frame = run.frame,
                   .placement = placementOf(run),
                   .experiment = run.experiment,
-                  .trial = run.trial,
+                  .recordedOutputs = run.recordedOutputs,
                   .isReplay = run.isReplay,
                   .vendorLog = collectLogs(run)};
     if (run.source == RunSource::Estimate) {

@@ -159,7 +159,7 @@ bool foldProgress(Run& run, const Event& event)
     } else if (type == "final_clock") {
         run.finalClockHz = event["hz"].number();
     } else if (type == "inputs" || type == "outputs") {
-        foldTrial(run.trial, event);
+        foldRecordedOutputs(run.recordedOutputs, event);
     } else if (type == "pass") {
         run.passes.push_back({.kind = passNamed(event["kind"].text())});
     } else if (type == "problem") {
@@ -183,7 +183,7 @@ bool foldAnnotation(Run& run, const Event& event)
     else if (event.type == "experiment")
         run.experiment = experimentFromEvent(event);
     else if (event.type == "stated")
-        run.stated = statedFromEvent(event, run.stated);
+        run.supplied = suppliedFactsFromEvent(event, run.supplied);
     else if (event.type == "frame")
         run.frame = frameFromJson(event["frame"]);
     else
@@ -233,9 +233,9 @@ void foldForAnyAccelerator(Run& run, const Event& event)
 
 } // namespace
 
-void checkStated(const Run& run, const Stated& stated)
+void checkSuppliedFacts(const Run& run, const SuppliedFacts& supplied)
 {
-    recordOf(run).checkStated(stated);
+    recordOf(run).checkSuppliedFacts(supplied);
 }
 
 void fold(Run& run, const Event& event)

@@ -9,6 +9,6 @@ void fold(Run& run, const Event& event);
 Run fold(const std::vector<Event>& events);
 
 /// Throws BadInput where what the user states contradicts the run.
-void checkStated(const Run& run, const Stated& stated);
+void checkSuppliedFacts(const Run& run, const SuppliedFacts& supplied);
 
 } // namespace npuscope

@@ -51,8 +51,8 @@ const Importer* importerFor(std::string_view text, std::string_view otherStream 
 
 class Opener {
 public:
-    Opener(const Stated& stated, const OpenOptions& options)
-        : m_stated(stated)
+    Opener(const SuppliedFacts& supplied, const OpenOptions& options)
+        : m_supplied(supplied)
         , m_options(options)
     {
     }
@@ -220,12 +220,12 @@ private:
 
     void keep(OpenedRun item)
     {
-        checkStated(item.run, m_stated);
-        fold(item.run, toEvent(m_stated));
+        checkSuppliedFacts(item.run, m_supplied);
+        fold(item.run, toEvent(m_supplied));
         opened.runs.push_back(std::move(item));
     }
 
-    const Stated& m_stated;
+    const SuppliedFacts& m_supplied;
     const OpenOptions& m_options;
     std::set<Path> m_seen;
 };
@@ -249,9 +249,9 @@ Run describeModelFile(const Path& path)
         {runHeader(ModelSource{path}.name(), RunSource::Model, "Model file"), toEvent(readModelAt(path)), endEvent()});
 }
 
-Opened openPaths(const std::vector<Path>& paths, const Stated& stated, const OpenOptions& options)
+Opened openPaths(const std::vector<Path>& paths, const SuppliedFacts& supplied, const OpenOptions& options)
 {
-    Opener opener(stated, options);
+    Opener opener(supplied, options);
     for (const auto& path : paths)
         opener.open(path);
     for (const auto* family : acceleratorFamilies())

@@ -33,7 +33,7 @@ struct Opened {
 };
 
 /// Opens files and folders, telling each file by its content. In a folder, files of no known kind are passed over.
-Opened openPaths(const std::vector<Path>& paths, const Stated& stated = {}, const OpenOptions& options = {});
+Opened openPaths(const std::vector<Path>& paths, const SuppliedFacts& supplied = {}, const OpenOptions& options = {});
 
 /// The other half of a log whose two streams were saved as NAME.stdout and NAME.stderr, or .out and .err.
 std::optional<Path> otherStream(Path path);

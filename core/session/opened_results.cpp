@@ -41,8 +41,8 @@ bool mayBeOfModelFile(const OpenedRun& opened, const std::vector<std::string>& m
 
 } // namespace
 
-OpenedResults::OpenedResults(std::vector<OpenedRun> runs, Stated stated)
-    : m_stated(std::move(stated))
+OpenedResults::OpenedResults(std::vector<OpenedRun> runs, SuppliedFacts supplied)
+    : m_supplied(std::move(supplied))
 {
     m_entries.reserve(runs.size());
     for (auto& opened : runs) {
@@ -56,7 +56,7 @@ OpenedResults::OpenedResults(std::vector<OpenedRun> runs, Stated stated)
 void OpenedResults::read(Entry& entry)
 {
     entry.opened.isPassedOver = false;
-    const auto opened = openPaths({entry.opened.file}, m_stated);
+    const auto opened = openPaths({entry.opened.file}, m_supplied);
     if (!opened.runs.empty())
         entry.result = analyse(opened.runs.front().run);
     m_problems.insert(m_problems.end(), opened.problems.begin(), opened.problems.end());

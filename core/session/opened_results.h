@@ -11,7 +11,7 @@ namespace npuscope {
 class OpenedResults {
 public:
     /// `stated` is what the runs were opened with.
-    OpenedResults(std::vector<OpenedRun> runs, Stated stated);
+    OpenedResults(std::vector<OpenedRun> runs, SuppliedFacts supplied);
 
     /// Reads those that `isNeeded` picks by their id, name, source, target or start.
     void need(const std::function<bool(const Run&)>& isNeeded);
@@ -31,7 +31,7 @@ private:
 
     void read(Entry& entry);
 
-    Stated m_stated;
+    SuppliedFacts m_supplied;
     std::vector<Entry> m_entries;
     std::vector<Problem> m_problems;
 };

@@ -103,7 +103,7 @@ Json comparedRunJson(const Result& result)
                         {"started", result.started},
                         {"target", result.target},
                         {"status", statusName(result.status)},
-                        {"lever", experiment.lever},
+                        {"lever", experiment.whatChanged},
                         {"time_basis", comparedTimeName(result)},
                         {"process_medians_ms", Json::arrayOf(result.latency.processMedians)},
                         {"metrics", toJson(metrics)}};

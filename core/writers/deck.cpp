@@ -207,7 +207,8 @@ Slides frameSlides(const Report& report)
 
 bool isOfVariant(const Comparison& comparison)
 {
-    return comparison.candidate->name == comparison.baseline->name || !comparison.candidate->experiment.lever.empty();
+    return comparison.candidate->name == comparison.baseline->name
+        || !comparison.candidate->experiment.whatChanged.empty();
 }
 
 } // namespace

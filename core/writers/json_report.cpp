@@ -134,17 +134,17 @@ Json toJson(const Result& result)
         json.set("frame_source", result.frameSource.empty() ? "unknown" : result.frameSource);
     if (result.application)
         json.set("application", toJson(*result.application));
-    if (const auto& experiment = result.experiment; !experiment.lever.empty() || experiment.accuracy)
+    if (const auto& experiment = result.experiment; !experiment.whatChanged.empty() || experiment.accuracy)
         json.set("experiment", toEvent(experiment).fields);
-    if (const auto& trial = result.trial; !trial.inputNames.empty()) {
+    if (const auto& recordedOutputs = result.recordedOutputs; !recordedOutputs.inputNames.empty()) {
         Json::Array outputs;
-        for (auto output : trial.outputs) {
+        for (auto output : recordedOutputs.outputs) {
             output.sample.clear();
             outputs.push_back(toJson(output));
         }
         json.set("own_input",
-                 Json::Object{{"files", Json::arrayOf(trial.inputNames)},
-                              {"sha256", trial.inputHash},
+                 Json::Object{{"files", Json::arrayOf(recordedOutputs.inputNames)},
+                              {"sha256", recordedOutputs.inputHash},
                               {"outputs", std::move(outputs)}});
     }
     if (result.limit != Limit::Unknown)

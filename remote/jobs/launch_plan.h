@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/run/launch.h"
-#include "core/run/stated.h"
+#include "core/run/supplied_facts.h"
 #include "remote/jobs/board.h"
 
 namespace npuscope {
@@ -10,7 +10,7 @@ struct LaunchPlan {
     /// The agent's `launch` request.
     Event request;
     /// What the launch itself says about its source of frames.
-    Stated source;
+    SuppliedFacts source;
 };
 
 /// Puts on the board what the launch needs, and works out its command and environment. Throws Failure.

@@ -30,7 +30,7 @@ Json requestEntry(const MeasuredModel& model, const PlannedPass& pass, const std
                               {"runtime", std::move(runtime)},
                               {"delegate_options", Json::Object{}},
                               {"inputs", Json::arrayOf(model.inputPaths)},
-                              {"sends_outputs", !model.inputPaths.empty() && run.trial.outputs.empty()},
+                              {"sends_outputs", !model.inputPaths.empty() && run.recordedOutputs.outputs.empty()},
                               {"optimisation", settings.optimisationLevel.value_or(optimisationLevels().back().second)},
                               {"profile_prefix", cacheFolder + "/npuscope-profile"}};
     model.execution->adaptRequest(entry, pass);

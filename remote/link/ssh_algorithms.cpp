@@ -42,8 +42,8 @@ std::vector<std::string> algorithmsIn(std::string_view list)
 
 bool isSupported(const AlgorithmKind& kind, const std::string& name)
 {
-    const Session trial(ssh_new(), ssh_free);
-    return ssh_options_set(trial.get(), kind.toServer, name.c_str()) == SSH_OK;
+    const Session recordedOutputs(ssh_new(), ssh_free);
+    return ssh_options_set(recordedOutputs.get(), kind.toServer, name.c_str()) == SSH_OK;
 }
 
 } // namespace

@@ -51,7 +51,7 @@ print(output.size, output.mean(), output.max() - output.min(), *output.flatten()
             rig.settings = {.runs = 2, .passes = {PassKind::Latency}, .useNpu = false, .inputFiles = {files / file}};
             const auto result = rig.measureOne(model);
             QVERIFY2(result->status == RunStatus::Complete, result->findings.at(0).message.c_str());
-            const auto& output = result->trial.outputs.at(0);
+            const auto& output = result->recordedOutputs.outputs.at(0);
             QCOMPARE(output.count, parseCount(figures.at(0)).value());
             // Two builds of the kernels may round a step apart.
             const double tolerance = 0.02 * parseNumber(figures.at(2)).value();
@@ -73,7 +73,7 @@ print(output.size, output.mean(), output.max() - output.min(), *output.flatten()
         Rig rig({.soc = Soc::Tda4vm});
         zoo::fastdepth(rig.board.file("/opt/model_zoo/digits"));
         rig.settings.inputFiles = {files / "one.png"};
-        QCOMPARE(rig.measureOne("board:/opt/model_zoo/digits")->trial.outputs.at(0).top.at(0), 1);
+        QCOMPARE(rig.measureOne("board:/opt/model_zoo/digits")->recordedOutputs.outputs.at(0).top.at(0), 1);
         rig.settings.inputFiles = {files.write("short.raw", "abc")};
         checkFails(rig.measureOne(onnxModel()), "input-mismatch");
     }

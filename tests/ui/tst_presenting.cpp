@@ -183,10 +183,10 @@ private slots:
 
         QTest::keyClick(show, Qt::Key_R);
         user.waitFor("a second replay", [&] { return library.selectedResult()->isReplay; });
-        library.append(original->id, {toEvent(Experiment{.lever = "noted meanwhile"})});
+        library.append(original->id, {toEvent(Experiment{.whatChanged = "noted meanwhile"})});
         user.waitFor("its end", [&] { return !user.window.workbench().replayer().isPlaying(); });
         user.settle();
-        CHECK_TEXT(library.selectedResult()->experiment.lever, "noted meanwhile");
+        CHECK_TEXT(library.selectedResult()->experiment.whatChanged, "noted meanwhile");
         QTest::keyClick(show, Qt::Key_Escape);
         QCOMPARE(filesUnder(workspace / "runs").size(), 1U);
     }

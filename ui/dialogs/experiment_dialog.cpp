@@ -38,12 +38,13 @@ void askForExperiment(QWidget* parent, Library& library, const ResultPtr& result
     dialog->addParagraph("Kept with this run of " + result->name
                              + ". The accuracy comes from your own evaluation, and is shown as entered.",
                          "muted");
-    auto* lever = dialog->addLine("Lever", earlier.lever, "What you changed, such as 16-bit head");
+    auto* whatChanged = dialog->addLine("Lever", earlier.whatChanged, "What you changed, such as 16-bit head");
     auto* accuracy =
         dialog->addLine("Accuracy", earlier.accuracy ? fmt::format("{}", *earlier.accuracy) : "", "Such as 71.8");
     auto* name = dialog->addLine("Measured as", suggestedAccuracyName(*result, library.results()), "Such as top-1 %");
     dialog->openWith("Save", [=, &library] {
-        library.append(result->id, {toEvent(Experiment{textOf(lever), accuracyFrom(textOf(accuracy)), textOf(name)})});
+        library.append(result->id,
+                       {toEvent(Experiment{textOf(whatChanged), accuracyFrom(textOf(accuracy)), textOf(name)})});
     });
 }
 

@@ -4,7 +4,7 @@
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
-#include "ui/dialogs/stated_dialog.h"
+#include "ui/dialogs/supplied_facts_dialog.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/table_view.h"
 
@@ -69,7 +69,7 @@ DetailsPanel::Content DetailsPanel::gather() const
     if (const auto list = advise(report.results, report.frame); !list.empty())
         content.topFinding = list[0].title;
     const auto result = m_library.selectedResult();
-    content.takesStatements = result && takesStatements(*result);
+    content.takesSuppliedFacts = result && takesSuppliedFacts(*result);
     if (entry->problem && !(result && result->finding(entry->problem->code)))
         content.findings.emplace_back(Severity::Error, entry->problem->message());
     for (const auto& finding : result ? result->findings : std::vector<Finding>{})
@@ -160,7 +160,7 @@ void DetailsPanel::refresh()
     m_findings.clear();
     for (const auto& [severity, message] : content.findings)
         layout->addWidget(m_findings.emplace_back(wrappedLabel(message, std::string(severityName(severity)).c_str())));
-    if (content.takesStatements) {
+    if (content.takesSuppliedFacts) {
         auto* state = styledButton("State the events or clock…");
         connect(state, &QPushButton::clicked, this,
                 [this] { askForStatements(this, m_library, m_library.selectedResult()); });

@@ -21,7 +21,7 @@ private:
         std::vector<std::pair<Severity, std::string>> findings;
         std::vector<std::pair<std::string, std::string>> facts;
         Table nodes;
-        bool takesStatements = false;
+        bool takesSuppliedFacts = false;
 
         bool operator==(const Content&) const = default;
     };

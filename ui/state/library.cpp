@@ -284,9 +284,9 @@ void Library::publish(const ResultPtr& result, const Path& runFile)
     announce();
 }
 
-void Library::state(const std::string& runId, const Stated& stated)
+void Library::state(const std::string& runId, const SuppliedFacts& supplied)
 {
-    append(runId, {toEvent(stated)});
+    append(runId, {toEvent(supplied)});
 }
 
 void Library::append(const std::string& runId, const std::vector<Event>& events)
@@ -295,7 +295,7 @@ void Library::append(const std::string& runId, const std::vector<Event>& events)
         try {
             for (const auto& event : events) {
                 if (event.type == "stated")
-                    checkStated(readRun(readFile(file)), statedFromEvent(event, {}));
+                    checkSuppliedFacts(readRun(readFile(file)), suppliedFactsFromEvent(event, {}));
             }
             return [this, file, result = analyse(appendToRunFile(file, events))] { publish(result, file); };
         } catch (const std::exception& exception) {

@@ -55,7 +55,7 @@ public:
     /// Adds a result, or replaces an earlier snapshot of the same run.
     void publish(const ResultPtr& result, const Path& runFile);
     /// Adds to a finished run what the user knows about it.
-    void state(const std::string& runId, const Stated& stated);
+    void state(const std::string& runId, const SuppliedFacts& supplied);
     /// Likewise for any events, such as an experiment's.
     void append(const std::string& runId, const std::vector<Event>& events);
     /// Moves the run's file to the workspace's hidden `.deleted` folder, where nothing looks for runs.

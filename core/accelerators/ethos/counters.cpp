@@ -65,9 +65,9 @@ std::string unnamedCount(std::size_t slot)
 }
 
 /// A count is named from its event's number. Without one it has only its position.
-std::vector<std::string> countNames(const EthosPass& pass, const Stated& stated)
+std::vector<std::string> countNames(const EthosPass& pass, const SuppliedFacts& supplied)
 {
-    auto events = (pass.events ? pass.events : stated.events).value_or(std::vector<int>(pmu::countersPerPass, -1));
+    auto events = (pass.events ? pass.events : supplied.events).value_or(std::vector<int>(pmu::countersPerPass, -1));
     std::erase(events, 0);
     std::vector<std::string> names;
     for (std::size_t slot = 0; slot < std::min(pmu::countersPerPass, events.size()); ++slot)
@@ -132,7 +132,7 @@ void addCounts(Result& result, const Run& run)
     Totals totals;
     for (const auto& pass : ethosState(run).passes) {
         const auto earlier = std::exchange(totals.cycles, {});
-        addPass(totals, pass, countNames(pass, run.stated));
+        addPass(totals, pass, countNames(pass, run.supplied));
         const bool countsIdle = pass.events && std::ranges::count(*pass.events, pmu::idle) > 0;
         if (earlier.count > 0 && (!countsIdle || totals.cycles.count == 0))
             totals.cycles = earlier;

@@ -50,14 +50,14 @@ public:
 
     void fold(Run& run, const Event& event) override { foldEthosEvent(state, run, event); }
 
-    void checkStated(const Stated& stated) const override
+    void checkSuppliedFacts(const SuppliedFacts& supplied) const override
     {
-        if (!stated.events)
+        if (!supplied.events)
             return;
-        if (state.countsAreLabelled && stated.events->size() != labelledEvents.size())
+        if (state.countsAreLabelled && supplied.events->size() != labelledEvents.size())
             throw BadInput("events-count", "A PMU summary has four counters.",
                            "State four events, in the order of its rows.");
-        auto events = *stated.events;
+        auto events = *supplied.events;
         std::erase(events, 0);
         for (const auto& pass : state.passes) {
             if (pass.kind == PassKind::Log && pass.events && !pass.events->empty() && *pass.events != events)
@@ -83,7 +83,7 @@ public:
         // On a board, a model that is not compiled reaches an accelerator only through some other delegate.
         if (result.placement == Placement::Npu && (!isOnBoard || hasCompiledModel(run)))
             result.npu = npuOfImport(state, run);
-        result.takesStatedEvents = state.countsAreLabelled
+        result.takesSuppliedEvents = state.countsAreLabelled
             || std::ranges::any_of(state.passes, [](const EthosPass& pass) { return !pass.events; });
         result.cpuOperators = cpuOperatorsOf(run);
 
@@ -142,8 +142,8 @@ public:
             if (!run.given.find(metric.name))
                 result.metrics.set(metric.name, metric.value * factor);
         }
-        if (state.countsAreLabelled && run.stated.events)
-            relabelCounts(result.metrics, *run.stated.events);
+        if (state.countsAreLabelled && run.supplied.events)
+            relabelCounts(result.metrics, *run.supplied.events);
         addEstimate(result, run);
     }
 

@@ -9,7 +9,7 @@
 
 namespace npuscope {
 
-Stated readEdgeAiSource(const std::string& name, const std::string& text)
+SuppliedFacts readEdgeAiSource(const std::string& name, const std::string& text)
 {
     const auto refuse = [&](const std::string& why) {
         return BadInput("bad-config", name + " is not a config of edgeai-gst-apps: " + why + ".",
@@ -20,16 +20,16 @@ Stated readEdgeAiSource(const std::string& name, const std::string& text)
         const auto config = YAML::Load(text);
         if (!config.IsMap() || !config["flows"] || config["flows"].size() == 0)
             throw refuse("it has no flows");
-        Stated stated{.frameSource = "file"};
+        SuppliedFacts supplied{.frameSource = "file"};
         for (const auto& flow : config["flows"]) {
             const auto input = config["inputs"][flow.second[0].as<std::string>()];
             const auto source = input["source"].as<std::string>();
             if (source.starts_with("/dev/") || contains(source, "://"))
-                stated.frameSource = "camera";
+                supplied.frameSource = "camera";
             if (const auto fps = parseNumber(input["framerate"].as<std::string>("")); fps > 0)
-                stated.sourceFps = std::min(*fps, stated.sourceFps.value_or(*fps));
+                supplied.sourceFps = std::min(*fps, supplied.sourceFps.value_or(*fps));
         }
-        return stated;
+        return supplied;
     } catch (const YAML::ParserException& error) {
         throw refuse(fmt::format("line {}: {}", error.mark.line + 1, error.msg));
     } catch (const YAML::Exception&) {

@@ -15,15 +15,15 @@ namespace {
 /// A camera outranks a file, since any camera paces the frames.
 void addFrameSource(Result& result, const Run& run)
 {
-    result.frameSource = run.stated.frameSource;
-    auto fps = run.stated.sourceFps;
+    result.frameSource = run.supplied.frameSource;
+    auto fps = run.supplied.sourceFps;
     for (const auto& [key, text] : run.calls.messages) {
         const auto parts = words(text);
         if (key != "source" || parts.size() < 2
             || (parts[0] != "camera" && (parts[0] != "file" || result.frameSource == "camera")))
             continue;
         result.frameSource = parts[0];
-        fps = parseNumber(parts[1]) > 0 ? parseNumber(parts[1]) : run.stated.sourceFps;
+        fps = parseNumber(parts[1]) > 0 ? parseNumber(parts[1]) : run.supplied.sourceFps;
     }
     result.metrics.set(metric::sourceFps,
                        fps ? Value(*fps, Origin::Entered) : Value::unavailable("the source does not state its rate"));

@@ -66,7 +66,7 @@ Comparison compare(const ResultPtr& baseline, const ResultPtr& candidate)
             .metrics = mainMetricChanges(baseline->metrics, candidate->metrics),
             .layers = matchLayers(baseline->layers, candidate->layers),
             .warnings = comparisonWarnings(*baseline, *candidate),
-            .agreement = agreementOf(baseline->trial, candidate->trial)};
+            .agreement = agreementOf(baseline->recordedOutputs, candidate->recordedOutputs)};
 }
 
 std::vector<Comparison> comparisonsWith(const ResultPtr& baseline, const Results& all)
@@ -80,7 +80,7 @@ std::vector<Comparison> comparisonsWith(const ResultPtr& baseline, const Results
             || result->isOfModel() != baseline->isOfModel() || !comparedTime(*result);
     });
     std::ranges::stable_sort(candidates, std::greater(), [&](const ResultPtr& result) {
-        return std::tuple(result->name == baseline->name || !result->experiment.lever.empty(), result->started);
+        return std::tuple(result->name == baseline->name || !result->experiment.whatChanged.empty(), result->started);
     });
     candidates.resize(std::min(candidates.size(), mostCandidates));
 

@@ -56,7 +56,7 @@ std::vector<const OutputSummary*> partnersOf(const std::vector<OutputSummary>& o
 
 } // namespace
 
-OutputAgreement agreementOf(const Trial& baseline, const Trial& candidate)
+OutputAgreement agreementOf(const RecordedOutputs& baseline, const RecordedOutputs& candidate)
 {
     if (baseline.inputHash.empty() && candidate.inputHash.empty())
         return {};

@@ -15,7 +15,7 @@ struct OutputAgreement {
     bool sameTop = true;
 };
 
-OutputAgreement agreementOf(const Trial& baseline, const Trial& candidate);
+OutputAgreement agreementOf(const RecordedOutputs& baseline, const RecordedOutputs& candidate);
 
 /// A few words, for a table's cell.
 std::string briefAgreement(const OutputAgreement& agreement);

@@ -23,8 +23,8 @@ std::string pipelineFrameSource(const Run& run, const GstOutput& output)
 {
     if (output.isLive)
         return *output.isLive ? "camera" : "file";
-    if (!run.stated.frameSource.empty())
-        return run.stated.frameSource;
+    if (!run.supplied.frameSource.empty())
+        return run.supplied.frameSource;
     std::string source;
     for (const auto& pad : run.pipeline.pads) {
         if (pad.source.starts_with("v4l2src") || pad.source.starts_with("libcamerasrc"))
@@ -184,8 +184,8 @@ void addPipelineRates(Metrics& metrics, const PlacedElements& placed, const Run&
     metrics.set(metric::sourceFps, Value::unavailable("no caps with a frame rate were printed"));
     if (output.nominalFps)
         metrics.set(metric::sourceFps, Value::measured(*output.nominalFps));
-    else if (run.stated.sourceFps > 0.0)
-        metrics.set(metric::sourceFps, {*run.stated.sourceFps, Origin::Entered});
+    else if (run.supplied.sourceFps > 0.0)
+        metrics.set(metric::sourceFps, {*run.supplied.sourceFps, Origin::Entered});
 }
 
 void addPipelineTimes(Metrics& metrics, const PipelineProfile& profile)

@@ -33,7 +33,7 @@ ResultPtr withNodes(const std::vector<std::pair<std::string, double>>& nodes)
     });
 }
 
-Trial trialOf(const std::string& hash, const std::vector<double>& values)
+RecordedOutputs trialOf(const std::string& hash, const std::vector<double>& values)
 {
     return {{"cat.png"}, hash, {summariseOutput("scores", values)}};
 }
@@ -265,7 +265,7 @@ private slots:
         QCOMPARE(runCli({"note", file, "--accuracy", "71.5", "--accuracy-name", "top-1 %"}).status, 0);
         QVERIFY(std::filesystem::status(file).permissions() == ownerOnly);
         const auto experiment = openResult(file)->experiment;
-        CHECK_TEXT(experiment.lever, "<b>a|b");
+        CHECK_TEXT(experiment.whatChanged, "<b>a|b");
         QCOMPARE(experiment.accuracy.value(), 71.5);
         QCOMPARE(runCli({"note", file}).status, 2);
         QCOMPARE(runCli({"note", out.write("notes.txt", "text"), "--lever", "x"}).status, 2);

@@ -114,7 +114,7 @@ private slots:
         const auto note = toEvent(Experiment{"smaller input"});
         for (const auto& halfEvent : {"", "{\"type\":\"sam", "{\"type\":\"text\",\"bytes\":40}\nhalf of\nit"}) {
             const auto file = folder.write("net.npus", bytes + halfEvent);
-            CHECK_TEXT(appendToRunFile(file, {note}).experiment.lever, "smaller input");
+            CHECK_TEXT(appendToRunFile(file, {note}).experiment.whatChanged, "smaller input");
             CHECK_TEXT(readFile(file), bytes + encode(note));
         }
     }

@@ -11,11 +11,11 @@ Path capture(const std::string& name)
     return sharedFile("data/ethos-u/delegate-output/" + name);
 }
 
-ResultPtr importText(const std::string& text, const Stated& stated = {.events = {{40, 62, 5, 2}}})
+ResultPtr importText(const std::string& text, const SuppliedFacts& supplied = {.events = {{40, 62, 5, 2}}})
 {
     auto run = fold(importDelegateLog("log", text, ""));
-    checkStated(run, stated);
-    fold(run, toEvent(stated));
+    checkSuppliedFacts(run, supplied);
+    fold(run, toEvent(supplied));
     return analyse(run);
 }
 

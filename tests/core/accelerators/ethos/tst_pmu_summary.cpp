@@ -12,7 +12,7 @@ using namespace npuscope::test;
 
 namespace {
 
-Results open(const Path& path, const Stated& options = {})
+Results open(const Path& path, const SuppliedFacts& options = {})
 {
     Results results;
     for (const auto& opened : openPaths({path}, options).runs)

@@ -68,7 +68,8 @@ private slots:
         const auto text = table({1}, 850'000 - 5);
         QVERIFY(!analyseLog(text)->metrics["npu_time"sv]);
         CHECK_CONTAINS(findingIds(*analyseLog(text)), "clock-unknown");
-        CHECK_NEAR(numberOf(analyseLog(text, {toEvent(Stated{.clockHz = 850e6})})->metrics, "npu_time"), 1, 1e-12);
+        CHECK_NEAR(numberOf(analyseLog(text, {toEvent(SuppliedFacts{.clockHz = 850e6})})->metrics, "npu_time"), 1,
+                   1e-12);
     }
 
     void joinsOnIndexThenOnDataId()

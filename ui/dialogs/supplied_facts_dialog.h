@@ -7,7 +7,7 @@ class QWidget;
 namespace npuscope {
 
 /// Whether the user could add anything to the result: its events, or its clock.
-bool takesStatements(const Result& result);
+bool takesSuppliedFacts(const Result& result);
 
 /// Asks what a log or a summary does not say. It holds for all the shown results from the same kind of source.
 void askForStatements(QWidget* parent, Library& library, const ResultPtr& result);

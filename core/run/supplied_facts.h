@@ -8,7 +8,7 @@
 namespace npuscope {
 
 /// What a user says about a result that does not say it itself. It never overrides what was read from a board or a log.
-struct Stated {
+struct SuppliedFacts {
     /// The PMU events that were counted, in slot order.
     std::optional<std::vector<int>> events;
     std::optional<double> clockHz;
@@ -18,8 +18,8 @@ struct Stated {
     std::optional<double> sourceFps;
 };
 
-Event toEvent(const Stated& stated);
+Event toEvent(const SuppliedFacts& supplied);
 /// Keeps what `earlier` states and the event does not.
-Stated statedFromEvent(const Event& event, Stated earlier);
+SuppliedFacts suppliedFactsFromEvent(const Event& event, SuppliedFacts earlier);
 
 } // namespace npuscope

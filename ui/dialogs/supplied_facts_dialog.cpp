@@ -1,4 +1,4 @@
-#include "ui/dialogs/stated_dialog.h"
+#include "ui/dialogs/supplied_facts_dialog.h"
 
 #include "core/accelerators/accelerator.h"
 #include "core/run/counter_set.h"
@@ -10,13 +10,13 @@
 
 namespace npuscope {
 
-bool takesStatements(const Result& result)
+bool takesSuppliedFacts(const Result& result)
 {
     const auto& clock = result.metrics[metric::npuClock];
     const bool hasOpenClock =
         (clock ? clock.origin() == Origin::Entered : result.finding(finding::clockUnknown) != nullptr)
         && result.source != RunSource::Estimate;
-    return result.status != RunStatus::Running && (result.takesStatedEvents || hasOpenClock);
+    return result.status != RunStatus::Running && (result.takesSuppliedEvents || hasOpenClock);
 }
 
 void askForStatements(QWidget* parent, Library& library, const ResultPtr& result)
@@ -26,22 +26,22 @@ void askForStatements(QWidget* parent, Library& library, const ResultPtr& result
                              + ". What was read from a board or a log is never overridden.",
                          "muted");
     auto* events = dialog->addField("PMU events", new QLineEdit);
-    events->setPlaceholderText(result->takesStatedEvents
+    events->setPlaceholderText(result->takesSuppliedEvents
                                    ? QStringLiteral("The four that were really counted, such as 3,4,1,2")
                                    : QStringLiteral("Known already"));
-    events->setEnabled(result->takesStatedEvents);
+    events->setEnabled(result->takesSuppliedEvents);
     auto* clock = dialog->addField("NPU clock", new NumberBox("NPU clock", 0, 100000, 3, " MHz"));
     clock->setSpecialValueText(QStringLiteral("leave as it is"));
 
     dialog->openWith("Apply", [=, &library] {
-        Stated stated;
+        SuppliedFacts supplied;
         if (!events->text().trimmed().isEmpty())
-            stated.events = selectableCounters().parse(events->text().toStdString());
+            supplied.events = selectableCounters().parse(events->text().toStdString());
         if (clock->value() > 0)
-            stated.clockHz = clock->value() * 1e6;
+            supplied.clockHz = clock->value() * 1e6;
         for (const auto& shown : library.shownResults()) {
-            if (shown->target == result->target && takesStatements(*shown))
-                library.state(shown->id, stated);
+            if (shown->target == result->target && takesSuppliedFacts(*shown))
+                library.state(shown->id, supplied);
         }
     });
 }

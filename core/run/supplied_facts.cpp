@@ -1,19 +1,19 @@
-#include "core/run/stated.h"
+#include "core/run/supplied_facts.h"
 
 #include <algorithm>
 
 namespace npuscope {
 
-Event toEvent(const Stated& stated)
+Event toEvent(const SuppliedFacts& supplied)
 {
     return Event("stated",
-                 {{"events", stated.events ? Json::arrayOf(*stated.events) : Json()},
-                  {"clock_hz", stated.clockHz ? Json(*stated.clockHz) : Json()},
-                  {"source", stated.frameSource},
-                  {"source_fps", stated.sourceFps ? Json(*stated.sourceFps) : Json()}});
+                 {{"events", supplied.events ? Json::arrayOf(*supplied.events) : Json()},
+                  {"clock_hz", supplied.clockHz ? Json(*supplied.clockHz) : Json()},
+                  {"source", supplied.frameSource},
+                  {"source_fps", supplied.sourceFps ? Json(*supplied.sourceFps) : Json()}});
 }
 
-Stated statedFromEvent(const Event& event, Stated earlier)
+SuppliedFacts suppliedFactsFromEvent(const Event& event, SuppliedFacts earlier)
 {
     if (event.fields.has("events"))
         earlier.events = event["events"].smallIntegers();
