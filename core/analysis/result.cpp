@@ -13,12 +13,13 @@ std::string_view statusName(RunStatus status)
 
 std::string_view placementName(Placement placement)
 {
-    return placement == Placement::Npu ? "NPU" : "CPU";
+    constexpr std::array names{"NPU", "CPU", "GPU", "delegate"};
+    return names.at(static_cast<std::size_t>(placement));
 }
 
 std::string limitName(Limit limit)
 {
-    constexpr std::array names{"", "compute-bound", "DDR-bound", "SRAM-bound", "under-used"};
+    constexpr std::array names{"", "compute-bound", "DDR-bound", "SRAM-bound", "flash-bound", "under-used"};
     return names.at(static_cast<std::size_t>(limit));
 }
 

@@ -10,6 +10,9 @@ namespace npuscope {
 enum class Meaning {
     Npu,
     Cpu,
+    Gpu,
+    /// Of which it is not known what it runs on.
+    Delegate,
     Axi0,
     Axi1,
     Stage,

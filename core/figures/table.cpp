@@ -6,9 +6,9 @@
 
 namespace npuscope {
 
-Column metricColumn(MetricName name)
+Column metricColumn(MetricName name, ExternalMemory memory)
 {
-    const auto definition = definitionOf(name);
+    const auto definition = definitionOf(name, memory);
     const auto& unit = definition.unit;
     const bool goesWithoutSaying = unit == "count" || unit == "ratio" || unit == "bytes" || unit == "Hz"
         || unit == "inferences/s" || contains(lowered(definition.label), unit);

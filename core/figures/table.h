@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/run/metrics.h"
+#include "core/run/npu_spec.h"
 
 namespace npuscope {
 
@@ -41,7 +42,7 @@ struct Table {
     bool operator==(const Table&) const = default;
 };
 
-Column metricColumn(MetricName name);
+Column metricColumn(MetricName name, ExternalMemory memory = ExternalMemory::Unknown);
 Cell metricCell(const Metrics& metrics, MetricName name);
 Cell textCell(std::string text);
 

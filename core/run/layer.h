@@ -4,10 +4,11 @@
 
 namespace npuscope {
 
-enum class Placement { Npu, Cpu };
+/// Delegate stands for a delegate of which it is not known what it runs on.
+enum class Placement { Npu, Cpu, Gpu, Delegate };
 
 /// What limits a model or a layer on the NPU.
-enum class Limit { Unknown, Compute, Ddr, Sram, UnderUsed };
+enum class Limit { Unknown, Compute, Ddr, Sram, Flash, UnderUsed };
 
 /// A part of a model. The children of a part add up to it, the last of them being Remainders where needed.
 struct Layer {

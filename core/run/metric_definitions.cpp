@@ -174,6 +174,28 @@ MetricDefinition definitionOf(std::string_view name)
                                       : found->second;
 }
 
+MetricDefinition definitionOf(std::string_view name, ExternalMemory memory)
+{
+    static const std::map<std::pair<std::string_view, ExternalMemory>, const char*> labels{
+        {{metric::axi1ReadBytes, ExternalMemory::Ddr}, "DDR read"},
+        {{metric::axi1WriteBytes, ExternalMemory::Ddr}, "DDR written"},
+        {{metric::dramAccessCycles, ExternalMemory::Ddr}, "DDR access"},
+        {{metric::axi1ReadBytes, ExternalMemory::Flash}, "Flash read"},
+        {{metric::axi1WriteBytes, ExternalMemory::Flash}, "Flash written"},
+        {{metric::axi1Bandwidth, ExternalMemory::Flash}, "Flash rate"}};
+    auto definition = definitionOf(name);
+    if (const auto found = labels.find({name, memory}); found != labels.end())
+        definition.label = found->second;
+    return definition;
+}
+
+std::string memoryName(ExternalMemory memory)
+{
+    if (memory == ExternalMemory::Unknown)
+        return "AXI1";
+    return memory == ExternalMemory::Ddr ? "DDR" : "flash";
+}
+
 std::string formatValue(const Metric& metric)
 {
     return metric.value ? formatNumberOf(metric) + (metric.value.restsOnAssumedClock() ? "*" : "") : "—";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/run/metrics.h"
+#include "core/run/npu_spec.h"
 
 namespace npuscope {
 
@@ -15,6 +16,10 @@ struct MetricDefinition {
 
 /// A name that npuscope does not define, such as one from another tool's file, is its own label.
 MetricDefinition definitionOf(std::string_view name);
+/// Likewise, with the memory behind AXI1 called by its name where that is known.
+MetricDefinition definitionOf(std::string_view name, ExternalMemory memory);
+/// "DDR", "flash", or "AXI1" where it is not known.
+std::string memoryName(ExternalMemory memory);
 
 /// "1,324,925", "181 kB" or "—": the number as a table shows it under a heading that holds the unit.
 /// A trailing "*" marks a number that rests on an assumed clock.

@@ -117,6 +117,10 @@ inline constexpr MetricName npuCycles{"npu_cycles"sv};
 inline constexpr MetricName batchInferenceTime{"batch_inference_time"sv};
 inline constexpr MetricName sramMemoryUsed{"sram_memory_used"sv};
 inline constexpr MetricName sramMemoryAreaSize{"sram_memory_area_size"sv};
+inline constexpr MetricName axi1Bandwidth{"axi1_bandwidth"sv};
+inline constexpr MetricName flashUtilization{"flash_utilization"sv};
+inline constexpr MetricName onChipFlashAccessCycles{"on_chip_flash_access_cycles"sv};
+inline constexpr MetricName offChipFlashAccessCycles{"off_chip_flash_access_cycles"sv};
 inline constexpr MetricName peakActivationMemory{"peak_activation_memory"sv};
 
 } // namespace metric

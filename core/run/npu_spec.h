@@ -6,6 +6,9 @@ namespace npuscope {
 
 struct CounterSet;
 
+/// What the NPU's second port, AXI1, leads to. That is a property of the system.
+enum class ExternalMemory { Unknown, Ddr, Flash };
+
 /// What is known of an NPU and the system around it, from resources/chips. A figure that is not known is unavailable,
 /// so that a verdict which needs it withholds itself. The default stands for an NPU of which nothing is known.
 struct NpuSpec {
@@ -23,6 +26,7 @@ struct NpuSpec {
     Value beatBytes = Value::unavailable("the NPU is not known, and so neither is the size of a beat");
     Value sramBytesPerCycle = Value::unavailable("this system's peak bandwidth is not known");
     Value ddrBytesPerCycle = Value::unavailable("this system's peak bandwidth is not known");
+    ExternalMemory externalMemory = ExternalMemory::Unknown;
 
     Program program = Program::MadeOnLoading;
     Traffic traffic = Traffic::None;

@@ -39,6 +39,10 @@ QColor Theme::colourOf(Meaning meaning) const
         return isDark ? 0x3A97D6 : 0x0072B2;
     case Meaning::Cpu:
         return 0xE69F00;
+    case Meaning::Gpu:
+        return isDark ? 0xA07BE0 : 0x6F42C1;
+    case Meaning::Delegate:
+        return isDark ? 0xB08968 : 0x8C5E3C;
     case Meaning::Axi0:
         return 0x009E73;
     case Meaning::Axi1:
@@ -83,7 +87,9 @@ QColor Theme::colourOf(Meaning meaning) const
 
 QColor Theme::colourOf(Severity severity) const
 {
-    return severity == Severity::Error ? error : severity == Severity::Warning ? warning : accent;
+    if (severity == Severity::Error)
+        return error;
+    return severity == Severity::Warning ? warning : accent;
 }
 
 QColor Theme::tint(const QColor& colour, double strength) const
