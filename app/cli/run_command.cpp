@@ -33,6 +33,7 @@ RunSettings settingsFrom(const Arguments& arguments)
     settings.threads = arguments.wholeNumber("threads", 1, 256, settings.threads);
     settings.xnnpack = arguments.choice("xnnpack", {"on", "off"}) == "on";
     settings.useNpu = !arguments.has("cpu");
+    settings.delegateOptions = parseDelegateOptions(arguments.texts("delegate-option"));
     settings.timeoutSeconds = arguments.number("timeout", 0.001, aWeek).value_or(0);
     settings.vela = velaSettingsFrom(arguments);
     settings.dimensions = parseDimensions(joined(arguments.texts("dim"), ","));
@@ -69,6 +70,7 @@ int runCommand(const QStringList& words)
           {"threads", "n", "CPU threads (1)."},
           {"xnnpack", "on|off", "Use XNNPACK where the library has it (on)."},
           {"cpu", nullptr, "Leave the NPU out."},
+          {"delegate-option", "key=value", "An option for the TFLite delegate. Repeatable."},
           {"dim", "[name=]n", "The size of an ONNX model's dynamic dimensions, or of one (1). Repeatable."},
           {"graph-optimisation", "level", "ONNX Runtime's: auto, disabled, basic, extended or all (auto)."},
           {"input", "file",

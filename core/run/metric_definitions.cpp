@@ -25,6 +25,8 @@ std::vector<MetricDefinition> ownDefinitions()
         {metric::wallTimeStddev, "ms", 3, "Std dev", "Sample standard deviation of the inference time."},
         {metric::inferencesPerSecond, "inferences/s", 1, "FPS ceiling",
          "1000 / mean time: the rate if nothing but this model ran. It is not an application's frame rate."},
+        {metric::compileTime, "ms", 0, "Compilation",
+         "The one inference in which the delegate compiled the model, in a process of its own."},
         {metric::loadTime, "ms", 1, "Load",
          "From opening the model to allocated tensors; the median over the processes."},
         {metric::firstInferenceTime, "ms", 3, "First run",

@@ -19,6 +19,7 @@ inline constexpr MetricName wallTimeMin{"wall_time_min"sv};
 inline constexpr MetricName wallTimeMax{"wall_time_max"sv};
 inline constexpr MetricName wallTimeStddev{"wall_time_stddev"sv};
 inline constexpr MetricName inferencesPerSecond{"inferences_per_second"sv};
+inline constexpr MetricName compileTime{"compile_time"sv};
 inline constexpr MetricName loadTime{"load_time"sv};
 inline constexpr MetricName firstInferenceTime{"first_inference_time"sv};
 inline constexpr MetricName npuClock{"npu_clock"sv};

@@ -52,6 +52,30 @@ std::map<std::string, int> parseDimensions(std::string_view list)
     return dimensions;
 }
 
+std::map<std::string, std::string> parseDelegateOptions(const std::vector<std::string>& options)
+{
+    std::map<std::string, std::string> values;
+    for (const auto& option : options) {
+        const auto mark = option.find('=');
+        const auto key = option.substr(0, mark);
+        if (mark == std::string::npos || key.empty() || contains(key, " ") || printable(option) != option)
+            throw BadInput("bad-delegate-option", "\"" + printable(option) + "\" is not a delegate option.",
+                           "Write KEY=VALUE, as in device_id=0.");
+        if (!values.emplace(key, option.substr(mark + 1)).second)
+            throw BadInput("bad-delegate-option", "The delegate option " + key + " is given twice.", "Give it once.");
+    }
+    return values;
+}
+
+std::vector<std::string> describeDelegateOptions(const std::map<std::string, std::string>& options)
+{
+    std::vector<std::string> texts;
+    texts.reserve(options.size());
+    for (const auto& [key, value] : options)
+        texts.emplace_back(key).append("=").append(value);
+    return texts;
+}
+
 const std::vector<std::pair<std::string, int>>& optimisationLevels()
 {
     static const std::vector<std::pair<std::string, int>> levels{
@@ -61,27 +85,29 @@ const std::vector<std::pair<std::string, int>>& optimisationLevels()
 
 Json toJson(const RunSettings& settings)
 {
-    return Json::Object{{"runs", settings.runs},
-                        {"seconds", settings.seconds},
-                        {"until_stopped", settings.untilStopped},
-                        {"rate", settings.rate},
-                        {"warmup", settings.warmup},
-                        {"interleaved", settings.interleaved},
-                        {"passes", Json::arrayOf(namesOf(settings.passes))},
-                        {"events", Json::arrayOf(settings.events)},
-                        {"threads", settings.threads},
-                        {"xnnpack", settings.xnnpack},
-                        {"use_npu", settings.useNpu},
-                        {"timeout", settings.timeoutSeconds},
-                        {"dimensions", Json::Object(settings.dimensions.begin(), settings.dimensions.end())},
-                        {"graph_optimisation", settings.optimisationLevel ? Json(*settings.optimisationLevel) : Json()},
-                        {"system", settings.samplesSystem},
-                        {"inputs", Json::arrayOf(settings.inputFiles)},
-                        {"vela",
-                         Json::Object{{"program", settings.vela.program},
-                                      {"core", settings.vela.usesRegor ? "regor" : "python"},
-                                      {"optimise", settings.vela.optimisesForSize ? "size" : "performance"},
-                                      {"cache_bytes", settings.vela.cacheBytes}}}};
+    return Json::Object{
+        {"runs", settings.runs},
+        {"seconds", settings.seconds},
+        {"until_stopped", settings.untilStopped},
+        {"rate", settings.rate},
+        {"warmup", settings.warmup},
+        {"interleaved", settings.interleaved},
+        {"passes", Json::arrayOf(namesOf(settings.passes))},
+        {"events", Json::arrayOf(settings.events)},
+        {"threads", settings.threads},
+        {"xnnpack", settings.xnnpack},
+        {"use_npu", settings.useNpu},
+        {"delegate_options", Json::Object(settings.delegateOptions.begin(), settings.delegateOptions.end())},
+        {"timeout", settings.timeoutSeconds},
+        {"dimensions", Json::Object(settings.dimensions.begin(), settings.dimensions.end())},
+        {"graph_optimisation", settings.optimisationLevel ? Json(*settings.optimisationLevel) : Json()},
+        {"system", settings.samplesSystem},
+        {"inputs", Json::arrayOf(settings.inputFiles)},
+        {"vela",
+         Json::Object{{"program", settings.vela.program},
+                      {"core", settings.vela.usesRegor ? "regor" : "python"},
+                      {"optimise", settings.vela.optimisesForSize ? "size" : "performance"},
+                      {"cache_bytes", settings.vela.cacheBytes}}}};
 }
 
 RunSettings settingsFromJson(const Json& json)
@@ -102,6 +128,8 @@ RunSettings settingsFromJson(const Json& json)
     settings.threads = json["threads"].smallInteger(settings.threads);
     settings.xnnpack = json["xnnpack"].flag(settings.xnnpack);
     settings.useNpu = json["use_npu"].flag(settings.useNpu);
+    for (const auto& [key, value] : json["delegate_options"].members())
+        settings.delegateOptions[key] = value.text(value.dump());
     settings.timeoutSeconds = json["timeout"].number().value_or(0);
     for (const auto& [name, size] : json["dimensions"].members())
         settings.dimensions[name] = std::max(1, size.smallInteger());

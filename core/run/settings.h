@@ -38,6 +38,8 @@ struct RunSettings {
     bool xnnpack = true;
     /// Off measures on the CPU even where there is an NPU.
     bool useNpu = true;
+    /// The user's own options for the TFLite delegate.
+    std::map<std::string, std::string> delegateOptions;
     /// The watchdog's limit for a load or an inference; 0 for the defaults.
     double timeoutSeconds = 0;
     VelaSettings vela;
@@ -61,6 +63,10 @@ std::vector<PassKind> parsePasses(std::string_view list);
 std::map<std::string, int> parseDimensions(std::string_view list);
 /// The reverse.
 std::string describeDimensions(const std::map<std::string, int>& dimensions);
+/// Reads words of the form "KEY=VALUE". Throws BadInput.
+std::map<std::string, std::string> parseDelegateOptions(const std::vector<std::string>& options);
+/// The reverse.
+std::vector<std::string> describeDelegateOptions(const std::map<std::string, std::string>& options);
 /// ONNX Runtime's levels, by name.
 const std::vector<std::pair<std::string, int>>& optimisationLevels();
 

@@ -66,9 +66,17 @@ ActiveSetting activeInputs(const RunSettings& settings)
     return setting;
 }
 
+ActiveSetting activeDelegateOptions(const RunSettings& settings)
+{
+    ActiveSetting setting{.title = "The delegate's options"};
+    addActiveFields(setting, "Pass to the delegate", describeDelegateOptions(settings.delegateOptions));
+    return setting;
+}
+
 std::vector<ActiveSetting> activeSettings(const Workspace& workspace)
 {
-    std::vector settings{activeSetting(workspace.settings.vela), activeInputs(workspace.settings)};
+    std::vector settings{activeSetting(workspace.settings.vela), activeInputs(workspace.settings),
+                         activeDelegateOptions(workspace.settings)};
     for (const auto& board : workspace.boards)
         settings.push_back(activeSetting(board));
     for (const auto& launch : workspace.launches)

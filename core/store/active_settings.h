@@ -24,6 +24,7 @@ ActiveSetting activeSetting(const BoardConfig& board);
 ActiveSetting activeSetting(const Launch& launch);
 ActiveSetting activeSetting(const VelaSettings& vela);
 ActiveSetting activeInputs(const RunSettings& settings);
+ActiveSetting activeDelegateOptions(const RunSettings& settings);
 std::vector<ActiveSetting> activeSettings(const Workspace& workspace);
 
 /// Stands for exactly these values in the workspace at `folder`, without revealing them.

@@ -1,6 +1,7 @@
 #include "remote/jobs/measure.h"
 
 #include "remote/jobs/board_claim.h"
+#include "remote/jobs/delegate_options.h"
 #include "remote/jobs/model_group.h"
 
 #include <algorithm>
@@ -26,10 +27,12 @@ std::vector<Models> groupByProcess(const Models& models)
 /// Measures models whose runs are recorded side by side: one model, or all of an interleaved request.
 class Measurement {
 public:
-    Measurement(Board& board, const MeasureRequest& request, const JobContext& context)
+    Measurement(Board& board, const MeasureRequest& request, const JobContext& context,
+                std::size_t& modelsWithoutDelegate)
         : m_board(board)
         , m_request(request)
         , m_context(context)
+        , m_modelsWithoutDelegate(modelsWithoutDelegate)
     {
     }
 
@@ -62,6 +65,7 @@ private:
         auto& model = m_models.emplace_back(MeasuredModel{named.name, Recorder(m_request.folder, header, m_context)});
         try {
             prepare(model, named.source, m_board, m_context);
+            checkOptionsReach(model);
         } catch (const ConnectionLost&) {
             throw;
         } catch (const Cancelled&) {
@@ -70,6 +74,15 @@ private:
             model.recorder.record(problemEvent(failure));
             model.isAbandoned = true;
         }
+    }
+
+    void checkOptionsReach(MeasuredModel& model)
+    {
+        if (m_request.settings.delegateOptions.empty() || model.execution->usesTfLiteDelegate())
+            return;
+        if (++m_modelsWithoutDelegate == m_request.models.size())
+            throw BadInput(noDelegateForOptions("no model runs with one"));
+        model.recorder.record(noteEvent(noDelegateForOptions("this model runs without one")));
     }
 
     void measurePrepared()
@@ -104,6 +117,8 @@ private:
     Board& m_board;
     const MeasureRequest& m_request;
     const JobContext& m_context;
+    /// Of the whole request.
+    std::size_t& m_modelsWithoutDelegate;
     /// A list, because the groups point into it.
     std::list<MeasuredModel> m_models;
 };
@@ -114,13 +129,16 @@ Results measure(Board& board, const MeasureRequest& request, const JobContext& c
 {
     // A run that lasts until Stop would never reach a second model, so the models take turns instead.
     const bool together = request.settings.interleaved || request.settings.untilStopped;
+    checkDelegateOptionsApply(request, board);
     claimBoard(board, context);
+    std::size_t modelsWithoutDelegate = 0;
     Results results;
     if (together) {
-        results = Measurement(board, request, context).run(request.models);
+        results = Measurement(board, request, context, modelsWithoutDelegate).run(request.models);
     } else {
         for (const auto& model : request.models)
-            std::ranges::move(Measurement(board, request, context).run({model}), std::back_inserter(results));
+            std::ranges::move(Measurement(board, request, context, modelsWithoutDelegate).run({model}),
+                              std::back_inserter(results));
     }
     releaseBoard(board);
     return results;

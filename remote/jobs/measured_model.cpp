@@ -1,5 +1,6 @@
 #include "remote/jobs/measured_model.h"
 
+#include "remote/jobs/delegate_options.h"
 #include "remote/jobs/own_input.h"
 
 namespace npuscope {
@@ -15,6 +16,10 @@ void prepare(MeasuredModel& model, const ModelSource& source, Board& board, cons
     recorder.record(toEvent(package.model()));
     prepareInputs(model, package.model(), board.agent(), context);
     model.execution = backendFor(package.model(), board).prepare({recorder, package, board, context});
+    // A clash with the user's delegate options must show before anything is measured.
+    for (const auto& pass :
+         planPasses(recorder.run().settings, model.execution->planObservations(recorder.run().settings)))
+        requestEntry(model, pass, board.agent().cacheFolder());
 }
 
 Json requestEntry(const MeasuredModel& model, const PlannedPass& pass, const std::string& cacheFolder)
@@ -34,6 +39,10 @@ Json requestEntry(const MeasuredModel& model, const PlannedPass& pass, const std
                               {"optimisation", settings.optimisationLevel.value_or(optimisationLevels().back().second)},
                               {"profile_prefix", cacheFolder + "/npuscope-profile"}};
     model.execution->adaptRequest(entry, pass);
+    if (model.execution->usesTfLiteDelegate()) {
+        const auto member = model.execution->delegateOptionsMember();
+        entry.set(member, withUserOptions(entry[member], settings));
+    }
     return entry;
 }
 

@@ -161,6 +161,9 @@ void editRunOptions(QWidget* parent, Library& library)
         "Give up after",
         numberBox("Timeout", old.timeoutSeconds, 0, 86400, 1, " s", "70 s for a run, 300 s for a load"));
 
+    auto* delegateOptions = dialog->addLine("Delegate options", joinWords(describeDelegateOptions(old.delegateOptions)),
+                                            "None; or KEY=VALUE, with spaces between them");
+
     const auto applyOnnxFields = addOnnxFields(*dialog, old);
     auto* inputs = new QLineEdit(toQt(joinWords(old.inputFiles)));
     inputs->setObjectName(QStringLiteral("Own input"));
@@ -193,6 +196,7 @@ void editRunOptions(QWidget* parent, Library& library)
         settings.threads = static_cast<int>(threads->value());
         settings.xnnpack = xnnpack->isChecked();
         settings.useNpu = !cpuOnly->isChecked();
+        settings.delegateOptions = parseDelegateOptions(splitWords(textOf(delegateOptions)));
         settings.timeoutSeconds = timeout->value();
         settings.vela = velaSettings();
         settings.samplesSystem = system->isChecked();
@@ -200,6 +204,7 @@ void editRunOptions(QWidget* parent, Library& library)
         applyOnnxFields(settings);
         library.consent().grantTyped(activeSetting(old.vela), activeSetting(settings.vela));
         library.consent().grantTyped(activeInputs(old), activeInputs(settings));
+        library.consent().grantTyped(activeDelegateOptions(old), activeDelegateOptions(settings));
         library.edit([&](Workspace& workspace) {
             // Quick would cap the number that the user has just typed.
             workspace.thorough |= settings.runs != old.runs;

@@ -90,7 +90,7 @@ std::vector<ActiveSetting> Bench::settingsToMeasureOn(const BoardConnection& con
     const auto& settings = m_library.workspace().settings;
     std::vector used{activeSetting(connection.config()), activeSetting(settings.vela)};
     if (!connection.config().isEstimate())
-        used.push_back(activeInputs(settings));
+        used.insert(used.end(), {activeInputs(settings), activeDelegateOptions(settings)});
     return used;
 }
 

@@ -27,6 +27,11 @@ std::string dimensionsText(const RunSettings& settings)
     return settings.dimensions.empty() ? "default" : describeDimensions(settings.dimensions);
 }
 
+std::string delegateOptionsText(const RunSettings& settings)
+{
+    return settings.delegateOptions.empty() ? "none" : joined(describeDelegateOptions(settings.delegateOptions), " ");
+}
+
 std::vector<Condition> conditionsOf(const Result& result)
 {
     const auto& settings = result.settings;
@@ -45,6 +50,7 @@ std::vector<Condition> conditionsOf(const Result& result)
         {"Frame source", result.frameSource},
         {"Thread count", when(ran, std::to_string(settings.threads))},
         {"XNNPACK", when(ran, settings.xnnpack ? "on" : "off")},
+        {"Delegate set-up", when(ran, delegateOptionsText(settings))},
         {"Pacing", when(ran, settings.rate > 0 ? fmt::format("{:g} FPS", settings.rate) : "back to back")},
         {"Warm-up", when(ran, std::to_string(settings.warmup))},
         {"Interleaving", when(ran, settings.interleaved ? "on" : "off")},

@@ -13,6 +13,11 @@ const Backend& firstBackendOrPlain(Test test)
 
 } // namespace
 
+bool Execution::usesTfLiteDelegate() const
+{
+    return runtime["kind"].text() != "onnx" && !runtime["delegate"].text().empty();
+}
+
 std::vector<PlannedPass> Execution::planObservations(const RunSettings& settings) const
 {
     // With a delegate, only the nodes pass shows whether the accelerator did the work.

@@ -31,10 +31,14 @@ public:
     /// The `runtime` object of its requests.
     Json runtime;
 
+    bool usesTfLiteDelegate() const;
+
     /// The passes that look inside the model, in order.
     virtual std::vector<PlannedPass> planObservations(const RunSettings& settings) const;
     /// Completes the model's entry in a pass request.
     virtual void adaptRequest(Json& entry, const PlannedPass& pass) const;
+    /// The member of that entry which holds the TFLite delegate's options.
+    virtual std::string delegateOptionsMember() const { return "delegate_options"; }
     virtual WorkerHandling handlingOf(const PlannedPass& pass) const;
     virtual bool needsOwnProcess() const;
     /// After an observing pass. If it says so, it has changed what the next request will ask for.

@@ -12,6 +12,7 @@ public:
 
     std::vector<PlannedPass> planObservations(const RunSettings& settings) const override;
     void adaptRequest(Json& entry, const PlannedPass& pass) const override;
+    std::string delegateOptionsMember() const override { return "tidl"; }
     WorkerHandling handlingOf(const PlannedPass& pass) const override;
     /// TI's runtime keeps one set of options in a process.
     bool needsOwnProcess() const override { return true; }
