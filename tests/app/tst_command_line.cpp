@@ -1,3 +1,4 @@
+#include "core/session/run_file.h"
 #include "tests/support/rig.h"
 
 #include <QImage>
@@ -9,7 +10,7 @@ using namespace npuscope::test;
 
 namespace {
 
-const Json& metric(const Json& owner, const std::string& name)
+const Json& metricIn(const Json& owner, const std::string& name)
 {
     static const Json missing;
     const auto& items = owner["metrics"].items();
@@ -29,10 +30,11 @@ private slots:
     void aFileNameNeedNotBeUtf8()
     {
         const Scratch files;
-        const auto shell = runProgram({"sh", "-c", R"(cd "$1" && cp "$2" "$(printf 'caf\351.tflite')" &&
+        const auto shell =
+            runProgram({"sh", "-c", R"sh(cd "$1" && cp "$2" "$(printf 'caf\351.tflite')" &&
             "$3" run --board local caf* --runs 5 --out "$(printf 'r\351sultats')" &&
-            "$3" report r*sultats -o "$(printf '\351.txt')")",
-                                       "sh", files.path(), sampleModel("face_detector"), NPUSCOPE_PROGRAMS "/npuscope-cli"});
+            "$3" report r*sultats -o "$(printf '\351.txt')")sh",
+                        "sh", files.path(), sampleModel("face_detector"), NPUSCOPE_PROGRAMS "/npuscope-cli"});
         QVERIFY2(shell.status == 0, shell.errors.c_str());
         CHECK_CONTAINS(readFile(files / "\xE9.txt"), "caf\uFFFD (complete)");
     }
@@ -135,18 +137,18 @@ private slots:
         QCOMPARE(json["schema"].integer(), 1);
         const auto& first = json["runs"].items().at(0);
         CHECK_TEXT(first["model"].text() + " " + first["status"].text(), "face_detector_vela complete");
-        QCOMPARE(metric(first, "samples")["value"].integer(), 12);
+        QCOMPARE(metricIn(first, "samples")["value"].integer(), 12);
         for (const auto* name :
              {"wall_time_mean", "wall_time_p50", "wall_time_p95", "wall_time_min", "wall_time_max", "wall_time_stddev",
               "npu_time", "host_overhead", "npu_total_cycles", "npu_active_cycles", "npu_idle_cycles",
               "npu_axi0_rd_data_beat_received", "npu_axi1_rd_data_beat_received", "axi_read_ratio", "npu_busy_share",
               "mac_utilization", "mac_count"})
-            CHECK_TEXT(metric(first, name)["origin"].text(name), "measured");
-        CHECK_TEXT(metric(first, "total_cycles")["availability"].text(), "unavailable");
+            CHECK_TEXT(metricIn(first, name)["origin"].text(name), "measured");
+        CHECK_TEXT(metricIn(first, "total_cycles")["availability"].text(), "unavailable");
         QCOMPARE(first["layers"].items().size(), 4U);
         CHECK_TEXT(first["layers"].items()[1]["placement"].text(), "NPU");
-        CHECK_NEAR(metric(json["frame"], "unattributed_time")["value"].number().value_or(0),
-                   42.5 - 2 * metric(first, "wall_time_mean")["value"].number().value_or(0), 1e-9);
+        CHECK_NEAR(metricIn(json["frame"], "unattributed_time")["value"].number().value_or(0),
+                   42.5 - 2 * metricIn(first, "wall_time_mean")["value"].number().value_or(0), 1e-9);
 
         CHECK_CONTAINS(runCli({"report", runs, "--frame", frame}).output, "Frame (20 FPS from a file)");
         QCOMPARE(runCli({"report", runs, "--format", "csv", "-o", files / "r.csv"}).status, 0);
@@ -173,8 +175,8 @@ private slots:
             Json::parse(runCli({"report", files / "estimate", "--format", "json"}).output)["runs"].items().at(0);
         double cycles = 0;
         for (const auto& layer : run["layers"].items())
-            cycles += metric(layer, "op_cycles")["value"].number().value_or(0);
-        QCOMPARE(metric(run, "total_cycles")["value"].number(), cycles);
+            cycles += metricIn(layer, "op_cycles")["value"].number().value_or(0);
+        QCOMPARE(metricIn(run, "total_cycles")["value"].number(), cycles);
         QCOMPARE(run["cpu_operators"].items().size(), 3U);
         CHECK_TEXT(
             Json::parse(runCli({"report", files / "estimate", "--format", "mlia"}).output)["schema_version"].text(),
@@ -294,5 +296,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestCommandLine)
-#include "core/session/run_file.h"
 #include "tst_command_line.moc"

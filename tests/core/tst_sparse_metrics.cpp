@@ -1,7 +1,6 @@
 // A run file may hold any metrics and lack any others. Nothing that reads a result may assume one from another.
 
 #include "core/accelerators/ethos/pmu_events.h"
-#include "core/accelerators/tidl/analysis.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/comparison_figures.h"
 #include "core/figures/efficiency_figures.h"
@@ -45,20 +44,19 @@ std::vector<std::string> knownMetrics()
     return {names.begin(), names.end()};
 }
 
-Run bareRun(RunSource source, bool isC7x)
+std::string bareRunFile(RunSource source, bool isC7x)
 {
-    auto run = fold({runHeader("model", source, "target"), endEvent()});
-    if (isC7x)
-        fold(run, Event("accelerator", {{"name", c7xAccelerator}}));
-    return run;
+    // An empty name is how TI's data sheets are stored.
+    return encode(runHeader("model", source, "target"))
+        + encode(Event("accelerator", {{"name", isC7x ? "" : "ethos-u65-256"}})) + encode(endEvent());
 }
 
-std::vector<Run> storedRuns()
+std::vector<std::string> storedRunFiles()
 {
-    std::vector<Run> runs;
-    for (const auto& file : filesUnder(NPUSCOPE_SOURCE "/tests/data/format-1/workspace/runs"))
-        runs.push_back(readRun(readFile(file)));
-    return runs;
+    std::vector<std::string> files;
+    std::ranges::transform(filesUnder(NPUSCOPE_SOURCE "/tests/data/format-1/workspace/runs"), std::back_inserter(files),
+                           readFile);
+    return files;
 }
 
 Metrics randomMetrics(const std::vector<std::string>& names, std::mt19937& random)
@@ -194,7 +192,7 @@ private slots:
         Readers readers;
         for (const auto& name : m_names) {
             for (const bool isC7x : {false, true}) {
-                auto run = bareRun(RunSource::Report, isC7x);
+                auto run = readRun(bareRunFile(RunSource::Report, isC7x));
                 run.given.set(name, Value(12, Origin::Entered));
                 readers.read(run, name);
             }
@@ -205,15 +203,15 @@ private slots:
 
     void randomSubsets()
     {
-        auto bases = storedRuns();
+        auto bases = storedRunFiles();
         for (const auto source : {RunSource::Board, RunSource::Estimate, RunSource::Log, RunSource::Report,
                                   RunSource::System, RunSource::Application, RunSource::Pipeline})
-            bases.insert(bases.end(), {bareRun(source, false), bareRun(source, true)});
+            bases.insert(bases.end(), {bareRunFile(source, false), bareRunFile(source, true)});
         const auto rounds = std::max(8, qEnvironmentVariableIntValue("NPUSCOPE_TEST_ROUNDS")) * bases.size();
         Readers readers;
         for (std::size_t seed = 0; seed < rounds; ++seed) {
             std::mt19937 random(static_cast<unsigned>(seed));
-            auto run = bases[seed % bases.size()];
+            auto run = readRun(bases[seed % bases.size()]);
             run.given = randomMetrics(m_names, random);
             // Another tool's layers, or a pipeline's elements from a table.
             for (auto count = seed / bases.size() % 3; count > 0; --count)

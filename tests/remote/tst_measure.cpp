@@ -16,7 +16,7 @@ namespace {
 
 Run onlyRun(const Rig& rig)
 {
-    return openPaths({rig.out.path()}).runs.at(0).run;
+    return std::move(openPaths({rig.out.path()}).runs.at(0).run);
 }
 
 std::vector<std::size_t> latencySizes(const Run& run)
@@ -305,9 +305,9 @@ private slots:
         rig.board.write("/sys/devices/platform/imx93-lpm/mode", "2\n");
         Result slow = *rig.measureOne(compiledSample());
         QCOMPARE(numberOf(slow.metrics, "npu_clock"), 500e6);
-        slow.metrics.set("wall_time_mean"sv, 0.5 * numberOf(slow.metrics, "npu_time"));
-        slow.metrics.set("npu_active_cycles"sv, 1000);
-        slow.metrics.set("axi1_read_bytes"sv, 1000);
+        slow.metrics.set("wall_time_mean"sv, Value::measured(0.5 * numberOf(slow.metrics, "npu_time")));
+        slow.metrics.set("npu_active_cycles"sv, Value::measured(1000));
+        slow.metrics.set("axi1_read_bytes"sv, Value::measured(1000));
         QCOMPARE(std::ranges::count(checkHealth(slow), Check::Verdict::Failed, &Check::verdict), 3);
     }
 };

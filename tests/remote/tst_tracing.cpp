@@ -189,7 +189,7 @@ print(own["Preprocessing"] * 50, own["Drawing"] * 50)
         const auto report = Json::parse(
             runCli({"report", files / "runs", "--format", "json", "--what-if", "capture wait:ms=0"}).output);
         CHECK_TEXT(report["frame"]["source"].text(), "file");
-        QCOMPARE(metricsFromJson(report["what_if"]["metrics"])["fps"].origin(), Origin::Estimated);
+        QCOMPARE(metricsFromJson(report["what_if"]["metrics"])["fps"sv].origin(), Origin::Estimated);
     }
 
     void tracesAPipeline()

@@ -9,11 +9,11 @@ using namespace npuscope::test;
 
 namespace {
 
-ResultPtr given(const std::string& name, const std::vector<std::pair<const char*, double>>& figures)
+ResultPtr given(const std::string& name, const std::vector<std::pair<std::string, double>>& figures)
 {
     Metrics metrics;
     for (const auto& [metric, value] : figures)
-        metrics.set(metric, value);
+        metrics.set(metric, Value::measured(value));
     return analyse(fold({runHeader(name, RunSource::Report, "r"), givenEvent(metrics), endEvent()}));
 }
 

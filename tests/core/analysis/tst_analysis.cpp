@@ -1,4 +1,6 @@
+#include "core/accelerators/ethos/chip.h"
 #include "core/accelerators/ethos/counters.h"
+#include "core/analysis/model/utilization.h"
 #include "core/figures/frame_figure.h"
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
@@ -26,7 +28,7 @@ Metrics metricsOf(const std::map<std::string, double>& numbers)
 {
     Metrics metrics;
     for (const auto& [name, number] : numbers)
-        metrics.set(name, number);
+        metrics.set(name, Value::measured(number));
     return metrics;
 }
 
@@ -159,6 +161,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestAnalysis)
-#include "core/accelerators/ethos/chip.h"
-#include "core/analysis/model/utilization.h"
 #include "tst_analysis.moc"

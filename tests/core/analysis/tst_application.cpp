@@ -101,7 +101,7 @@ private slots:
         CHECK_NEAR(supposedTime(file, "net:calls=3,every=2"), 55, 1e-9);
         CHECK_NEAR(supposedTime(file, "Python, not attributed:ms=0"), 20, 1e-9);
         Metrics metrics;
-        metrics.set("wall_time_mean"sv, 4);
+        metrics.set("wall_time_mean"sv, Value::measured(4));
         CHECK_NEAR(supposedTime(file, "net:model=small",
                                 {analyse(fold({runHeader("small", RunSource::Report, ""), givenEvent(metrics)}))}),
                    44, 1e-9);

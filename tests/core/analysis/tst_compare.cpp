@@ -26,10 +26,10 @@ ResultPtr withNodes(const std::vector<std::pair<std::string, double>>& nodes)
         double total = 0;
         for (const auto& [name, time] : nodes) {
             result.layers.push_back({.parent = 0, .name = name, .type = "CONV_2D"});
-            result.layers.back().metrics.set("time"sv, time);
+            result.layers.back().metrics.set("time"sv, Value::measured(time));
             total += time;
         }
-        result.layers[0].metrics.set("time"sv, total);
+        result.layers[0].metrics.set("time"sv, Value::measured(total));
     });
 }
 
@@ -65,7 +65,7 @@ private slots:
     {
         const auto trace = [](double time) {
             Result result{.source = RunSource::Application, .status = RunStatus::Complete};
-            result.metrics.set("frame_time"sv, time);
+            result.metrics.set("frame_time"sv, Value::measured(time));
             return std::make_shared<const Result>(result);
         };
         const auto time = compare(trace(60), trace(45)).time;
@@ -77,7 +77,7 @@ private slots:
     {
         const auto onBoard = [](double clock, const char* bsp, int threads) {
             return resultOf({}, [=](Result& result) {
-                result.metrics.set("npu_clock"sv, clock);
+                result.metrics.set("npu_clock"sv, Value::measured(clock));
                 result.board.bsp = bsp;
                 result.settings.threads = threads;
             });
@@ -204,7 +204,7 @@ private slots:
     {
         const Scratch out;
         Metrics estimate;
-        estimate.set("npu_time", 3);
+        estimate.set("npu_time"sv, Value::measured(3));
         for (const auto& [folder, time] : {std::pair{"a", 10.0}, {"b", 12.0}}) {
             writeRunFile(out / folder, TimedRun{.milliseconds = time}.events());
             writeRunFile(out / folder,

@@ -1,3 +1,4 @@
+#include "core/accelerators/accelerator.h"
 #include "core/accelerators/ethos/command_stream.h"
 #include "core/accelerators/ethos/pmu_events.h"
 #include "core/analysis/model/diagnosis.h"
@@ -144,5 +145,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestModels)
-#include "core/accelerators/accelerator.h"
 #include "tst_models.moc"

@@ -1,3 +1,5 @@
+#include "core/accelerators/ethos/tool_output.h"
+#include "core/session/importers.h"
 #include "core/session/log_file.h"
 #include "core/session/open_path.h"
 #include "core/session/run_file.h"
@@ -176,9 +178,9 @@ private slots:
         const auto whole = reportOf(fold(importDelegateLog("log", text, readFile(folder / "log.stderr"))));
         folder.write("log.stdout", text);
         for (const auto* name : {"log.stdout", "log.stderr"}) {
-            const auto runs = openPaths({folder / name}, {}, {.runsFolder = folder / "runs"}).runs;
+            auto runs = openPaths({folder / name}, {}, {.runsFolder = folder / "runs"}).runs;
             QVERIFY(runs.at(0).importedEvents.empty());
-            QVERIFY(reportOf(runs[0].run) == whole);
+            QVERIFY(reportOf(std::move(runs[0].run)) == whole);
             QVERIFY(reportOf(readRunFile(runs[0].storedAs)) == whole);
         }
     }
@@ -297,6 +299,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestLargeFiles)
-#include "core/accelerators/ethos/tool_output.h"
-#include "core/session/importers.h"
 #include "tst_large_files.moc"

@@ -1,5 +1,6 @@
 #include "core/accelerators/ethos/layer_map.h"
 #include "core/accelerators/ethos/pmu_events.h"
+#include "core/accelerators/ethos/state.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/efficiency_figures.h"
 #include "core/session/open_path.h"
@@ -35,7 +36,7 @@ Estimated estimateOne(const Path& model, const VelaSettings& vela = {})
     }};
     Board host(estimateTarget(), {}, {});
     estimated.result = estimate(host, {{{model.stem(), {model}}}, {.vela = vela}, out.path()}, context).at(0);
-    estimated.run = openPaths({out.path()}).runs.at(0).run;
+    estimated.run = std::move(openPaths({out.path()}).runs.at(0).run);
     return estimated;
 }
 
@@ -292,7 +293,7 @@ private slots:
         QCOMPARE(metrics["npu_total_cycles"sv].origin(), Origin::Measured);
         QCOMPARE(metrics["total_cycles"sv].origin(), Origin::Estimated);
         QVERIFY(metrics["trace_time_overhead"sv] && std::abs(numberOf(metrics, "trace_cycle_overhead")) < 1);
-        QVERIFY(!result->limit.empty());
+        QVERIFY(result->limit != Limit::Unknown);
 
         // The compiled sample is the same compilation, whose stem has 5×5×3 taps for each of 64×64×24 outputs.
         const auto& stem = *std::ranges::find(result->layers, "stem", &Layer::name);
@@ -364,7 +365,7 @@ private slots:
     {
         const Rig rig;
         QVERIFY(rig.measureOne(compiledSample())->finding("layers-unnamed"sv));
-        auto run = openPaths({rig.out.path()}).runs.at(0).run;
+        auto run = std::move(openPaths({rig.out.path()}).runs.at(0).run);
         Board host(estimateTarget(), {}, {});
         const auto namesFrom = [&](const char* model) {
             return nameLayers([&]() -> Board& { return host; }, run, sampleModel(model), {.optimisesForSize = true},
@@ -394,5 +395,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestVela)
-#include "core/accelerators/ethos/state.h"
 #include "tst_vela.moc"

@@ -1,3 +1,4 @@
+#include "core/accelerators/ethos/tool_output.h"
 #include "core/session/open_path.h"
 #include "tests/support/support.h"
 
@@ -164,5 +165,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestDelegateLog)
-#include "core/accelerators/ethos/tool_output.h"
 #include "tst_delegate_log.moc"

@@ -194,7 +194,7 @@ private slots:
             const auto document = writeMlia({{original}});
             CHECK_TEXT(violations(document), "valid");
             const auto again = read(document);
-            for (const auto* name : {"npu_total_cycles", "wall_time_mean", "axi_read_ratio", "npu_time"}) {
+            for (const std::string_view name : {"npu_total_cycles", "wall_time_mean", "axi_read_ratio", "npu_time"}) {
                 QCOMPARE(again->metrics[name].orZero(), original->metrics[name].orZero());
                 QCOMPARE(again->metrics[name].origin(), original->metrics[name].origin());
             }

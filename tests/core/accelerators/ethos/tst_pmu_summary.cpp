@@ -80,7 +80,7 @@ private slots:
             QVERIFY(metrics["npu_time"sv].restsOnAssumedClock());
             QVERIFY(!metrics["wall_time_p95"sv]);
             QVERIFY(results[i]->finding("counters-inconsistent"sv));
-            QVERIFY(results[i]->limit.empty());
+            QCOMPARE(results[i]->limit, Limit::Unknown);
         }
         CHECK_NEAR(numberOf(results[2]->metrics, "cycles_per_input_pixel"), 495, 0.5);
         CHECK_NEAR(numberOf(results[1]->metrics, "cycles_per_input_pixel"), 71, 0.5);

@@ -1,4 +1,5 @@
 #include "core/accelerators/ethos/qread.h"
+#include "core/accelerators/ethos/tool_output.h"
 #include "core/accelerators/ethos/vela_folder.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/session/open_path.h"
@@ -30,7 +31,7 @@ std::vector<std::uint64_t> cyclesOf(std::span<const TraceRecord> records)
 
 Run capturedRun(const std::string& name)
 {
-    return openPaths({sharedFile("data/ethos-u/delegate-output/" + name)}).runs.at(0).run;
+    return std::move(openPaths({sharedFile("data/ethos-u/delegate-output/" + name)}).runs.at(0).run);
 }
 
 double cyclesAtLevel(const Result& result, Layer::Level level)
@@ -150,5 +151,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestTrace)
-#include "core/accelerators/ethos/tool_output.h"
 #include "tst_qread.moc"

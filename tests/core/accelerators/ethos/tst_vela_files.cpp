@@ -1,4 +1,5 @@
 #include "core/accelerators/ethos/layer_map.h"
+#include "core/accelerators/ethos/state.h"
 #include "core/accelerators/ethos/vela_folder.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/layers_figure.h"
@@ -165,7 +166,7 @@ private slots:
     {
         const auto part = [](Layer::Level level, int parent, double time, int sequence = 0) {
             Layer layer{.level = level, .parent = parent, .sequence = sequence};
-            layer.metrics.set("time"sv, time);
+            layer.metrics.set("time"sv, Value::measured(time));
             return layer;
         };
         using Level = Layer::Level;
@@ -187,5 +188,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestVelaFiles)
-#include "core/accelerators/ethos/state.h"
 #include "tst_vela_files.moc"

@@ -1,4 +1,6 @@
+#include "core/accelerators/tidl/artifacts.h"
 #include "core/accelerators/tidl/model_folder.h"
+#include "core/accelerators/tidl/tool_output.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/readers/importer.h"
 #include "core/run/run.h"
@@ -156,5 +158,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestTidlFiles)
-#include "core/accelerators/tidl/tool_output.h"
 #include "tst_tidl_files.moc"
