@@ -179,7 +179,7 @@ private:
             return false;
         auto log = importLogFile(file, {&importer, path.stem(), errors, m_options.runsFolder});
         if (log)
-            keep({log->runFile.empty() ? path : log->runFile, std::move(log->run)});
+            keep({.file = path, .run = std::move(log->run), .storedAs = log->runFile});
         return log.has_value();
     }
 
