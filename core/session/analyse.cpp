@@ -132,8 +132,7 @@ void analyseProgram(Result& result, const Run& run)
     if (!problems.empty() && result.metrics[metric::frames].orZero() == 0)
         result.findings = problems;
     addLaunchFindings(result, run);
-    if (run.source == RunSource::System || isFromTable)
-        addNotes(result, run);
+    addNotes(result, run);
     result.status = statusOf(result, run);
     addIncompleteness(result, run);
 }
