@@ -4,6 +4,7 @@
 #include "core/events/limits.h"
 #include "core/events/protocol.h"
 #include "remote/agent/facts.h"
+#include "remote/agent/folder_digest.h"
 
 #include <cstdio>
 #include <set>
@@ -151,6 +152,31 @@ Json::Object FileStore::assemble(const Event& request) const
     removeAllBut(wanted, folder);
     m_cache.markUsed(folder);
     return {{"path", folder.string()}};
+}
+
+Json::Object FileStore::recall(HostChannel& host, const Event& request) const
+{
+    const auto hash = digestOfFiles(host, request["key"].text(), request["depends_on"].texts());
+    const auto folder = m_folder + "/" + hash + ".d";
+    m_cache.hold(folder);
+    if (!isSealIntact(host, folder))
+        return {{"hash", hash}};
+    m_cache.markUsed(folder);
+    return {{"hash", hash}, {"path", folder}, {"files", Json::arrayOf(sealedFiles(folder))}};
+}
+
+Json::Object FileStore::keep(HostChannel& host, const Event& request, const std::string& workFolder) const
+{
+    const auto folder = pathFor(request.fields) + ".d";
+    m_cache.hold(folder);
+    mkdir(m_folder.c_str(), 0700);
+    std::error_code error;
+    fs::remove_all(folder, error);
+    if (!sealFolder(host, workFolder) || std::rename(workFolder.c_str(), folder.c_str()) != 0)
+        throw cannotStore(m_folder, lastSystemError());
+    m_cache.markUsed(folder);
+    m_cache.makeRoom(0);
+    return {{"path", folder}, {"files", Json::arrayOf(sealedFiles(folder))}};
 }
 
 void FileStore::discardUpload()

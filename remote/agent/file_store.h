@@ -20,6 +20,11 @@ public:
     Json::Object commit(const Event& request);
     /// Answers `assemble`: makes a folder of nothing but stored `files`, under the names that a runtime expects.
     Json::Object assemble(const Event& request) const;
+    /// Answers `recall` with the `hash` of its `key` and of the files that it `depends_on`. If a folder is kept whole
+    /// under that hash, the answer has its `path` and `files` too.
+    Json::Object recall(HostChannel& host, const Event& request) const;
+    /// Answers `keep`: what a runtime has made in `workFolder` becomes the folder of the request's `hash`.
+    Json::Object keep(HostChannel& host, const Event& request, const std::string& workFolder) const;
     void discardUpload();
     void release() const { m_cache.releaseAll(); }
 

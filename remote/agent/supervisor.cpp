@@ -74,6 +74,10 @@ Json::Object Supervisor::answer(const Event& request)
         return sendFile(m_host, request);
     if (type == "assemble")
         return m_store.assemble(request);
+    if (type == "recall")
+        return m_store.recall(m_host, request);
+    if (type == "keep")
+        return m_store.keep(m_host, request, workFolder());
     if (type == "work_folder")
         return makeWorkFolder();
     if (type == "release") {
@@ -135,10 +139,15 @@ Json::Object Supervisor::runPassInWorker(const Event& request)
         [this](bool isInferring) { forwardSamples(isInferring); });
 }
 
+std::string Supervisor::workFolder() const
+{
+    return m_cacheFolder + "/npuscope-work-" + std::to_string(getpid());
+}
+
 Json::Object Supervisor::makeWorkFolder() const
 {
     removeLeftovers(m_cacheFolder);
-    const auto path = m_cacheFolder + "/npuscope-work-" + std::to_string(getpid());
+    const auto path = workFolder();
     if (mkdir(path.c_str(), 0700) != 0)
         throw Failure("no-work-folder", path + " cannot be made: " + lastSystemError() + ".", "Free some space there.");
     return {{"path", path}};

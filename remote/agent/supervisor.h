@@ -19,6 +19,7 @@ private:
     Json::Object answer(const Event& request);
     Json::Object answerInWorker(const Event& request);
     Json::Object runPassInWorker(const Event& request);
+    std::string workFolder() const;
     /// Answers `work_folder` with an empty folder, which lasts until the next `release` at most.
     Json::Object makeWorkFolder() const;
     /// Gives up the stored files that were in use, and removes the temporary ones.
