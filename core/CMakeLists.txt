@@ -8,7 +8,7 @@ list(FILTER sources EXCLUDE REGEX /core/events/)
 add_library(npuscope_core STATIC ${sources} generated/tflite_generated.h)
 npuscope_subfolders(folders core)
 list(REMOVE_ITEM folders core/accelerators core/events)
-npuscope_layer(npuscope_core ${folders} core/accelerators/accelerator.h)
+npuscope_layer(npuscope_core ${folders} core/accelerators/accelerator.h core/accelerators/delegate_npu.h)
 
 # A family's headers are seen by the family itself, by its backend, and by the list of families.
 npuscope_subfolders(families core/accelerators)
