@@ -27,6 +27,8 @@ file(GLOB ethos_profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/chips
 npuscope_embed_texts(npuscope_core ethosProfiles "${ethos_profiles}")
 npuscope_embed(npuscope_core imx93Profile ${PROJECT_SOURCE_DIR}/resources/chips/imx93.json)
 npuscope_embed(npuscope_core imx93VelaConfiguration ${PROJECT_SOURCE_DIR}/resources/chips/imx93.ini)
+npuscope_embed(npuscope_core imx8mpProfile ${PROJECT_SOURCE_DIR}/resources/chips/imx8mp.json)
+npuscope_embed(npuscope_core imx95Profile ${PROJECT_SOURCE_DIR}/resources/chips/imx95.json)
 npuscope_embed(npuscope_core tiProfiles ${PROJECT_SOURCE_DIR}/resources/chips/ti.json)
 target_include_directories(npuscope_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(npuscope_core PUBLIC npuscope_events fmt::fmt

@@ -9,6 +9,15 @@ target_link_options(stand_in_delegate PRIVATE ${isolation})
 target_link_libraries(stand_in_delegate PRIVATE
     -l:libstdc++.a ${NPUSCOPE_DEPS}/tflite/${CMAKE_SYSTEM_PROCESSOR}/liblitert-lm.so)
 
+foreach(name vx_delegate neutron_delegate)
+    add_library(${name} MODULE nxp/${name}.cpp)
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_options(${name} PRIVATE ${isolation})
+    target_link_libraries(${name} PRIVATE
+        -l:libstdc++.a ${NPUSCOPE_DEPS}/tflite/${CMAKE_SYSTEM_PROCESSOR}/liblitert-lm.so)
+    add_dependencies(stand_in_delegate ${name})
+endforeach()
+
 set(aarch64_tflite ${NPUSCOPE_DEPS}/tflite/aarch64)
 add_custom_command(OUTPUT stand_in_delegate_aarch64.so
     COMMAND ${NPUSCOPE_AARCH64_CXX} -std=c++20 -O1 -shared -fPIC -I ${PROJECT_SOURCE_DIR} ${sources} ${isolation}

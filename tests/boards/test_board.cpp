@@ -72,6 +72,10 @@ TestBoard::TestBoard(BoardSpec spec)
     layOutAccounts();
     if (spec.soc == Soc::Imx93)
         layOutImx93();
+    else if (spec.soc == Soc::Imx8mp)
+        layOutImx8mp();
+    else if (spec.soc == Soc::Imx95)
+        layOutImx95();
     else
         layOutTiImage(*this, spec);
     if (spec.isAarch64)
@@ -136,25 +140,51 @@ void TestBoard::setC7xClock(std::uint64_t hertz) const
     writeFile(file(standin::clockFile), fmt::format("{}\n", hertz));
 }
 
-void TestBoard::layOutImx93() const
+void TestBoard::layOutNxpImage() const
 {
-    write("/proc/device-tree/model", "NXP i.MX93 11X11 FRDM board\0"sv);
-    write("/proc/device-tree/compatible", "fsl,imx93-11x11-frdm\0fsl,imx93\0"sv);
     write("/proc/sys/kernel/osrelease", "6.6.36-lts-next\n");
     write("/proc/cpuinfo", "processor\t: 0\nSerial\t\t: 00000000c0ffee42\n");
     write("/etc/os-release", "ID=fsl-imx-xwayland\nPRETTY_NAME=\"Stand-in board\"\n");
-    write("/sys/devices/soc0/soc_id", "i.MX93\n");
     write("/sys/class/thermal/thermal_zone0/temp", "48350\n");
-    write("/sys/class/remoteproc/remoteproc0/state", "offline\n");
-    write("/sys/class/remoteproc/remoteproc0/firmware", "rproc-imx-rproc-fw\n");
-    write("/sys/kernel/debug/clk/ml_root/clk_rate", "1000000000\n");
-    write("/dev/ethosu0", "");
     makeFolder(file("/usr/lib"));
     const std::string machine = m_spec.isAarch64 ? "aarch64" : NPUSCOPE_HOST_MACHINE;
     fs::create_symlink(NPUSCOPE_DEPS "/tflite/" + machine + "/liblitert-lm.so",
                        file("/usr/lib/libtensorflow-lite.so.2.23.0"));
+}
+
+void TestBoard::layOutImx93() const
+{
+    layOutNxpImage();
+    write("/proc/device-tree/model", "NXP i.MX93 11X11 FRDM board\0"sv);
+    write("/proc/device-tree/compatible", "fsl,imx93-11x11-frdm\0fsl,imx93\0"sv);
+    write("/sys/devices/soc0/soc_id", "i.MX93\n");
+    write("/sys/class/remoteproc/remoteproc0/state", "offline\n");
+    write("/sys/class/remoteproc/remoteproc0/firmware", "rproc-imx-rproc-fw\n");
+    write("/sys/kernel/debug/clk/ml_root/clk_rate", "1000000000\n");
+    write("/dev/ethosu0", "");
     fs::create_symlink(m_spec.isAarch64 ? NPUSCOPE_STAND_IN_AARCH64 : NPUSCOPE_STAND_IN,
                        file("/usr/lib/libethosu_delegate.so"));
+}
+
+void TestBoard::layOutImx8mp() const
+{
+    layOutNxpImage();
+    write("/proc/device-tree/model", "NXP i.MX8MPlus EVK board\0"sv);
+    write("/proc/device-tree/compatible", "fsl,imx8mp-evk\0fsl,imx8mp\0"sv);
+    write("/dev/galcore", "");
+    write("/run/compilations", "");
+    fs::create_symlink(Path(NPUSCOPE_STAND_IN).replace_filename("libvx_delegate.so"),
+                       file("/usr/lib/libvx_delegate.so"));
+}
+
+void TestBoard::layOutImx95() const
+{
+    layOutNxpImage();
+    write("/proc/device-tree/model", "NXP i.MX95 19X19 board\0"sv);
+    write("/proc/device-tree/compatible", "fsl,imx95-19x19-evk\0fsl,imx95\0"sv);
+    write("/dev/neutron0", "");
+    fs::create_symlink(Path(NPUSCOPE_STAND_IN).replace_filename("libneutron_delegate.so"),
+                       file("/usr/lib/libneutron_delegate.so"));
 }
 
 void TestBoard::layOutShell() const

@@ -10,14 +10,15 @@ namespace npuscope::test {
 
 enum class Server { OpenSsh, Dropbear };
 enum class Login { None, Password, Key, Interactive };
-enum class Soc { Imx93, Tda4vm, Am62a };
+enum class Soc { Imx93, Imx8mp, Imx95, Tda4vm, Am62a };
 /// How TI's ONNX Runtime takes its options. OldStruct also lacks the benchmark data and prints the 18-column table.
 enum class TidlAbi { OldStruct, Struct, KeyValue };
 
 struct BoardSpec {
     Server server = Server::Dropbear;
     Login login = Login::None;
-    /// Runs the aarch64 agent, runtimes and stand-ins under QEMU. A TI board then needs TidlAbi::Struct.
+    /// Runs the aarch64 agent, runtimes and stand-ins under QEMU. A TI board then needs TidlAbi::Struct. The
+    /// i.MX 8M Plus and 95 have no such stand-ins.
     bool isAarch64 = false;
     Soc soc = Soc::Imx93;
     TidlAbi tidlAbi = TidlAbi::Struct;
@@ -66,7 +67,10 @@ public:
     void setC7xClock(std::uint64_t hertz) const;
 
 private:
+    void layOutNxpImage() const;
     void layOutImx93() const;
+    void layOutImx8mp() const;
+    void layOutImx95() const;
     void layOutShell() const;
     void layOutEmulation() const;
     void layOutAccounts() const;
