@@ -1,5 +1,6 @@
 #include "core/readers/log_text.h"
 #include "core/readers/tool_output.h"
+#include "core/run/delegates.h"
 #include "core/run/run.h"
 #include "core/text/strings.h"
 
@@ -19,6 +20,25 @@ bool reportsBenchmarkFailure(std::string_view line)
                                           "Failed to load model", "Failed to mmap model", "Failed to invoke",
                                           "failed to invoke", "failed to prepare", "Segmentation fault"},
                                [&](const char* sign) { return contains(line, sign); });
+}
+
+/// The text of a parameter that is printed as "[text]".
+std::string bracketedText(std::string_view text)
+{
+    return printable(text.substr(0, text.find(']')));
+}
+
+/// Arm NN's library says nothing of the processor, so it is named with its backends if all of them are the CPU's.
+std::string nameOfExternalDelegate(const std::string& path, std::string_view options)
+{
+    const auto list = after(options, "backends:").value_or("");
+    const auto backends = trimmed(list.substr(0, list.find(';')));
+    const auto isOnCpu = [](std::string_view backend) {
+        return trimmed(backend) == "CpuAcc" || trimmed(backend) == "CpuRef";
+    };
+    if (contains(lowered(path), "armnn") && !backends.empty() && std::ranges::all_of(split(backends, ','), isOnCpu))
+        return fmt::format("Arm NN ({})", backends);
+    return path.empty() ? "EXTERNAL" : path;
 }
 
 class BenchmarkReader {
@@ -41,6 +61,10 @@ public:
             isSound = readStatistics(line);
         else if (const auto applied = after(line, "Explicitly applied "))
             readDelegate(*applied);
+        else if (const auto path = after(line, "External delegate path: ["))
+            m_externalPath = bracketedText(*path);
+        else if (const auto options = after(line, "External delegate options: ["))
+            m_externalOptions = bracketedText(*options);
         if (!isSound)
             noteDamagedLine(m_run.notes, number);
     }
@@ -90,12 +114,16 @@ private:
         if (contains(text, "will not be executed"))
             m_run.notes.push_back({finding::nothingOffloaded, "The delegate took no operator, so these are CPU times.",
                                    "Quantise the model to int8 and convert it for this accelerator."});
+        else if (name == "EXTERNAL")
+            m_run.runtime.delegate = nameOfExternalDelegate(m_externalPath, m_externalOptions);
         else if (name != "XNNPACK")
-            m_run.runtime.delegate = name;
+            m_run.runtime.delegate = printable(name) + " delegate";
     }
 
     Run& m_run;
     Metrics m_metrics;
+    std::string m_externalPath;
+    std::string m_externalOptions;
     int m_phases = 0;
     int m_statisticsLines = 0;
 };

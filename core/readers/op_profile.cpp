@@ -1,5 +1,6 @@
 #include "core/readers/log_text.h"
 #include "core/readers/tool_output.h"
+#include "core/run/delegates.h"
 #include "core/run/run.h"
 #include "core/text/csv.h"
 #include "core/text/strings.h"
@@ -7,16 +8,45 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 namespace npuscope {
 namespace {
 
-bool isAcceleratorNode(std::string_view type)
+/// The node's type if it is a delegate's, and otherwise "CPU".
+std::string providerOfNode(const std::string& type)
 {
-    const auto name = lowered(type);
-    return std::ranges::any_of(std::array{"ethos", "vx delegate", "neutron", "tidl", "nnapi", "edgetpu"},
-                               [&](const char* sign) { return contains(name, sign); });
+    const auto placement = placementOfDelegate(type);
+    const bool isOperator = placement == Placement::Delegate && !contains(lowered(type), "delegate");
+    return isOperator || placement == Placement::Cpu ? "CPU" : type;
+}
+
+/// The log's header and its nodes' types each may name the delegate, and either name may be the known one.
+void reconcileDelegateNames(std::string& applied, std::vector<ProfiledNode>& nodes)
+{
+    const auto isKnown = [](const std::string& name) {
+        return !name.empty() && placementOfDelegate(name) != Placement::Delegate;
+    };
+    for (auto& node : nodes) {
+        if (node.provider == "CPU")
+            continue;
+        if (applied.empty() || (isKnown(node.provider) && !isKnown(applied)))
+            applied = node.provider;
+        else if (isKnown(applied) && !isKnown(node.provider))
+            node.provider = applied;
+    }
+}
+
+/// A delegate may call its nodes anything. Built-in operators are in capitals, XNNPACK's have their layout in
+/// brackets, and TFLite's own custom ones have its name.
+void findUnnamedDelegateNodes(const std::string& applied, std::vector<ProfiledNode>& nodes)
+{
+    if (applied.empty() || std::ranges::any_of(nodes, [](const ProfiledNode& node) { return node.provider != "CPU"; }))
+        return;
+    for (auto& node : nodes) {
+        const bool isBuiltIn = node.type.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+        if (!isBuiltIn && !contains(node.type, "(") && !lowered(node.type).starts_with("tflite"))
+            node.provider = applied;
+    }
 }
 
 /// From the title of the main graph's "Run Order" table in the timed runs. Later ones are parts of its nodes.
@@ -52,7 +82,7 @@ std::optional<ProfiledNode> profiledNodeIn(const CsvTable& table, const CsvRow& 
     // The oldest layout prints no calls.
     return ProfiledNode{.name = printable(name),
                         .type = type,
-                        .provider = isAcceleratorNode(type) ? type : "CPU",
+                        .provider = providerOfNode(type),
                         .milliseconds = *time * std::max(1.0, *calls)};
 }
 
@@ -82,10 +112,10 @@ void foldOpProfile(Run& run, std::string_view text, std::size_t firstLine)
         if (!node || (node->name.starts_with("Delegate/") && contains(text, "Delegate internal")))
             continue;
         sum += node->milliseconds;
-        if (node->provider != "CPU" && run.runtime.delegate.empty())
-            run.runtime.delegate = node->type;
         profile.nodes.push_back(std::move(*node));
     }
+    reconcileDelegateNames(run.runtime.delegate, profile.nodes);
+    findUnnamedDelegateNodes(run.runtime.delegate, profile.nodes);
     const auto& wall = run.given[metric::wallTimeMean];
     profile.runMilliseconds = {wall ? *wall : sum};
     if (end == std::string_view::npos)

@@ -1,6 +1,7 @@
 #include "core/readers/log_text.h"
 #include "core/readers/ort_profile.h"
 #include "core/readers/tool_output.h"
+#include "core/run/delegates.h"
 #include "core/run/run.h"
 #include "core/text/strings.h"
 
@@ -51,7 +52,7 @@ void foldOrtProfile(Run& run, std::string_view text)
     }
     run.runtime.name = "ONNX Runtime";
     for (const auto& node : pass.profile.nodes) {
-        if (!node.provider.empty() && !contains(node.provider, "CPU") && !contains(node.provider, "Xnnpack"))
+        if (placementOfDelegate(node.provider) != Placement::Cpu)
             run.runtime.delegate = node.provider;
     }
     run.passes.push_back(std::move(pass));

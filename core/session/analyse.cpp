@@ -4,6 +4,7 @@
 #include "core/analysis/application/application.h"
 #include "core/analysis/model/contract_metrics.h"
 #include "core/analysis/model/latency.h"
+#include "core/analysis/model/placement.h"
 #include "core/analysis/model/run_findings.h"
 #include "core/analysis/model/utilization.h"
 #include "core/analysis/pipeline/pipeline.h"
@@ -15,16 +16,6 @@
 
 namespace npuscope {
 namespace {
-
-Placement placementOf(const Run& run)
-{
-    if (run.source == RunSource::Board || run.source == RunSource::Model)
-        return recordOf(run).delegatedNodes(run) > 0 ? Placement::Npu : Placement::Cpu;
-    // A log that names its runtime says whether a delegate took part. Other imports are of an accelerator.
-    if (run.source == RunSource::Log && !run.runtime.name.empty() && run.runtime.delegate.empty())
-        return Placement::Cpu;
-    return Placement::Npu;
-}
 
 void addModelMetrics(Metrics& metrics, const ModelInfo& model, int delegatedNodes)
 {

@@ -147,6 +147,8 @@ Json targetOf(const Result& result)
         component = Json::Object{{"type", "npu"},
                                  {"family", name.empty() ? "unknown" : name.substr(0, lastDash)},
                                  {"variant", name.substr(lastDash + 1)}};
+    else if (result.placement != Placement::Cpu)
+        component = Json::Object{{"type", result.placement == Placement::Gpu ? "gpu" : "soc"}, {"family", "unknown"}};
     return Json::Object{{"profile_name", name.empty() ? result.target : name},
                         {"target_type", component["type"]},
                         {"components", Json::Array{component}},

@@ -5,7 +5,11 @@
 namespace npuscope {
 namespace {
 
-constexpr const char* notOnNpu = "the model did not run on an NPU";
+std::string whyNoNpu(Placement placement)
+{
+    return placement == Placement::Delegate ? "it is not known whether the delegate drives an NPU"
+                                            : "the model did not run on an NPU";
+}
 
 std::string whyNotGiven(const Result& result, const char* onBoard)
 {
@@ -18,8 +22,8 @@ std::string whyNotGiven(const Result& result, const char* onBoard)
 
 std::string whyNoNpuMetric(std::string_view name, const Result& result, const Run& run)
 {
-    if (result.placement == Placement::Cpu)
-        return notOnNpu;
+    if (result.placement != Placement::Npu)
+        return whyNoNpu(result.placement);
     if (auto reason = recordOf(run).whyMissing(name, run); !reason.empty())
         return reason;
     return whyNotGiven(result, "this accelerator does not report it");
@@ -42,7 +46,8 @@ void addContractMetrics(Result& result, const Run& run, const std::string& commo
         add(name, whyNoNpuMetric(name, result, run));
     add(metric::totalCycles, "there is no compiler's estimate");
     result.metrics.set(metric::npuClock,
-                       result.placement == Placement::Cpu ? Value::unavailable(notOnNpu) : run.board.npuClockHz);
+                       result.placement == Placement::Npu ? run.board.npuClockHz
+                                                          : Value::unavailable(whyNoNpu(result.placement)));
 }
 
 } // namespace npuscope

@@ -1,9 +1,13 @@
 #include "core/analysis/model/nodes.h"
 
 #include "core/analysis/model/latency.h"
+#include "core/analysis/result.h"
 #include "core/analysis/statistics.h"
+#include "core/run/delegates.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -34,16 +38,29 @@ std::string typeOfPartition(const ModelInfo& model, const NodeTotal& node)
     return compiled >= 0 && std::cmp_less(compiled, model.nodes.size()) ? model.nodes[compiled].type : node.name;
 }
 
+/// A board's own delegate drives its NPU, and so does any that takes a compiled model. Others go by their names.
+Placement placementOfPartitions(const Run& run)
+{
+    const auto& delegate = run.runtime.delegate;
+    if (delegate.empty() || delegate == run.board.delegate || run.model->isCompiled())
+        return Placement::Npu;
+    return placementOfDelegate(delegate);
+}
+
+std::string nameOfPartition(Placement placement, std::size_t number)
+{
+    return fmt::format("{} partition {}", placement == Placement::Delegate ? "Delegate" : placementName(placement),
+                       number);
+}
+
 TimedNodes profiledNodes(const NodeProfile& profile)
 {
     TimedNodes timed{.total = Value::measured(mean(profile.runMilliseconds))};
     for (const auto& node : profile.nodes) {
-        const bool isOnCpu =
-            contains(node.provider, "CPU") || contains(node.provider, "Xnnpack") || node.provider.empty();
         Layer layer{.name = node.name,
                     .type = node.type,
                     .detail = describeShape(node.outputShape),
-                    .placement = isOnCpu ? Placement::Cpu : Placement::Npu};
+                    .placement = placementOfDelegate(node.provider)};
         layer.metrics.set(metric::time, Value::measured(node.milliseconds));
         timed.nodes.push_back({std::move(layer)});
     }
@@ -87,10 +104,10 @@ TimedNodes timeNodes(const Run& run)
             finished.insert(node.index);
         } else {
             operators = takeReadyOperators(model, unreported, finished);
-            layer.name = "NPU partition " + std::to_string(++partitions);
+            layer.placement = placementOfPartitions(run);
+            layer.name = nameOfPartition(layer.placement, ++partitions);
             layer.type = typeOfPartition(model, node);
             layer.detail = operators.size() > 1 ? formatCounted(operators.size(), "operator") : "";
-            layer.placement = Placement::Npu;
         }
     }
     return timed;

@@ -1,6 +1,7 @@
 #include "core/analysis/model/run_findings.h"
 
 #include "core/accelerators/accelerator.h"
+#include "core/run/delegates.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -21,7 +22,7 @@ void addCpuCaveats(Result& result, const Run& run)
 {
     if (run.source != RunSource::Board || result.placement != Placement::Cpu || !result.headlineTime())
         return;
-    if (run.runtime.delegate.empty()) {
+    if (placementOfDelegate(run.runtime.delegate) == Placement::Cpu) {
         // Only the agent's own TFLite can switch XNNPACK.
         const bool hasSwitch = run.runtime.name == "TFLite" && run.runtime.route.empty();
         const auto* xnnpack = run.settings.xnnpack && run.runtime.hasXnnpack ? " and XNNPACK on" : " and XNNPACK off";
@@ -34,6 +35,16 @@ void addCpuCaveats(Result& result, const Run& run)
                                    "The delegate was not seen to take any operator, so these are CPU times. Quantise "
                                    "the model to int8 and convert it for this accelerator."});
     }
+}
+
+void noteUnknownDelegate(Result& result, const Run& run)
+{
+    if (result.placement != Placement::Delegate)
+        return;
+    const auto name = run.runtime.delegate.empty() ? "" : " (" + run.runtime.delegate + ")";
+    result.findings.push_back(
+        {finding::unknownDelegate, Severity::Info,
+         fmt::format("npuscope does not know whether this delegate{} runs on an NPU, a GPU or the CPU.", name)});
 }
 
 void warnOfNegativeOverhead(Result& result)
@@ -83,6 +94,7 @@ void addCaveats(Result& result, const Run& run)
     addNotes(result, run);
     recordOf(run).addCaveats(result, run);
     addCpuCaveats(result, run);
+    noteUnknownDelegate(result, run);
     addNodeCaveats(result, run);
     if (!run.companions.empty() && result.headlineTime())
         result.findings.push_back({finding::interleaved, Severity::Info,
