@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <set>
 
 namespace npuscope {
 namespace {
@@ -19,12 +21,18 @@ std::string describeClock(const Value& hertz, const NpuSpec& npu)
     return npu.clockCaption + " " + formatFrequency(*hertz) + (hertz.restsOnAssumedClock() ? " (*assumed)" : "");
 }
 
-/// What did the work: the host's cores, or the NPU at its clock.
+/// What did the work: the host's cores, a GPU, or the NPU and its clock.
 std::string describeProcessor(const Result& result)
 {
     if (result.placement == Placement::Cpu && result.headlineTime())
         return result.board.npu.value_or(NpuSpec{}).hostName + " only";
-    return describeClock(result.metrics[metric::npuClock], result.npu);
+    const bool isUnnamedNpu = result.source == RunSource::Log && result.npu.name.empty()
+        && !result.runtime.delegate.empty() && !result.metrics[metric::npuClock];
+    if (result.placement == Placement::Gpu || result.placement == Placement::Delegate || isUnnamedNpu)
+        return std::string(placementName(result.placement));
+    const auto clock = describeClock(result.metrics[metric::npuClock], result.npu);
+    const bool isNamedAlready = contains(lowered(result.target + " " + clock), result.npu.id);
+    return joined({isNamedAlready ? "" : result.npu.id, clock}, " · ");
 }
 
 /// The NPU's clock, or failing that its name.
@@ -111,13 +119,49 @@ std::string counterWarning(const Results& results)
                : "";
 }
 
+std::string distinguishingTarget(const Result& result, const Results& among)
+{
+    const bool npusDiffer = std::ranges::any_of(among, [&](const ResultPtr& other) {
+        return other->target == result.target && !other->npu.id.empty() && other->npu.id != result.npu.id;
+    });
+    if (npusDiffer)
+        return joined({result.target, result.npu.id}, ", ");
+    const bool targetsDiffer =
+        std::ranges::any_of(among, [&](const ResultPtr& other) { return other->target != result.target; });
+    return targetsDiffer ? result.target : "";
+}
+
 std::string rowLabel(const Result& result, const Results& among)
 {
-    const bool mixed =
-        std::ranges::any_of(among, [&](const ResultPtr& other) { return other->target != result.target; });
     const bool ended = result.status == RunStatus::Complete || result.status == RunStatus::Running;
-    return result.name + (ended ? "" : fmt::format(" ({})", statusName(result.status)))
-        + (mixed ? "\n" + result.target : "");
+    return joined({result.name + (ended ? "" : fmt::format(" ({})", statusName(result.status))),
+                   distinguishingTarget(result, among)},
+                  "\n");
+}
+
+ExternalMemory commonMemory(const Results& results)
+{
+    std::set<ExternalMemory> memories;
+    for (const auto& result : results) {
+        if (result->npu.traffic == NpuSpec::Traffic::OwnPorts)
+            memories.insert(result->npu.externalMemory);
+    }
+    return memories.size() == 1 ? *memories.begin() : ExternalMemory::Unknown;
+}
+
+Meaning meaningOf(Placement placement)
+{
+    constexpr std::array meanings{Meaning::Npu, Meaning::Cpu, Meaning::Gpu, Meaning::Delegate};
+    return meanings.at(static_cast<std::size_t>(placement));
+}
+
+std::map<Meaning, std::string> timeLabels()
+{
+    return {{Meaning::Npu, "NPU"},
+            {Meaning::Cpu, "Host CPU"},
+            {Meaning::Gpu, "GPU and host"},
+            {Meaning::Delegate, "Delegate and host"},
+            {Meaning::Whole, "NPU and host"}};
 }
 
 std::string describeMetric(const Metric& metric)
@@ -153,11 +197,8 @@ std::vector<BarSegment> timeSegments(const Metrics& metrics, MetricName totalNam
     if (!total)
         return {};
     const bool isNpuAlone = npu && *npu == *total;
-    return {segmentOf(metrics, totalName,
-                      placement == Placement::Cpu ? Meaning::Cpu
-                          : isNpuAlone            ? Meaning::Npu
-                                                  : Meaning::Whole,
-                      "")};
+    const bool isNpuAndHost = placement == Placement::Npu && !isNpuAlone;
+    return {segmentOf(metrics, totalName, isNpuAndHost ? Meaning::Whole : meaningOf(placement), "")};
 }
 
 std::vector<LegendEntry> legendFor(const std::vector<BarRow>& rows, const std::map<Meaning, std::string>& labels)
@@ -177,7 +218,9 @@ std::vector<LegendEntry> legendFor(const std::vector<BarRow>& rows, const std::m
 
 std::string describeFrameSource(const std::string& source)
 {
-    return source == "camera" ? "a camera" : source == "file" ? "a file" : "an unknown source";
+    if (source == "camera")
+        return "a camera";
+    return source == "file" ? "a file" : "an unknown source";
 }
 
 } // namespace npuscope

@@ -15,6 +15,17 @@ std::string footerFor(const Results& results);
 /// The warning that every view of these results' counts must carry, or nothing.
 std::string counterWarning(const Results& results);
 
+/// The result's target where that sets it apart from others, with its NPU where only that does; otherwise empty.
+std::string distinguishingTarget(const Result& result, const Results& among);
+
+/// What AXI1 leads to, if that is the same for all the results' NPUs.
+ExternalMemory commonMemory(const Results& results);
+
+Meaning meaningOf(Placement placement);
+
+/// The legend's words for what timeSegments gives.
+std::map<Meaning, std::string> timeLabels();
+
 /// The model's name, with its target where the results come from more than one, and its status unless complete.
 std::string rowLabel(const Result& result, const Results& among);
 

@@ -164,7 +164,7 @@ Figure accuracyFigure(const Results& results)
             std::ranges::count(shown, whatChanged, [](const ResultPtr& each) { return each->experiment.whatChanged; })
             == 1;
         const LegendEntry entry{"on the " + std::string(placementName(result->placement)),
-                                result->placement == Placement::Npu ? Meaning::Npu : Meaning::Cpu};
+                                meaningOf(result->placement)};
         if (std::ranges::count(legend, entry) == 0)
             legend.push_back(entry);
         chart.points.push_back(

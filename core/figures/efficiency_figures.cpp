@@ -30,7 +30,11 @@ std::vector<BarRow> stallRows(const Result& result)
             continue;
         auto segment = segmentOf(result.metrics, event.metric, meaningOf(event.port), "");
         segment.value = *share;
-        rows.push_back({.label = event.stall, .segments = {segment}, .endLabel = formatNumber(*share, 1) + " %"});
+        auto label = event.stall;
+        if (constexpr std::string_view port = "AXI1";
+            label.starts_with(port) && result.npu.externalMemory == ExternalMemory::Ddr)
+            label.replace(0, port.size(), "DDR");
+        rows.push_back({.label = label, .segments = {segment}, .endLabel = formatNumber(*share, 1) + " %"});
     }
     return rows;
 }
@@ -49,6 +53,29 @@ std::optional<RooflinePoint> pointOf(const std::string& name, const Value& macs,
                                                 originName(intensity.origin()))};
 }
 
+Value ddrBytesOf(const Result& result)
+{
+    return result.metrics[metric::axi1ReadBytes] + result.metrics[metric::axi1WriteBytes];
+}
+
+/// A roofline has one pair of limits: those of the preferred result if it can be drawn, or else of the first that can.
+Results underOneRoof(Results results, const ResultPtr& preferred)
+{
+    std::erase_if(results, [](const ResultPtr& result) {
+        const auto& metrics = result->metrics;
+        return !result->npu.ddrBytesPerCycle || result->finding(finding::countersInconsistent)
+            || !pointOf("", metrics[metric::macCount], metrics[metric::npuTotalCycles], ddrBytesOf(*result));
+    });
+    if (results.empty())
+        return results;
+    const auto limitsOf = [](const ResultPtr& result) {
+        return std::pair(result->metrics[metric::macsPerCycle].orZero(), result->npu.ddrBytesPerCycle.orZero());
+    };
+    const auto limits = limitsOf(std::ranges::count(results, preferred) > 0 ? preferred : results.front());
+    std::erase_if(results, [&](const ResultPtr& result) { return limitsOf(result) != limits; });
+    return results;
+}
+
 } // namespace
 
 Figure stallsFigure(const ResultPtr& result)
@@ -65,8 +92,10 @@ Figure stallsFigure(const ResultPtr& result)
     std::ranges::stable_sort(chart.rows, std::greater(), [](const BarRow& row) { return row.segments[0].value; });
     const auto counted = chart.rows.size();
     chart.rows.resize(std::min(counted, mostRows));
-    auto legend =
-        legendFor(chart.rows, {{Meaning::Npu, "Inside the NPU"}, {Meaning::Axi0, "SRAM"}, {Meaning::Axi1, "DDR"}});
+    auto legend = legendFor(chart.rows,
+                            {{Meaning::Npu, "Inside the NPU"},
+                             {Meaning::Axi0, "SRAM"},
+                             {Meaning::Axi1, memoryName(result->npu.externalMemory)}});
     auto title = fmt::format("Top stall: {}, {}", chart.rows[0].label, chart.rows[0].endLabel);
     return {.title = std::move(title),
             .subtitle = fmt::format("{}; {} counted, which overlap", result->name, formatCounted(counted, "cause")),
@@ -80,7 +109,9 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
 {
     Roofline chart;
     std::vector<LegendEntry> legend{{"Model", Meaning::Whole}};
-    if (withLayers && withLayers->npu.ddrBytesPerCycle) {
+    const auto drawable = underOneRoof(results, withLayers);
+    if (!drawable.empty() && withLayers && withLayers->npu.id == drawable.front()->npu.id
+        && withLayers->npu.ddrBytesPerCycle.orZero() == drawable.front()->npu.ddrBytesPerCycle.orZero()) {
         for (const auto index : leafLayers(withLayers->layers)) {
             const auto& layer = withLayers->layers[index];
             // Vela also counts MACs for pooling and copies, which do not use the MAC array as convolutions do.
@@ -97,17 +128,16 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
             legend.push_back({"Convolutions of " + withLayers->name, Meaning::Npu});
     }
     Results shown;
-    for (const auto& result : results) {
+    for (const auto& result : drawable) {
         const auto& metrics = result->metrics;
-        auto point =
-            pointOf(joined({result->name, result->target}, "\n"), metrics[metric::macCount],
-                    metrics[metric::npuTotalCycles], metrics[metric::axi1ReadBytes] + metrics[metric::axi1WriteBytes]);
+        auto point = pointOf(joined({result->name, result->target}, "\n"), metrics[metric::macCount],
+                             metrics[metric::npuTotalCycles], ddrBytesOf(*result));
         const bool isSuperseded = result->source == RunSource::Estimate && result != withLayers
-            && std::ranges::any_of(results, [&](const ResultPtr& other) {
+            && std::ranges::any_of(drawable, [&](const ResultPtr& other) {
                                       return other->name == result->name && other->source == RunSource::Board
                                           && other->metrics[metric::ddrUtilization];
                                   });
-        if (!point || isSuperseded || !result->npu.ddrBytesPerCycle || result->finding(finding::countersInconsistent))
+        if (!point || isSuperseded)
             continue;
         point->label = result->name;
         point->key = result->id;
@@ -118,8 +148,8 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
     }
     if (shown.empty())
         return {.title = "Roofline",
-                .chart = NoChart{"A roofline takes MACs, cycles and DDR traffic. Measure a model on an i.MX 93 with "
-                                 "the bus counters, or have Vela estimate it."}};
+                .chart = NoChart{"A roofline takes MACs, cycles, and a system with DDR of known bandwidth. Measure a "
+                                 "model on an i.MX 93 with the bus counters, or have Vela estimate it."}};
 
     const auto& subject = std::ranges::count(shown, withLayers) > 0 ? *withLayers : *shown.front();
     const bool anyHollow = std::ranges::any_of(chart.points, &RooflinePoint::hollow);

@@ -95,6 +95,25 @@ std::string keepLongestRows(std::vector<BarRow>& rows)
     return count > mostRows ? fmt::format(" The {} shortest stages are in the top bar only.", count - mostRows) : "";
 }
 
+NoChart explainEmptyFrame(const FrameTime& frame)
+{
+    if (!frame.trace)
+        return {"Measure the models that your application calls, and they appear here as parts of its frame. Or "
+                "choose Trace to measure the whole of it."};
+    if (frame.trace->status == RunStatus::Running)
+        return {"Waiting for the first frame…"};
+    return {"The trace has no whole frame."};
+}
+
+std::string sentenceOnRate(const FrameTime& frame)
+{
+    if (frame.trace)
+        return frame.heading + ": " + frame.describeRate() + ".";
+    if (frame.description.fps)
+        return "Observed at " + frame.describeRate() + ".";
+    return "No observed frame rate was given.";
+}
+
 /// Adds the legend, the frame's findings and the footer.
 Figure withFrameCaptions(Figure figure, const FrameTime& frame, double longestBar)
 {
@@ -134,6 +153,8 @@ std::map<Meaning, std::string> stageLabels(const FrameTime& frame)
 {
     return {{Meaning::Npu, frame.trace ? "Models" : "NPU"},
             {Meaning::Cpu, "Host CPU"},
+            {Meaning::Gpu, "GPU and host"},
+            {Meaning::Delegate, "Delegate and host"},
             {Meaning::Whole, "NPU and host"},
             {Meaning::Stage, frame.trace ? "Marked stage" : "Other stage"},
             {Meaning::Capture, "Capture wait"},
@@ -153,20 +174,12 @@ Marker budgetMarker(const FrameTime& frame)
 Figure frameFigure(const FrameTime& frame)
 {
     if (frame.stages.empty() && !(frame.trace && frame.metrics[metric::frameTime]))
-        return {.title = "Frame time",
-                .chart =
-                    NoChart{frame.trace ? frame.trace->status == RunStatus::Running ? "Waiting for the first frame…"
-                                                                                    : "The trace has no whole frame."
-                                        : "Measure the models that your application calls, and they appear here "
-                                          "as parts of its frame. Or choose Trace to measure the whole of it."}};
-    const auto rate = frame.trace ? frame.heading + ": " + frame.describeRate() + "."
-        : frame.description.fps   ? "Observed at " + frame.describeRate() + "."
-                                  : "No observed frame rate was given.";
+        return {.title = "Frame time", .chart = explainEmptyFrame(frame)};
     auto rows = frameRows(frame);
     const auto remark = keepLongestRows(rows);
     return withFrameCaptions(
         {.title = titleFor(frame.metrics),
-         .subtitle = rate + remark,
+         .subtitle = sentenceOnRate(frame) + remark,
          .chart = BarChart{.rows = std::move(rows), .axisTitle = "ms per frame", .marker = budgetMarker(frame)}},
         frame, frame.wholeTime().orZero());
 }

@@ -36,11 +36,6 @@ std::vector<Marker> percentileMarkers(const Result& result)
     return markers;
 }
 
-Meaning meaningOf(const Result& result)
-{
-    return result.placement == Placement::Npu ? Meaning::Npu : Meaning::Cpu;
-}
-
 } // namespace
 
 Figure modelsFigure(const Results& all)
@@ -63,8 +58,7 @@ Figure modelsFigure(const Results& all)
     }
     if (!slowest)
         return {.title = "Time per inference", .chart = NoChart{"No model has a time yet. Tick some and press Run."}};
-    auto legend =
-        legendFor(chart.rows, {{Meaning::Npu, "NPU"}, {Meaning::Cpu, "Host CPU"}, {Meaning::Whole, "NPU and host"}});
+    auto legend = legendFor(chart.rows, timeLabels());
     return {.title = fmt::format(fmt::runtime(results.size() == 1 ? "{} takes {}" : "{} is the slowest, at {}"),
                                  slowest->name, briefTime(slowest->headlineTime())),
             .subtitle = "Mean time per inference",
@@ -79,11 +73,12 @@ Figure samplesFigure(const ResultPtr& result)
         return std::move(*empty);
     const auto count = static_cast<std::size_t>(result->metrics[metric::samples].orZero());
     const bool isReduced = result->latency.series.size() < count;
-    return {.title = fmt::format("{}: median {}", result->name, briefTime(result->metrics[metric::wallTimeP50])),
-            .subtitle =
-                formatCounted(count, "run") + (isReduced ? ", fastest and slowest of each stretch" : " in order"),
-            .chart = LineChart{result->latency.series, meaningOf(*result), "run", "ms", percentileMarkers(*result)},
-            .footer = footerFor({result})};
+    return {
+        .title = fmt::format("{}: median {}", result->name, briefTime(result->metrics[metric::wallTimeP50])),
+        .subtitle = formatCounted(count, "run") + (isReduced ? ", fastest and slowest of each stretch" : " in order"),
+        .chart =
+            LineChart{result->latency.series, meaningOf(result->placement), "run", "ms", percentileMarkers(*result)},
+        .footer = footerFor({result})};
 }
 
 Figure histogramFigure(const ResultPtr& result)
@@ -95,8 +90,8 @@ Figure histogramFigure(const ResultPtr& result)
     return {.title = fmt::format("95 % of runs within {}", briefTime(result->metrics[metric::wallTimeP95])),
             .subtitle = result->name
                 + (shape.outliers == 0 ? "" : fmt::format("; {} off the scale, up to {}", shape.outliers, slowest)),
-            .chart = Histogram{shape.histogramStart, shape.binWidth, shape.bins, meaningOf(*result), "ms", "runs",
-                               percentileMarkers(*result)},
+            .chart = Histogram{shape.histogramStart, shape.binWidth, shape.bins, meaningOf(result->placement), "ms",
+                               "runs", percentileMarkers(*result)},
             .footer = footerFor({result})};
 }
 

@@ -1,5 +1,6 @@
 #include "core/figures/layer_colours.h"
 
+#include "core/figures/captions.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -32,7 +33,11 @@ Meaning efficiencyOf(const Layer& layer)
     const double use = layer.metrics[metric::macUtilization].orZero();
     if (layer.metrics[metric::macCount].orZero() == 0 || !layer.metrics[metric::macUtilization])
         return Meaning::OtherKind;
-    return use < 5 ? Meaning::UseLowest : use < 20 ? Meaning::UseLow : use < 50 ? Meaning::UseFair : Meaning::UseHigh;
+    if (use < 5)
+        return Meaning::UseLowest;
+    if (use < 20)
+        return Meaning::UseLow;
+    return use < 50 ? Meaning::UseFair : Meaning::UseHigh;
 }
 
 } // namespace
@@ -43,19 +48,23 @@ Meaning meaningOf(const Layer& layer, FlameColour colour)
         return Meaning::Whole;
     if (layer.level == Layer::Level::Remainder)
         return Meaning::Remainder;
-    const bool isPartition = layer.level == Layer::Level::Node && layer.placement == Placement::Npu;
+    const bool isPartition = layer.level == Layer::Level::Node && layer.placement != Placement::Cpu;
     if (colour == FlameColour::Kind && !isPartition)
         return kindOf(layer.type);
     if (colour == FlameColour::Efficiency && layer.placement == Placement::Npu)
         return isPartition ? Meaning::Whole : efficiencyOf(layer);
-    return layer.placement == Placement::Npu ? Meaning::Npu : Meaning::Cpu;
+    return meaningOf(layer.placement);
 }
 
 std::vector<LegendEntry> legendOf(FlameColour colour)
 {
     const LegendEntry remainder{"Not attributed", Meaning::Remainder};
+    const LegendEntry gpu{"GPU", Meaning::Gpu};
+    const LegendEntry delegate{"Delegate", Meaning::Delegate};
     if (colour == FlameColour::Kind) {
         return {{"NPU", Meaning::Npu},
+                gpu,
+                delegate,
                 {"Convolution", Meaning::Convolution},
                 {"Depthwise", Meaning::Depthwise},
                 {"Pooling", Meaning::Pooling},
@@ -69,10 +78,12 @@ std::vector<LegendEntry> legendOf(FlameColour colour)
                 {"20–50 %", Meaning::UseFair},
                 {"over 50 %", Meaning::UseHigh},
                 {"No MACs", Meaning::OtherKind},
+                gpu,
+                delegate,
                 {"CPU", Meaning::Cpu},
                 remainder};
     }
-    return {{"NPU", Meaning::Npu}, {"CPU", Meaning::Cpu}, remainder};
+    return {{"NPU", Meaning::Npu}, gpu, delegate, {"CPU", Meaning::Cpu}, remainder};
 }
 
 } // namespace npuscope

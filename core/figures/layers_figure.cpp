@@ -110,7 +110,8 @@ NoChart adviceFor(const ResultPtr& result)
         return {"Click a model to see where its time goes."};
     if (result->status == RunStatus::Running)
         return {"The layers follow once the latency pass has ended."};
-    for (const auto id : {finding::traceOverflow, finding::noTrace, finding::noNodeTiming}) {
+    for (const auto id :
+         {finding::commandsNotDecoded, finding::traceOverflow, finding::noTrace, finding::noNodeTiming}) {
         if (const auto* finding = result->finding(id))
             return {finding->message};
     }
@@ -191,7 +192,9 @@ Figure topLayersFigure(const ResultPtr& result)
                                    briefShare(100 - rest[metric::share]), result->name);
     if (rest[metric::share].orZero() >= 0.5)
         addRow("All the rest", rest, Meaning::Remainder);
-    auto legend = legendFor(chart.rows, {{Meaning::Npu, "NPU"}, {Meaning::Cpu, "CPU"}});
+    auto legend = legendFor(
+        chart.rows,
+        {{Meaning::Npu, "NPU"}, {Meaning::Cpu, "CPU"}, {Meaning::Gpu, "GPU"}, {Meaning::Delegate, "Delegate"}});
     const auto flame = layersFigure(result, {.order = FlameOrder::HeaviestFirst});
     return {.title = title,
             .subtitle = flame.subtitle,

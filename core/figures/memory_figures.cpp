@@ -20,16 +20,16 @@ NoChart adviceFor(const Results& results)
     if (onNpu == results.end())
         return {"AXI0 and AXI1 are the Ethos-U's two memory ports. Measure a model on an i.MX 93, or have Vela "
                 "estimate it, to see its traffic."};
-    return {"No result has SRAM and DDR reads, which are events 40 and 62. Measure a model on an i.MX 93 with the "
-            "counters pass to get them."};
+    return {"No result has the bytes read through AXI0 and AXI1. They come from Vela's summary, or from the counters "
+            "pass on an i.MX 93 (events 40 and 62)."};
 }
 
 BarSegment portSegment(const Metrics& metrics, MetricName bytesName, MetricName beatsName, Meaning meaning)
 {
-
-    auto segment = segmentOf(
-        metrics, bytesName, meaning,
-        fmt::format("{} · {} beats", formatBytes(*metrics[bytesName]), formatCompact(metrics[beatsName].orZero())));
+    const auto& beats = metrics[beatsName];
+    auto segment =
+        segmentOf(metrics, bytesName, meaning,
+                  formatBytes(*metrics[bytesName]) + (beats ? " · " + formatCompact(*beats) + " beats" : ""));
     segment.value /= bytesPerMegabyte;
     return segment;
 }
@@ -85,9 +85,12 @@ Figure trafficFigure(const Results& all)
     }
     const auto warning = counterWarning(results);
     const auto& heaviest = highest(results, metric::axi1ReadBytes);
-    auto legend = legendFor(chart.rows, {{Meaning::Axi0, "AXI0 (SRAM)"}, {Meaning::Axi1, "AXI1 (DDR)"}});
-    return {.title = warning.empty() ? fmt::format("{} reads {} from DDR", heaviest.name,
-                                                   formatBytes(*heaviest.metrics[metric::axi1ReadBytes]))
+    const auto memory = commonMemory(results);
+    const auto axi1 = memory == ExternalMemory::Unknown ? "AXI1" : "AXI1 (" + memoryName(memory) + ")";
+    auto legend = legendFor(chart.rows, {{Meaning::Axi0, "AXI0 (SRAM)"}, {Meaning::Axi1, axi1}});
+    return {.title = warning.empty() ? fmt::format("{} reads {} from {}", heaviest.name,
+                                                   formatBytes(*heaviest.metrics[metric::axi1ReadBytes]),
+                                                   memoryName(heaviest.npu.externalMemory))
                                      : "Counts labelled AXI0 and AXI1",
             .subtitle = "Read per inference" + describeBeat(results),
             .legend = std::move(legend),
@@ -113,11 +116,14 @@ Figure axiRatioFigure(const Results& all)
     }
     const auto warning = counterWarning(results);
     const auto& lowest = highest(results, metric::axiReadRatio, -1);
-    const bool leansOnDdr = *lowest.metrics[metric::axiReadRatio] < 1;
-    const auto verdict = leansOnDdr ? lowest.name + " reads more from DDR than from SRAM"
-                                    : (results.size() == 1 ? lowest.name : "Every model") + " reads mostly from SRAM";
+    const bool leansOnAxi1 = *lowest.metrics[metric::axiReadRatio] < 1;
+    const auto subject = results.size() == 1 ? lowest.name : "Every model";
+    const auto verdict = leansOnAxi1
+        ? lowest.name + " reads more from " + memoryName(lowest.npu.externalMemory) + " than from SRAM"
+        : subject + " reads mostly from SRAM";
     auto legend = warning.empty()
-        ? legendFor(chart.rows, {{Meaning::Axi0, "mostly SRAM"}, {Meaning::Axi1, "mostly DDR"}})
+        ? legendFor(chart.rows,
+                    {{Meaning::Axi0, "mostly SRAM"}, {Meaning::Axi1, "mostly " + memoryName(commonMemory(results))}})
         : legendFor(chart.rows, {});
     return {.title = warning.empty() ? verdict : "Ratio of the counts labelled AXI0 and AXI1",
             .subtitle = warning.empty() ? "Where data comes from, not what limits the model" : "",

@@ -42,9 +42,6 @@ const std::map<std::string_view, TextColumn>& textColumns()
     };
     static const std::map<std::string_view, TextColumn> columns{
         {"model", {{"Model"}, [](const Result& result) { return result.name; }}},
-        {"target",
-         {{"Target", "", "The board that was measured, or the file or tool that the figures come from."},
-          [](const Result& result) { return result.target; }}},
         {"origin",
          {{"Origin", "",
            "Where the time comes from. Figures that were not measured are in italics; * marks an assumed NPU clock."},
@@ -57,7 +54,7 @@ const std::map<std::string_view, TextColumn>& textColumns()
           describePlacement}},
         {"limit",
          {{"Limit", "",
-           "Whichever of MAC use, DDR use and SRAM use is highest, if it reaches 50 %. Under-used: none does, so the "
+           "Whichever is used most, of the MACs and each memory, if it reaches 50 %. Under-used: none does, so the "
            "layers are too small or thin to keep the NPU's units busy."},
           [](const Result& result) { return result.limit == Limit::Unknown ? "—" : limitName(result.limit); }}},
     };
@@ -106,6 +103,38 @@ std::vector<std::string_view> namesIn(ColumnSet set)
     return names;
 }
 
+/// Adds the columns for a memory other than DDR, and then keeps those on DDR only if some result has it.
+void fitColumnsToMemories(std::vector<std::string_view>& names, const Results& results)
+{
+    const auto anyHas = [&](ExternalMemory memory) {
+        return std::ranges::any_of(results, [&](const ResultPtr& result) {
+            return result->npu.traffic == NpuSpec::Traffic::OwnPorts && result->npu.externalMemory == memory;
+        });
+    };
+    const auto place = std::ranges::find(names, std::string_view(metric::ddrBandwidth));
+    if (place == names.end() || (!anyHas(ExternalMemory::Flash) && !anyHas(ExternalMemory::Unknown)))
+        return;
+    const auto rate = names.insert(place, metric::axi1Bandwidth);
+    if (anyHas(ExternalMemory::Flash))
+        names.insert(rate + 1, metric::flashUtilization);
+    if (!anyHas(ExternalMemory::Ddr)) {
+        std::erase(names, metric::ddrBandwidth);
+        std::erase(names, metric::ddrUtilization);
+    }
+}
+
+void insertTargetColumn(Table& table, const Results& results)
+{
+    table.columns.insert(
+        table.columns.begin() + 1,
+        Column{"Target", "", "The board that was measured, or the file or tool that the figures come from."});
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        const auto target = distinguishingTarget(*results[i], results);
+        auto& cells = table.rows[i].cells;
+        cells.insert(cells.begin() + 1, textCell(target.empty() ? results[i]->target : target));
+    }
+}
+
 Cell originCell(const Value& value)
 {
     return textCell(value ? std::string(originName(value.origin())) : "");
@@ -128,29 +157,31 @@ Table modelsTable(const Results& all, ColumnSet columns)
     const auto results = modelResults(all);
     auto names = namesIn(columns);
     const bool mixed = std::ranges::any_of(
-        results, [&](const ResultPtr& result) { return result->target != results.front()->target; });
+        results, [&](const ResultPtr& result) { return !distinguishingTarget(*result, results).empty(); });
+    fitColumnsToMemories(names, results);
     // The summary must fit a small screen whole, so there the target takes the place of p95.
     if (mixed && columns == ColumnSet::Summary)
         std::erase(names, metric::wallTimeP95);
     if (columns == ColumnSet::Summary && std::ranges::count(results, Placement::Npu, &Result::placement) == 0)
         names = {metric::wallTimeMean,        metric::wallTimeP50, metric::wallTimeP95,
                  metric::inferencesPerSecond, metric::loadTime,    metric::samples};
-    if (mixed)
-        names.insert(names.begin(), "target");
     names.insert(names.begin(), "model");
     names.emplace_back("origin");
 
+    const auto memory = commonMemory(results);
     Table table;
     for (const auto& result : results)
         table.rows.push_back({.key = result->id});
     for (const auto name : names) {
         const auto text = textColumns().find(name);
         const bool isText = text != textColumns().end();
-        table.columns.push_back(isText ? text->second.column : metricColumn(name));
+        table.columns.push_back(isText ? text->second.column : metricColumn(name, memory));
         for (std::size_t i = 0; i < results.size(); ++i)
             table.rows[i].cells.push_back(isText ? textCell(text->second.textOf(*results[i]))
                                                  : metricCell(results[i]->metrics, name));
     }
+    if (mixed)
+        insertTargetColumn(table, results);
     return table;
 }
 

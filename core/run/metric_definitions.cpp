@@ -46,22 +46,28 @@ std::vector<MetricDefinition> ownDefinitions()
          "MACs / (MACs per cycle × cycles): how much of the NPU's arithmetic did useful work."},
         {metric::cyclesPerInputPixel, "cycles", 0, "Cycles/pixel", "NPU cycles / (input height × width)."},
         {metric::axiReadRatio, "ratio", 2, "AXI0/AXI1",
-         "SRAM read beats / DDR read beats. It says where data came from, not what limits the model."},
-        {metric::axi0ReadBytes, "bytes", 0, "SRAM read", "AXI0 read beats × 16; an upper bound on useful bytes."},
-        {metric::axi1ReadBytes, "bytes", 0, "DDR read", "AXI1 read beats × 16; an upper bound on useful bytes."},
-        {metric::axi0WriteBytes, "bytes", 0, "SRAM written", "AXI0 write beats × 16."},
-        {metric::axi1WriteBytes, "bytes", 0, "DDR written", "AXI1 write beats × 16."},
+         "AXI0 read beats / AXI1 read beats. It says where data came from, not what limits the model."},
+        {metric::axi0ReadBytes, "bytes", 0, "SRAM read",
+         "AXI0 read beats × the NPU's beat size; an upper bound on useful bytes."},
+        {metric::axi1ReadBytes, "bytes", 0, "Read through AXI1",
+         "AXI1 read beats × the NPU's beat size; an upper bound on useful bytes."},
+        {metric::axi0WriteBytes, "bytes", 0, "SRAM written", "AXI0 write beats × the NPU's beat size."},
+        {metric::axi1WriteBytes, "bytes", 0, "Written through AXI1", "AXI1 write beats × the NPU's beat size."},
         {metric::sramBandwidth, "GB/s", 2, "SRAM rate", "SRAM bytes read and written / NPU time."},
         {metric::ddrBandwidth, "GB/s", 2, "DDR rate", "DDR bytes read and written / NPU time."},
-        {metric::sramUtilization, "%", 1, "SRAM use", "SRAM traffic against the peak of 16 bytes a cycle."},
-        {metric::ddrUtilization, "%", 1, "DDR use", "DDR traffic against the 3.75 bytes a cycle that NXP assumes."},
+        {metric::axi1Bandwidth, "GB/s", 2, "AXI1 rate", "Bytes read and written through AXI1 / NPU time."},
+        {metric::sramUtilization, "%", 1, "SRAM use", "SRAM traffic against the system's peak."},
+        {metric::ddrUtilization, "%", 1, "DDR use",
+         "DDR traffic against the system's peak, from the chip's vendor or from Vela's summary."},
+        {metric::flashUtilization, "%", 1, "Flash use",
+         "Cycles for which Vela expects the flash to be busy / all its cycles."},
         {metric::modelSize, "bytes", 0, "File size", "Size of the model file that ran."},
         {metric::nodeCount, "count", 0, "Nodes", "Operators in the model's main subgraph."},
         {metric::npuNodeCount, "count", 0, "NPU nodes",
          "Operators that run on the NPU. One ethos-u operator holds many layers."},
         {metric::modelWeightMemory, "bytes", 0, "Weights",
-         "Encoded weights and constants. They live in DDR and are fetched on every inference."},
-        {metric::arenaSize, "bytes", 0, "Arena", "Working memory in DDR."},
+         "Encoded weights and constants. They are fetched on every inference."},
+        {metric::arenaSize, "bytes", 0, "Arena", "Working memory for inputs, outputs and feature maps."},
         {metric::sramUsage, "bytes", 0, "SRAM", "Working memory in the NPU's SRAM cache."},
         {metric::layerCycleSum, "cycles", 0, "Layer cycles", "The cycles of all NPU layers, added up."},
         {metric::totalCycles, "cycles", 0, "Vela cycles", "Vela's estimate of the NPU cycles of one inference."},
@@ -74,9 +80,10 @@ std::vector<MetricDefinition> ownDefinitions()
         {metric::estimateError, "%", 1, "Vela error", "How far Vela's estimate lies above the measured cycles."},
         {metric::ddrBytes, "bytes", 0, "DDR traffic",
          "For a traced layer, its weights and feature maps in DDR, each counted once. For an estimated one, Vela's DDR "
-         "access cycles × 3.75."},
-        {metric::sramAccessCycles, "cycles", 0, "SRAM access", "Cycles for which Vela expects the SRAM to be busy."},
-        {metric::dramAccessCycles, "cycles", 0, "DDR access", "Cycles for which Vela expects the DDR to be busy."},
+         "access cycles × the system's peak."},
+        {metric::npuCycles, "cycles", 0, "Computing", "Cycles for which Vela expects the NPU to compute."},
+        {metric::nnMacs, "operations", 0, "Vela MACs", "Vela's count of multiply-accumulates, which includes pooling."},
+        {"total_npu_encoded_weights", "bytes", 0, "Encoded weights", "The weights as Vela has compressed them."},
         {metric::traceCount, "count", 0, "Traces", "Traced inferences that the layers are averaged over."},
         {metric::traceResolution, "cycles", 0, "Trace resolution",
          "The shortest distance between two polls. Layers briefer than this are grouped."},
@@ -141,10 +148,34 @@ std::vector<MetricDefinition> ownDefinitions()
     };
 }
 
+/// Vela gives the same figures for each kind of memory.
+std::vector<MetricDefinition> velaMemoryDefinitions()
+{
+    const std::vector<std::pair<std::string, std::string>> memories{
+        {"sram", "SRAM"}, {"dram", "DRAM"}, {"on_chip_flash", "On-chip flash"}, {"off_chip_flash", "Off-chip flash"}};
+    const std::vector<MetricDefinition> figures{
+        {"_access_cycles", "cycles", 0, " access", "Cycles for which Vela expects this memory to be busy."},
+        {"_memory_used", "bytes", 0, " used", "How much of this memory the compiled model takes up."},
+        {"_total_bytes", "bytes", 0, " traffic", "All bytes that Vela expects an inference to move to and from it."},
+        {"_feature_map_read_bytes", "bytes", 0, ", feature maps read", "Per inference, as Vela expects."},
+        {"_feature_map_write_bytes", "bytes", 0, ", feature maps written", "Per inference, as Vela expects."},
+        {"_weight_read_bytes", "bytes", 0, ", weights read", "Per inference, as Vela expects."},
+        {"_weight_write_bytes", "bytes", 0, ", weights written", "Per inference, as Vela expects."}};
+    std::vector<MetricDefinition> definitions;
+    for (const auto& [prefix, label] : memories) {
+        for (const auto& figure : figures)
+            definitions.push_back(
+                {prefix + figure.name, figure.unit, figure.decimals, label + figure.label, figure.meaning});
+    }
+    return definitions;
+}
+
 std::map<std::string, MetricDefinition, std::less<>> allDefinitions()
 {
     std::map<std::string, MetricDefinition, std::less<>> definitions;
     for (const auto& definition : ownDefinitions())
+        definitions[definition.name] = definition;
+    for (const auto& definition : velaMemoryDefinitions())
         definitions[definition.name] = definition;
     for (const auto& event : selectableCounters().events)
         definitions[event.metric] = {event.metric, event.unit, 0, event.label, event.meaning};
@@ -181,7 +212,6 @@ MetricDefinition definitionOf(std::string_view name, ExternalMemory memory)
     static const std::map<std::pair<std::string_view, ExternalMemory>, const char*> labels{
         {{metric::axi1ReadBytes, ExternalMemory::Ddr}, "DDR read"},
         {{metric::axi1WriteBytes, ExternalMemory::Ddr}, "DDR written"},
-        {{metric::dramAccessCycles, ExternalMemory::Ddr}, "DDR access"},
         {{metric::axi1ReadBytes, ExternalMemory::Flash}, "Flash read"},
         {{metric::axi1WriteBytes, ExternalMemory::Flash}, "Flash written"},
         {{metric::axi1Bandwidth, ExternalMemory::Flash}, "Flash rate"}};

@@ -123,6 +123,8 @@ Json toJson(const Result& result)
                      {"source", sourceName(result.source)},
                      {"target", result.target},
                      {"placement", placementName(result.placement)}};
+    if (!result.npu.id.empty())
+        json.set("npu", result.npu.id);
     if (result.model) {
         const auto model = toEvent(*result.model);
         for (const auto* key : {"file", "sha256", "inputs", "outputs"})

@@ -78,7 +78,7 @@ std::string describeMetrics(const Result& result)
             continue;
         const auto origin = std::string(originName(metric.value.origin()))
             + (metric.value.restsOnAssumedClock() ? ", clock assumed" : "");
-        const auto column = metricColumn(metric.name);
+        const auto column = metricColumn(metric.name, result.npu.externalMemory);
         table.rows.push_back(
             {.cells = {textCell(column.title), textCell(formatValue(metric)),
                        textCell(column.tooltip.empty() ? metric.unit : column.unit), textCell(origin)}});

@@ -37,6 +37,8 @@ Chip readChip(const Json& json, std::string_view velaConfiguration)
               .velaConfiguration = std::string(velaConfiguration)};
     readFigure(json, "sram_bytes_per_cycle", chip.npu.sramBytesPerCycle);
     readFigure(json, "ddr_bytes_per_cycle", chip.npu.ddrBytesPerCycle);
+    if (json["axi1_memory"].text() == "ddr")
+        chip.npu.externalMemory = ExternalMemory::Ddr;
     for (const auto& clock : json["assumed_clock_hz_by_drive_mode"].items())
         chip.assumedClockHzByDriveMode.push_back(clock.number().value());
     return chip;
@@ -69,7 +71,14 @@ NpuSpec ethosSpec(const std::string& id)
         if (isThisSize)
             readFigure(profile, "macs_per_cycle", npu.macsPerCycle);
     }
+    if (isEthosU85(npu))
+        npu.counters = nullptr;
     return npu;
+}
+
+bool isEthosU85(const NpuSpec& npu)
+{
+    return npu.id.starts_with("ethos-u85");
 }
 
 const Chip& imx93()

@@ -35,4 +35,7 @@ const Chip& imx93();
 /// size, such as "ethos-u55", gives what all its sizes share.
 NpuSpec ethosSpec(const std::string& id);
 
+/// Its commands, its memory ports and its PMU events differ from those that the U55 and the U65 share.
+bool isEthosU85(const NpuSpec& npu);
+
 } // namespace npuscope

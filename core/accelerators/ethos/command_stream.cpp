@@ -1,6 +1,7 @@
 #include "core/accelerators/ethos/command_stream.h"
 
 #include "core/events/failure.h"
+#include "core/run/finding_ids.h"
 
 #include <array>
 #include <cstring>
@@ -82,7 +83,7 @@ struct Payload {
 Payload splitPayload(std::string_view bytes)
 {
     if (!bytes.starts_with("COP1"))
-        throw badStream("is not in the COP1 format that the i.MX 93's driver takes");
+        throw badStream("is not in the COP1 format that the Ethos-U's driver takes");
     Payload payload;
     for (std::size_t index = 1;; ++index) {
         const auto action = wordAt(bytes, index);
@@ -247,7 +248,9 @@ CommandStream decodeCommandStream(std::string_view payload)
 {
     const auto [config, commands] = splitPayload(payload);
     if (config.product != "U55" && config.product != "U65")
-        throw badStream("is for an " + config.name() + ", whose commands npuscope does not read");
+        throw BadInput(finding::commandsNotDecoded,
+                       "npuscope does not decode the commands of an " + config.name() + ".",
+                       "For MACs and layers, open the folder in which Vela wrote its summary and per-layer file.");
 
     CommandStream stream{.config = config, .words = static_cast<std::uint32_t>(commands.size() / wordBytes)};
     Registers registers;

@@ -6,6 +6,33 @@
 #include <algorithm>
 
 namespace npuscope {
+namespace {
+
+/// How the names of Vela's figures for that memory begin; empty where it is not known.
+std::string areaBehindAxi1(const Result& result)
+{
+    if (result.npu.externalMemory == ExternalMemory::Ddr)
+        return "dram_";
+    if (result.npu.externalMemory == ExternalMemory::Unknown)
+        return {};
+    return result.metrics[metric::onChipFlashAccessCycles].orZero() > 0 ? "on_chip_flash_" : "off_chip_flash_";
+}
+
+/// Restates Vela's bytes as the beats that a counter would give, or as they are where the beat is not known.
+void takeTraffic(Result& result, const std::string& area, const std::string& direction, int event, MetricName bytesName)
+{
+    auto& metrics = result.metrics;
+    const auto bytes =
+        metrics[area + "feature_map_" + direction + "_bytes"] + metrics[area + "weight_" + direction + "_bytes"];
+    if (!bytes)
+        return;
+    if (result.npu.beatBytes)
+        metrics.set(pmu::metricName(event), bytes / result.npu.beatBytes.asConversionFactor());
+    else
+        metrics.set(bytesName, bytes);
+}
+
+} // namespace
 
 std::string Compilation::describe() const
 {
@@ -32,16 +59,12 @@ void addEstimate(Result& result, const Run& run)
     metrics.set(metric::npuTotalCycles, metrics[metric::totalCycles]);
     if (metrics[metric::inferenceTime])
         metrics.set(metric::npuTime, metrics[metric::inferenceTime]);
-    const auto takeBeats = [&](int event, const std::string& area, const std::string& direction) {
-        const auto bytes =
-            metrics[area + "_feature_map_" + direction + "_bytes"] + metrics[area + "_weight_" + direction + "_bytes"];
-        if (bytes && result.npu.ddrBytesPerCycle)
-            metrics.set(pmu::metricName(event), bytes / result.npu.beatBytes.asConversionFactor());
-    };
-    takeBeats(pmu::axi0Read, "sram", "read");
-    takeBeats(pmu::axi0Write, "sram", "write");
-    takeBeats(pmu::axi1Read, "dram", "read");
-    takeBeats(pmu::axi1Write, "dram", "write");
+    takeTraffic(result, "sram_", "read", pmu::axi0Read, metric::axi0ReadBytes);
+    takeTraffic(result, "sram_", "write", pmu::axi0Write, metric::axi0WriteBytes);
+    if (const auto area = areaBehindAxi1(result); !area.empty()) {
+        takeTraffic(result, area, "read", pmu::axi1Read, metric::axi1ReadBytes);
+        takeTraffic(result, area, "write", pmu::axi1Write, metric::axi1WriteBytes);
+    }
     if (!metrics[metric::macCount] && metrics[metric::nnMacs])
         metrics.set(metric::macCount, metrics[metric::nnMacs]);
 }

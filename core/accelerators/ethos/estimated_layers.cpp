@@ -1,6 +1,9 @@
 #include "core/accelerators/ethos/npu_layers.h"
 
+#include "core/accelerators/ethos/chip.h"
 #include "core/accelerators/ethos/state.h"
+
+#include <algorithm>
 
 namespace npuscope {
 namespace {
@@ -10,12 +13,16 @@ void addTo(Metrics& metrics, MetricName name, double amount)
     metrics.set(name, Value(metrics[name].orZero() + amount, Origin::Estimated));
 }
 
-void addRow(Metrics& metrics, const VelaRow& row)
+void addRow(Metrics& metrics, const VelaRow& row, bool hasFlash)
 {
     addTo(metrics, metric::opCycles, row.cycles);
     addTo(metrics, metric::macCount, row.macs);
     addTo(metrics, metric::sramAccessCycles, row.sramCycles);
     addTo(metrics, metric::dramAccessCycles, row.ddrCycles);
+    if (hasFlash) {
+        addTo(metrics, metric::onChipFlashAccessCycles, row.onChipFlashCycles);
+        addTo(metrics, metric::offChipFlashAccessCycles, row.offChipFlashCycles);
+    }
 }
 
 } // namespace
@@ -23,6 +30,8 @@ void addRow(Metrics& metrics, const VelaRow& row)
 NpuProgram readProgram(Result& result, const Run& run)
 {
     NpuProgram program;
+    if (isEthosU85(result.npu))
+        return program;
     try {
         if (run.model)
             program.streams = decodeStreams(*run.model);
@@ -38,6 +47,8 @@ NpuProgram readProgram(Result& result, const Run& run)
 std::vector<OpenedPartition> estimatedPartitions(const Run& run, const NpuProgram& program)
 {
     const auto& rows = ethosState(run).compilation.estimates.rows;
+    const bool hasFlash = std::ranges::any_of(
+        rows, [](const VelaRow& row) { return row.onChipFlashCycles > 0 || row.offChipFlashCycles > 0; });
     const bool isMapped = program.map && !program.map->rows.empty();
     std::vector<OpenedPartition> partitions(isMapped ? program.streams.size() : 1);
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> places;
@@ -54,12 +65,12 @@ std::vector<OpenedPartition> estimatedPartitions(const Run& run, const NpuProgra
             layers.push_back({{.name = named.name, .type = named.type, .detail = named.shape}});
         }
         auto& [layer, operations] = layers[place->second];
-        addRow(layer.metrics, row);
+        addRow(layer.metrics, row, hasFlash);
         addRow(operations
                    .emplace_back(Layer{
                        .name = row.type, .type = row.type, .detail = row.name, .sequence = static_cast<int>(index)})
                    .metrics,
-               row);
+               row, hasFlash);
     }
     return places.empty() ? std::vector<OpenedPartition>{} : partitions;
 }

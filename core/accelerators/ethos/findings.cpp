@@ -1,5 +1,6 @@
 #include "core/accelerators/ethos/findings.h"
 
+#include "core/accelerators/ethos/chip.h"
 #include "core/accelerators/ethos/state.h"
 #include "core/text/numbers.h"
 
@@ -56,12 +57,26 @@ void addEstimateCaveats(Result& result, const Run& run)
                                                formatNumber(*metrics[metric::totalCycles]),
                                                formatNumber(std::abs(*error)), *error < 0 ? "below" : "above")});
     } else if (run.source == RunSource::Estimate && metrics[metric::totalCycles]) {
+        // The board figures are an i.MX 93's, and say nothing of another system.
+        const auto& chip = imx93().npu;
+        const bool isLikeImx93 =
+            result.npu.id == chip.id && result.npu.ddrBytesPerCycle.orZero() == *chip.ddrBytesPerCycle;
         result.findings.push_back(
             {finding::estimateOnly, Severity::Info,
-             fmt::format("Estimated by {} for the NPU alone, without CPU operators and the driver. Against published "
-                         "board figures, such estimates have run 14 to 72 % high.",
-                         result.estimator)});
+             fmt::format("Estimated by {} for the NPU alone, without CPU operators and the driver.{}", result.estimator,
+                         isLikeImx93 ? " Against published board figures, such estimates have run 14 to 72 % high."
+                                     : "")});
     }
+}
+
+const char* whatIsMissingForU85(const Result& result)
+{
+    if (result.source == RunSource::Estimate)
+        return "So MACs are Vela's own count, and layers are only the rows of its per-layer file, if there is one.";
+    if (result.source == RunSource::Model)
+        return "So this file gives no MACs and no layers. Vela's summary and per-layer file have estimates of both.";
+    return "Nor does it know its memory events. So there are no MACs, layers or bytes moved, and the counts keep the "
+           "names that they came with.";
 }
 
 void warnIfUnchecked(Result& result, const Run& run)
@@ -107,6 +122,10 @@ void addEthosCaveats(Result& result, const Run& run)
     if (auto finding = checkCounterConsistency(result.metrics, run.source != RunSource::Board))
         result.findings.push_back(std::move(*finding));
     addClockCaveat(result, run);
+    if (isEthosU85(result.npu))
+        result.findings.push_back(
+            {finding::commandsNotDecoded, Severity::Info,
+             fmt::format("npuscope does not decode the commands of an Ethos-U85. {}", whatIsMissingForU85(result))});
     std::ranges::copy(ethosState(run).advice, std::back_inserter(result.findings));
     addLogCaveats(result, run);
     addEstimateCaveats(result, run);

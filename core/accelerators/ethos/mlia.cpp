@@ -206,7 +206,12 @@ void foldMlia(Run& run, const Event& event)
         if (isOwn || results[index]["kind"].text() == "compatibility")
             foldResult(run, results[index]);
     }
-    claimEthosState(run).npuId = acceleratorOf(document["target"]);
+    auto& state = claimEthosState(run);
+    state.npuId = acceleratorOf(document["target"]);
+    // Older plugins leave the size out of their own profiles' names.
+    state.hasCustomProfile = !acceleratorOf(document["target"]).starts_with(document["target"]["profile_name"].text());
+    state.isSimulated = std::ranges::any_of(
+        run.given, [](const Metric& metric) { return metric.value && metric.value.origin() == Origin::Simulated; });
 }
 
 } // namespace npuscope

@@ -41,7 +41,7 @@ std::string stallLabel(int event)
         {3, "Previous block not done"},     {4, "Buffers being reconfigured"}, {11, "MACs wait for weights"},
         {12, "MACs wait for accumulators"}, {13, "MACs wait for input"},       {21, "Output waits for parameters"},
         {22, "Output buffer full"},         {28, "Decoder waits for weights"}, {41, "SRAM read held up"},
-        {47, "SRAM write held up"},         {63, "DDR read held up"},          {69, "DDR write held up"}};
+        {47, "SRAM write held up"},         {63, "AXI1 read held up"},         {69, "AXI1 write held up"}};
     const auto found = labels.find(event);
     return found == labels.end() ? std::string(name(event)) : found->second;
 }
@@ -69,7 +69,7 @@ CounterEvent describeEvent(int index)
         event.meaning += " AXI0 is the SRAM.";
     } else if (event.name.starts_with("AXI1")) {
         event.port = MemoryPort::Axi1;
-        event.meaning += " AXI1 is the DDR.";
+        event.meaning += " AXI1 leads to the memory that holds the weights.";
     }
     return event;
 }

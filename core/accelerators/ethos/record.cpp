@@ -9,6 +9,7 @@
 #include "core/accelerators/ethos/npu_layers.h"
 #include "core/accelerators/ethos/pmu_events.h"
 #include "core/accelerators/ethos/pmu_summary.h"
+#include "core/accelerators/ethos/vela_system.h"
 #include "core/accelerators/own_record.h"
 #include "core/analysis/model/utilization.h"
 #include "core/text/numbers.h"
@@ -26,15 +27,22 @@ bool hasCompiledModel(const Run& run)
     return run.model && run.model->isCompiled();
 }
 
-/// An imported figure for the NPU that the i.MX 93 has is taken to be for that chip, unless a simulator made it.
-NpuSpec npuOfImport(const EthosState& state, const Run& run)
+/// Vela's summary describes the system that it estimates for. Other figures for the NPU that the i.MX 93 has are taken
+/// to be for that chip, unless something speaks against it.
+NpuSpec npuOfRun(const EthosState& state, const Run& run)
 {
+    if (state.compilation.summary && run.source == RunSource::Estimate)
+        return npuOfEstimate(*state.compilation.summary, state.compilation.estimates);
     auto id = state.npuId;
     if (hasCompiledModel(run) && id.value_or("").empty())
         id = npuIdOf(*run.model);
-    if (!id || (id == imx93().npu.id && !state.isSimulated))
+    const auto memory = externalMemoryIn(run.given);
+    const bool isOtherSystem = state.isSimulated || state.hasCustomProfile || memory == ExternalMemory::Flash;
+    if (!id || (id == imx93().npu.id && !isOtherSystem))
         return imx93().npu;
-    return ethosSpec(*id);
+    auto npu = ethosSpec(*id);
+    npu.externalMemory = memory;
+    return npu;
 }
 
 std::string describeVelaSettings(const VelaSettings& vela)
@@ -82,7 +90,7 @@ public:
         const bool isOnBoard = run.source == RunSource::Board;
         // On a board, a model that is not compiled reaches an accelerator only through some other delegate.
         if (result.placement == Placement::Npu && (!isOnBoard || hasCompiledModel(run)))
-            result.npu = npuOfImport(state, run);
+            result.npu = npuOfRun(state, run);
         result.takesSuppliedEvents = state.countsAreLabelled
             || std::ranges::any_of(state.passes, [](const EthosPass& pass) { return !pass.events; });
         result.cpuOperators = cpuOperatorsOf(run);
@@ -93,6 +101,8 @@ public:
             result.estimatorName = "Vela";
         if (run.source == RunSource::Estimate)
             result.runtime = {.name = result.estimator};
+        if (!result.npu.id.empty())
+            result.compilation.emplace_back("NPU", result.npu.id);
         if (run.model)
             result.compilation.emplace_back("Vela version", run.model->velaVersion);
         if (!result.npu.id.empty() && (isOnBoard || run.source == RunSource::Estimate))
@@ -123,6 +133,8 @@ public:
     {
         if (name == metric::npuTotalCycles)
             return run.source == RunSource::Board ? "the NPU's counters were not read" : "";
+        if (run.source != RunSource::Estimate && isEthosU85(npuOfRun(state, run)))
+            return "npuscope decodes neither the commands nor the memory events of an Ethos-U85";
         if (name == metric::macCount)
             return "it takes the Vela-compiled model";
         if (name == metric::layerCycleSum)

@@ -26,6 +26,8 @@ struct EthosState {
     std::optional<std::string> npuId;
     /// It is a simulator's, whose memories are not those of any chip.
     bool isSimulated = false;
+    /// It is from an MLIA profile of the user's own, which may describe any system.
+    bool hasCustomProfile = false;
     /// The given counts are named by a report's labels, with no event numbers behind them.
     bool countsAreLabelled = false;
     /// From MLIA.

@@ -1,5 +1,6 @@
 #include "core/accelerators/ethos/state.h"
 #include "core/accelerators/ethos/tool_output.h"
+#include "core/accelerators/ethos/vela_system.h"
 #include "core/readers/log_text.h"
 #include "core/text/csv.h"
 #include "core/text/strings.h"
@@ -15,6 +16,10 @@ namespace {
 
 constexpr std::string_view summaryTitle = "Network summary for ";
 constexpr std::string_view tableTitle = "Performance for NPU ";
+
+/// The console's name for each memory, and the summary's.
+const std::vector<std::pair<std::string, std::string>> consoleMemories{
+    {"SRAM", "sram"}, {"DRAM", "dram"}, {"On-chip Flash", "on_chip_flash"}, {"Off-chip Flash", "off_chip_flash"}};
 
 /// Rows, and the share of the network's cycles that they say they are, in %.
 struct SharedRows {
@@ -61,14 +66,14 @@ void readConsoleRow(std::string_view line, SharedRows& rows)
         part == parts.end() ? "" : trimmed(line.substr(static_cast<std::size_t>(part->data() - line.data())));
     rows.table.core = hasTarget ? "Regor" : "Python";
     rows.table.rows.push_back({std::string(parts[0]), std::string(parts[1]), std::string(name), parts[2] == "CPU",
-                               figures[2], figures[5], figures[6], figures[9]});
+                               figures[2], figures[5], figures[6], figures[9], figures[7], figures[8]});
     rows.share += figures[3];
 }
 
 /// A figure counts only with its unit after it, which shows that it is whole.
 void readConsoleFigure(std::string_view line, std::size_t number, VelaSummary& summary, Run& run)
 {
-    const auto take = [&](const char* label, const char* printedUnit, std::string_view name, const char* unit,
+    const auto take = [&](const std::string& label, const char* printedUnit, std::string_view name, const char* unit,
                           double scale) {
         if (!contains(line, label))
             return;
@@ -79,11 +84,23 @@ void readConsoleFigure(std::string_view line, std::size_t number, VelaSummary& s
     };
     take("Total cycles", " cycles/", metric::totalCycles, "cycles", 1);
     take("NPU cycles ", " cycles/", metric::npuCycles, "cycles", 1);
-    take("SRAM Access cycles", " cycles/", metric::sramAccessCycles, "cycles", 1);
-    take("DRAM Access cycles", " cycles/", metric::dramAccessCycles, "cycles", 1);
     take("Neural network macs", " MACs/", metric::nnMacs, "operations", 1);
-    take("Total SRAM used", " KiB", metric::sramMemoryUsed, "bytes", 1024);
-    take("Total DRAM used", " KiB", "dram_memory_used", "bytes", 1024);
+    for (const auto& [label, area] : consoleMemories) {
+        if (!contains(line, label))
+            continue;
+        if (const auto peak = numberAfter(line, "Design peak " + label + " bandwidth"); peak && contains(line, " GB/s"))
+            summary.peakGigabytesPerSecond[area] = *peak;
+        take("Total " + label + " used", " KiB", area + "_memory_used", "bytes", 1024);
+        // Access cycles are printed even for a flash that the system lacks.
+        const bool isFlash = area.ends_with("flash");
+        if (!isFlash || summary.metrics[area + "_memory_used"])
+            take(label + " Access cycles", " cycles/", area + "_access_cycles", "cycles", 1);
+        if (isFlash && !contains(line, "per input"))
+            take("Total   " + label + " bandwidth", " MB/batch", area + "_total_bytes", "bytes",
+                 std::pow(kilobyteOf(summary).value_or(1024), 2));
+    }
+    if (const auto mode = after(line, "Memory mode"))
+        summary.memoryMode = trimmed(*mode);
     take("NPU Encoded Weights Size", " KiB", "total_npu_encoded_weights", "bytes", 1024);
     if (const auto clock = numberAfter(line, "Accelerator clock"); clock && contains(line, " MHz"))
         summary.metrics.set(metric::npuClock, Value::assumedClock(*clock * 1e6));
@@ -99,6 +116,11 @@ void keepEstimate(Run& run, VelaSummary summary, SharedRows rows)
         summary.metrics.set(metric::totalCycles, {rows.sum(&VelaRow::cycles), Origin::Estimated});
     if (!summary.metrics[metric::nnMacs] && !rows.table.rows.empty())
         summary.metrics.set({metric::nnMacs, "operations", {rows.sum(&VelaRow::macs), Origin::Estimated}});
+    for (const auto& [name, figure] : {std::pair{metric::onChipFlashAccessCycles, &VelaRow::onChipFlashCycles},
+                                       {metric::offChipFlashAccessCycles, &VelaRow::offChipFlashCycles}}) {
+        if (!summary.metrics[name] && rows.sum(figure) > 0)
+            summary.metrics.set(name, {rows.sum(figure), Origin::Estimated});
+    }
     auto& state = claimEthosState(run);
     state.npuId = summary.accelerator;
     state.compilation.summary = std::move(summary);
@@ -143,6 +165,11 @@ void foldVelaConsole(Run& run, std::string_view text)
         throw BadInput("no-estimate",
                        fmt::format("Vela's output ends at line {} without the total cycles or a whole table.", number),
                        "Give its summary CSV, or save all that it prints with --verbose-cycle-estimate.");
+    if (std::ranges::any_of(summary.metrics,
+                            [](const Metric& figure) { return figure.name.ends_with("flash_total_bytes"); }))
+        run.notes.push_back({finding::flashTrafficRounded,
+                             "Vela prints the flash's traffic only to 0.01 MB. Its summary CSV has the exact bytes.",
+                             ""});
     if (!summary.network.empty())
         run.name = summary.network;
     claimEthosState(run).compilation.console = text;

@@ -84,11 +84,16 @@ VelaSummary readVelaSummary(std::string_view text)
     take("cycles_npu", metric::npuCycles, "cycles");
     take("nn_macs", metric::nnMacs, "operations");
     take("total_npu_encoded_weights", "total_npu_encoded_weights", "bytes");
-    for (const std::string area : {"sram", "dram"}) {
+    summary.memoryMode = table.text(row, "memory_mode");
+    for (const std::string area : {"sram", "dram", "on_chip_flash", "off_chip_flash"}) {
+        if (const auto peak = numberIn(area + "_bandwidth"))
+            summary.peakGigabytesPerSecond[area] = *peak;
+        if (area.ends_with("flash") && numberIn(area + "_memory_used").value_or(0) == 0)
+            continue;
         take("cycles_" + area + "_access", area + "_access_cycles", "cycles");
         take(area + "_memory_used", area + "_memory_used", "bytes", 1024);
-        for (const auto* traffic :
-             {"_feature_map_read_bytes", "_feature_map_write_bytes", "_weight_read_bytes", "_weight_write_bytes"})
+        for (const auto* traffic : {"_feature_map_read_bytes", "_feature_map_write_bytes", "_weight_read_bytes",
+                                    "_weight_write_bytes", "_total_bytes"})
             take(area + traffic, area + traffic, "bytes");
     }
     if (const auto clock = numberIn("core_clock"))
@@ -122,7 +127,8 @@ VelaRows readVelaRows(std::string_view text)
         result.rows.push_back(
             {std::string(table.text(row, table.has("Target") ? "Original Operator" : "TFLite_operator")),
              std::string(table.text(row, "NNG Operator")), name, table.text(row, "Target") == "CPU",
-             number("Op Cycles"), number("SRAM AC"), number("DRAM AC"), number("MAC Count")});
+             number("Op Cycles"), number("SRAM AC"), number("DRAM AC"), number("MAC Count"),
+             table.number(row, "OnFlash AC").value_or(0), table.number(row, "OffFlash AC").value_or(0)});
     }
     return result;
 }

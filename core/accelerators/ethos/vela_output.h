@@ -2,6 +2,8 @@
 
 #include "core/run/layer.h"
 
+#include <map>
+
 /// Readers for Vela's estimates and console text, in the dialects of both its cores. They throw BadInput.
 namespace npuscope {
 
@@ -11,6 +13,10 @@ struct VelaSummary {
     std::string accelerator;
     /// Under MLIA's names and units.
     Metrics metrics;
+    /// "Shared_Sram"
+    std::string memoryMode;
+    /// The design's peaks as Vela prints them, by its names for the memories, such as "dram".
+    std::map<std::string, double> peakGigabytesPerSecond;
 };
 
 /// One scheduled operation. A source layer may have many, or none.
@@ -24,6 +30,8 @@ struct VelaRow {
     double sramCycles = 0;
     double ddrCycles = 0;
     double macs = 0;
+    double onChipFlashCycles = 0;
+    double offChipFlashCycles = 0;
 };
 
 struct VelaRows {

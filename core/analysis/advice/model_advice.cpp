@@ -48,7 +48,8 @@ public:
             add(finding::cpuFallback, "runs on the CPU alone",
                 "The board's accelerator took none of it, and it takes " + briefTime(m_result.headlineTime()) + ".",
                 "Quantise it to 8 bits and compile it for this board.", m_result.headlineTime(), "overview");
-        else if (m_result.placement == Placement::Npu && onCpu.share.orZero() >= 10)
+        else if ((m_result.placement == Placement::Npu || m_result.placement == Placement::Gpu)
+                 && onCpu.share.orZero() >= 10)
             add(finding::cpuFallback, "falls back to the CPU", onCpu.describe(), m_result.npu.fallbackRemedy,
                 onCpu.time, "layers");
         if (const auto copies = m_metrics[metric::copyInTime] + m_metrics[metric::copyOutTime];
@@ -66,7 +67,8 @@ public:
         const auto ddrBound = layersWhere([](const Layer& layer) { return layer.limit == Limit::Ddr; });
         const auto underUsed = layersWhere([](const Layer& layer) {
             return layer.metrics[metric::macCount].orZero() > 0 && layer.metrics[metric::macUtilization]
-                && *layer.metrics[metric::macUtilization] < 10 && layer.limit != Limit::Ddr;
+                && *layer.metrics[metric::macUtilization] < 10 && layer.limit != Limit::Ddr
+                && layer.limit != Limit::Flash;
         });
         const auto& use = m_metrics[metric::macUtilization];
         if (m_result.limit == Limit::Compute)
@@ -90,6 +92,18 @@ public:
                     : ddrBound.describe(),
                 "Shrink their weights or feature maps, and compile with all the SRAM as cache.", ddrBound.time,
                 "efficiency");
+    }
+
+    void judgeFlash()
+    {
+        const auto bound = layersWhere([](const Layer& layer) { return layer.limit == Limit::Flash; });
+        if (bound.share.orZero() < 10 && m_result.limit != Limit::Flash)
+            return;
+        add(finding::flashBound, bound.names.empty() ? "is flash-bound" : "has flash-bound layers",
+            bound.names.empty()
+                ? "The flash is busy " + briefShare(m_metrics[metric::flashUtilization]) + " of the time."
+                : bound.describe(),
+            "Shrink the weights, or keep them in a faster memory.", bound.time, "efficiency");
     }
 
     void findHeavyLayers()
@@ -170,6 +184,7 @@ std::vector<Advice> adviseOnModel(const Result& result, double calls)
     ModelAdviser adviser(result, calls);
     adviser.judgePlacement();
     adviser.judgeEfficiency();
+    adviser.judgeFlash();
     adviser.findHeavyLayers();
     adviser.judgeSteadiness();
     adviser.judgeEstimate();

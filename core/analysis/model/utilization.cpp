@@ -46,6 +46,27 @@ void addPortMetrics(Metrics& metrics, const Port& port, const NpuSpec& npu)
                 bytes / metrics[metric::npuTotalCycles] / (npu.*port.peak).asConversionFactor() * 100);
 }
 
+/// The metrics that are named for DDR have values only where AXI1 is known to lead to it.
+void addAxi1Metrics(Metrics& metrics, const NpuSpec& npu)
+{
+    addPortMetrics(metrics, ddrPort, npu);
+    if (npu.externalMemory == ExternalMemory::Ddr || !metrics[ddrPort.readBytes])
+        return;
+    metrics.set(metric::axi1Bandwidth, metrics[ddrPort.bandwidth]);
+    for (const auto name : {ddrPort.bandwidth, ddrPort.utilization})
+        metrics.set(name, Value::unavailable("AXI1 is not known to lead to DDR"));
+}
+
+/// Only Vela tells of flash. Its access cycles follow from the peak that it was given.
+void addFlashUtilization(Metrics& metrics, const Value& cycles, const NpuSpec& npu)
+{
+    const auto& onChip = metrics[metric::onChipFlashAccessCycles];
+    const auto& offChip = metrics[metric::offChipFlashAccessCycles];
+    const auto share = (!offChip || onChip.orZero() > *offChip ? onChip : offChip) / cycles * 100;
+    if (share && npu.externalMemory == ExternalMemory::Flash)
+        metrics.set(metric::flashUtilization, share);
+}
+
 /// A port's rate without its writes is a lower bound: enough to show that it is the limit, not that it is not.
 double leastUtilization(const Metrics& metrics, const Port& port, const NpuSpec& npu)
 {
@@ -80,7 +101,8 @@ void addDerivedMetrics(Result& result)
                 cycles / (pixels ? Value::measured(*pixels) : Value::unavailable("no input is known to be an image")));
     metrics.set(metric::axiReadRatio, metrics[sramPort.readBeats] / metrics[ddrPort.readBeats]);
     addPortMetrics(metrics, sramPort, result.npu);
-    addPortMetrics(metrics, ddrPort, result.npu);
+    addAxi1Metrics(metrics, result.npu);
+    addFlashUtilization(metrics, Value(metrics[metric::totalCycles]), result.npu);
 }
 
 void addLayerUtilization(Metrics& metrics, const Value& macsPerCycle, const NpuSpec& npu)
@@ -96,8 +118,10 @@ void addLayerUtilization(Metrics& metrics, const Value& macsPerCycle, const NpuS
     if (ddrCycles && peak)
         metrics.set(metric::ddrBytes, ddrCycles * peak);
     setShare(metric::macUtilization, metrics[metric::macCount] / macsPerCycle.asConversionFactor());
-    setShare(metric::ddrUtilization, ddrCycles ? ddrCycles : metrics[metric::ddrBytes] / peak);
+    if (npu.externalMemory == ExternalMemory::Ddr)
+        setShare(metric::ddrUtilization, ddrCycles ? ddrCycles : metrics[metric::ddrBytes] / peak);
     setShare(metric::sramUtilization, metrics[metric::sramAccessCycles]);
+    addFlashUtilization(metrics, cycles, npu);
 }
 
 Limit judgeLimit(const Metrics& metrics, const NpuSpec& npu)
@@ -105,11 +129,15 @@ Limit judgeLimit(const Metrics& metrics, const NpuSpec& npu)
     constexpr double saturatedPercent = 50;
     const double mac = metrics[metric::macUtilization].orZero();
     const double ddr = leastUtilization(metrics, ddrPort, npu);
-    const double most = std::max({mac, ddr, leastUtilization(metrics, sramPort, npu)});
+    const double flash = metrics[metric::flashUtilization].orZero();
+    const double most = std::max({mac, ddr, flash, leastUtilization(metrics, sramPort, npu)});
+    const bool isAxi1Judged = metrics[metric::ddrUtilization] || metrics[metric::flashUtilization];
     if (most < saturatedPercent)
-        return metrics[metric::ddrUtilization] && metrics[metric::macUtilization] ? Limit::UnderUsed : Limit::Unknown;
+        return isAxi1Judged && metrics[metric::macUtilization] ? Limit::UnderUsed : Limit::Unknown;
     if (most == mac)
         return Limit::Compute;
+    if (most == flash)
+        return Limit::Flash;
     return most == ddr ? Limit::Ddr : Limit::Sram;
 }
 
