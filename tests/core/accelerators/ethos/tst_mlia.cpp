@@ -152,7 +152,8 @@ private slots:
         QCOMPARE(numberOf(result->metrics, "npu_busy_share"), 90.0);
         QCOMPARE(result->metrics["axi_read_ratio"sv].origin(), Origin::Simulated);
         // A U55's beat is not the i.MX 93's 16 bytes, and the simulator has no clock.
-        QVERIFY(!result->metrics["axi0_read_bytes"sv] && !result->metrics["npu_time"sv]);
+        QCOMPARE(numberOf(result->metrics, "axi0_read_bytes"), 30.0 * 8);
+        QVERIFY(!result->metrics["npu_time"sv]);
         QCOMPARE(numberOf(leaf(*result, 0).metrics, "op_cycles"), 42.5);
         QCOMPARE(leaf(*result, 0).metrics["op_cycles"sv].origin(), Origin::Estimated);
     }
