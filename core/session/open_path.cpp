@@ -4,17 +4,15 @@
 #include "core/model/model_reader.h"
 #include "core/model/tflite_reader.h"
 #include "core/session/fold.h"
-#include "core/session/gst_latency_file.h"
-#include "core/session/importers.h"
-#include "core/session/log_file.h"
 #include "core/session/run_file.h"
+#include "core/session/tool_output_file.h"
 #include "core/store/model_files.h"
 #include "core/store/model_source.h"
-#include "core/text/input_text.h"
 #include "core/text/strings.h"
+#include "core/text/text_decoder.h"
 
-#include <algorithm>
-#include <cmath>
+#include <array>
+#include <fstream>
 #include <set>
 
 namespace npuscope {
@@ -22,33 +20,43 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool isStandardOutput(const Path& stream)
+/// UTF-8 text has no zero bytes, so such a file is binary, or UTF-16 that lacks its byte-order mark.
+bool hasZeroBytesWithoutMark(const Path& path)
 {
-    return stream.string().ends_with("out");
+    std::array<char, 256> buffer{};
+    std::ifstream file(path, std::ios::binary);
+    file.read(buffer.data(), buffer.size());
+    const std::string_view start(buffer.data(), static_cast<std::size_t>(file.gcount()));
+    return !TextDecoder(start).hasByteOrderMark() && start.find('\0') != std::string_view::npos;
 }
 
-Problem refusalOf(const Path& path)
+Problem unknownFileProblem(const Path& path)
 {
     for (const auto* family : acceleratorFamilies()) {
         if (auto problem = family->explainUselessFile(path))
             return std::move(*problem);
     }
     std::error_code error;
-    return {finding::unknownFile,
-            path.string() + (fs::is_empty(path, error) ? " is empty." : " is not a kind of file that npuscope reads."),
-            "Give a run file (.npus), a model, or the output of one of the tools that docs/formats.md lists."};
-}
-
-/// The first that recognises either text; null if none does.
-const Importer* importerFor(std::string_view text, std::string_view otherStream = {})
-{
-    for (const auto& importer : importers()) {
-        if (importer.recognises(text) || (importer.readsBothStreams && importer.recognises(otherStream)))
-            return &importer;
+    Problem problem{finding::unknownFile,
+                    path.string()
+                        + (fs::is_empty(path, error) ? " is empty." : " is not a kind of file that npuscope reads."),
+                    "Give a run file (.npus), a model, or the output of one of the tools that docs/formats.md lists."};
+    if (fs::is_regular_file(path, error) && hasZeroBytesWithoutMark(path)) {
+        problem.cause += " It holds zero bytes, so it is binary, or UTF-16 without a byte-order mark.";
+        problem.remedy += " If it is text, save it as UTF-8.";
     }
-    return nullptr;
+    return problem;
 }
 
+/// Only these are tried in a folder. Reading its videos and archives would take minutes, and its manuals quote logs.
+bool hasExtensionOfResults(const Path& file)
+{
+    static const std::set<std::string> extensions{".npus", ".txt", ".log",  ".stdout", ".stderr",
+                                                  ".out",  ".err", ".json", ".csv"};
+    return extensions.contains(lowered(file.extension().string()));
+}
+
+/// Collects the runs, models and problems of any number of paths, and reads no file twice.
 class Opener {
 public:
     Opener(const SuppliedFacts& supplied, const OpenOptions& options)
@@ -57,191 +65,121 @@ public:
     {
     }
 
-    Opened opened;
-
     void open(const Path& path)
     {
-        std::error_code error;
-        if (!fs::is_directory(path, error)) {
-            if (!tryFile(path))
-                opened.problems.push_back(refusalOf(path));
-            return;
-        }
-        const auto models = modelsUnder(path);
-        opened.models.insert(opened.models.end(), models.begin(), models.end());
-        bool found = !models.empty();
-        for (const auto& file : isModelFolder(path) ? std::vector<Path>{} : filesUnder(path))
-            found |= mayHoldResults(file) && tryFile(file);
-        if (!found)
-            opened.problems.push_back(
-                {"empty-folder", path.string() + " holds no runs, models or logs.", "Check the folder."});
+        if (std::error_code error; fs::is_directory(path, error))
+            openFolder(path);
+        else if (!openFile(path))
+            m_opened.problems.push_back(unknownFileProblem(path));
     }
+
+    Opened take() { return std::move(m_opened); }
 
 private:
-    /// Reading every video and archive in a dropped folder would take minutes, and its manuals quote logs.
-    static bool mayHoldResults(const Path& file)
+    void openFolder(const Path& folder)
     {
-        static const std::set<std::string> extensions{".npus", ".txt", ".log",  ".stdout", ".stderr",
-                                                      ".out",  ".err", ".json", ".csv"};
-        return extensions.contains(lowered(file.extension().string()));
+        const auto models = modelsUnder(folder);
+        m_opened.models.insert(m_opened.models.end(), models.begin(), models.end());
+        bool hasKnownFile = !models.empty();
+        if (!isModelFolder(folder)) {
+            for (const auto& file : filesUnder(folder)) {
+                if (hasExtensionOfResults(file) && openFile(file))
+                    hasKnownFile = true;
+            }
+        }
+        if (!hasKnownFile)
+            m_opened.problems.push_back(
+                {"empty-folder", folder.string() + " holds no runs, models or logs.", "Check the folder."});
     }
 
-    /// False if it was seen before.
-    bool markSeen(const Path& path) { return m_seen.insert(fs::absolute(path).lexically_normal()).second; }
+    /// Returns false if the path was marked before.
+    bool markAsRead(const Path& path) { return m_readPaths.insert(fs::absolute(path).lexically_normal()).second; }
 
-    /// False when the file is of no known kind.
-    bool tryFile(const Path& path)
+    /// Returns false when the file is of no known kind. A known file that fails to open is recorded as a problem.
+    bool openFile(const Path& path)
     {
-        if (!markSeen(path))
+        if (!markAsRead(path))
             return true;
         try {
+            // Some tools write a set of files, which opens as a whole through its main one.
             for (const auto* family : acceleratorFamilies()) {
                 if (const auto mainFile = family->mainFileOf(path))
-                    return tryFile(*mainFile);
+                    return openFile(*mainFile);
             }
-            return readKnown(path);
+            return openByContent(path);
         } catch (const Failure& failure) {
             auto problem = failure.problem();
             if (!contains(problem.cause, path.stem().string()))
                 problem.cause = path.string() + ": " + problem.cause;
-            opened.problems.push_back(std::move(problem));
+            m_opened.problems.push_back(std::move(problem));
             return true;
         }
     }
 
-    bool readKnown(const Path& path)
+    /// Returns false when the file is of no known kind.
+    bool openByContent(const Path& path)
     {
-        // A model is opened again by whoever needs it, and a pipe gives its bytes only once.
+        // A model is read later by whoever needs it. A pipe gives its bytes only once, so it is left untouched here.
         if (std::error_code error; hasModelExtension(path.string()) && fs::is_other(path, error)) {
-            opened.models.push_back(path);
+            m_opened.models.push_back(path);
             return true;
         }
         InputFile file(path);
         const auto start = file.start(64);
         if (looksLikeRunFile(start)) {
-            readRunIn(file);
+            openRunFile(file);
             return true;
         }
         if (looksLikeTfLite(start) || looksLikeOnnx(start) || hasModelExtension(path.string())) {
-            opened.models.push_back(path);
+            m_opened.models.push_back(path);
             return true;
         }
-        if (auto events = path.extension() == ".npus" ? std::nullopt : importTracerFile(path)) {
-            add(path, std::move(*events));
-            return true;
-        }
-        const auto kind = skimLog(file);
-        if (kind.isUnknown)
-            return false;
-        if (kind.importer && readInPieces(file, *kind.importer))
-            return true;
-        return readWhole({path, importedText(file.whole())});
+        return importToolOutput(file,
+                                {.runsFolder = m_options.runsFolder,
+                                 .onOtherStream = [this](const Path& other) { markAsRead(other); },
+                                 .onRun = [this](OpenedRun run) { addRun(std::move(run)); }});
     }
 
-    void readRunIn(InputFile& file)
+    void openRunFile(InputFile& file)
     {
         const auto& path = file.path();
-        if (file.isStream()) {
-            keep({path, readRun(file.whole())});
-            return;
-        }
-        if (m_options.model) {
-            if (const auto other = identifyRunFile(path); !other.id.empty() && other.name != *m_options.model) {
-                Run run{.id = other.id,
-                        .name = other.name,
-                        .started = other.started,
-                        .source = sourceNamed(other.source),
-                        .target = other.target};
-                opened.runs.push_back({.file = path, .run = std::move(run), .isPassedOver = true});
-                return;
-            }
-        }
-        keep({path, readRunFile(path)});
+        if (file.isStream())
+            addRun({path, readRun(file.whole())});
+        else if (auto header = headerIfOfOtherModel(path))
+            m_opened.runs.push_back({.file = path, .run = std::move(*header), .isPassedOver = true});
+        else
+            addRun({path, readRunFile(path)});
     }
 
-    /// False when the file has to be read whole.
-    bool readInPieces(InputFile& file, const Importer& importer)
+    /// A run with only what identifies it, if one model is wanted and the run file is of another.
+    std::optional<Run> headerIfOfOtherModel(const Path& path) const
     {
-        const auto& path = file.path();
-        const auto other = importer.readsBothStreams ? otherStream(path) : std::nullopt;
-        if (!other)
-            return addLog(path, file, importer, "");
-        if (isStandardOutput(*other))
-            return false;
-        markSeen(*other);
-        return addLog(path, file, importer, importedText(readFile(*other)));
+        if (!m_options.model)
+            return std::nullopt;
+        const auto identity = identifyRunFile(path);
+        if (identity.id.empty() || identity.name == *m_options.model)
+            return std::nullopt;
+        return Run{.id = identity.id,
+                   .name = identity.name,
+                   .started = identity.started,
+                   .source = sourceNamed(identity.source),
+                   .target = identity.target};
     }
 
-    /// The run is named after `path`, which may be that of its errors. False when `file` has to be read whole.
-    bool addLog(const Path& path, InputFile& file, const Importer& importer, const std::string& errors)
+    void addRun(OpenedRun opened)
     {
-        if (const auto* other = importerFor({}, errors); other && other->precedence < importer.precedence)
-            return false;
-        auto log = importLogFile(file, {&importer, path.stem(), errors, m_options.runsFolder});
-        if (log)
-            keep({.file = path, .run = std::move(log->run), .storedAs = log->runFile});
-        return log.has_value();
-    }
-
-    /// False when the text is of no known kind.
-    bool readWhole(ImportedText file)
-    {
-        const auto* importer = importerFor(file.text);
-        if (!importer)
-            return false;
-        if (const auto other = importer->readsBothStreams ? otherStream(file.path) : std::nullopt) {
-            markSeen(*other);
-            if (isStandardOutput(*other) && readOutputInPieces(*other, file))
-                return true;
-            file.errors = importedText(readFile(*other));
-            importer = importerFor(file.text, file.errors);
-            if (isStandardOutput(*other))
-                std::swap(file.text, file.errors);
-        }
-        for (auto& events : importer->import(file))
-            add(file.path, std::move(events));
-        return true;
-    }
-
-    /// For a log that was opened by its errors, while its output may be far larger. False when that has to be read
-    /// whole.
-    bool readOutputInPieces(const Path& output, const ImportedText& errors)
-    {
-        InputFile file(output);
-        const auto* importer = skimLog(file).importer;
-        return importer && importer->readsBothStreams && addLog(errors.path, file, *importer, errors.text);
-    }
-
-    void add(const Path& path, RunEvents events)
-    {
-        auto run = fold(events);
-        keep({path, std::move(run), std::move(events)});
-    }
-
-    void keep(OpenedRun item)
-    {
-        checkSuppliedFacts(item.run, m_supplied);
-        fold(item.run, toEvent(m_supplied));
-        opened.runs.push_back(std::move(item));
+        checkSuppliedFacts(opened.run, m_supplied);
+        fold(opened.run, toEvent(m_supplied));
+        m_opened.runs.push_back(std::move(opened));
     }
 
     const SuppliedFacts& m_supplied;
     const OpenOptions& m_options;
-    std::set<Path> m_seen;
+    std::set<Path> m_readPaths;
+    Opened m_opened;
 };
 
 } // namespace
-
-std::optional<Path> otherStream(Path path)
-{
-    static const std::map<Path, Path> partners{
-        {".stdout", ".stderr"}, {".stderr", ".stdout"}, {".out", ".err"}, {".err", ".out"}};
-    const auto partner = partners.find(path.extension());
-    std::error_code error;
-    if (partner == partners.end() || !fs::is_regular_file(path.replace_extension(partner->second), error))
-        return std::nullopt;
-    return path;
-}
 
 Run describeModelFile(const Path& path)
 {
@@ -254,9 +192,10 @@ Opened openPaths(const std::vector<Path>& paths, const SuppliedFacts& supplied, 
     Opener opener(supplied, options);
     for (const auto& path : paths)
         opener.open(path);
+    auto opened = opener.take();
     for (const auto* family : acceleratorFamilies())
-        family->dropRepeatedRuns(opener.opened.runs);
-    return std::move(opener.opened);
+        family->dropRepeatedRuns(opened.runs);
+    return opened;
 }
 
 } // namespace npuscope

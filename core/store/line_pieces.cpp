@@ -12,72 +12,46 @@
 namespace npuscope {
 namespace {
 
-constexpr std::string_view utf8Mark = "\xEF\xBB\xBF";
+constexpr std::string_view colourCodeStart = "\x1b[";
+constexpr std::string_view colourCodeParameters = "0123456789;?";
 
-/// Undecoded text as UTF-8 or UTF-16 code units, to find where it can be cut without changing how it reads.
-class CodeUnits {
-public:
-    CodeUnits(std::string_view bytes, std::string_view utf16Mark)
-        : m_bytes(bytes)
-        , m_width(utf16Mark.empty() ? 1 : 2)
-        , m_lowByte(utf16Mark.starts_with('\xFE') ? 1 : 0)
-    {
+/// A colour code ends with the first character that is no parameter, so one that is cut off swallows a line end.
+bool endsInsideColourCode(std::string_view text)
+{
+    const auto last = text.find_last_not_of(colourCodeParameters);
+    return last != std::string_view::npos && text.substr(0, last + 1).ends_with(colourCodeStart);
+}
+
+std::string_view afterColourCodes(std::string_view text)
+{
+    while (scan::take(text, colourCodeStart)) {
+        const auto last = text.find_first_not_of(colourCodeParameters);
+        text.remove_prefix(last == std::string_view::npos ? text.size() : last + 1);
     }
+    return text;
+}
 
-    /// The bytes up to the last line end; 0 if there is none.
-    std::size_t wholeLines() const
-    {
-        for (auto count = size(); count > 0; --count) {
-            if (endsLine(count - 1))
-                return count * m_width;
-        }
-        return 0;
-    }
+/// Whether withoutTerminalCodes() makes a line end of the character at `index`, whatever may follow `text`.
+bool endsLineAt(std::string_view text, std::size_t index)
+{
+    if ((text[index] != '\n' && text[index] != '\r') || endsInsideColourCode(text.substr(0, index)))
+        return false;
+    if (text[index] == '\n')
+        return true;
+    // A carriage return ends a line only if no other line end follows. It takes two characters to know that, since
+    // one alone may start a colour code.
+    const auto following = afterColourCodes(text.substr(index + 1));
+    return following.size() >= 2 && following[0] != '\n' && following[0] != '\r';
+}
 
-private:
-    std::size_t size() const { return m_bytes.size() / m_width; }
-
-    /// A unit that does not fit a byte comes as a letter. Past the end it is 0.
-    char at(std::size_t index) const
-    {
-        if (index >= size())
-            return 0;
-        if (m_width == 2 && m_bytes[2 * index + 1 - m_lowByte] != 0)
-            return 'x';
-        return m_bytes[m_width * index + m_lowByte];
-    }
-
-    bool isParameter(std::size_t index) const
-    {
-        return scan::isDigit(at(index)) || at(index) == ';' || at(index) == '?';
-    }
-    bool startsColourCode(std::size_t index) const { return at(index) == '\x1b' && at(index + 1) == '['; }
-
-    bool endsLine(std::size_t index) const
-    {
-        if (at(index) != '\n' && at(index) != '\r')
-            return false;
-        // A colour code that is cut off takes the line end with it.
-        auto first = index;
-        while (first > 0 && isParameter(first - 1))
-            --first;
-        if (first >= 2 && startsColourCode(first - 2))
-            return false;
-        if (at(index) == '\n')
-            return true;
-        // A carriage return ends a line only if no other line end follows.
-        auto next = index + 1;
-        for (; startsColourCode(next); ++next) {
-            for (next += 2; isParameter(next);)
-                ++next;
-        }
-        return next + 1 < size() && at(next) != '\n' && at(next) != '\r';
-    }
-
-    std::string_view m_bytes;
-    std::size_t m_width;
-    std::size_t m_lowByte;
-};
+/// The length of `text` up to and including its last line end; 0 if it has none.
+std::size_t lengthOfWholeLines(std::string_view text)
+{
+    auto length = text.size();
+    while (length > 0 && !endsLineAt(text, length - 1))
+        --length;
+    return length;
+}
 
 bool hasLoneCarriageReturn(std::string_view text)
 {
@@ -91,47 +65,35 @@ bool hasLoneCarriageReturn(std::string_view text)
 } // namespace
 
 LinePieces::LinePieces(InputFile& file, std::size_t pieceBytes)
-    : m_file(file)
+    : m_text(file)
     , m_pieceBytes(pieceBytes)
 {
-    const auto start = file.start(128);
-    m_utf16Mark = utf16MarkOf(start);
-    const auto mark = m_utf16Mark.empty() ? utf8Mark : m_utf16Mark;
-    m_offset = start.starts_with(mark) ? mark.size() : 0;
 }
 
 bool LinePieces::next(std::string& piece)
 {
-    const auto longestLine = limits::lineBytes * (m_utf16Mark.empty() ? 1 : 2);
+    constexpr auto longestLineWithEnd = limits::lineBytes + 2;
     piece = m_rest;
     std::size_t length = 0;
     while (length == 0) {
-        if (piece.size() > longestLine + 2)
+        if (piece.size() > longestLineWithEnd)
             throw BadInput(
                 finding::tooLarge,
-                fmt::format("Line {} of {} is longer than the limit of 16 MiB.", m_lines + 1, m_file.path().string()),
+                fmt::format("Line {} of {} is longer than the limit of 16 MiB.", m_lines + 1, m_text.path().string()),
                 "Check that it is the file that you meant.");
         // Doubling keeps the search through a long line in proportion to its length.
-        const auto wanted = std::max(m_pieceBytes, std::min(piece.size(), longestLine + 3 - piece.size()));
-        const auto count = m_file.read(m_offset, wanted, piece);
-        m_offset += count;
-        if (piece.empty())
+        const auto wanted = std::max(m_pieceBytes, std::min(piece.size(), longestLineWithEnd + 1 - piece.size()));
+        const bool mayHaveMore = m_text.appendTo(piece, wanted);
+        if (!mayHaveMore && piece.empty())
             return false;
-        length = count < wanted ? piece.size() : CodeUnits(piece, m_utf16Mark).wholeLines();
+        length = mayHaveMore ? lengthOfWholeLines(piece) : piece.size();
     }
     m_rest.assign(piece, length);
     piece.resize(length);
-    clean(piece);
-    return true;
-}
-
-void LinePieces::clean(std::string& piece)
-{
-    if (!m_utf16Mark.empty())
-        piece = plainText(std::string(m_utf16Mark) + piece);
-    else if (contains(piece, "\x1b[") || hasLoneCarriageReturn(piece))
-        piece = plainText(std::string(utf8Mark) + piece);
+    if (contains(piece, colourCodeStart) || hasLoneCarriageReturn(piece))
+        piece = withoutTerminalCodes(piece);
     m_lines += dropTimeStamps(piece, m_lines);
+    return true;
 }
 
 } // namespace npuscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/input_file.h"
+#include "core/store/text_pieces.h"
 
 namespace npuscope {
 
@@ -14,16 +14,11 @@ public:
 
     /// Replaces `piece`; false at the end. Throws BadInput, also past the limit for a line.
     bool next(std::string& piece);
-    std::size_t bytesRead() const { return m_offset; }
+    std::size_t bytesRead() const { return m_text.bytesRead(); }
 
 private:
-    void clean(std::string& piece);
-
-    InputFile& m_file;
+    TextPieces m_text;
     std::size_t m_pieceBytes;
-    /// Empty unless the file is UTF-16.
-    std::string_view m_utf16Mark;
-    std::size_t m_offset = 0;
     std::size_t m_lines = 0;
     /// What was read past the last piece.
     std::string m_rest;

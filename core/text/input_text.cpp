@@ -6,72 +6,74 @@
 #include "core/text/scan.h"
 #include "core/text/strings.h"
 
+#include <QRegularExpression>
 #include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <sstream>
 
 namespace npuscope {
 namespace {
 
-/// Takes `shape` from the start of `text`. In a shape, 9 is a digit, A a letter, and _ a digit or a space.
-bool takeShape(std::string_view& text, std::string_view shape)
+std::string withoutColourCodes(std::string_view text)
 {
-    const auto fits = [](char wanted, char character) {
-        const bool isDigit = character >= '0' && character <= '9';
-        if (wanted == 'A')
-            return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
-        return wanted == '9' ? isDigit : wanted == '_' ? isDigit || character == ' ' : wanted == character;
-    };
-    if (!std::ranges::equal(shape, text.substr(0, shape.size()), fits))
-        return false;
-    text.remove_prefix(shape.size());
-    return true;
+    std::string result;
+    result.reserve(text.size());
+    for (auto escape = text.find("\x1b["); escape != std::string_view::npos; escape = text.find("\x1b[")) {
+        result += text.substr(0, escape);
+        const auto last = text.find_first_not_of("0123456789;?", escape + 2);
+        text.remove_prefix(last == std::string_view::npos ? text.size() : last + 1);
+    }
+    return result += text;
 }
 
-/// Takes the digits and marks of a time's fraction and zone.
-void takeRestOfTime(std::string_view& text, bool withSpaces)
+/// Matches "[12:30:01.250] ", "2025-01-31T12:30:01Z ", "Jan 31 12:30:01 ", "[   12.345678] " and the like.
+QRegularExpression timeStampPattern()
 {
-    const auto belongs = [&](char character) {
-        return scan::isDigit(character) || character == '.' || character == ',' || character == ':' || character == '+'
-            || character == '-' || character == 'Z' || (withSpaces && character == ' ');
-    };
-    text.remove_prefix(static_cast<std::size_t>(std::ranges::find_if_not(text, belongs) - text.begin()));
+    const std::string date = R"((?:\d{4}-\d\d-\d\d[ T])"           // 2025-01-31
+                             R"(|\d{4}/\d\d/\d\d )"                // 2025/01/31
+                             R"(|\d\d/\d\d/\d{4} )"                // 01/31/2025
+                             R"(|\d\d\.\d\d\.\d{4} )"              // 31.01.2025
+                             R"(|(?:[A-Za-z]{3} ){1,2}[\d ]\d ))"; // Fri Jan 31
+    const std::string clock = R"(\d\d:\d\d:\d\d)";
+    const std::string secondsSinceStart = R"([\d,:+Z -]*+\.)";
+    const std::string fractionAndZone = R"([\d.,:+Z-]*+)";
+    const std::string separator = R"((?: -> | |(?=[\s\x00]*+$)))";
+
+    const std::string inBrackets = R"(\[)" + date + "?+(?:" + clock + "|" + secondsSinceStart + R"()[\d.,:+Z -]*+\] ?)";
+    const std::string bare = date + "?+" + clock + fractionAndZone + separator;
+    return QRegularExpression(QString::fromStdString("^(?:" + inBrackets + "|" + bare + ")"));
 }
 
-/// Rules most lines out by two characters. A stamp starts with a bracket, a digit, or a name of three letters.
+/// A quick test that keeps the lines of a log without time stamps away from the regular expression, which costs
+/// far more than reading them does.
 bool mayHaveTimeStamp(std::string_view line)
 {
-    return line.size() > 3 && (line[0] == '[' || scan::isDigit(line[0]) || (line[0] != ' ' && line[3] == ' '));
+    if (line.size() <= 3)
+        return false;
+    const bool startsWithDayOrMonth = line[0] != ' ' && line[3] == ' ';
+    if (line[0] != '[' && !scan::isDigit(line[0]) && !startsWithDayOrMonth)
+        return false;
+
+    // Long enough for a bracket, the longest date and a clock, or for the seconds since the epoch and their point.
+    const auto start = line.substr(0, 24);
+    const bool opensNumber = line[0] == '[' && (scan::isDigit(line[1]) || contains(" +-.", line.substr(1, 1)));
+    if (opensNumber && contains(start.substr(0, start.find(']')), "."))
+        return true;
+    const auto colon = start.find(':');
+    return colon != std::string_view::npos && colon >= 2 && colon + 3 < start.size() && scan::isDigit(start[colon - 2])
+        && start[colon + 3] == ':';
 }
 
-/// "[12:30:01.250] ", "2025-01-31T12:30:01Z ", "Jan 31 12:30:01 ", "[   12.345678] " and the like.
 std::string_view withoutTimeStamp(std::string_view line)
 {
-    auto rest = line;
-    const bool isBracketed = takeShape(rest, "[");
-    static constexpr std::array<std::string_view, 7> dates{"9999-99-99 ", "9999-99-99T", "9999/99/99 ", "99/99/9999 ",
-                                                           "99.99.9999 ", "AAA AAA _9 ", "AAA _9 "};
-    for (const auto date : dates) {
-        if (takeShape(rest, date))
-            break;
-    }
-    const bool hasClock = takeShape(rest, "99:99:99");
-    if (isBracketed) {
-        const auto start = rest;
-        takeRestOfTime(rest, true);
-        const bool hasSeconds = contains(start.substr(0, start.size() - rest.size()), ".");
-        if (!(hasClock || hasSeconds) || !takeShape(rest, "]"))
-            return line;
-        takeShape(rest, " ");
-        return rest;
-    }
-    takeRestOfTime(rest, false);
-    return hasClock && (takeShape(rest, " -> ") || takeShape(rest, " ") || trimmed(rest).empty()) ? rest : line;
+    static const auto pattern = timeStampPattern();
+    // Latin-1 has one character for each byte, so the length of the match is a number of bytes.
+    const auto match = pattern.match(QString::fromLatin1(line.data(), std::ssize(line)));
+    return line.substr(static_cast<std::size_t>(match.capturedLength()));
 }
 
 void checkLineLength(std::size_t length, std::size_t number, std::string_view what)
@@ -116,18 +118,14 @@ private:
 
 } // namespace
 
-std::string_view utf16MarkOf(std::string_view bytes)
+std::string withoutTerminalCodes(std::string_view text)
 {
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-        return bytes.starts_with('\xFF') ? "\xFF\xFE" : "\xFE\xFF";
-    // The tools write ASCII, so every other byte is zero.
-    const auto units = std::min<std::size_t>(bytes.size() / 2, 64);
-    std::array<std::size_t, 2> zeros{};
-    for (std::size_t i = 0; i < 2 * units; ++i)
-        zeros.at(i % 2) += bytes[i] == '\0' ? 1 : 0;
-    if (units < 8 || std::max(zeros[0], zeros[1]) < units / 2 || std::min(zeros[0], zeros[1]) > units / 16)
-        return "";
-    return zeros[1] > zeros[0] ? "\xFF\xFE" : "\xFE\xFF";
+    auto plain = withoutColourCodes(text);
+    for (std::size_t i = 0; i < plain.size(); ++i) {
+        if (plain[i] == '\r' && plain[i + 1] != '\n' && plain[i + 1] != '\r')
+            plain[i] = '\n';
+    }
+    return plain;
 }
 
 std::string importedText(std::string_view bytes)

@@ -1,6 +1,7 @@
 #include "core/text/strings.h"
 
 #include "core/text/input_text.h"
+#include "core/text/text_decoder.h"
 
 #include <QString>
 
@@ -12,49 +13,6 @@ namespace npuscope {
 namespace {
 
 constexpr std::string_view spaces{" \t\r\n\0", 5};
-
-void appendUtf8(std::string& text, std::uint32_t code)
-{
-    if (code < 0x80) {
-        text += static_cast<char>(code);
-        return;
-    }
-    const unsigned continuations = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    text += static_cast<char>(0xFF80U >> continuations | code >> 6 * continuations);
-    for (unsigned left = continuations; left > 0; --left)
-        text += static_cast<char>(0x80U | (code >> 6 * (left - 1) & 0x3FU));
-}
-
-std::string fromUtf16(std::string_view bytes, bool bigEndian)
-{
-    const auto unitAt = [&](std::size_t offset) {
-        const std::uint32_t first = static_cast<unsigned char>(bytes[offset]);
-        const std::uint32_t second = static_cast<unsigned char>(bytes[offset + 1]);
-        return bigEndian ? first << 8U | second : second << 8U | first;
-    };
-    std::string text;
-    for (std::size_t offset = 0; offset + 1 < bytes.size(); offset += 2) {
-        auto code = unitAt(offset);
-        if ((code & 0xFC00U) == 0xD800U && offset + 3 < bytes.size()) {
-            offset += 2;
-            code = 0x10000U + ((code & 0x3FFU) << 10U) + (unitAt(offset) & 0x3FFU);
-        }
-        appendUtf8(text, code);
-    }
-    return text;
-}
-
-std::string withoutColourCodes(std::string_view text)
-{
-    std::string result;
-    result.reserve(text.size());
-    for (auto escape = text.find("\x1b["); escape != std::string_view::npos; escape = text.find("\x1b[")) {
-        result += text.substr(0, escape);
-        const auto last = text.find_first_not_of("0123456789;?", escape + 2);
-        text.remove_prefix(last == std::string_view::npos ? text.size() : last + 1);
-    }
-    return result += text;
-}
 
 } // namespace
 
@@ -156,16 +114,8 @@ std::optional<double> parseNumber(std::string_view text)
 
 std::string plainText(std::string_view bytes)
 {
-    const auto mark = utf16MarkOf(bytes);
-    auto text = mark.empty()
-        ? withoutColourCodes(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0))
-        : withoutColourCodes(fromUtf16(bytes.substr(bytes.starts_with(mark) ? 2 : 0), mark.starts_with('\xFE')));
-    // A carriage return on its own ends a line too.
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        if (text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\r')
-            text[i] = '\n';
-    }
-    return text;
+    TextDecoder decoder(bytes);
+    return decoder.hasByteOrderMark() ? withoutTerminalCodes(decoder.decode(bytes)) : withoutTerminalCodes(bytes);
 }
 
 bool isControl(char32_t character)

@@ -116,10 +116,24 @@ private slots:
         const auto clean = text.toStdString();
         for (const auto& form :
              {clean, aroundLines(clean, "", "\r\n"), "\xEF\xBB\xBF" + clean, "\xFF\xFE" + asUtf16(clean, false),
-              asUtf16(clean, false), asUtf16(clean, true), aroundLines(clean, "\x1b[32m", "\x1b[0m\n"),
+              "\xFE\xFF" + asUtf16(clean, true), aroundLines(clean, "\x1b[32m", "\x1b[0m\n"),
               aroundLines(clean, "[12:30:01.250] ", "\n"), aroundLines(clean, "2025-01-31T12:30:01.5Z ", "\n"),
               aroundLines(clean, "[   12.345678] ", "\n"), "root@board:~# ./run\n" + clean})
             CHECK_NEAR(numberOf(resultOf(form)->metrics, metric.toStdString()), value, 1e-9);
+    }
+
+    void utf16WithoutAMarkIsRefusedWithTheRemedy_data() { everyFormGivesTheSameFigure_data(); }
+
+    void utf16WithoutAMarkIsRefusedWithTheRemedy()
+    {
+        QFETCH(QString, text);
+        for (const bool isBigEndian : {false, true}) {
+            const auto opened = openBytes(asUtf16(text.toStdString(), isBigEndian));
+            QVERIFY(opened.runs.empty());
+            QCOMPARE(opened.problems.size(), 1U);
+            CHECK_CONTAINS(opened.problems[0].cause, "UTF-16 without a byte-order mark");
+            CHECK_CONTAINS(opened.problems[0].remedy, "save it as UTF-8");
+        }
     }
 
     void aCutNeverChangesAFigureInSilence_data() { everyFormGivesTheSameFigure_data(); }
