@@ -7,10 +7,13 @@
 #include "core/run/finding_ids.h"
 #include "core/store/input_file.h"
 
+#include <QFile>
+#include <QSaveFile>
+
 #include <algorithm>
+#include <climits>
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace npuscope {
@@ -19,7 +22,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// Where nothing shows what a pipe or a device holds, only its length tells it from one that never ends.
+/// A pipe or a device may never end, so it is refused past 64 MiB unless it starts like a model or a NumPy array.
 void refuseEndlessStream(InputFile& file)
 {
     const auto start = file.start(64);
@@ -40,6 +43,42 @@ void refuseZeros(InputFile& file)
     if (file.start(InputFile::sniffedBytes).find_first_not_of('\0') == std::string::npos)
         throw BadInput("only-zeros", file.path().string() + " is larger than 128 MiB and starts with 16 MiB of zeros.",
                        "Check that it was copied or downloaded whole.");
+}
+
+/// `shownAs` names the file in a failure.
+void saveWithQt(const Path& path, std::string_view bytes, const Path& shownAs)
+{
+    QSaveFile file(QFile::decodeName(path.c_str()));
+    // In Qt 6.4, commit() does not notice when the last buffered bytes cannot be written, so flush() goes first.
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes)
+        || !file.flush() || !file.commit())
+        throw cannotWrite(shownAs, file.errorString().toStdString());
+}
+
+/// Qt holds a path as Unicode, so it has to be UTF-8. The name also needs room for QSaveFile's suffix ".XXXXXX".
+bool isNameThatQtCanSave(const Path& path)
+{
+    return QFile::encodeName(QFile::decodeName(path.c_str())) == path.c_str()
+        && path.filename().native().size() + 7 <= NAME_MAX;
+}
+
+/// Saves under a plain name in the same folder, which Qt reaches through a descriptor, and then gives the real name.
+void saveAndRename(const Path& path, std::string_view bytes, const Path& shownAs)
+{
+    const Descriptor folder(open(path.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    if (!folder)
+        throw cannotWrite(shownAs, lastSystemError());
+    const Path plain = "/proc/self/fd/" + std::to_string(folder.get()) + "/.npuscope-" + std::to_string(gettid());
+    saveWithQt(plain, bytes, shownAs);
+    std::error_code ignored;
+    if (const auto old = fs::status(path, ignored); fs::exists(old))
+        fs::permissions(plain, old.permissions(), ignored);
+    std::error_code error;
+    fs::rename(plain, path, error);
+    if (error) {
+        fs::remove(plain, ignored);
+        throw cannotWrite(shownAs, error.message());
+    }
 }
 
 } // namespace
@@ -69,17 +108,13 @@ void writeFile(const Path& path, std::string_view bytes)
             throw cannotWrite(path, lastSystemError());
         return;
     }
-    const auto target = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : path;
-    const auto temporary = target.parent_path() / (".npuscope-" + std::to_string(gettid()));
-    const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-    // Some file systems keep no modes, which is no reason to fail.
-    if (struct stat old{}; file && stat(target.c_str(), &old) == 0)
-        fchmod(file.get(), old.st_mode & ACCESSPERMS);
-    if (!file || !file.writeAll(bytes) || fsync(file.get()) != 0 || rename(temporary.c_str(), target.c_str()) != 0) {
-        const auto reason = lastSystemError();
-        unlink(temporary.c_str());
-        throw cannotWrite(path, reason);
-    }
+    const auto target = fs::weakly_canonical(fs::absolute(path, error), error);
+    if (error)
+        throw cannotWrite(path, error.message());
+    if (isNameThatQtCanSave(target))
+        saveWithQt(target, bytes, path);
+    else
+        saveAndRename(target, bytes, path);
 }
 
 void makeFolder(const Path& path)
