@@ -4,6 +4,7 @@
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
+#include <QDateTime>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -52,15 +53,16 @@ std::string runName(const Result& result, const Results& among)
     if (std::ranges::count(twins, result.target, &Result::target) == 0)
         return result.name + " on " + result.target;
 
-    // "2026-03-01T09:30:15"
-    constexpr std::size_t dateLength = 10;
-    constexpr std::size_t timeLength = 8;
-    if (result.started.size() <= dateLength + timeLength)
+    const auto startOf = [](const Result& one) {
+        return QDateTime::fromString(QString::fromStdString(one.started), Qt::ISODateWithMs);
+    };
+    const auto start = startOf(result);
+    if (!start.isValid())
         return result.name;
-    const auto date = result.started.substr(0, dateLength);
     const bool sharesDate =
-        std::ranges::any_of(twins, [&](const ResultPtr& other) { return other->started.starts_with(date); });
-    return result.name + " · " + (sharesDate ? result.started.substr(dateLength + 1, timeLength) : date);
+        std::ranges::any_of(twins, [&](const ResultPtr& other) { return startOf(*other).date() == start.date(); });
+    const auto when = sharesDate ? start.time().toString(Qt::ISODate) : start.date().toString(Qt::ISODate);
+    return result.name + " · " + when.toStdString();
 }
 
 std::string variantName(const Result& result, const Results& among)

@@ -1,33 +1,16 @@
 #include "core/run/run.h"
 
+#include <QDateTime>
+#include <QUuid>
+
 #include <algorithm>
 #include <array>
-#include <fmt/chrono.h>
-
-#include <random>
 
 namespace npuscope {
 namespace {
 
 constexpr std::array<std::string_view, 8> sourceNames{"board", "estimate", "log",         "report",
                                                       "model", "system",   "application", "pipeline"};
-
-/// A version 4 UUID.
-std::string freshId()
-{
-    std::random_device random;
-    const auto half = [&] { return random() & 0xFFFFU; };
-    return fmt::format("{:08x}-{:04x}-4{:03x}-{:04x}-{:04x}{:08x}", random(), half(), half() & 0xFFFU,
-                       (half() & 0x3FFFU) | 0x8000U, half(), random());
-}
-
-std::string timestampNow()
-{
-    using namespace std::chrono;
-    const auto now = system_clock::now();
-    const auto fraction = duration_cast<milliseconds>(now.time_since_epoch()).count() % 1000;
-    return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", fmt::gmtime(system_clock::to_time_t(now)), fraction);
-}
 
 Json::Object fieldsOf(const Problem& problem)
 {
@@ -51,9 +34,9 @@ Event runHeader(const std::string& name, RunSource source, const std::string& ta
 {
     Event header("npuscope-run",
                  {{"format", runFormat},
-                  {"id", freshId()},
+                  {"id", QUuid::createUuid().toString(QUuid::WithoutBraces).toStdString()},
                   {"name", name},
-                  {"started", timestampNow()},
+                  {"started", QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs).toStdString()},
                   {"source", sourceName(source)},
                   {"target", target}});
     for (const auto& [key, value] : fields)

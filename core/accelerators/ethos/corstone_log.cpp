@@ -3,6 +3,7 @@
 #include "core/readers/log_text.h"
 #include "core/text/strings.h"
 
+#include <QByteArray>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -34,26 +35,6 @@ std::string counterMetric(std::string_view label)
             name = fmt::format("npu_{}", word);
     }
     return contains(text, "npu") || contains(text, "ethosu_pmu_") ? name : "";
-}
-
-std::string fromBase64(std::string_view text)
-{
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string bytes;
-    std::size_t bits = 0;
-    unsigned count = 0;
-    for (const char character : text) {
-        const auto digit = digits.find(character);
-        if (digit == std::string_view::npos)
-            continue;
-        bits = bits << 6U | digit;
-        count += 6;
-        if (count >= 8) {
-            count -= 8;
-            bytes += static_cast<char>(bits >> count & 0xFFU);
-        }
-    }
-    return bytes;
 }
 
 bool reportsRunnerFailure(std::string_view line)
@@ -133,7 +114,8 @@ private:
     bool readMetrics(std::string_view encoded)
     {
         try {
-            const auto groups = Json::parse(fromBase64(encoded));
+            const auto decoded = QByteArray::fromBase64(QByteArray(encoded.data(), std::ssize(encoded)));
+            const auto groups = Json::parse(decoded.toStdString());
             for (const auto& group : groups.items()) {
                 CounterBlock block{group["profiling_group"].text() == "Inference", group["count"].number().value_or(1)};
                 for (const auto& sample : group["samples"].items()) {

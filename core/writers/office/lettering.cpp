@@ -2,14 +2,15 @@
 
 #include "core/text/strings.h"
 
+#include <QString>
+
 #include <algorithm>
 #include <array>
-#include <vector>
 
 namespace npuscope::office {
 namespace {
 
-/// Hundredths of an em, from the space to the tilde.
+/// The widths of Arial's characters from the space to the tilde, in hundredths of an em.
 constexpr std::array<unsigned char, 95> regularAdvances{
     28, 28, 35, 56, 56, 89, 67, 19, 33,  33, 39, 58, 28, 33, 28, 28, 56, 56, 56, 56, 56, 56, 56, 56,
     56, 56, 28, 28, 58, 58, 58, 56, 102, 67, 67, 72, 72, 67, 61, 78, 72, 28, 50, 67, 56, 83, 72, 78,
@@ -21,46 +22,43 @@ constexpr std::array<unsigned char, 95> boldAdvances{
     67, 78, 72, 67, 61, 72, 67, 94, 67, 67, 61, 33, 28, 33, 58, 56, 33, 56, 61, 56, 61, 56, 33, 61,
     61, 28, 28, 56, 28, 89, 61, 61, 61, 61, 39, 56, 33, 61, 56, 78, 56, 56, 50, 39, 28, 39, 58};
 
-/// The length of the UTF-8 sequence that starts `text`; 0 if it is malformed or XML forbids it.
-std::size_t sequenceLength(std::string_view text)
+/// Control characters become spaces. Malformed UTF-8 and the characters that XML forbids become U+FFFD.
+std::u32string charactersOf(std::string_view text)
 {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80)
-        return 1;
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < length)
-        return 0;
-    unsigned code = lead & (0x7FU >> length);
-    for (const char next : text.substr(1, length - 1)) {
-        if ((next & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (next & 0x3F);
-    }
-    constexpr std::array least{0x80U, 0x800U, 0x10000U};
-    const bool isForbidden = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-    return code < least.at(length - 2) || isForbidden ? 0 : length;
-}
-
-std::vector<std::string_view> charactersOf(std::string_view text, std::size_t most = SIZE_MAX)
-{
-    std::vector<std::string_view> characters;
-    while (!text.empty() && characters.size() < most) {
-        const auto length = sequenceLength(text);
-        const bool isControl = static_cast<unsigned char>(text[0]) < ' ' || text[0] == '\x7f';
-        characters.push_back(isControl ? " " : length == 0 ? "\uFFFD" : text.substr(0, length));
-        text.remove_prefix(std::max<std::size_t>(length, 1));
+    auto characters = QString::fromUtf8(text).toStdU32String();
+    for (auto& character : characters) {
+        if (character < U' ' || character == 0x7F)
+            character = U' ';
+        else if (character == 0xFFFE || character == 0xFFFF)
+            character = 0xFFFD;
     }
     return characters;
 }
 
-double advanceOf(std::string_view character, const Font& font)
+std::string utf8Of(const std::u32string& characters)
+{
+    return QString::fromStdU32String(characters).toStdString();
+}
+
+/// In hundredths of an em. Beyond ASCII it is an upper estimate for each kind of script.
+int nominalAdvanceOf(char32_t character, bool isBold)
+{
+    constexpr char32_t endOfAscii = 0x80;
+    constexpr char32_t endOfEuropeanScripts = 0x800;
+    constexpr char32_t endOfBasicPlane = 0x10000;
+    if (character < endOfAscii)
+        return (isBold ? boldAdvances : regularAdvances).at(character - U' ');
+    if (character == U'·')
+        return 33;
+    if (character < endOfEuropeanScripts)
+        return 75;
+    return character < endOfBasicPlane ? 100 : 130;
+}
+
+double advanceOf(char32_t character, const Font& font)
 {
     constexpr double slack = 1.02;
-    constexpr std::array beyondAscii{75, 100, 130};
-    const int hundredths = character.size() == 1 ? (font.bold ? boldAdvances : regularAdvances).at(character[0] - ' ')
-        : character == "·"                       ? 33
-                                                 : beyondAscii.at(character.size() - 2);
-    return slack * font.size * hundredths / 100;
+    return slack * font.size * nominalAdvanceOf(character, font.bold) / 100;
 }
 
 /// A word that is longer than a line breaks anywhere.
@@ -78,7 +76,7 @@ int linesBrokenAfter(std::string_view marks, std::string_view text, const Font& 
         }
         for (const auto character : charactersOf(word)) {
             const double advance = advanceOf(character, font);
-            if (character != " " && used + advance > limit) {
+            if (character != U' ' && used + advance > limit) {
                 ++count;
                 used = 0;
             }
@@ -92,10 +90,9 @@ int linesBrokenAfter(std::string_view marks, std::string_view text, const Font& 
 
 std::string legible(std::string_view text, std::size_t longest)
 {
-    std::string result;
-    for (const auto character : charactersOf(text, longest))
-        result += character;
-    return result;
+    constexpr std::size_t mostBytesPerCharacter = 4;
+    const auto start = text.substr(0, mostBytesPerCharacter * std::min(longest, text.size()));
+    return utf8Of(charactersOf(start).substr(0, longest));
 }
 
 std::string escaped(std::string_view text)
@@ -132,18 +129,15 @@ std::string fitted(std::string_view text, const Font& font, double width, int li
         return whole;
     const auto characters = charactersOf(text);
     const auto keeping = [&](std::size_t count) {
-        std::string result;
-        for (std::size_t index = 0; index < (count + 1) / 2; ++index)
-            result += characters[index];
-        result += "…";
-        for (auto index = characters.size() - count / 2; index < characters.size(); ++index)
-            result += characters[index];
-        return result;
+        return utf8Of(characters.substr(0, (count + 1) / 2) + U'…' + characters.substr(characters.size() - count / 2));
     };
     std::size_t fitting = 0;
     for (auto tooMany = characters.size(); fitting + 1 < tooMany;) {
         const auto count = (fitting + tooMany) / 2;
-        (lineCount(keeping(count), font, width) <= lines ? fitting : tooMany) = count;
+        if (lineCount(keeping(count), font, width) <= lines)
+            fitting = count;
+        else
+            tooMany = count;
     }
     return keeping(fitting);
 }
