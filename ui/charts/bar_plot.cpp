@@ -1,13 +1,15 @@
 #include "ui/charts/plots.h"
 
+#include "ui/charts/bar_layout.h"
 #include "ui/charts/label_placement.h"
 #include "ui/charts/qt_charts_adapter.h"
 
-#include <cmath>
+#include <algorithm>
 
 namespace npuscope {
 namespace {
 
+/// Paints the names, labels, hatching, grid and marker of a bar chart over the bars that drawBars() paints.
 class BarPlot {
 public:
     BarPlot(Canvas& canvas, const QRectF& rect, const BarChart& chart)
@@ -15,44 +17,20 @@ public:
         , m_theme(canvas.style.theme)
         , m_chart(chart)
         , m_em(canvas.style.em)
-        , m_rect(rect.adjusted(0, chart.marker ? 1.6 * m_em : 0, 0, 0))
+        , m_layout(canvas, rect, chart)
+        , m_bounds(m_layout.bounds())
     {
-        // Few rows fill a slide, in larger type, but do not swell to fill a window. Many rows shrink their text.
-        const bool isSlide = canvas.style.isSlide;
-        const double axisHeight = 3.9 * m_em;
-        const auto rows = static_cast<double>(chart.rows.size());
-        m_band = (m_rect.height() - axisHeight) / rows;
-        if (!isSlide)
-            m_band = std::min(m_band, (chart.sideBySide ? 9 : 7) * m_em);
-        m_rect.setHeight(m_band * rows + axisHeight);
-        const double largest = isSlide ? std::clamp(m_band / (3.6 * m_em), 1.0, 1.35) : 1;
-        m_text = std::clamp(m_band / 1.2, 0.45 * m_em, largest * m_em);
-        m_stride = static_cast<std::size_t>(std::ceil(1.1 * m_text / std::max(m_band, 0.01)));
-        for (const auto& row : chart.rows)
-            m_barsInRow = std::max(m_barsInRow, chart.sideBySide ? static_cast<double>(row.segments.size()) : 1);
     }
 
     void paint()
     {
-        double labelWidth = 0;
-        for (const auto& row : m_chart.rows) {
-            const auto lines = labelLines(row);
-            for (qsizetype line = 0; line < lines.size(); ++line)
-                labelWidth = std::max(labelWidth, m_canvas.width(lines[line], line == 0 ? fontOf(row) : noteFont()));
-        }
-        // Names that would be cut short beside the bars go above them, where there is the height for that.
-        const double widest = (m_canvas.style.isSlide && m_chart.rows.size() <= 2 ? 0 : 0.3) * m_rect.width();
-        m_hasLabelsAbove = labelWidth > widest && m_band >= (m_chart.sideBySide ? 4.2 : 3) * m_text;
-        m_labelWidth = m_hasLabelsAbove ? 0 : std::min(labelWidth, 0.42 * m_rect.width());
-        const auto area = m_rect.adjusted(m_hasLabelsAbove ? 0 : m_labelWidth + 0.3 * m_em,
-                                          m_hasLabelsAbove ? 0.6 * m_text : 0, 0, 0);
-        m_plot =
-            drawBars(m_canvas, area, m_chart, {0, axisEnd(area.width() - 3 * m_em), m_chart.axisTitle}, thickness());
-        const double band = m_plot.area.height() / static_cast<double>(m_chart.rows.size());
+        m_plot = drawBars(m_canvas, m_layout.chartArea(), m_chart, {0, m_layout.axisMaximum(), m_chart.axisTitle},
+                          m_layout.barShare());
+        const double bandHeight = m_plot.area.height() / static_cast<double>(m_chart.rows.size());
         for (std::size_t index = 0; index < m_chart.rows.size(); ++index) {
-            m_isLabelled = index % m_stride == 0;
-            paintRow(m_chart.rows[index],
-                     {m_rect.left(), m_plot.area.top() + band * static_cast<double>(index), m_rect.width(), band});
+            m_isRowLabelled = m_layout.isRowLabelled(index);
+            const double top = m_plot.area.top() + bandHeight * static_cast<double>(index);
+            paintRow(m_chart.rows[index], {m_bounds.left(), top, m_bounds.width(), bandHeight});
         }
         paintGrid();
         if (m_chart.marker)
@@ -60,62 +38,7 @@ public:
     }
 
 private:
-    double thickness() const
-    {
-        return std::min({m_chart.sideBySide ? 0.74 : 0.66, m_hasLabelsAbove ? 1 - 1.9 * m_text / m_band : 1,
-                         (m_chart.sideBySide ? 12 : 9) * m_em / m_band});
-    }
-
-    QFont fontOf(const BarRow& row) const
-    {
-        return m_canvas.font(m_text / m_em, row.isTotal ? QFont::DemiBold : QFont::Normal);
-    }
-
-    QFont noteFont() const { return m_canvas.font(0.85 * m_text / m_em); }
-
-    /// The size of the text after each of the bars that lie side by side.
-    double sideText() const { return std::min(m_text, m_band * thickness() / m_barsInRow / 1.05); }
-    bool labelsEachBar() const { return m_chart.sideBySide && sideText() >= 0.7 * m_em; }
-
-    QStringList labelLines(const BarRow& row) const
-    {
-        auto label = toQt(row.label);
-        if (m_band < 2.4 * m_text || !label.contains(u'\n'))
-            return {label.replace(u'\n', QStringLiteral(" · "))};
-        return {label.section(u'\n', 0, 0), label.section(u'\n', 1)};
-    }
-
-    /// Bars side by side that are too thin for a label each share one.
-    QString endLabelOf(const BarRow& row) const
-    {
-        QStringList parts{toQt(row.endLabel)};
-        for (const auto& segment : row.segments) {
-            if (m_chart.sideBySide && !labelsEachBar())
-                parts.prepend(toQt(segment.label));
-        }
-        parts.removeAll(QString());
-        return parts.join(u" · ");
-    }
-
-    /// Far enough for every bar and for the label after it.
-    double axisEnd(double pixels) const
-    {
-        double end = m_chart.marker ? 1.08 * m_chart.marker->value : 0;
-        for (const auto& row : m_chart.rows) {
-            double value = 0;
-            double width = 0;
-            for (const auto& segment : row.segments) {
-                value = m_chart.sideBySide ? std::max(value, segment.value) : value + segment.value;
-                if (labelsEachBar())
-                    width = std::max(width, m_canvas.width(toQt(segment.label), fontOf(row)) + 0.4 * m_em);
-            }
-            width += m_canvas.width(endLabelOf(row), fontOf(row)) + 0.6 * m_em;
-            end = std::max(end, (row.offset + value) / std::max(0.45, 1 - width / pixels));
-        }
-        return end > 0 ? end : 1;
-    }
-
-    /// Drawn last and around the bars and labels, so that these need no background of their own.
+    /// The grid is painted last and around the bars and labels, so that labels need no background of their own.
     void paintGrid()
     {
         auto obstacles = m_labels;
@@ -130,47 +53,49 @@ private:
     {
         const double x = m_plot.xOf(marker.value);
         m_canvas.painter.setPen(QPen(m_theme.text, 0.1 * m_em, Qt::DashLine, Qt::FlatCap));
-        drawLineAround(m_canvas.painter, x, {m_rect.top() - 0.1 * m_em, m_plot.area.bottom()}, m_labels);
-        const auto font = m_canvas.font(0.92 * std::clamp(m_text / m_em, 1.0, 1.2), QFont::Medium);
-        const double width = std::min(m_canvas.width(toQt(marker.label), font), m_rect.width());
-        const double left = std::max(m_rect.left(), std::min(x - width / 2, m_rect.right() - width));
-        m_canvas.text({left, m_rect.top() - 1.5 * m_em, width, 1.3 * m_em}, toQt(marker.label), font, m_theme.text);
+        drawLineAround(m_canvas.painter, x, {m_bounds.top() - 0.1 * m_em, m_plot.area.bottom()}, m_labels);
+        const auto font = m_canvas.font(0.92 * std::clamp(m_layout.textSize() / m_em, 1.0, 1.2), QFont::Medium);
+        const double width = std::min(m_canvas.width(toQt(marker.label), font), m_bounds.width());
+        const double left = std::max(m_bounds.left(), std::min(x - width / 2, m_bounds.right() - width));
+        m_canvas.text({left, m_bounds.top() - 1.5 * m_em, width, 1.3 * m_em}, toQt(marker.label), font, m_theme.text);
     }
 
-    /// Returns where it ends.
+    /// `start` is the middle of the label's left edge. Returns the x at which the label ends.
     double paintLabelAt(const QPointF& start, const QString& label, const QFont& font, const QColor& colour)
     {
-        if (label.isEmpty() || !m_isLabelled)
+        if (label.isEmpty() || !m_isRowLabelled)
             return start.x();
         const QRectF rect(start.x(), start.y() - lineHeight(font) / 2,
-                          std::min(m_canvas.width(label, font), m_rect.right() - start.x()), lineHeight(font));
+                          std::min(m_canvas.width(label, font), m_bounds.right() - start.x()), lineHeight(font));
         m_canvas.text(rect, label, font, colour);
         m_labels.push_back(rect.adjusted(-0.2 * m_em, 0, 0.2 * m_em, 0));
         return rect.right();
     }
 
-    void paintRowLabel(const BarRow& row, const QRectF& band)
+    void paintRowName(const BarRow& row, const QRectF& band)
     {
-        const auto lines = labelLines(row);
-        if (m_hasLabelsAbove) {
-            paintLabelAt({m_plot.area.left(), band.center().y() - band.height() * thickness() / 2 - 0.75 * m_text},
-                         lines.join(u" · "), fontOf(row), m_theme.text);
+        const auto lines = m_layout.nameLines(row);
+        if (m_layout.hasNamesAbove()) {
+            const double topOfBars = band.center().y() - band.height() * m_layout.barShare() / 2;
+            paintLabelAt({m_plot.area.left(), topOfBars - 0.75 * m_layout.textSize()}, lines.join(u" · "),
+                         m_layout.rowFont(row), m_theme.text);
             return;
         }
-        const double shift = lines.size() > 1 ? 0.58 * m_text : 0;
-        const QRectF rect(band.left(), band.top(), m_labelWidth, band.height());
-        m_canvas.text(rect.translated(0, -shift), lines[0], fontOf(row), m_theme.text, Qt::AlignRight);
+        const double shift = lines.size() > 1 ? 0.58 * m_layout.textSize() : 0;
+        const QRectF rect(band.left(), band.top(), m_layout.nameColumnWidth(), band.height());
+        m_canvas.text(rect.translated(0, -shift), lines[0], m_layout.rowFont(row), m_theme.text, Qt::AlignRight);
         if (lines.size() > 1)
-            m_canvas.text(rect.translated(0, shift), lines[1], noteFont(), m_theme.muted, Qt::AlignRight);
+            m_canvas.text(rect.translated(0, shift), lines[1], m_layout.noteFont(), m_theme.muted, Qt::AlignRight);
     }
 
-    void paintLabelOn(const BarSegment& segment, const QRectF& bar)
+    void paintLabelInsideBar(const BarSegment& segment, const QRectF& bar)
     {
-        // A label in large type falls back to the ordinary size, and then to two lines, before it is left out.
+        // A label in large type is tried at the ordinary size, and then on up to three lines, before it is left out.
         const auto label = toQt(segment.label);
         const double room = bar.width() - 0.6 * m_em;
-        const double small = std::min(m_text, m_em);
-        for (const auto& [size, mostLines] : {std::pair(m_text, 1), std::pair(small, 1), std::pair(small, 3)}) {
+        const double small = std::min(m_layout.textSize(), m_em);
+        for (const auto& [size, mostLines] :
+             {std::pair(m_layout.textSize(), 1), std::pair(small, 1), std::pair(small, 3)}) {
             const auto font = m_canvas.font(0.92 * size / m_em, QFont::Medium);
             const auto lines = mostLines == 1 ? QStringList{label} : m_canvas.wrap(label, font, room, mostLines);
             double width = 0;
@@ -189,34 +114,35 @@ private:
         }
     }
 
-    /// Returns where it ends, with any label after it.
+    /// Returns the x at which the segment ends, including any label after it.
     double paintSegment(const BarRow& row, const BarSegment& segment, const QRectF& bar)
     {
         m_canvas.hits.push_back({bar, row.key, segment.tooltip});
         m_bars.push_back(bar);
         if (segment.hatched)
             m_canvas.hatch(bar);
-        if (labelsEachBar())
+        if (m_layout.labelsEachBar())
             return paintLabelAt({bar.right() + 0.4 * m_em, bar.center().y()}, toQt(segment.label),
-                                m_canvas.font(sideText() / m_em, fontOf(row).weight()), m_theme.text);
+                                m_layout.barLabelFont(row), m_theme.text);
         if (m_chart.sideBySide)
             return bar.right();
+        // A thin gap parts stacked segments, which may have the same colour.
         if (&segment != &row.segments.back() && bar.width() > 3)
             m_canvas.painter.fillRect(QRectF(bar.right() - 1, bar.top(), 1, bar.height()), m_theme.panel);
         if (!segment.label.empty())
-            paintLabelOn(segment, bar);
+            paintLabelInsideBar(segment, bar);
         return bar.right();
     }
 
     void paintRow(const BarRow& row, const QRectF& band)
     {
         m_canvas.hits.push_back({band, row.key, row.label});
-        if (m_isLabelled)
-            paintRowLabel(row, band);
-        const double full = band.height() * thickness();
-        const double height = full / m_barsInRow;
+        if (m_isRowLabelled)
+            paintRowName(row, band);
+        const double barsHeight = band.height() * m_layout.barShare();
+        const double height = barsHeight / m_layout.mostBarsInRow();
         // Qt Charts puts a row's first bar lowest.
-        QRectF bar(m_plot.xOf(row.offset), band.center().y() + full / 2 - height, 0, height);
+        QRectF bar(m_plot.xOf(row.offset), band.center().y() + barsHeight / 2 - height, 0, height);
         double end = bar.right();
         for (const auto& segment : row.segments) {
             if (!m_chart.sideBySide)
@@ -226,7 +152,7 @@ private:
             if (m_chart.sideBySide)
                 bar.translate(0, -height);
         }
-        paintLabelAt({end + 0.4 * m_em, band.center().y()}, endLabelOf(row), fontOf(row),
+        paintLabelAt({end + 0.4 * m_em, band.center().y()}, m_layout.endLabel(row), m_layout.rowFont(row),
                      row.segments.empty() ? m_theme.muted : m_theme.text);
     }
 
@@ -234,17 +160,12 @@ private:
     const Theme& m_theme;
     const BarChart& m_chart;
     double m_em;
-    QRectF m_rect;
-    double m_band = 0;
-    /// The size of a row's text in pixels.
-    double m_text = 0;
-    double m_barsInRow = 1;
-    /// Where rows are thinner than the smallest text, only one in so many is labelled.
-    std::size_t m_stride = 1;
-    bool m_isLabelled = true;
-    double m_labelWidth = 0;
-    bool m_hasLabelsAbove = false;
+    BarLayout m_layout;
+    QRectF m_bounds;
+    /// Of the row that is being painted.
+    bool m_isRowLabelled = true;
     Plot m_plot;
+    /// What has been painted so far, which the grid and the marker must not cross.
     std::vector<QRectF> m_bars;
     std::vector<QRectF> m_labels;
 };
@@ -255,7 +176,7 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const BarChart& chart)
 {
     if (chart.rows.empty())
         return;
-    // Reversed, so that bars side by side read from the top in the order of the legend.
+    // Qt Charts puts a row's first bar lowest, while bars side by side should read from the top as the legend does.
     auto ordered = chart;
     for (auto& row : ordered.rows) {
         if (chart.sideBySide)
