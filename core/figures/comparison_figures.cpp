@@ -14,9 +14,9 @@ namespace {
 
 Meaning verdictMeaning(Verdict verdict)
 {
-    return verdict == Verdict::Faster ? Meaning::Faster
-        : verdict == Verdict::Slower  ? Meaning::Slower
-                                      : Meaning::Remainder;
+    if (verdict == Verdict::Faster)
+        return Meaning::Faster;
+    return verdict == Verdict::Slower ? Meaning::Slower : Meaning::Remainder;
 }
 
 BarRow comparedRow(const Result& result, const Results& among, Meaning meaning, const std::string& remark,

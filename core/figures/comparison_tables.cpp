@@ -126,7 +126,11 @@ Table layerChangesTable(const Comparison& comparison)
     for (const auto& change : changes) {
         const auto& layer = comparison.layerOf(change);
         const auto& size = change.size;
-        const auto effect = !change.before ? size.after : !change.after ? size.before * -1 : size.delta();
+        auto effect = size.delta();
+        if (!change.before)
+            effect = size.after;
+        else if (!change.after)
+            effect = size.before * -1;
         table.rows.push_back({change.after ? std::to_string(*change.after) : fmt::format("removed {}", *change.before),
                               {textCell(layer.name), textCell(layer.type), namedValueCell(measure, size.before),
                                namedValueCell(measure, size.after),

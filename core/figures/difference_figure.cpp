@@ -32,11 +32,13 @@ std::string sizeText(double size, const std::string& unit)
 std::string changeTooltip(const Layer& layer, const LayerChange& change, const std::string& unit)
 {
     const auto& size = change.size;
-    return joined({layer.name, layer.type == layer.name ? "" : layer.type, std::string(fateName(change.fate)),
-                   size.delta() ? fmt::format("{} → {} ({})", sizeText(*size.before, unit), sizeText(*size.after, unit),
-                                              briefPercent(size.percent()))
-                       : size.after ? sizeText(*size.after, unit)
-                                    : ""},
+    std::string sizes;
+    if (size.delta())
+        sizes = fmt::format("{} → {} ({})", sizeText(*size.before, unit), sizeText(*size.after, unit),
+                            briefPercent(size.percent()));
+    else if (size.after)
+        sizes = sizeText(*size.after, unit);
+    return joined({layer.name, layer.type == layer.name ? "" : layer.type, std::string(fateName(change.fate)), sizes},
                   "\n");
 }
 

@@ -36,6 +36,14 @@ std::vector<Marker> percentileMarkers(const Result& result)
     return markers;
 }
 
+std::string timeOrWhyNone(const Result& result)
+{
+    const auto& time = result.headlineTime();
+    if (time)
+        return briefTime(time);
+    return result.status == RunStatus::Failed ? "no result" : time.reason();
+}
+
 } // namespace
 
 Figure modelsFigure(const Results& all)
@@ -50,9 +58,7 @@ Figure modelsFigure(const Results& all)
                               .key = result->id,
                               .segments = timeSegments(
                                   result->metrics, hasWall ? metric::wallTimeMean : metric::npuTime, result->placement),
-                              .endLabel = time                          ? briefTime(time)
-                                  : result->status == RunStatus::Failed ? "no result"
-                                                                        : time.reason()});
+                              .endLabel = timeOrWhyNone(*result)});
         if (time && (!slowest || *time > *slowest->headlineTime()))
             slowest = result;
     }

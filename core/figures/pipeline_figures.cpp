@@ -159,6 +159,13 @@ std::string pacingTitle(const Result& result)
                                                                    : "Output rate of each pad";
 }
 
+std::string frameSourceNote(const Result& result)
+{
+    if (result.frameSource.empty())
+        return "source unknown";
+    return result.frameSource == "camera" ? "live" : "file";
+}
+
 } // namespace
 
 Figure threadsFigure(const ResultPtr& result)
@@ -222,9 +229,7 @@ Table elementsTable(const Result& result)
     for (const auto name : names) {
         auto& column = table.columns.emplace_back(metricColumn(name));
         if (name == metric::fps)
-            column.unit = result.frameSource.empty() ? "source unknown"
-                : result.frameSource == "camera"     ? "live"
-                                                     : "file";
+            column.unit = frameSourceNote(result);
     }
     if (!result.pipeline)
         return table;

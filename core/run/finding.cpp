@@ -12,7 +12,9 @@ std::string_view severityName(Severity severity)
 
 Severity severityNamed(std::string_view name)
 {
-    return name == "error" ? Severity::Error : name == "warning" ? Severity::Warning : Severity::Info;
+    if (name == "error")
+        return Severity::Error;
+    return name == "warning" ? Severity::Warning : Severity::Info;
 }
 
 Finding findingOf(const Problem& problem, Severity severity)

@@ -20,7 +20,11 @@ std::string formatBrief(double value)
     const double size = std::abs(value);
     if (size == 0 || size >= 99.95)
         return formatNumber(value);
-    return formatNumber(value, size >= 9.995 ? 1 : size >= 0.9995 ? 2 : size >= 0.001 ? 3 : 4);
+    if (size >= 9.995)
+        return formatNumber(value, 1);
+    if (size >= 0.9995)
+        return formatNumber(value, 2);
+    return formatNumber(value, size >= 0.001 ? 3 : 4);
 }
 
 std::string formatCompact(double value)

@@ -12,9 +12,11 @@ std::unique_ptr<Runtime> openRuntime(const Json& settings)
 {
     setEnvironment(settings["environment"]);
     const auto kind = settings["kind"].text();
-    return kind == "onnx"  ? openOnnxRuntime(settings)
-        : kind == "python" ? openPythonRuntime(settings)
-                           : openTfLiteRuntime(settings);
+    if (kind == "onnx")
+        return openOnnxRuntime(settings);
+    if (kind == "python")
+        return openPythonRuntime(settings);
+    return openTfLiteRuntime(settings);
 }
 
 std::string makeInput(const Json& model, std::size_t index, InputKind kind, std::size_t size)

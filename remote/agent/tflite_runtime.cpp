@@ -17,9 +17,9 @@ InputKind inputKindOf(int type)
     constexpr int float32Type = 1;
     constexpr int uint8Type = 3;
     constexpr int int8Type = 9;
-    return type == float32Type                  ? InputKind::Float
-        : type == uint8Type || type == int8Type ? InputKind::Byte
-                                                : InputKind::Other;
+    if (type == float32Type)
+        return InputKind::Float;
+    return type == uint8Type || type == int8Type ? InputKind::Byte : InputKind::Other;
 }
 
 Handle createDelegate(const TfLiteApi& api, const Json& options)

@@ -94,7 +94,11 @@ Json TiLoad::readAccelerators() const
 Json TiLoad::readDdr() const
 {
     Record<std::uint32_t> remote{};
-    const auto* stats = m_ddr ? m_ddr() : m_remoteDdr && m_remoteDdr(remote.data()) == 0 ? remote.data() : nullptr;
+    const std::uint32_t* stats = nullptr;
+    if (m_ddr)
+        stats = m_ddr();
+    else if (m_remoteDdr && m_remoteDdr(remote.data()) == 0)
+        stats = remote.data();
     return stats && stats[0] + stats[1] > 0 ? Json(Json::Array{stats[0], stats[1]}) : Json();
 }
 

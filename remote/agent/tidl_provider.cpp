@@ -37,9 +37,9 @@ Json durations(const BenchmarkData::Stamps& starts, const BenchmarkData::Stamps&
 
 std::string tidlAbiOf(const OnnxApi& api)
 {
-    return dlsym(api.library, keyValueInitialiser) ? "key-value"
-        : dlsym(api.library, structInitialiser)    ? "struct"
-                                                   : "";
+    if (dlsym(api.library, keyValueInitialiser))
+        return "key-value";
+    return dlsym(api.library, structInitialiser) ? "struct" : "";
 }
 
 void attachTidl(const OnnxApi& api, void* sessionOptions, const Json& tidl)

@@ -45,7 +45,12 @@ public:
         const auto& span = row[block.first];
         const auto& item = m_chart.items[span.item];
         const bool isFolded = block.count > 1;
-        const auto fill = theme.tint(theme.colourOf(item.meaning), isFaded(row, block) ? 0.2 : isFolded ? 0.7 : 1);
+        double strength = 1;
+        if (isFaded(row, block))
+            strength = 0.2;
+        else if (isFolded)
+            strength = 0.7;
+        const auto fill = theme.tint(theme.colourOf(item.meaning), strength);
         // A slide may be scaled down, where a gap of one pixel would vanish.
         const double gap = m_canvas.style.isSlide ? 2 : 1;
         rect.setWidth(std::max(1.0, rect.width() - (isFolded || rect.width() < 3 * gap ? 0 : gap)));
@@ -112,6 +117,14 @@ private:
     QFont m_timeFont;
 };
 
+/// Where some row is crowded, the others stay low to leave it the height.
+double tallestFlameLineEms(const ChartStyle& style, std::size_t depths, bool hasCrowdedRow)
+{
+    if (!hasCrowdedRow)
+        return style.isSlide ? 12 : 5;
+    return style.isSlide && depths <= 5 ? 2.4 : 1.8;
+}
+
 } // namespace
 
 FlameLayout::FlameLayout(const QRectF& rect, const FlameChart& chart, const ChartStyle& style)
@@ -121,10 +134,12 @@ FlameLayout::FlameLayout(const QRectF& rect, const FlameChart& chart, const Char
     constexpr std::size_t fewSpans = 12;
     std::vector<double> parts;
     double allParts = 0;
-    for (const auto& row : chart.rows)
-        allParts += parts.emplace_back(row.size() <= fewSpans ? 0 : allParts == 0 ? 3 : 1);
+    for (const auto& row : chart.rows) {
+        const double partsIfCrowded = allParts == 0 ? 3 : 1;
+        allParts += parts.emplace_back(row.size() > fewSpans ? partsIfCrowded : 0);
+    }
     const auto depths = static_cast<double>(chart.rows.size());
-    const double lineEms = allParts > 0 ? (style.isSlide && depths <= 5 ? 2.4 : 1.8) : (style.isSlide ? 12 : 5);
+    const double lineEms = tallestFlameLineEms(style, chart.rows.size(), allParts > 0);
     const double line = std::min(lineEms * style.em, rows.height() / depths);
     const double spare = (rows.height() - line * depths) / std::max(allParts, 1.0);
     const double part = style.isSlide ? spare : std::min(spare, 4 * style.em);

@@ -25,16 +25,21 @@ QLineF leaderFrom(const QRectF& mark, const QRectF& label)
     return leader;
 }
 
+/// How many of the widest labels fit side by side. The more there are, the narrower each is kept.
+int labelsAcross(std::size_t count)
+{
+    if (count > 12)
+        return 6;
+    return count > 4 ? 3 : 2;
+}
+
 } // namespace
 
 PointLabels::PointLabels(Canvas& canvas, const QRectF& area, std::size_t count)
     : m_canvas(canvas)
     , m_area(area)
     , m_font(canvas.font(count > 12 ? 0.75 : 0.92, QFont::Medium))
-    , m_widest(area.width()
-               / (count > 12      ? 6
-                      : count > 4 ? 3
-                                  : 2))
+    , m_widest(area.width() / labelsAcross(count))
 {
 }
 

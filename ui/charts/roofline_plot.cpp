@@ -61,8 +61,12 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const Roofline& chart)
         auto colour = theme.colourOf(isModel ? Meaning::Whole : Meaning::Npu);
         colour.setAlphaF(isModel ? 1 : 0.55F);
         canvas.painter.setPen(QPen(point.hollow ? colour : paper, (point.hollow && isModel ? 0.16 : 0.09) * em));
-        canvas.painter.setBrush(point.hollow ? (isModel ? paper : Qt::transparent) : colour);
-        isModel ? canvas.painter.drawRect(markOf(point)) : canvas.painter.drawEllipse(markOf(point));
+        const QColor hollowFill = isModel ? paper : Qt::transparent;
+        canvas.painter.setBrush(point.hollow ? hollowFill : colour);
+        if (isModel)
+            canvas.painter.drawRect(markOf(point));
+        else
+            canvas.painter.drawEllipse(markOf(point));
         canvas.hits.push_back({markOf(point), point.key, point.tooltip});
         if (isModel)
             labels.avoid(markOf(point));

@@ -107,7 +107,9 @@ int rankOf(const Json& entity)
     const auto kind = entity["kind"].text();
     if (kind == "model" || kind == "code_stack" || kind == "code_line")
         return -1;
-    return contains(kind, "performance_") ? 0 : kind == "source_operator" ? 1 : 2;
+    if (contains(kind, "performance_"))
+        return 0;
+    return kind == "source_operator" ? 1 : 2;
 }
 
 Layer layerOf(const Json& entity, Metrics metrics)

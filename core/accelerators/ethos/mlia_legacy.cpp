@@ -24,18 +24,20 @@ Json standardMetric(const Json& entry)
                         {"value", number ? Json(*number * (isKibibytes ? 1024 : 1)) : Json()}};
 }
 
+const char* unitOfLayerMetric(std::string_view key)
+{
+    if (key.ends_with("cycles"))
+        return "cycles";
+    return key == "sram_usage" ? "bytes" : "";
+}
+
 Json standardBreakdown(const Json& row)
 {
     Json::Array metrics;
     for (const auto& [key, value] : row.members()) {
         const auto& figure = value.isObject() ? value["value"] : value;
         if (figure.number())
-            metrics.emplace_back(Json::Object{{"name", key},
-                                              {"value", figure},
-                                              {"unit",
-                                               key.ends_with("cycles")   ? "cycles"
-                                                   : key == "sram_usage" ? "bytes"
-                                                                         : ""}});
+            metrics.emplace_back(Json::Object{{"name", key}, {"value", figure}, {"unit", unitOfLayerMetric(key)}});
     }
     return Json::Object{{"name", row["tflite_operator"]}, {"location", row["name"]}, {"metrics", std::move(metrics)}};
 }

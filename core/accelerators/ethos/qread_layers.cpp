@@ -96,7 +96,12 @@ std::vector<Layer> withShortOnesMerged(const std::vector<Layer>& operations, dou
         const bool follows =
             shortOnes > 0 && operation.sequence == merged.back().sequence + static_cast<int>(shortOnes);
         const bool isShort = operation.metrics[metric::opCycles].orZero() < resolution;
-        shortOnes = !isShort ? 0 : follows ? shortOnes + 1 : 1;
+        if (!isShort)
+            shortOnes = 0;
+        else if (follows)
+            ++shortOnes;
+        else
+            shortOnes = 1;
         if (shortOnes < 2) {
             merged.push_back(operation);
             continue;

@@ -32,7 +32,9 @@ YAML::Node memberOf(const YAML::Node& map, const char* key)
 /// Of a list, the first entry.
 std::string scalarOf(const YAML::Node& node)
 {
-    return node.IsScalar() ? node.Scalar() : node.IsSequence() && node.size() > 0 ? node[0].Scalar() : "";
+    if (node.IsScalar())
+        return node.Scalar();
+    return node.IsSequence() && node.size() > 0 ? node[0].Scalar() : "";
 }
 
 Parameters readParameters(const std::string& name, const std::string& text)

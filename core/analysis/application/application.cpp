@@ -78,22 +78,26 @@ void addHookFindings(Result& result, const ApplicationProfile& profile)
                  + " of the trace could not be read. Nothing but the hook and the marks may write to NPUSCOPE_TRACE."});
 }
 
+std::string whyNoFrames(const ApplicationProfile& profile, const std::string& wantedStart)
+{
+    if (!profile.log.message("python") && profile.log.calls.empty())
+        return "The program made no frames: no Python with the hook started, and nothing "
+               "wrote marks. Leave -I, -E, -S and sudo out of the command, or add marks.";
+    if (wantedStart.empty())
+        return "The application made no frames: it neither captured nor ran a model twice. "
+               "Name the function that starts a frame (--frame-at), or add marks.";
+    return "The application made no frames: it did not call " + wantedStart
+        + " twice. Check the name, or leave it out.";
+}
+
 void addFrameFindings(Result& result, const ApplicationProfile& profile, const Run& run)
 {
-    const auto& wanted = run.launched.launch.frameStart;
     if (profile.frames.empty()) {
         if (result.status == RunStatus::Running || run.launched.done.has("start_error")
             || run.launched.done.has("folder_error"))
             return;
-        result.findings.push_back({finding::noFrames, Severity::Error,
-                                   !profile.log.message("python") && profile.log.calls.empty()
-                                       ? "The program made no frames: no Python with the hook started, and nothing "
-                                         "wrote marks. Leave -I, -E, -S and sudo out of the command, or add marks."
-                                       : wanted.empty()
-                                       ? "The application made no frames: it neither captured nor ran a model twice. "
-                                         "Name the function that starts a frame (--frame-at), or add marks."
-                                       : "The application made no frames: it did not call " + wanted
-                                           + " twice. Check the name, or leave it out."});
+        result.findings.push_back(
+            {finding::noFrames, Severity::Error, whyNoFrames(profile, run.launched.launch.frameStart)});
         return;
     }
     const auto& last = profile.frames.back();

@@ -20,10 +20,20 @@ std::string stageNameOf(const Callee& callee)
                                                        {CallKind::Preprocessing, "Preprocessing"},
                                                        {CallKind::Drawing, "Drawing"},
                                                        {CallKind::Display, "Display"}};
-    const auto found = names.find(callee.kind);
-    return found != names.end()          ? found->second
-        : callee.kind == CallKind::Model ? std::filesystem::path(callee.name).stem().string()
-                                         : callee.name;
+    if (const auto found = names.find(callee.kind); found != names.end())
+        return found->second;
+    if (callee.kind == CallKind::Model)
+        return std::filesystem::path(callee.name).stem().string();
+    return callee.name;
+}
+
+std::string describeFrameStart(const Callee& callee, const std::string& wantedStart)
+{
+    if (callee.kind == CallKind::Capture)
+        return "capture";
+    if (callee.kind != CallKind::Frame)
+        return "call of " + stageNameOf(callee);
+    return wantedStart.empty() ? "frame mark" : "call of " + wantedStart;
 }
 
 /// In the order of their first calls. Past a limit, which only generated names reach, the rest share one stage.
@@ -210,10 +220,7 @@ ApplicationProfile profileApplication(CallLog log, const std::string& wantedStar
     if (const auto* start = chooseFrameStart(profile, wantedStart)) {
         const auto& callee = profile.log.callees[start->callee];
         profile.frameThread = start->thread;
-        profile.frameStart = callee.kind == CallKind::Capture ? "capture"
-            : callee.kind != CallKind::Frame                  ? "call of " + stageNameOf(callee)
-            : wantedStart.empty()                             ? "frame mark"
-                                                              : "call of " + wantedStart;
+        profile.frameStart = describeFrameStart(callee, wantedStart);
         cutFrames(profile, *start);
     }
     if (!profile.frames.empty()) {

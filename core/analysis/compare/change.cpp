@@ -87,7 +87,9 @@ Verdict Change::verdict() const
 {
     if (!interval)
         return Verdict::NotJudged;
-    return interval->high < 0 ? Verdict::Faster : interval->low > 0 ? Verdict::Slower : Verdict::NoClearChange;
+    if (interval->high < 0)
+        return Verdict::Faster;
+    return interval->low > 0 ? Verdict::Slower : Verdict::NoClearChange;
 }
 
 std::optional<ConfidenceInterval> differenceInterval(const ProcessTimes& before, const ProcessTimes& after)

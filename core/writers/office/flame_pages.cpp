@@ -58,8 +58,10 @@ std::vector<double> flameRowHeights(const FlameChart& chart, std::size_t depths,
     constexpr std::size_t fewSpans = 12;
     std::vector<double> heights;
     double parts = 0;
-    for (std::size_t depth = 0; depth < depths; ++depth)
-        parts += heights.emplace_back(chart.rows[depth].size() <= fewSpans ? 0 : parts == 0 ? 3 : 1);
+    for (std::size_t depth = 0; depth < depths; ++depth) {
+        const double partsIfCrowded = parts == 0 ? 3 : 1;
+        parts += heights.emplace_back(chart.rows[depth].size() > fewSpans ? partsIfCrowded : 0);
+    }
     const double line = std::min(parts > 0 ? 36.0 : 70.0, room / static_cast<double>(depths));
     const double part = std::min((room - line * static_cast<double>(depths)) / std::max(parts, 1.0), 70.0);
     for (auto& height : heights)

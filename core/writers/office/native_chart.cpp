@@ -178,8 +178,11 @@ std::string valueAxisXml(const NativeChart& chart, bool isVertical)
 {
     const auto& scale = isVertical ? chart.y : chart.x;
     const bool isPoints = chart.kind == ChartKind::Points;
-    // Rows run downwards, so the axis below them is at their maximum.
-    const auto* crosses = isPoints ? "min" : isVertical ? "autoZero" : "max";
+    const char* crosses = "autoZero";
+    if (isPoints)
+        crosses = "min";
+    else if (!isVertical)
+        crosses = "max"; // Rows run downwards, so the axis below them is at their maximum.
     return fmt::format(R"(<c:valAx><c:axId val="{}"/><c:scaling><c:orientation val="minMax"/><c:max val="{:.12g}"/>)"
                        R"(<c:min val="{:.12g}"/></c:scaling><c:delete val="0"/><c:axPos val="{}"/>)"
                        "<c:majorGridlines><c:spPr>{}</c:spPr></c:majorGridlines>{}"
@@ -230,7 +233,9 @@ std::string seriesName(const std::vector<LegendEntry>& legend, Meaning meaning, 
 {
     const auto entry =
         std::ranges::find_if(legend, [&](const auto& one) { return one.meaning == meaning && !one.hatched; });
-    return entry != legend.end() ? entry->label : otherwise.empty() ? "Value" : otherwise;
+    if (entry != legend.end())
+        return entry->label;
+    return otherwise.empty() ? "Value" : otherwise;
 }
 
 void addChart(Page& page, const NativeChart& chart)

@@ -105,11 +105,13 @@ Pages slidePages(const Slide& slide, const std::string& footer, const DeckStyle&
     room.takeBottom(lineCount(footer, footerFont, footerBox.width) * footerFont.lineHeight() + 8);
     addWarning(page, room, figure.warning);
 
-    const auto* table = std::get_if<Table>(&slide.body);
-    const auto* statements = std::get_if<Statements>(&slide.body);
-    auto pages = table ? pagesOf(page, room, *table)
-        : statements   ? pagesOf(page, room, *statements)
-                       : chartPages(page, room, figure);
+    Pages pages;
+    if (const auto* table = std::get_if<Table>(&slide.body))
+        pages = pagesOf(page, room, *table);
+    else if (const auto* statements = std::get_if<Statements>(&slide.body))
+        pages = pagesOf(page, room, *statements);
+    else
+        pages = chartPages(page, room, figure);
     if (!pages.empty())
         return pages;
     const auto* empty = std::get_if<NoChart>(&figure.chart);
