@@ -57,7 +57,7 @@ std::string largestChangeTitle(const Comparison& comparison, const std::string& 
         : fmt::format("The largest change is {}: {}, {}", name, fateName(largest.fate), size);
 }
 
-/// The chart has no place for them, so the heaviest are named.
+/// Removed layers have no place in the chart, so this text names the heaviest of them.
 std::string removedLayersText(const Comparison& comparison)
 {
     constexpr std::size_t mostNamed = 3;

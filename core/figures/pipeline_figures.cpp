@@ -12,7 +12,7 @@
 namespace npuscope {
 namespace {
 
-/// More would shrink the text of a chart that shares the window with a table.
+/// More rows would shrink the text of a chart that shares the window with a table.
 constexpr std::size_t mostPipelineRows = 8;
 
 Figure noPipelineFigure(const ResultPtr& result, const char* title)
@@ -111,7 +111,7 @@ struct PacedStretch {
     bool isFall = false;
 };
 
-/// One for each pad while they fit.
+/// One stretch for each pad, as long as that many fit the chart.
 std::vector<PacedStretch> pacedStretches(const PipelineProfile& profile)
 {
     constexpr double sameRate = 0.02;

@@ -94,7 +94,7 @@ private:
         if (const auto* quantization = tensor.quantization(); quantization && !info.type.starts_with("float")
             && quantization->scale() && quantization->scale()->size() == 1) {
             info.scale = quantization->scale()->Get(0);
-            // Old converters do not align these eight bytes.
+            // Old converters do not align the zero point, so it is copied out instead of read in place.
             std::int64_t zeroPoint = 0;
             if (const auto* points = quantization->zero_point(); points && points->size() > 0)
                 std::memcpy(&zeroPoint, points->Data(), sizeof zeroPoint);

@@ -144,7 +144,7 @@ Json PasswordMask::maskTexts(const Json& json) const
 
 std::string PasswordMask::maskOutput(std::string_view text) const
 {
-    // A shorter one would also be found inside words and figures.
+    // A shorter password would also be found inside ordinary words and figures.
     constexpr std::size_t shortestAlone = 5;
     auto masked = mask(text);
     for (const auto& password : m_passwords) {

@@ -15,7 +15,7 @@ namespace {
     throw BadInput("bad-event", "The run's tracer records are damaged.", "Trace the pipeline again.");
 }
 
-/// Below 2^63.
+/// Takes a variable-length number below 2^63 from the start of `bytes`.
 std::int64_t takeVarint(std::string_view& bytes)
 {
     std::uint64_t number = 0;

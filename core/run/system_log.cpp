@@ -45,7 +45,7 @@ void addLine(SystemLog& log, const std::string& path, const std::string& line, d
 
 std::optional<ProcessorTicks> readProcessorTicks(std::string_view line)
 {
-    // After these eight come guests' times, which user and nice already hold.
+    // Later columns of /proc/stat are guests' times, which the user and nice columns already include.
     enum Column { idle = 4, waitingForDisk = 5, last = 8 };
     const auto columns = words(line);
     if (columns.size() <= waitingForDisk || columns[0] != "cpu")

@@ -21,7 +21,7 @@ std::vector<Path> modelsUnder(const Path& folder)
         return {folder};
     std::vector<Path> models;
     for (const auto& file : filesUnder(folder)) {
-        // The outermost, since the artifacts inside a model folder look like one too.
+        // A file belongs to the outermost model folder, since the artifacts inside one look like one too.
         auto owner = folder;
         for (const auto& part : file.lexically_relative(folder)) {
             if (isModelFolder(owner /= part))

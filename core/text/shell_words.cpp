@@ -15,7 +15,7 @@ std::vector<std::string> splitWords(std::string_view text)
         const char character = text[index];
         const auto next = text.substr(index + 1, 1);
         if (character == '\\' && !next.empty() && (quote == 0 || (quote == '"' && contains("\"\\$`\n", next)))) {
-            // Before a line end, it only continues the line.
+            // A backslash before a line end only continues the line.
             if (text[++index] != '\n')
                 add(next[0]);
         } else if (quote != 0 ? character == quote : character == '\'' || character == '"') {

@@ -48,7 +48,7 @@ bool matchesHash(HostChannel& host, const std::string& path, const Event& reques
     return false;
 }
 
-/// No hash vouches for what else has come into a folder, such as Python's compiled files.
+/// Files that came into the folder later, such as Python's compiled files, are not covered by its hash.
 void removeAllBut(const std::set<fs::path>& wanted, const fs::path& folder)
 {
     std::error_code error;
@@ -144,7 +144,7 @@ Json::Object FileStore::assemble(const Event& request) const
             continue;
         fs::create_directories((folder / name).parent_path(), error);
         fs::remove(folder / name, error);
-        // Not a symbolic link: ONNX Runtime refuses weights that resolve to outside the model's folder.
+        // A symbolic link would not do: ONNX Runtime refuses weights that resolve to outside the model's folder.
         fs::create_hard_link(pathFor(file), folder / name, error);
         if (error && !fs::copy_file(pathFor(file), folder / name, error))
             throw cannotStore(m_folder, error.message());

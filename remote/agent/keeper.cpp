@@ -38,7 +38,7 @@ std::vector<pid_t> livingChildren()
     return children;
 }
 
-/// Returns how many there were.
+/// Returns the number of children that were found.
 std::size_t killDescendants()
 {
     std::set<pid_t> killed;

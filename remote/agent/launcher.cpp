@@ -15,7 +15,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Large, so that a program does not wait for the agent between two of its rounds.
+/// The pipe is large, so that a program need not wait for the agent to read it.
 constexpr std::size_t pipeBytes = limits::mebibyte;
 constexpr auto interruptGrace = 3s;
 
@@ -86,7 +86,7 @@ public:
 
     const std::string path;
 
-    /// Whole lines only.
+    /// Only whole lines are forwarded.
     std::size_t forward(HostChannel& host)
     {
         m_unsent += m_file.readUpTo(pipeBytes);

@@ -189,7 +189,7 @@ private:
         if (m_isProfiled)
             set(Ort::EnableProfiling, (model["profile_prefix"].text() + "-" + std::to_string(getppid())).c_str());
         if (model.has("tidl")) {
-            // Run has been seen to stall on TI's boards while the runtime's threads spin.
+            // ONNX Runtime's Run() has been seen to stall on TI's boards while the runtime's threads spin.
             set(Ort::AddSessionConfigEntry, "session.intra_op.allow_spinning", "0");
             set(Ort::AddSessionConfigEntry, "session.inter_op.allow_spinning", "0");
             attachTidl(m_api, options.get(), model["tidl"]);

@@ -28,7 +28,7 @@ Child::Child(const std::function<int()>& main)
 {
     if (m_id < 0)
         throw systemFailure("start a process");
-    // Both sides set the group, so that it exists whichever runs first.
+    // Parent and child both set the process group, so that it exists whichever runs first.
     setpgid(m_id, m_id);
     if (m_id > 0)
         return;

@@ -29,7 +29,7 @@ Supervisor::~Supervisor()
     try {
         unlock();
     } catch (const Failure&) {
-        // There is nobody left to tell.
+        // The connection to the host is gone, so the error cannot be reported.
     }
 }
 

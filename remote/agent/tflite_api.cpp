@@ -15,7 +15,7 @@ namespace {
 constexpr const char* firstFunction = "TfLiteInterpreterCreate";
 
 /// Room for any version's TfLiteXNNPackDelegateOptions. The thread count has always been its first member.
-/// The deleted copy makes the compiler hand the callee the very storage that the caller names.
+/// Without a copy constructor, a function that returns this type writes straight into the caller's object.
 struct alignas(16) XnnpackOptions {
     XnnpackOptions(const XnnpackOptions&) = delete;
     std::array<unsigned char, 512> bytes;

@@ -78,7 +78,7 @@ public:
             throw Failure("model-load", "TfLiteInterpreterAllocateTensors failed", "");
     }
 
-    /// Every time, because TFLite and the newer Ethos-U delegates reuse an input's memory during an inference.
+    /// Inputs are filled before every inference: TFLite and the newer Ethos-U delegates reuse their memory.
     void fillInputs() override
     {
         m_inputs.resize(static_cast<std::size_t>(m_api.inputCount(m_interpreter.get())));

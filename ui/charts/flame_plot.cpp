@@ -130,7 +130,7 @@ double tallestFlameLineEms(const ChartStyle& style, std::size_t depths, bool has
 FlameLayout::FlameLayout(const QRectF& rect, const FlameChart& chart, const ChartStyle& style)
     : rows(rect.adjusted(0, rulerEms * style.em, 0, 0).toRect())
 {
-    // Of the height beyond one line each, the first crowded row gets three parts and every later one gets one.
+    // Every row gets one line. Of the height left, the first crowded row gets three parts and each later one gets one.
     constexpr std::size_t fewSpans = 12;
     std::vector<double> parts;
     double allParts = 0;

@@ -50,7 +50,7 @@ std::string svgOf(const Figure& figure, const ChartExport& options)
     generator.setResolution(96);
     generator.setSize(pixelsOf(options));
     generator.setViewBox(slidePage);
-    // Qt 6.4 does not escape these two, so they cannot hold the chart's own title.
+    // Qt 6.4 does not escape an SVG's title and description, so they cannot hold the chart's own title.
     generator.setTitle(QStringLiteral("Chart"));
     generator.setDescription(QStringLiteral("Drawn by npuscope"));
     QPainter painter;

@@ -75,7 +75,7 @@ struct StatementLayout {
     double asideWidth = 0;
     double textWidth = 0;
     std::vector<Item> items;
-    /// With the least space between the items.
+    /// The height of all items with the least space between them.
     double height = 0;
 };
 

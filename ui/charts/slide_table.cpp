@@ -154,7 +154,7 @@ private:
     QRectF m_room;
     double m_scale = 1;
     int m_headingLines = 1;
-    /// Of each column's content while measuring, and of the whole column afterwards.
+    /// The width of each column's content while measuring, and of the whole column afterwards.
     std::vector<double> m_widths;
 };
 

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::uint32_t qreadStep = 4;
 
-/// One guess at how the parser leads execution.
+/// One guess at how far the NPU's command parser, whose position QREAD gives, runs ahead of execution.
 struct Lead {
     /// Operations that may be issued behind the one that executes.
     int queued = 0;
@@ -71,7 +71,7 @@ public:
                           static_cast<int>(m_kernels.size()) - 1);
     }
 
-    /// There, all that is in flight may finish without QREAD moving.
+    /// While the parser is at a wait, all operations in flight may finish without QREAD moving.
     bool isAtWait(std::uint32_t qread) const
     {
         const auto wait = firstWaitNotPassed(qread);
@@ -97,7 +97,7 @@ class KnownPositions {
 public:
     struct Answer {
         std::uint32_t qread = 0;
-        /// Negative until it is known.
+        /// The operation that executes at this position; negative until it has been worked out.
         int executing = -1;
         /// How many operations were handed on, at a wait; otherwise 0.
         int issuedAtWait = 0;
@@ -152,7 +152,7 @@ TracedCycles attribute(const Positions& positions, const std::vector<double>& ro
                 end = static_cast<int>(rough.size());
             else if (here.issuedAtWait > end)
                 end = std::max(end, std::min(here.issuedAtWait, known.at(records[i + 1].qread).executing));
-            // Most stretches are one operation's. It is rounded as a share, like the others.
+            // Most stretches have one operation. Multiplying and dividing rounds it as the general case below would.
             if (end == first + 1) {
                 result.operations[first] += length * rough[first] / rough[first];
                 continue;
@@ -170,7 +170,7 @@ TracedCycles attribute(const Positions& positions, const std::vector<double>& ro
     return result;
 }
 
-/// Pearson's, of the logarithms, so that a few heavy operations do not decide alone.
+/// Pearson's correlation of the logarithms, so that a few heavy operations do not decide it alone.
 double correlation(std::vector<double> first, std::vector<double> second, double floor)
 {
     for (auto* values : {&first, &second}) {

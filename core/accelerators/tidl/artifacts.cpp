@@ -102,7 +102,7 @@ std::vector<TidlSubgraph> TidlArtifacts::subgraphs() const
         if (const auto name = after(line, ":subGraphName="))
             stated.push_back(trimmed(*name));
     }
-    // Otherwise by the number in the name: subgraph_2 runs before subgraph_10.
+    // Where no order is stated, shorter names go first, so that subgraph_2 runs before subgraph_10.
     std::ranges::stable_sort(list, {}, [&](const TidlSubgraph& subgraph) {
         return std::pair(std::ranges::find(stated, subgraph.name) - stated.begin(), subgraph.name.size());
     });

@@ -149,7 +149,7 @@ SubgraphProfile averageSubgraph(const SubgraphRuns& runs, const std::optional<Ti
         profile.layers.push_back(std::move(layer));
     }
     const auto sum = runs.mean(&TidlTable::sumOfCycles);
-    // Means of whole numbers differ by rounding alone where the sum is that of the rows.
+    // The stated sum and the rows' sum are both means, so a difference below 0.001 cycles is only rounding.
     profile.unlistedCycles = sum && std::abs(*sum - *listed) > 1e-3 ? sum - listed : Value::zero();
     auto& metrics = profile.node.metrics;
     metrics.set(metric::opCycles, listed + profile.unlistedCycles);
@@ -187,7 +187,7 @@ Tables wholeTables(Result& result, const TidlText& text)
             && (tables[0].sumOfCycles
                 || (std::ranges::none_of(tables.first(tables.size() - 1),
                                          [&](const TidlTable& table) { return haveSameLayers(table, last); }))));
-    // So is a closing sum that has lost digits.
+    // A closing sum below half of the rows' sum has lost digits, so that table counts as cut short too.
     const double listed = listedCycles(last);
     if (isCut || (tables.size() > 1 && last.sumOfCycles.value_or(listed) < listed / 2)) {
         result.findings.push_back({finding::logCutShort, Severity::Info,

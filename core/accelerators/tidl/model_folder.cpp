@@ -29,7 +29,7 @@ YAML::Node memberOf(const YAML::Node& map, const char* key)
     return map.IsMap() && map[key] ? map[key] : YAML::Node();
 }
 
-/// Of a list, the first entry.
+/// The text of a scalar, or of the first entry of a list.
 std::string scalarOf(const YAML::Node& node)
 {
     if (node.IsScalar())

@@ -42,7 +42,7 @@ std::optional<SystemReading> systemReadingIn(std::string_view line)
         if (const auto rest = after(line, marker); rest && contains(*rest, "LOAD"))
             return SystemReading{Kind::Load, coreName(*rest), numberBetween(*rest, "LOAD =", "%")};
     }
-    // The total is the sum of these two.
+    // The DDR total is not read, since it is the sum of the read and write lines.
     for (const auto& [marker, name] : {std::pair{"DDR: READ", "read"}, {"DDR: WRITE", "written"}}) {
         if (contains(line, marker))
             return SystemReading{Kind::Bandwidth, name, numberBetween(line, "AVG =", "MB/s")};

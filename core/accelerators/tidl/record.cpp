@@ -45,7 +45,7 @@ public:
             return AcceleratorRecord::delegatedNodes(run);
         if (diagnoseTidl(run))
             return 0;
-        // A runtime that neither complains nor says what it took has taken something.
+        // If the runtime reports neither an error nor its offloaded nodes, at least one is taken as offloaded.
         return offloadOf(run).value_or(TidlOffload{.offloadedNodes = 1}).offloadedNodes;
     }
 

@@ -114,7 +114,7 @@ private:
 
     std::string_view m_line;
     std::string m_pattern;
-    /// Of each cell, and of one past the last.
+    /// The offset at which each cell starts, and one more for the end of the last.
     std::vector<std::size_t> m_starts;
     std::size_t m_count = 0;
 };
@@ -189,7 +189,7 @@ private:
         return true;
     }
 
-    /// Past the last column if there is none of that name.
+    /// The index of the column with that name; one past the last column if there is none.
     static std::size_t columnOf(const CsvRow& names, std::string_view name)
     {
         return static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());

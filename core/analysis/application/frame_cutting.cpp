@@ -36,7 +36,8 @@ std::string describeFrameStart(const Callee& callee, const std::string& wantedSt
     return wantedStart.empty() ? "frame mark" : "call of " + wantedStart;
 }
 
-/// In the order of their first calls. Past a limit, which only generated names reach, the rest share one stage.
+/// Lists the stages in the order of their first calls. Those past a limit, which only generated names reach, share one
+/// stage.
 void findStages(ApplicationProfile& profile)
 {
     constexpr std::size_t mostStages = 64;
@@ -60,7 +61,7 @@ void findStages(ApplicationProfile& profile)
     }
 }
 
-/// Of the calls that start in that time, in the order of their first calls.
+/// Each callee's total over the calls that start between `from` and `until`, in the order of the first calls.
 std::vector<CalleeTotal> totalsOf(const CallLog& log, std::int64_t from = 0, std::int64_t until = INT64_MAX)
 {
     std::vector<CalleeTotal> totals;

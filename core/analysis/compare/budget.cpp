@@ -11,7 +11,7 @@ namespace npuscope {
 
 namespace {
 
-/// That of the trace, or of the first run behind a stage that is not complete.
+/// A frame has the status of its trace or, without one, of the first of its stages' runs that is not complete.
 RunStatus statusOf(const FrameTime& frame)
 {
     if (frame.trace)

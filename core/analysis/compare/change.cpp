@@ -48,7 +48,7 @@ double scatterOf(const ProcessTimes& before, const ProcessTimes& after)
 
 // The constants below are fitted to recorded timings; see docs/comparing.md.
 
-/// As a share of the time. The pace does not show a contended cache, but much scatter does.
+/// The share of the time by which a run may drift unexplained. A contended cache shows in the scatter, not the pace.
 double unexplainedDrift(double scatter)
 {
     constexpr double least = 0.02;
@@ -103,7 +103,7 @@ std::optional<ConfidenceInterval> differenceInterval(const ProcessTimes& before,
                                   delta + std::hypot(margin, driftAllowance(before))};
     const auto [least, most] = explainedByPace(before, after);
     const double reach = std::hypot(margin, unexplainedDrift(scatterOf(before, after)) * mean(before.medians));
-    // It always holds the delta as measured, so that no verdict contradicts that.
+    // The interval always includes the measured delta, so that no verdict contradicts the measurement.
     return ConfidenceInterval{std::min(delta, delta - most - reach), std::max(delta, delta - least + reach)};
 }
 

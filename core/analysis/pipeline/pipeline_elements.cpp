@@ -57,7 +57,7 @@ PlacedElement untimedElement(const std::string& name, const std::string& pad, El
     return {std::move(element)};
 }
 
-/// The elements whose class ends so, each with a pad.
+/// The elements whose class name ends with `ending`, each with one of its pads.
 std::map<std::string, std::string> elementsOfClass(const GstOutput& output, std::string_view ending)
 {
     std::map<std::string, std::string> found;

@@ -233,7 +233,7 @@ private:
     std::span<const BarRow> m_rows;
     const Legend& m_legend;
     double m_band;
-    /// One for each series so far.
+    /// The meaning of each series added so far.
     std::vector<Meaning> m_meanings;
     std::vector<Box> m_labels;
 };
@@ -247,7 +247,7 @@ Pages pagesOf(const Page& page, const Box& room, const BarChart& chart, const Le
         bars = std::max(bars, chart.sideBySide ? static_cast<double>(row.segments.size()) : 1);
     const double above = chart.marker ? 22 : 2;
     const double height = room.height - above - axisHeight;
-    // A band, in lines of text.
+    // The least height of a row's band, in lines of text.
     const double lines = chart.sideBySide ? bars + 0.5 : 1.15;
     const auto perPage = rowsPerPage(chart.rows.size(), height, lines * axisFont.lineHeight());
     const double band = std::min(height / static_cast<double>(perPage), chart.sideBySide ? 110.0 : 84.0);

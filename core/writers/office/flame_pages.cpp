@@ -52,7 +52,7 @@ std::vector<std::vector<MergedSpan>> mergedRows(const FlameChart& chart, std::si
     }
 }
 
-/// Of the height beyond one line each, the first crowded row gets three parts and every later one gets one.
+/// Every row gets one line. Of the height left, the first crowded row gets three parts and each later one gets one.
 std::vector<double> flameRowHeights(const FlameChart& chart, std::size_t depths, double room)
 {
     constexpr std::size_t fewSpans = 12;

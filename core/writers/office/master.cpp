@@ -35,7 +35,7 @@ struct Placeholder {
     std::string_view name;
     std::string_view attributes;
 
-    /// Without a box it inherits its place and its type.
+    /// Without a box, the placeholder inherits its place and its text style.
     std::string xml(const std::string& runs, std::optional<Box> box = {}, const std::string& level = {},
                     std::string_view anchor = "b") const
     {

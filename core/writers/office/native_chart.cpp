@@ -41,7 +41,7 @@ public:
         return textReference(2, texts);
     }
 
-    /// To the heading of the last column.
+    /// A reference to the heading of the last column.
     std::string heading() const { return textReference(1, {table.columns.back().title}); }
 
 private:

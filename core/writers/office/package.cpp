@@ -69,7 +69,7 @@ std::string zipped(const std::vector<ZipEntry>& entries)
         require(index >= 0 && zip_set_file_compression(archive.get(), index, ZIP_CM_DEFLATE, quickLevel) == 0);
     }
     require(zip_close(archive.get()) == 0);
-    // Closing has freed it.
+    // zip_close() has freed the archive.
     [[maybe_unused]] const auto* closed = archive.release();
 
     zip_stat_t status;

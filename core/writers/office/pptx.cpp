@@ -65,7 +65,7 @@ void addWarning(Page& page, Box& room, const std::string& warning)
 
 Pages picturePages(Page page, const Box& room, Figure figure)
 {
-    // The slide has these as text.
+    // The slide shows the legend and the warning as text, so the picture leaves them out.
     figure.legend.clear();
     figure.warning.clear();
     auto png = page.style().pictureOf ? page.style().pictureOf(figure) : "";

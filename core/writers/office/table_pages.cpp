@@ -49,7 +49,7 @@ SizedColumns measuredColumns(const Table& table, double size)
     return columns;
 }
 
-/// Those that lack least are served first; what is then left over is shared equally.
+/// Spare width goes first to the columns that lack the least; what is left over is shared equally.
 SizedColumns widened(SizedColumns columns, double room)
 {
     std::ranges::sort(columns, {}, [](const SizedColumn& column) { return column.wanted - column.least; });
