@@ -48,7 +48,7 @@ void MainWindow::openWorkspace(const Path& folder)
         return;
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
     delete std::exchange(m_workbench, nullptr);
-    setWindowTitle(toQt((workspace.folder / "").parent_path().filename().string() + " — npuscope"));
+    setWindowTitle(toQt(printable((workspace.folder / "").parent_path().filename().string()) + " — npuscope"));
     m_workbench = new Workbench(std::move(workspace), m_addActions);
     setCentralWidget(m_workbench);
     m_workbench->findChild<QWidget*>(QStringLiteral("Models"))->setFocus();
@@ -59,7 +59,7 @@ void MainWindow::openWorkspace(const Path& folder)
         if (!bench.isBusy() && !m_progress->isHidden())
             showProgress({});
     });
-    offerFetchWhenNeeded(*m_workbench);
+    offerFetchWhenNeeded(m_workbench, m_workbench->library(), bench);
     connect(m_workbench, &Workbench::announced, m_status, &QLabel::setText);
     showProgress({});
 }
@@ -84,13 +84,15 @@ void MainWindow::openPaths(const std::vector<Path>& paths)
 
 void MainWindow::measureSamples()
 {
-    // Vela waits its turn, so as not to disturb the timing on this computer.
+    // The estimates wait their turn, so as not to disturb the timing on this computer.
     auto& bench = m_workbench->bench();
     const auto names = m_workbench->library().addSamples();
     if (!hasLocalTools()) {
-        offerFetch(*m_workbench, [this] { measureSamples(); });
+        offerFetch(m_workbench, m_workbench->bench(), [this] { measureSamples(); });
         return;
     }
+    if (names.empty())
+        return;
     bench.measure(names);
     bench.enqueueOnCurrent([&bench, names](Board&, const JobContext&) {
         return [&bench, names] { bench.measure(names, estimateTarget().displayName()); };
@@ -179,8 +181,11 @@ void MainWindow::makeBoardMenu()
         replay->setEnabled(isPlaying || Replayer::canReplay(m_workbench->library().selectedResult()));
     });
     connect(run, &QMenu::aboutToHide, this, [replay] { replay->setEnabled(true); });
-    run->addAction(QStringLiteral("&Options…"), this, [this] { editRunOptions(this, m_workbench->library()); });
-    run->addAction(QStringLiteral("&Fetch Vela and the Runtimes…"), this, [this] { offerFetch(*m_workbench, [] {}); });
+    run->addAction(QStringLiteral("&Options…"), this, [this] {
+        editRunOptions(this, m_workbench->library(), featuresOf(m_workbench->bench().current()));
+    });
+    run->addAction(QStringLiteral("&Fetch Vela and the Runtimes…"), this,
+                   [this] { offerFetch(m_workbench, m_workbench->bench(), [] {}); });
 }
 
 void MainWindow::makeViewMenu()
@@ -221,7 +226,7 @@ void MainWindow::showProgress(const Progress& progress)
 {
     constexpr int steps = 1000;
     m_status->setText(progress.step.empty() ? QStringLiteral("Ready")
-                                            : toQt(joined({progress.step, progress.detail}, ", ")));
+                                            : toQt(printable(joined({progress.step, progress.detail}, ", "))));
     m_progress->setVisible(!progress.step.empty());
     m_progress->setMaximum(progress.fraction ? steps : 0);
     m_progress->setValue(static_cast<int>(progress.fraction.value_or(0) * steps));
@@ -230,10 +235,12 @@ void MainWindow::showProgress(const Progress& progress)
 void MainWindow::showBoardLog()
 {
     const auto result = m_workbench->library().selectedResult();
-    showText(this, "Board log",
-             !result                         ? "Select a model that has been measured."
-                 : result->vendorLog.empty() ? "The runtime printed nothing during this run."
-                                             : result->vendorLog);
+    if (!result)
+        showText(this, "Board log", "Select a model that has been measured.");
+    else if (result->vendorLog.empty())
+        showText(this, "Board log", "The runtime printed nothing during this run.");
+    else
+        showText(this, "Board log", result->vendorLog);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

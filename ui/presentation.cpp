@@ -1,14 +1,5 @@
 #include "ui/presentation.h"
 
-#include "core/figures/application_figures.h"
-#include "core/figures/comparison_figures.h"
-#include "core/figures/efficiency_figures.h"
-#include "core/figures/frame_figure.h"
-#include "core/figures/latency_figures.h"
-#include "core/figures/layers_figure.h"
-#include "core/figures/memory_figures.h"
-#include "core/figures/pipeline_figures.h"
-#include "core/figures/system_figures.h"
 #include "core/text/strings.h"
 #include "core/writers/deck.h"
 #include "ui/charts/slide_painter.h"
@@ -22,33 +13,39 @@ namespace {
 
 struct PresentedPage {
     /// The window's view that it belongs to.
-    const char* view;
-    Slide (*slideOf)(const Library&);
+    ViewKind view;
+    /// Unset for the summary.
+    std::optional<ChartKind> chart;
 };
 
+/// The summary, and then the presented charts in the order of their views.
 const std::vector<PresentedPage>& presentedPages()
 {
-    using Shown = const Library&;
-    static const std::vector<PresentedPage> pages{
-        {"findings", [](Shown library) { return summarySlide(library.report()); }},
-        {"overview", [](Shown library) { return Slide{modelsFigure(library.shownResults())}; }},
-        {"overview", [](Shown library) { return Slide{samplesFigure(library.selectedResult())}; }},
-        {"layers", [](Shown library) { return Slide{layersFigure(library.selectedResult())}; }},
-        {"memory", [](Shown library) { return Slide{axiRatioFigure(library.shownResults())}; }},
-        {"memory", [](Shown library) { return Slide{systemDdrFigure(library.shownResults())}; }},
-        {"frame", [](Shown library) { return Slide{frameFigure(library.frame())}; }},
-        {"frame", [](Shown library) { return Slide{frameStripFigure(library.frame(), {})}; }},
-        {"pipeline", [](Shown library) { return Slide{threadsFigure(library.latestOf(RunSource::Pipeline))}; }},
-        {"system",
-         [](Shown library) { return Slide{systemFigure(library.selectedResult(), SystemSeries::Kind::Load)}; }},
-        {"compare",
-         [](Shown library) {
-             return Slide{comparisonFigure(
-                 comparisonsWith(library.resultWithId(library.workspace().baselineRun), library.results()))};
-         }},
-        {"efficiency",
-         [](Shown library) { return Slide{rooflineFigure(library.shownResults(), library.selectedResult())}; }}};
+    static const auto pages = [] {
+        std::vector<PresentedPage> list;
+        for (const auto& chart : chartDefinitions()) {
+            if (chart.isPresented)
+                list.push_back({chart.view, chart.kind});
+        }
+        std::ranges::stable_sort(list, {}, &PresentedPage::view);
+        list.insert(list.begin(), PresentedPage{ViewKind::Findings, std::nullopt});
+        return list;
+    }();
     return pages;
+}
+
+struct LiveMark {
+    std::string text;
+    QColor colour;
+};
+
+LiveMark liveMarkOf(const Replayer& replayer, const ResultPtr& selected)
+{
+    if (replayer.isPlaying())
+        return {"REPLAY", currentTheme().warning};
+    if (selected && selected->status == RunStatus::Running)
+        return {"LIVE", currentTheme().good};
+    return {"", currentTheme().muted};
 }
 
 bool isBlank(const Slide& slide)
@@ -69,12 +66,13 @@ Presentation::Presentation(QWidget* parent, Library& library, Bench& bench, Repl
     setWindowTitle(QStringLiteral("npuscope"));
     setCursor(Qt::BlankCursor);
     const auto& pages = presentedPages();
-    m_page = static_cast<std::size_t>(
-                 std::ranges::find(
-                     pages, library.workspace().currentView.empty() ? "overview" : library.workspace().currentView,
-                     &PresentedPage::view)
-                 - pages.begin())
-        % pages.size();
+    if (const auto page = std::ranges::find(pages, library.workspace().currentView, &PresentedPage::view);
+        page != pages.end())
+        m_page = static_cast<std::size_t>(page - pages.begin());
+    connect(&library, &Library::reportChanged, this, [this] {
+        if (!presentedPages()[m_page].chart)
+            refresh();
+    });
     connect(&library, &Library::changed, this, &Presentation::refresh);
     connect(&library, &Library::problemArose, this, &Presentation::showProblem);
     connect(&bench, &Bench::problemArose, this, &Presentation::showProblem);
@@ -85,7 +83,8 @@ Presentation::Presentation(QWidget* parent, Library& library, Bench& bench, Repl
 
 void Presentation::refresh()
 {
-    m_slide = presentedPages()[m_page].slideOf(m_library);
+    const auto chart = presentedPages()[m_page].chart;
+    m_slide = chart ? Slide{m_library.chart(*chart)} : summarySlide(m_library.report());
     setAccessibleName(toQt(m_slide.figure.title));
     update();
 }
@@ -125,8 +124,6 @@ void Presentation::paintEvent(QPaintEvent*)
     page.moveCenter({width() / 2.0, (height() - line) / 2});
     paintSlide(painter, page, m_slide, theme);
 
-    const auto selected = m_library.selectedResult();
-    const bool isLive = selected && selected->status == RunStatus::Running;
     const QRectF strip(line, height() - 1.15 * line, width() - 2 * line, line);
     if (!m_problem.isEmpty()) {
         painter.setFont(themeFont(0.6 * line, QFont::DemiBold));
@@ -140,12 +137,9 @@ void Presentation::paintEvent(QPaintEvent*)
     painter.drawText(strip, Qt::AlignRight | Qt::AlignVCenter,
                      QStringLiteral("← → view    ↑ ↓ model    Enter run    R replay    Esc leave"));
     painter.setFont(themeFont(0.6 * line, QFont::DemiBold));
-    painter.setPen(m_replayer.isPlaying() ? theme.warning : isLive ? theme.good : theme.muted);
-    const auto state = toQt(joined({m_replayer.isPlaying() ? "REPLAY"
-                                        : isLive           ? "LIVE"
-                                                           : "",
-                                    printable(m_library.workspace().selectedModel)},
-                                   " · "));
+    const auto mark = liveMarkOf(m_replayer, m_library.selectedResult());
+    painter.setPen(mark.colour);
+    const auto state = toQt(joined({mark.text, printable(m_library.workspace().selectedModel)}, " · "));
     painter.drawText(strip, Qt::AlignVCenter, painter.fontMetrics().elidedText(state, Qt::ElideRight, width() / 2));
 }
 

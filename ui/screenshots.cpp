@@ -22,13 +22,7 @@ void letEventsSettle()
 void takeScreenshots(MainWindow& window, const std::vector<Screenshot>& screenshots)
 {
     auto& workbench = window.workbench();
-    const auto views = workbench.viewNames();
-    for (const auto& screenshot : screenshots) {
-        if (!views.contains(screenshot.view))
-            throw BadInput("usage", "There is no view called \"" + screenshot.view.toStdString() + "\".",
-                           "Choose from " + views.join(u", ").toStdString() + ".");
-    }
-    while (workbench.isBusy())
+    while (workbench.isBusy() || !workbench.library().isReportCurrent())
         letEventsSettle();
     if (declineConsent(window))
         workbench.showProblem({"no-consent",
@@ -36,7 +30,7 @@ void takeScreenshots(MainWindow& window, const std::vector<Screenshot>& screensh
                                "Open it without --screenshot to see them."});
     for (const auto& screenshot : screenshots)
         checkOutputIsNoInput(screenshot.file, window.inputFiles());
-    const auto usualView = toQt(workbench.library().workspace().currentView);
+    const auto usualView = workbench.library().workspace().currentView;
     for (const auto& screenshot : screenshots) {
         workbench.showView(screenshot.view);
         letEventsSettle();

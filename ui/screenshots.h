@@ -5,8 +5,7 @@
 namespace npuscope {
 
 struct Screenshot {
-    /// A tab's name in lower case.
-    QString view;
+    ViewKind view = ViewKind::Overview;
     Path file;
 };
 

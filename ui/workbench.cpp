@@ -3,6 +3,7 @@
 #include "core/writers/report.h"
 #include "ui/dialogs/board_dialogs.h"
 #include "ui/dialogs/deck_dialog.h"
+#include "ui/dialogs/export_chart_dialog.h"
 #include "ui/dialogs/login_dialogs.h"
 #include "ui/dialogs/run_options_dialog.h"
 #include "ui/dialogs/simple_dialogs.h"
@@ -14,6 +15,7 @@
 #include "ui/preferences.h"
 #include "ui/presentation.h"
 #include "ui/views/compare_view.h"
+#include "ui/views/compiler_view.h"
 #include "ui/views/efficiency_view.h"
 #include "ui/views/findings_view.h"
 #include "ui/views/frame_view.h"
@@ -22,7 +24,6 @@
 #include "ui/views/overview_view.h"
 #include "ui/views/pipeline_view.h"
 #include "ui/views/system_view.h"
-#include "ui/views/vela_view.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
 
@@ -34,6 +35,14 @@
 #include <QTabWidget>
 
 namespace npuscope {
+namespace {
+
+const View& viewAt(const QTabWidget& tabs, int index)
+{
+    return static_cast<const View&>(*tabs.widget(index));
+}
+
+} // namespace
 
 Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     : m_library(std::move(workspace))
@@ -46,7 +55,8 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     connect(topBar, &TopBar::boardDetailsRequested, this, [this] { showBoardDetails(this, m_bench); });
     connect(topBar, &TopBar::traceRequested, this, [this] { askWhatToTrace(this, m_library, m_bench); });
     connect(topBar, &TopBar::presentRequested, this, &Workbench::present);
-    connect(topBar, &TopBar::runOptionsRequested, this, [this] { editRunOptions(this, m_library); });
+    connect(topBar, &TopBar::runOptionsRequested, this,
+            [this] { editRunOptions(this, m_library, featuresOf(m_bench.current())); });
     connect(topBar->exportMenu(), &QMenu::aboutToShow, this, [this, topBar] { fillExportMenu(*topBar->exportMenu()); });
 
     auto* splitter = new QSplitter;
@@ -81,8 +91,10 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     connect(&m_library, &Library::problemArose, this, &Workbench::showProblem);
     connect(&m_bench, &Bench::problemArose, this, &Workbench::showProblem);
     connect(&m_bench, &Bench::workRequested, m_notices, &NoticeBar::dismiss);
-    for (const auto* chart : findChildren<FigureView*>())
+    for (auto* chart : findChildren<FigureView*>()) {
+        connect(chart, &FigureView::exportRequested, this, [chart] { askHowToExportChart(*chart); });
         connect(chart, &FigureView::exported, this, &Workbench::announced);
+    }
 }
 
 /// The panels refer to the library and the bench, which as members would go before any child.
@@ -96,35 +108,31 @@ Workbench::~Workbench()
 QWidget* Workbench::makeViews()
 {
     m_tabs->setUsesScrollButtons(false);
-    for (auto* view : std::initializer_list<View*>{new OverviewView(m_library), new LayersView(m_library, m_bench),
-                                                   new MemoryView(m_library), new FrameView(m_library, m_bench),
-                                                   new PipelineView(m_library), new SystemView(m_library, m_bench),
-                                                   new CompareView(m_library), new EfficiencyView(m_library),
-                                                   new VelaView(m_library), new FindingsView(m_library)}) {
+    auto* layers = new LayersView(m_library, m_bench);
+    preferences::rememberSizes(layers->splitter(), "layers");
+    for (auto* view : std::initializer_list<View*>{
+             new OverviewView(m_library), layers, new MemoryView(m_library), new FrameView(m_library, m_bench),
+             new PipelineView(m_library), new SystemView(m_library, m_bench), new CompareView(m_library),
+             new EfficiencyView(m_library), new CompilerView(m_library), new FindingsView(m_library)}) {
         const int index = m_tabs->addTab(view, view->objectName());
         m_tabs->setTabToolTip(index, QStringLiteral("Ctrl+%1").arg((index + 1) % 10));
         new QShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_0 + (index + 1) % 10), this, this,
                       [this, index] { m_tabs->setCurrentIndex(index); });
     }
-    showView(toQt(m_library.workspace().currentView));
-    connect(&m_library, &Library::changed, this, [this] { showView(toQt(m_library.workspace().currentView)); });
+    showView(m_library.workspace().currentView);
+    connect(&m_library, &Library::changed, this, [this] { showView(m_library.workspace().currentView); });
     connect(m_tabs, &QTabWidget::currentChanged, this, [this](int index) {
-        m_library.edit([&](Workspace& workspace) { workspace.currentView = viewNames().value(index).toStdString(); });
+        m_library.edit([&](Workspace& workspace) { workspace.currentView = viewAt(*m_tabs, index).kind(); });
     });
     return m_tabs;
 }
 
-QStringList Workbench::viewNames() const
+void Workbench::showView(ViewKind view)
 {
-    QStringList names;
-    for (int index = 0; index < m_tabs->count(); ++index)
-        names.append(m_tabs->tabText(index).toLower());
-    return names;
-}
-
-void Workbench::showView(const QString& name)
-{
-    m_tabs->setCurrentIndex(static_cast<int>(std::max<qsizetype>(0, viewNames().indexOf(name))));
+    for (int index = 0; index < m_tabs->count(); ++index) {
+        if (viewAt(*m_tabs, index).kind() == view)
+            m_tabs->setCurrentIndex(index);
+    }
 }
 
 void Workbench::fillExportMenu(QMenu& menu)
@@ -134,31 +142,41 @@ void Workbench::fillExportMenu(QMenu& menu)
         if (!chart->isVisible() || chart->figure().isEmpty())
             continue;
         menu.addAction(QStringLiteral("Copy “%1”").arg(chart->objectName()), chart, &FigureView::copyImage);
-        menu.addAction(QStringLiteral("Export “%1”…").arg(chart->objectName()), chart, &FigureView::saveImage);
+        menu.addAction(QStringLiteral("Export “%1”…").arg(chart->objectName()), chart, &FigureView::exportRequested);
         menu.addSeparator();
     }
-    const auto report = m_library.report();
-    menu.addAction(QStringLiteral("Make a Deck…"), this, &Workbench::makeDeck)->setEnabled(!report.results.empty());
+    const bool hasResults = !m_library.results().empty();
+    menu.addAction(QStringLiteral("Make a Deck…"), this, &Workbench::makeDeck)->setEnabled(hasResults);
     const auto selected = m_library.selectedResult();
     for (const auto& format : reportFormats()) {
-        if (format.id == "pptx")
-            continue;
-        const bool isOfOneRun = format.id == "mlia";
-        menu.addAction(isOfOneRun ? QStringLiteral("Save the Selected Run for MLIA…")
-                                  : toQt("Save Report as " + format.label + "…"),
-                       this,
-                       [=, this] {
-                           saveReport(this, isOfOneRun ? Report{{selected}} : report, format, {},
-                                      std::bind_front(&Workbench::announced, this));
-                       })
-            ->setEnabled(isOfOneRun ? selected != nullptr : !report.results.empty());
+        if (format.id == "mlia") {
+            menu.addAction(QStringLiteral("Save the Selected Run for MLIA…"), this,
+                           [this, selected, format] {
+                               saveReport(this, {.results = {selected}}, format, {},
+                                          std::bind_front(&Workbench::announced, this));
+                           })
+                ->setEnabled(selected != nullptr);
+        } else if (format.id != "pptx") {
+            menu.addAction(toQt("Save Report as " + format.label + "…"), this, [this, format] { exportReport(format); })
+                ->setEnabled(hasResults);
+        }
     }
+}
+
+void Workbench::exportReport(const ReportFormat& format)
+{
+    m_library.withCurrentReport([this, format](const Report& report) {
+        if (!report.results.empty())
+            saveReport(this, report, format, {}, std::bind_front(&Workbench::announced, this));
+    });
 }
 
 void Workbench::makeDeck()
 {
-    if (const auto report = m_library.report(); !report.results.empty())
-        askForDeck(this, report, std::bind_front(&Workbench::announced, this));
+    m_library.withCurrentReport([this](const Report& report) {
+        if (!report.results.empty())
+            askForDeck(this, report, std::bind_front(&Workbench::announced, this));
+    });
 }
 
 void Workbench::present()

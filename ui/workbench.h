@@ -11,6 +11,7 @@ class QTabWidget;
 namespace npuscope {
 
 class NoticeBar;
+struct ReportFormat;
 
 /// One open workspace on screen: the top bar, the model list, the views and the details.
 class Workbench : public QWidget {
@@ -26,9 +27,7 @@ public:
     Replayer& replayer() { return m_replayer; }
     bool isBusy() const { return m_library.isLoading() || m_bench.isBusy(); }
 
-    /// The tabs' names in lower case.
-    QStringList viewNames() const;
-    void showView(const QString& name);
+    void showView(ViewKind view);
     /// Copy and Save for each chart in view, and the report.
     void fillExportMenu(QMenu& menu);
     void makeDeck();
@@ -40,6 +39,7 @@ signals:
 
 private:
     QWidget* makeViews();
+    void exportReport(const ReportFormat& format);
 
     Library m_library;
     Bench m_bench;

@@ -81,20 +81,20 @@ std::string Arguments::choice(const char* name, const std::vector<std::string>& 
     return value;
 }
 
-std::optional<double> Arguments::number(const char* name, double least, double most) const
+std::optional<double> Arguments::number(const char* name, SettingRange range) const
 {
     if (!has(name))
         return std::nullopt;
     const auto value = parseNumber(text(name));
-    if (!value || *value < least || *value > most)
+    if (!value || *value < range.least || *value > range.most)
         throw usageError(
-            fmt::format("--{} must be a number from {} to {}, not \"{}\".", name, least, most, text(name)));
+            fmt::format("--{} must be a number from {} to {}, not \"{}\".", name, range.least, range.most, text(name)));
     return value;
 }
 
-int Arguments::wholeNumber(const char* name, int least, int most, int fallback) const
+int Arguments::wholeNumber(const char* name, SettingRange range, int fallback) const
 {
-    const double value = number(name, least, most).value_or(fallback);
+    const double value = number(name, range).value_or(fallback);
     if (value != std::floor(value))
         throw usageError(fmt::format("--{} must be a whole number, not \"{}\".", name, text(name)));
     return static_cast<int>(value);

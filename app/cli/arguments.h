@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/events/failure.h"
+#include "core/run/setting_limits.h"
 
 #include <QCommandLineParser>
 
@@ -10,9 +11,6 @@
 namespace npuscope::cli {
 
 enum ExitStatus { done = 0, failed = 1, badInput = 2, gateFailed = 3 };
-
-/// In seconds: the longest that any option may ask for.
-constexpr double aWeek = 7 * 24 * 3600;
 
 struct Option {
     /// "output" or "o,output".
@@ -36,8 +34,8 @@ public:
     std::vector<std::string> texts(const char* name) const;
     /// The first choice is the default.
     std::string choice(const char* name, const std::vector<std::string>& choices) const;
-    std::optional<double> number(const char* name, double least, double most) const;
-    int wholeNumber(const char* name, int least, int most, int fallback) const;
+    std::optional<double> number(const char* name, SettingRange range) const;
+    int wholeNumber(const char* name, SettingRange range, int fallback) const;
     /// At least one, for a command that takes any and does not have them in brackets.
     const std::vector<std::string>& operands() const { return m_operands; }
 

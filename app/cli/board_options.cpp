@@ -60,7 +60,7 @@ Board connectToBoard(const Arguments& arguments, const JobContext& context)
 bool mayStopDemo(const Arguments& arguments)
 {
     return arguments.has("stop-demo")
-        || (isInteractive() && confirm("TI's demo is running and may slow the model. Stop it until the end?"));
+        || (isInteractive() && confirm("The board's demo is running and may slow the model. Stop it until the end?"));
 }
 
 } // namespace npuscope::cli

@@ -2,107 +2,58 @@
 
 #include "app/cli/report_input.h"
 #include "app/cli/vela_options.h"
-#include "core/analysis/compare/comparison.h"
-#include "core/figures/application_figures.h"
-#include "core/figures/comparison_figures.h"
-#include "core/figures/efficiency_figures.h"
-#include "core/figures/frame_figure.h"
-#include "core/figures/latency_figures.h"
-#include "core/figures/layers_figure.h"
-#include "core/figures/memory_figures.h"
-#include "core/figures/pipeline_figures.h"
-#include "core/figures/system_figures.h"
 #include "core/text/strings.h"
+#include "core/writers/chart_kinds.h"
 #include "ui/charts/image_export.h"
 
 namespace npuscope::cli {
 namespace {
 
 /// The last run that gives a chart, or failing that the last of all, whose figure says why not.
-template <typename MakeFigure>
-Figure figureOfOne(const Results& results, MakeFigure make)
+Figure drawLastRun(const ChartDefinition& chart, ChartInput input)
 {
-    for (auto result = results.rbegin(); result != results.rend(); ++result) {
-        if (auto figure = make(*result); !figure.isEmpty())
+    for (auto result = input.results.rbegin(); result != input.results.rend(); ++result) {
+        input.selected = *result;
+        if (auto figure = chart.draw(input); !figure.isEmpty())
             return figure;
     }
-    return make(results.back());
+    input.selected = input.results.back();
+    return chart.draw(input);
 }
 
-using ChartKinds = std::vector<std::pair<std::string, std::function<Figure(const Input&, const FlameOptions&)>>>;
-
-ChartKinds chartKinds()
+Figure drawReport(const ChartDefinition& chart, const Input& read, const FlameOptions& flame)
 {
-    const auto ofAll = [](auto make) {
-        return [make](const Input& input, const FlameOptions&) { return make(input.report.results); };
-    };
-    const auto ofOne = [](auto make) {
-        return [make](const Input& input, const FlameOptions&) { return figureOfOne(input.report.results, make); };
-    };
-    const auto ofSystem = [&](SystemSeries::Kind kind) {
-        return ofOne([kind](const ResultPtr& result) { return systemFigure(result, kind); });
-    };
-    const auto ofBaseline = [](auto make) {
-        return [make](const Input& input, const FlameOptions&) {
-            const auto& report = input.report;
-            return make(report.baseline ? report.baseline : report.results.front(), report.results);
-        };
-    };
-    const auto ofFrame = [](auto make) {
-        return [make](const Input& input, const FlameOptions&) {
-            const auto& report = input.report;
-            return make(report.frame ? *report.frame : analyseFrame(defaultFrame(report.results), report.results),
-                        input);
-        };
-    };
-    return {{"models", ofAll(modelsFigure)},
-            {"latency", ofOne(samplesFigure)},
-            {"histogram", ofOne(histogramFigure)},
-            {"layers",
-             [](const Input& input, const FlameOptions& flame) {
-                 return figureOfOne(input.report.results,
-                                    [&](const ResultPtr& result) { return layersFigure(result, flame); });
-             }},
-            {"top-layers", ofOne(topLayersFigure)},
-            {"axi", ofAll(axiRatioFigure)},
-            {"traffic", ofAll(trafficFigure)},
-            {"ddr", ofAll(systemDdrFigure)},
-            {"layer-ddr", ofOne(layerDdrFigure)},
-            {"stalls", ofOne(stallsFigure)},
-            {"roofline", ofAll([](const Results& results) { return rooflineFigure(results, results.back()); })},
-            {"estimate", ofOne(estimateFigure)},
-            {"accuracy", ofAll(accuracyFigure)},
-            {"compare", ofBaseline([](const ResultPtr& baseline, const Results& results) {
-                 return comparisonFigure(comparisonsWith(baseline, results));
-             })},
-            {"compare-layers", ofBaseline([](const ResultPtr& baseline, const Results& results) {
-                 return differenceFlameFigure(compare(baseline, results.back()));
-             })},
-            {"frame", ofFrame([](const FrameTime& frame, const Input&) { return frameFigure(frame); })},
-            {"frames", ofFrame([](const FrameTime& frame, const Input& input) {
-                 return frameStripFigure(frame, input.frameChoice);
-             })},
-            {"timeline", ofFrame([](const FrameTime& frame, const Input& input) {
-                 return timelineFigure(frame, input.frameChoice);
-             })},
-            {"what-if", ofFrame([](const FrameTime& frame, const Input& input) {
-                 return whatIfFigure(frame, input.report.whatIf.value_or(frame));
-             })},
-            {"threads", ofOne(threadsFigure)},
-            {"pacing", ofOne(pacingFigure)},
-            {"load", ofSystem(SystemSeries::Kind::Load)},
-            {"bandwidth", ofSystem(SystemSeries::Kind::Bandwidth)},
-            {"temperature", ofSystem(SystemSeries::Kind::Temperature)},
-            {"clocks", ofSystem(SystemSeries::Kind::Clock)}};
+    const auto& report = read.report;
+    const ChartInput input{.results = report.results,
+                           .selected = report.results.back(),
+                           .baseline = report.baseline ? report.baseline : report.results.front(),
+                           .frame = read.chartedFrame,
+                           .whatIf = report.whatIf,
+                           .frameChoice = read.frameChoice,
+                           .flame = flame};
+    return chart.isOfOneRun ? drawLastRun(chart, input) : chart.draw(input);
+}
+
+FlameOptions flameOptionsFrom(const Arguments& arguments)
+{
+    FlameOptions flame;
+    const auto colour = arguments.choice("colour", {"kind", "placement", "efficiency"});
+    if (colour == "placement")
+        flame.colour = FlameColour::Placement;
+    if (colour == "efficiency")
+        flame.colour = FlameColour::Efficiency;
+    if (arguments.choice("order", {"time", "heaviest"}) == "heaviest")
+        flame.order = FlameOrder::HeaviestFirst;
+    return flame;
 }
 
 } // namespace
 
 int chartCommand(const QStringList& words)
 {
-    const auto kinds = chartKinds();
+    const auto& charts = chartDefinitions();
     std::vector<std::string> names;
-    std::ranges::transform(kinds, std::back_inserter(names), &ChartKinds::value_type::first);
+    std::ranges::transform(charts, std::back_inserter(names), &ChartDefinition::name);
     const auto kindHelp = joined(names, ", ") + " (models).";
     const Arguments arguments(
         words,
@@ -118,24 +69,19 @@ int chartCommand(const QStringList& words)
           {"title", "text", "In place of the title that states the finding."}},
          inputOptions(),
          velaOptions()});
-    const auto kind = std::ranges::find(kinds, arguments.choice("kind", names), &ChartKinds::value_type::first);
-    const auto colour = arguments.choice("colour", {"kind", "placement", "efficiency"});
-    const FlameOptions flame{arguments.choice("order", {"time", "heaviest"}) == "time" ? FlameOrder::Time
-                                                                                       : FlameOrder::HeaviestFirst,
-                             colour == "kind"            ? FlameColour::Kind
-                                 : colour == "placement" ? FlameColour::Placement
-                                                         : FlameColour::Efficiency};
+    const auto chart = std::ranges::find(charts, arguments.choice("kind", names), &ChartDefinition::name);
+    const auto flame = flameOptionsFrom(arguments);
     const auto theme = arguments.choice("theme", {"light", "dark", "transparent"});
     const ChartExport options{.theme = theme == "dark" ? Theme::dark() : Theme::light(),
                               .isTransparent = theme == "transparent",
                               .width =
-                                  arguments.wholeNumber("width", narrowestExport, widestExport, ChartExport{}.width)};
+                                  arguments.wholeNumber("width", {narrowestExport, widestExport}, ChartExport{}.width)};
     const Path output = arguments.required("output");
     checkChartPath(output);
     checkOutput(arguments);
 
     const auto input = readInput(arguments);
-    auto figure = kind->second(input, flame);
+    auto figure = drawReport(*chart, input, flame);
     if (arguments.has("title"))
         figure.title = arguments.text("title");
     exportChart(figure, options, output);

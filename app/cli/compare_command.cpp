@@ -42,7 +42,7 @@ int compareCommand(const QStringList& words)
           {"fail-over", "percent", "Exit with 3 when a model is slower by more than this, failed, or is missing."},
           {"model", "name", "Only this model's runs."}}});
     const auto format = arguments.choice("format", {"text", "json", "markdown"});
-    ComparisonReport report{.failOver = arguments.number("fail-over", 0, 1e6)};
+    ComparisonReport report{.failOver = arguments.number("fail-over", {0, 1e6})};
     const auto& paths = arguments.operands();
     if (paths.size() < 2)
         throw arguments.usageError("It takes a baseline and at least one run to compare with it.");
@@ -74,7 +74,7 @@ int noteCommand(const QStringList& words)
                               {{{"lever", "text", "What was changed, such as \"16-bit head\"."},
                                 {"accuracy", "n", "The score from your own evaluation."},
                                 {"accuracy-name", "text", "What that score is, such as \"top-1 %\"."}}});
-    const auto accuracy = arguments.number("accuracy", -1e9, 1e9);
+    const auto accuracy = arguments.number("accuracy", {-1e9, 1e9});
     if (arguments.operands().size() != 1)
         throw arguments.usageError("It takes one run file.");
     if (!accuracy && !arguments.has("lever") && !arguments.has("accuracy-name"))

@@ -35,10 +35,11 @@ int reportCommand(const QStringList& words)
                           arguments.has("pictures")};
     std::vector<Budget> budgets;
     std::ranges::transform(arguments.texts("budget"), std::back_inserter(budgets), parseBudget);
-    const int top = arguments.wholeNumber("top", 1, limits::samples, static_cast<int>(Report{}.top));
+    const int top = arguments.wholeNumber("top", {1, limits::samples}, static_cast<int>(Report{}.top));
 
     checkOutput(arguments);
-    auto [report, frameChoice, hadProblems] = readInput(arguments);
+    auto input = readInput(arguments);
+    auto& report = input.report;
     report.top = top;
     for (const auto& list : arguments.texts("slides")) {
         for (const auto section : split(list, ','))
@@ -53,7 +54,9 @@ int reportCommand(const QStringList& words)
             isOverBudget = true;
         }
     }
-    return hadProblems ? badInput : isOverBudget ? gateFailed : done;
+    if (input.hadProblems)
+        return badInput;
+    return isOverBudget ? gateFailed : done;
 }
 
 } // namespace npuscope::cli

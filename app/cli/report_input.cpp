@@ -3,10 +3,10 @@
 #include "app/cli/terminal.h"
 #include "app/cli/vela_options.h"
 #include "core/accelerators/accelerator.h"
-#include "core/analysis/application/what_if.h"
 #include "core/run/counter_set.h"
 #include "core/session/analyse.h"
 #include "core/session/fold.h"
+#include "core/session/make_report.h"
 #include "core/session/opened_results.h"
 #include "core/session/output_guard.h"
 #include "core/store/workspace.h"
@@ -18,31 +18,22 @@ namespace {
 
 SuppliedFacts suppliedFactsFrom(const Arguments& arguments)
 {
-    SuppliedFacts supplied{.clockHz = arguments.number("clock-hz", 1e6, 1e11),
+    SuppliedFacts supplied{.clockHz = arguments.number("clock-hz", setting_limits::npuClockHz),
                            .frameSource = arguments.has("source") ? arguments.choice("source", {"camera", "file"}) : "",
-                           .sourceFps = arguments.number("source-fps", 0.001, 1e6)};
+                           .sourceFps = arguments.number("source-fps", setting_limits::rate)};
     if (arguments.has("events"))
         supplied.events = selectableCounters().parse(arguments.text("events"));
     return supplied;
 }
 
-std::optional<FrameDescription> frameFrom(const Arguments& arguments, const std::vector<Path>& paths,
-                                          const Results& results)
+FrameDescription readFrameFile(const std::string& file)
 {
-    if (arguments.has("frame")) {
-        const auto text = plainText(readFile(arguments.text("frame")));
-        try {
-            return frameFromJson(Json::parse(text));
-        } catch (const BadInput& failure) {
-            throw BadInput(failure.problem().code, arguments.text("frame") + ": " + failure.problem().cause,
-                           failure.problem().remedy);
-        }
+    const auto text = plainText(readFile(file));
+    try {
+        return frameFromJson(Json::parse(text));
+    } catch (const BadInput& failure) {
+        throw BadInput(failure.problem().code, file + ": " + failure.problem().cause, failure.problem().remedy);
     }
-    if (const auto workspace = std::ranges::find_if(paths, isWorkspace); workspace != paths.end())
-        return loadWorkspace(*workspace).frame;
-    const auto withFrame =
-        std::ranges::find_if(results, [](const ResultPtr& result) { return result->frame.has_value(); });
-    return withFrame == results.end() ? std::nullopt : (*withFrame)->frame;
 }
 
 bool isChosen(const Arguments& arguments, const std::string& model)
@@ -53,111 +44,93 @@ bool isChosen(const Arguments& arguments, const std::string& model)
 FrameChoice frameChoiceFrom(const Arguments& arguments)
 {
     using Statistic = FrameChoice::Statistic;
-    FrameChoice choice{.group = arguments.text("frame-group")};
     if (const auto number = parseCount(arguments.text("frame-stat")); number > 0U)
         return {Statistic::One, *number - 1};
+    FrameChoice choice{.group = arguments.text("frame-group")};
     const auto name = arguments.choice("frame-stat", {"mean", "median", "p95"});
-    choice.statistic = name == "mean" ? Statistic::Mean : name == "median" ? Statistic::Median : Statistic::P95;
+    if (name == "median")
+        choice.statistic = Statistic::Median;
+    if (name == "p95")
+        choice.statistic = Statistic::P95;
     return choice;
 }
 
-void refuseErrors(const FrameTime& frame)
+ResultPtr readBaseline(const Arguments& arguments)
 {
-    for (const auto& finding : frame.findings) {
+    const auto opened = openPaths({arguments.text("baseline")});
+    if (opened.runs.size() == 1)
+        return analyse(opened.runs[0].run);
+    if (!opened.problems.empty())
+        throw BadInput(opened.problems[0]);
+    throw arguments.usageError("--baseline takes one run, which " + arguments.text("baseline") + " is not.");
+}
+
+/// What the first workspace among the paths records; without one, the frame that an imported summary describes.
+ReportRequest recordedChoices(const std::vector<Path>& paths, OpenedResults& opened)
+{
+    if (const auto workspace = std::ranges::find_if(paths, isWorkspace); workspace != paths.end())
+        return requestFor(loadWorkspace(*workspace));
+    opened.need([](const Run& run) { return run.source == RunSource::Report; });
+    for (const auto& result : opened.results()) {
+        if (result->frame)
+            return {.description = result->frame};
+    }
+    return {};
+}
+
+/// The latest trace that bears the name given with `--model`, or null.
+ResultPtr traceOfChosenModel(const Arguments& arguments, Results results)
+{
+    if (!arguments.has("model"))
+        return nullptr;
+    std::erase_if(results, [&](const ResultPtr& result) { return !isChosen(arguments, result->name); });
+    return traceOf({.results = std::move(results)});
+}
+
+/// An option takes the place of what is recorded.
+void applyOptions(ReportRequest& request, const Arguments& arguments, const Results& results)
+{
+    request.frameChoice = frameChoiceFrom(arguments);
+    request.targetFps = arguments.number("target-fps", setting_limits::rate);
+    std::ranges::transform(arguments.texts("what-if"), std::back_inserter(request.changes), parseStageChange);
+    if (!request.changes.empty())
+        request.savedChanges.clear();
+    if (arguments.has("frame-stat") || arguments.has("frame-group"))
+        request.prefersDescription = false;
+    if (const auto trace = traceOfChosenModel(arguments, results)) {
+        request.tracedRun = trace->id;
+        request.prefersDescription = false;
+    }
+    if (arguments.has("frame")) {
+        request.description = readFrameFile(arguments.text("frame"));
+        request.prefersDescription = true;
+        request.savedChanges.clear();
+    }
+    if (arguments.has("baseline"))
+        request.baseline = readBaseline(arguments);
+}
+
+void refuseErrors(const std::optional<FrameTime>& frame)
+{
+    if (!frame)
+        return;
+    for (const auto& finding : frame->findings) {
         if (finding.severity == Severity::Error)
             throw BadInput(finding.id, finding.message, "");
     }
 }
 
-/// The chosen model's latest trace, or else the latest of all; null without any.
-ResultPtr traceFrom(const Arguments& arguments, Results results)
+/// Throws BadInput for an option that names something which the frame does not have.
+void checkFrameOptions(const Arguments& arguments, const ReportRequest& request, const Report& report)
 {
-    std::erase_if(results, [](const ResultPtr& result) { return !result->application; });
-    std::ranges::stable_sort(results, {}, [&](const ResultPtr& result) {
-        return std::pair(isChosen(arguments, result->name), result->started);
-    });
-    return results.empty() ? nullptr : results.back();
-}
-
-std::vector<StageChange> changesFrom(const Arguments& arguments)
-{
-    std::vector<StageChange> changes;
-    std::ranges::transform(arguments.texts("what-if"), std::back_inserter(changes), parseStageChange);
-    return changes;
-}
-
-/// Reads the runs of other models than the chosen one that addFrame() rests on.
-void needRunsOfFrame(OpenedResults& opened, const Arguments& arguments,
-                     const std::optional<FrameDescription>& described)
-{
-    const auto everything = [](const Run&) { return true; };
-    std::vector<std::string> required;
-    std::vector<std::string> traced;
-    const auto trace = arguments.has("frame") ? nullptr : traceFrom(arguments, opened.results());
-    if (trace) {
-        for (const auto& stage : trace->application->stages) {
-            if (stage.kind == CallKind::Model)
-                traced.push_back(Path(stage.modelPath).stem());
-        }
-    } else if (described) {
-        std::ranges::transform(described->stages, std::back_inserter(required), &FrameStage::model);
-    } else if (arguments.has("target-fps") || arguments.has("what-if")) {
-        opened.need(everything);
-    }
-    std::ranges::transform(changesFrom(arguments), std::back_inserter(required), &StageChange::model);
-    std::erase(required, "");
-    opened.needModels(traced);
-    opened.needModels(required);
-    // The complaint about a missing model lists all that there are.
-    const auto results = opened.results();
-    if (std::ranges::any_of(required, [&](const std::string& model) { return !findResult(model, results); }))
-        opened.need(everything);
-}
-
-/// A frame file comes first, then the latest trace, then the frame that a workspace or a summary describes.
-void addFrame(Input& input, const Arguments& arguments, const std::optional<FrameDescription>& described)
-{
-    auto& report = input.report;
-    const auto& results = report.results;
-    input.frameChoice = frameChoiceFrom(arguments);
-    const auto trace = traceFrom(arguments, results);
-    const auto targetFps = arguments.number("target-fps", 0.001, 1e6);
-    if (trace && !arguments.has("frame")) {
-        if (const auto& group = input.frameChoice.group;
-            !group.empty() && std::ranges::count(trace->application->groups, group, &FrameGroup::label) == 0)
-            throw arguments.usageError("No group of frames is called \"" + group + "\".");
-        report.frame = tracedFrame(trace, input.frameChoice,
-                                   targetFps.value_or(described.value_or(FrameDescription{}).targetFps), results);
-    } else if (described || targetFps || arguments.has("what-if")) {
-        auto description = described ? *described : defaultFrame(results);
-        description.targetFps = targetFps.value_or(description.targetFps);
-        report.frame = analyseFrame(description, results);
-    }
+    const auto& group = request.frameChoice.group;
+    if (const auto trace = traceOf(request);
+        trace && !group.empty() && std::ranges::count(trace->application->groups, group, &FrameGroup::label) == 0)
+        throw arguments.usageError("No group of frames is called \"" + group + "\".");
     if (arguments.has("frame"))
-        refuseErrors(*report.frame);
-
-    if (const auto changes = changesFrom(arguments); !changes.empty())
-        refuseErrors(report.whatIf.emplace(supposeFrame(*report.frame, changes, results)));
-}
-
-ResultPtr baselineFrom(const Arguments& arguments, const std::vector<Path>& paths, OpenedResults& all)
-{
-    if (arguments.has("baseline")) {
-        const auto opened = openPaths({arguments.text("baseline")});
-        if (opened.runs.size() != 1)
-            throw opened.problems.empty()
-                ? arguments.usageError("--baseline takes one run, which " + arguments.text("baseline") + " is not.")
-                : BadInput(opened.problems[0]);
-        return analyse(opened.runs[0].run);
-    }
-    const auto workspace = std::ranges::find_if(paths, isWorkspace);
-    if (workspace == paths.end())
-        return nullptr;
-    const auto id = loadWorkspace(*workspace).baselineRun;
-    all.need([&](const Run& run) { return run.id == id; });
-    const auto results = all.results();
-    const auto pinned = std::ranges::find(results, id, &Result::id);
-    return pinned == results.end() ? nullptr : *pinned;
+        refuseErrors(report.frame);
+    if (arguments.has("what-if"))
+        refuseErrors(report.whatIf);
 }
 
 void applyLayerInfo(const Arguments& arguments, std::vector<OpenedRun>& runs)
@@ -196,7 +169,8 @@ const std::vector<Option>& inputOptions()
         {"frame-stat", "which", "Of a traced application: mean, median, p95, or a frame's number (mean)."},
         {"frame-group", "models", "Only its frames that ran these models, as the report names them."},
         {"target-fps", "fps", "The rate that sets its budget (30)."},
-        {"what-if", "stage:change", "Suppose ms=, calls=, every= or model= for a stage. Repeatable."},
+        {"what-if", "stage:change",
+         "Suppose ms=, calls=, every= or model= for a stage; by default a workspace's changes. Repeatable."},
         {"baseline", "run", "A run file to compare the others with; by default a workspace's pinned one."},
         {"model", "name", "Only this model's runs."},
     };
@@ -238,27 +212,25 @@ Input readInput(const Arguments& arguments)
     for (const auto& problem : problems)
         complain(problem.message());
 
-    // Of all runs, only those imported from a report describe a frame.
-    opened.need([](const Run& run) { return run.source == RunSource::Report; });
-    if (const auto trace = traceFrom(arguments, opened.results()); !trace || !isChosen(arguments, trace->name))
-        opened.needLatestTrace();
-    const auto described = frameFrom(arguments, paths, opened.results());
-    needRunsOfFrame(opened, arguments, described);
-
-    Input input;
-    input.report.baseline = baselineFrom(arguments, paths, opened);
+    auto request = recordedChoices(paths, opened);
+    applyOptions(request, arguments, opened.results());
+    opened.needRunsOf(request);
     for (const auto& problem : opened.problems())
         complain(problem.message());
-    input.hadProblems = !problems.empty() || !opened.problems().empty();
-    auto& results = input.report.results;
-    results = opened.results();
-    results.insert(results.end(), ofModels.begin(), ofModels.end());
-    addFrame(input, arguments, described);
-    // Last, because the frame needs all the models.
-    std::erase_if(results, [&](const ResultPtr& result) { return !isChosen(arguments, result->name); });
-    if (results.empty())
+    request.results = opened.results();
+    request.results.insert(request.results.end(), ofModels.begin(), ofModels.end());
+    auto& listed = request.listed.emplace(request.results);
+    std::erase_if(listed, [&](const ResultPtr& result) { return !isChosen(arguments, result->name); });
+    if (listed.empty())
         throw BadInput("no-such-model", "No run has the model name \"" + arguments.text("model") + "\".",
                        "npuscope-cli report lists the names.");
+
+    Input input{.report = makeReport(request),
+                .frameChoice = request.frameChoice,
+                .hadProblems = !problems.empty() || !opened.problems().empty()};
+    checkFrameOptions(arguments, request, input.report);
+    request.results = listed;
+    input.chartedFrame = input.report.frame ? *input.report.frame : frameOf(request);
     return input;
 }
 

@@ -8,6 +8,8 @@ namespace npuscope::cli {
 
 struct Input {
     Report report;
+    /// The report's frame, or if it has none, one call of each model that it lists.
+    FrameTime chartedFrame;
     FrameChoice frameChoice;
     /// Some file could not be read; the others are in the report.
     bool hadProblems = false;

@@ -5,8 +5,8 @@
 #include "app/cli/terminal.h"
 #include "app/cli/vela_options.h"
 #include "core/accelerators/accelerator.h"
-#include "core/events/limits.h"
 #include "core/run/counter_set.h"
+#include "core/session/make_report.h"
 #include "core/text/strings.h"
 #include "core/writers/report.h"
 #include "remote/jobs/watch_job.h"
@@ -16,25 +16,24 @@ namespace {
 
 RunSettings settingsFrom(const Arguments& arguments)
 {
-
     if (int{arguments.has("runs")} + int{arguments.has("seconds")} + int{arguments.has("until-stopped")} > 1)
         throw arguments.usageError("Give only one of --runs, --seconds and --until-stopped.");
     RunSettings settings;
-    settings.runs = arguments.wholeNumber("runs", 1, limits::samples, settings.runs);
-    settings.seconds = arguments.number("seconds", 0.001, aWeek).value_or(0);
+    settings.runs = arguments.wholeNumber("runs", setting_limits::runs, settings.runs);
+    settings.seconds = arguments.number("seconds", setting_limits::measuringSeconds).value_or(0);
     settings.untilStopped = arguments.has("until-stopped");
-    settings.rate = arguments.number("rate", 0.001, 1e6).value_or(0);
-    settings.warmup = arguments.wholeNumber("warmup", 0, 1'000'000, settings.warmup);
+    settings.rate = arguments.number("rate", setting_limits::rate).value_or(0);
+    settings.warmup = arguments.wholeNumber("warmup", setting_limits::warmupRuns, settings.warmup);
     settings.interleaved = arguments.has("interleave");
     if (arguments.has("passes"))
         settings.passes = parsePasses(arguments.text("passes"));
     if (arguments.has("events"))
         settings.events = selectableCounters().parse(arguments.text("events"));
-    settings.threads = arguments.wholeNumber("threads", 1, 256, settings.threads);
+    settings.threads = arguments.wholeNumber("threads", setting_limits::threads, settings.threads);
     settings.xnnpack = arguments.choice("xnnpack", {"on", "off"}) == "on";
     settings.useNpu = !arguments.has("cpu");
     settings.delegateOptions = parseDelegateOptions(arguments.texts("delegate-option"));
-    settings.timeoutSeconds = arguments.number("timeout", 0.001, aWeek).value_or(0);
+    settings.timeoutSeconds = arguments.number("timeout", setting_limits::timeoutSeconds).value_or(0);
     settings.vela = velaSettingsFrom(arguments);
     settings.dimensions = parseDimensions(joined(arguments.texts("dim"), ","));
     std::vector<std::string> levels{"auto"};
@@ -96,11 +95,11 @@ int watchCommand(const QStringList& words)
         {boardOptions(),
          {{"out", "folder", "Where the run file goes."}, {"seconds", "n", "For this long; otherwise until Ctrl+C."}}});
     const Path folder = arguments.required("out");
-    const double seconds = arguments.number("seconds", 0.1, aWeek).value_or(0);
+    const double seconds = arguments.number("seconds", setting_limits::recordingSeconds).value_or(0);
     makeFolder(folder);
     const TerminalJob job;
     auto board = connectToBoard(arguments, job.context);
-    deliver(writeText({{watchSystem(board, seconds, folder, job.context)}}));
+    deliver(writeText(makeReport({.results = {watchSystem(board, seconds, folder, job.context)}})));
     return done;
 }
 

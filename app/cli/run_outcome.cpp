@@ -44,10 +44,16 @@ int conclude(const Results& results, const MeasureRequest& request)
             if (finding.severity != Severity::Info)
                 complain(result->name + ": " + finding.message);
         }
-        if (result->status != RunStatus::Complete)
-            (result->hasBadInput ? anyBadInput : anyFailed) = true;
+        if (result->status == RunStatus::Complete)
+            continue;
+        if (result->hasBadInput)
+            anyBadInput = true;
+        else
+            anyFailed = true;
     }
-    return anyFailed ? failed : anyBadInput ? badInput : done;
+    if (anyFailed)
+        return failed;
+    return anyBadInput ? badInput : done;
 }
 
 } // namespace npuscope::cli

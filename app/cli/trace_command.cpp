@@ -1,6 +1,7 @@
 #include "app/cli/board_options.h"
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/session/make_report.h"
 #include "core/store/workspace.h"
 #include "core/text/shell_words.h"
 #include "core/writers/report.h"
@@ -65,7 +66,7 @@ Launch launchFrom(const Arguments& arguments)
     launch.name = arguments.text("name", launch.name);
     launch.folder = arguments.text("cwd", launch.folder);
     launch.frameStart = arguments.text("frame-at", launch.frameStart);
-    launch.seconds = arguments.number("seconds", 0.1, aWeek).value_or(launch.seconds);
+    launch.seconds = arguments.number("seconds", setting_limits::recordingSeconds).value_or(launch.seconds);
     launch.name = launchName(launch);
     return launch;
 }
@@ -103,7 +104,7 @@ int traceCommand(const QStringList& words)
     }
     const auto [result, exitStatus] = trace(board, request, job.context);
     relay.reset();
-    const auto text = writeText({{result}, frameOfLatestTrace({result})});
+    const auto text = writeText(makeReport({.results = {result}}));
     if (isApplication)
         std::cerr << '\n' << text;
     else
@@ -114,7 +115,9 @@ int traceCommand(const QStringList& words)
         if (finding.severity == Severity::Error)
             complain(finding.message);
     }
-    return result->status == RunStatus::Complete ? done : result->hasBadInput ? badInput : failed;
+    if (result->status == RunStatus::Complete)
+        return done;
+    return result->hasBadInput ? badInput : failed;
 }
 
 } // namespace npuscope::cli

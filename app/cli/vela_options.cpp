@@ -24,7 +24,7 @@ VelaSettings velaSettingsFrom(const Arguments& arguments)
             .usesRegor = arguments.choice("vela-core", {"python", "regor"}) == "regor",
             .optimisesForSize = arguments.choice("optimise", {"performance", "size"}) == "size",
             .cacheBytes =
-                arguments.wholeNumber("cache-size", 1, static_cast<int>(modelCompiler().largestCacheBytes), 0)};
+                arguments.wholeNumber("cache-size", {1, static_cast<double>(modelCompiler().largestCacheBytes)}, 0)};
 }
 
 } // namespace npuscope::cli

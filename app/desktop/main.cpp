@@ -1,3 +1,4 @@
+#include "core/text/strings.h"
 #include "ui/application.h"
 #include "ui/main_window.h"
 #include "ui/preferences.h"
@@ -24,6 +25,19 @@ struct Request {
 std::string bytesOf(const QString& argument)
 {
     return argument.toLatin1().toStdString();
+}
+
+Screenshot parseScreenshot(const std::string& text)
+{
+    const auto mark = text.find('=');
+    if (mark == std::string::npos)
+        throw BadInput("usage", "--screenshot takes VIEW=FILE.png.", "See npuscope --help.");
+    const auto name = text.substr(0, mark);
+    const auto view = viewNamed(name);
+    if (!view)
+        throw BadInput("usage", "There is no view called \"" + name + "\".",
+                       "Choose from " + joined(viewNames(), ", ") + ".");
+    return {*view, text.substr(mark + 1)};
 }
 
 Request parseArguments(std::span<char*> words)
@@ -63,11 +77,8 @@ Request parseArguments(std::span<char*> words)
     }
     if (request.workspace.empty())
         request.workspace = preferences::workspace();
-    for (const auto& value : parser.values(screenshot)) {
-        if (!value.contains(u'='))
-            throw refuse(QStringLiteral("--screenshot takes VIEW=FILE.png."));
-        request.screenshots.push_back({value.section(u'=', 0, 0), bytesOf(value.section(u'=', 1))});
-    }
+    for (const auto& value : parser.values(screenshot))
+        request.screenshots.push_back(parseScreenshot(bytesOf(value)));
     if (parser.isSet(theme) && parser.value(theme) != u"light" && parser.value(theme) != u"dark")
         throw refuse(QStringLiteral("--theme must be light or dark."));
     if (parser.isSet(theme))

@@ -1,5 +1,6 @@
 #include "core/session/opened_results.h"
 
+#include "core/analysis/application/application.h"
 #include "core/session/analyse.h"
 #include "core/store/event_scanner.h"
 #include "core/store/input_file.h"
@@ -83,8 +84,9 @@ void OpenedResults::needLatestTrace()
         read(*latest);
 }
 
-void OpenedResults::needModels(const std::vector<std::string>& models)
+void OpenedResults::needModels(std::vector<std::string> models)
 {
+    std::erase(models, "");
     if (models.empty())
         return;
     for (auto& entry : m_entries) {
@@ -93,6 +95,50 @@ void OpenedResults::needModels(const std::vector<std::string>& models)
             && (std::ranges::count(models, opened.run.name) > 0 || mayBeOfModelFile(opened, models)))
             read(entry);
     }
+}
+
+ResultPtr OpenedResults::needTraceOf(ReportRequest& request)
+{
+    if (request.prefersDescription)
+        return nullptr;
+    need([&](const Run& run) { return run.id == request.tracedRun; });
+    request.results = results();
+    if (auto trace = traceOf(request); trace && trace->id == request.tracedRun)
+        return trace;
+    needLatestTrace();
+    request.results = results();
+    return traceOf(request);
+}
+
+void OpenedResults::needRunsOf(ReportRequest request)
+{
+    const auto everything = [](const Run&) { return true; };
+    if (!request.baseline)
+        need([&](const Run& run) { return run.id == request.baselineRun; });
+
+    // A required model that has no result is an error; an optional one is not.
+    std::vector<std::string> requiredModels;
+    std::vector<std::string> optionalModels;
+    if (const auto trace = needTraceOf(request)) {
+        for (const auto& stage : trace->application->stages) {
+            if (stage.kind == CallKind::Model)
+                optionalModels.push_back(Path(stage.modelPath).stem());
+        }
+    } else if (request.description) {
+        std::ranges::transform(request.description->stages, std::back_inserter(requiredModels), &FrameStage::model);
+    } else if (request.targetFps || !request.changes.empty()) {
+        need(everything);
+    }
+    std::ranges::transform(request.changes, std::back_inserter(requiredModels), &StageChange::model);
+    std::ranges::transform(request.savedChanges, std::back_inserter(optionalModels), &StageChange::model);
+    needModels(optionalModels);
+    needModels(requiredModels);
+
+    // The complaint about a missing model lists all that there are.
+    const auto known = results();
+    const auto isMissing = [&](const std::string& model) { return !model.empty() && !findResult(model, known); };
+    if (std::ranges::any_of(requiredModels, isMissing))
+        need(everything);
 }
 
 Results OpenedResults::results() const

@@ -1,6 +1,7 @@
 #include "core/store/workspace.h"
 
 #include "core/events/descriptor.h"
+#include "core/run/finding_ids.h"
 #include "core/store/path_text.h"
 #include "core/text/strings.h"
 #include <algorithm>
@@ -63,11 +64,12 @@ void readInto(Workspace& workspace, const Json& json)
     for (const auto& change : json["what_if"].texts())
         workspace.whatIf.push_back(parseStageChange(change));
     workspace.tracedRun = json["traced_run"].text();
+    workspace.prefersDescribedFrame = json["prefers_described_frame"].flag();
     workspace.baselineRun = json["baseline_run"].text();
     workspace.thorough = json["thorough"].flag();
     workspace.currentBoard = json["current_board"].text();
     workspace.selectedModel = json["selected_model"].text();
-    workspace.currentView = json["current_view"].text();
+    workspace.currentView = viewNamed(json["current_view"].text()).value_or(ViewKind::Overview);
 }
 
 } // namespace
@@ -75,6 +77,18 @@ void readInto(Workspace& workspace, const Json& json)
 Path Workspace::file() const
 {
     return folder / workspaceFile;
+}
+
+void checkWritable(const Workspace& workspace, const Path& path)
+{
+    auto reached = workspace.folder;
+    for (const auto& part : path.lexically_relative(workspace.folder)) {
+        reached /= part;
+        if (std::error_code error; std::filesystem::is_symlink(reached, error))
+            throw Failure(finding::cannotWrite,
+                          reached.string() + " is a symbolic link, and npuscope writes through none in a workspace.",
+                          "Remove the link, or put a copy of what it points to in its place.");
+    }
 }
 
 bool isWorkspace(const Path& folder)
@@ -121,11 +135,12 @@ Json workspaceJson(const Workspace& workspace)
                              {"launches", std::move(launches)},
                              {"what_if", std::move(changes)},
                              {"traced_run", workspace.tracedRun},
+                             {"prefers_described_frame", workspace.prefersDescribedFrame},
                              {"baseline_run", workspace.baselineRun},
                              {"thorough", workspace.thorough},
                              {"current_board", workspace.currentBoard},
                              {"selected_model", workspace.selectedModel},
-                             {"current_view", workspace.currentView}};
+                             {"current_view", viewName(workspace.currentView)}};
     if (workspace.frame)
         json.set("frame", toJson(*workspace.frame));
     return json;
@@ -169,6 +184,7 @@ Json mergeEdits(const Json& stored, const Json& base, const Json& own)
 
 void saveWorkspace(const Workspace& workspace, const std::optional<Workspace>& lastSaved)
 {
+    checkWritable(workspace, workspace.file());
     makeFolder(workspace.folder);
     const Descriptor folder(open(workspace.folder.c_str(), O_RDONLY | O_CLOEXEC));
     flock(folder.get(), LOCK_EX);

@@ -4,6 +4,7 @@
 #include "core/run/launch.h"
 #include "core/run/settings.h"
 #include "core/run/stage_change.h"
+#include "core/run/view_kind.h"
 #include "core/store/board_config.h"
 #include "core/store/files.h"
 #include "core/store/model_source.h"
@@ -27,20 +28,26 @@ struct Workspace {
     RunSettings settings;
     std::vector<Launch> launches;
     std::vector<StageChange> whatIf;
-    /// The id of the application run that the frame comes from; empty for the described frame.
+    /// The id of the application run that the frame comes from; empty for the latest.
     std::string tracedRun;
+    /// The user has chosen the described frame, although there are traces.
+    bool prefersDescribedFrame = false;
     /// The id of the run that others are compared with.
     std::string baselineRun;
     /// More runs and every counter preset.
     bool thorough = false;
     std::string currentBoard;
     std::string selectedModel;
-    std::string currentView;
+    ViewKind currentView = ViewKind::Overview;
 
     Path file() const;
     Path runsFolder() const { return folder / "runs"; }
     Path modelsFolder() const { return folder / "models"; }
 };
+
+/// Throws Failure if `path`, or a folder between it and the workspace's, is a symbolic link. Whoever made the workspace
+/// could have aimed that at any file of this user's, so this comes before every write.
+void checkWritable(const Workspace& workspace, const Path& path);
 
 bool isWorkspace(const Path& folder);
 /// A folder without a workspace file gives an empty workspace. Throws BadInput for a damaged or newer one.

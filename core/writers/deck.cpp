@@ -1,17 +1,11 @@
 #include "core/writers/deck.h"
 
-#include "core/analysis/advice/advice.h"
-#include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
 #include "core/figures/comparison_figures.h"
-#include "core/figures/frame_figure.h"
-#include "core/figures/latency_figures.h"
-#include "core/figures/layers_figure.h"
-#include "core/figures/memory_figures.h"
-#include "core/figures/pipeline_figures.h"
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
+#include "core/writers/chart_kinds.h"
 
 #include <fmt/format.h>
 
@@ -32,6 +26,23 @@ Slides chartSlides(std::vector<Figure> figures)
             slides.push_back({std::move(figure)});
     }
     return slides;
+}
+
+Slides slidesOfKinds(const std::vector<ChartKind>& kinds, const ChartInput& input)
+{
+    std::vector<Figure> figures;
+    figures.reserve(kinds.size());
+    for (const auto kind : kinds)
+        figures.push_back(drawChart(kind, input));
+    return chartSlides(std::move(figures));
+}
+
+Slides slideForEachRun(ChartKind kind, const Results& results)
+{
+    std::vector<Figure> figures;
+    for (const auto& result : results)
+        figures.push_back(drawChart(kind, {.selected = result}));
+    return chartSlides(std::move(figures));
 }
 
 /// Without the columns that are empty throughout, and over as many slides as it takes.
@@ -71,7 +82,7 @@ Slides operator+(Slides first, const Slides& second)
 /// The best of each kind, so that one kind does not fill a slide.
 std::vector<Advice> leadingAdvice(const Report& report, std::size_t count)
 {
-    auto list = advise(report.results, report.frame);
+    auto list = report.advice;
     std::set<std::string> seen;
     std::erase_if(list, [&](const Advice& advice) { return !seen.insert(advice.id).second; });
     list.resize(std::min(list.size(), count));
@@ -184,7 +195,7 @@ Slides methodSlides(const Report& report)
 }
 
 /// The heaviest few of the models that have layers.
-Results openedModels(Results results)
+Results heaviestWithLayers(Results results)
 {
     constexpr std::size_t most = 3;
     std::erase_if(results, [](const ResultPtr& result) { return result->layers.empty(); });
@@ -200,9 +211,10 @@ Slides frameSlides(const Report& report)
 {
     if (!report.frame)
         return {};
-    const auto& frame = *report.frame;
-    return chartSlides({frameFigure(frame), frameStripFigure(frame, {}),
-                        report.whatIf ? whatIfFigure(frame, *report.whatIf) : Figure{}});
+    std::vector kinds{ChartKind::Frame, ChartKind::Frames};
+    if (report.whatIf)
+        kinds.push_back(ChartKind::WhatIf);
+    return slidesOfKinds(kinds, {.frame = *report.frame, .whatIf = report.whatIf});
 }
 
 bool isOfVariant(const Comparison& comparison)
@@ -211,19 +223,38 @@ bool isOfVariant(const Comparison& comparison)
         || !comparison.candidate->experiment.whatChanged.empty();
 }
 
+Slides comparisonSlides(const Report& report)
+{
+    const auto& candidates = report.compared.empty() ? report.results : report.compared;
+    auto comparisons = comparisonsWith(report.baseline, candidates);
+    if (comparisons.empty())
+        return {};
+    // Other models are compared only when there is no variant of the baseline to speak of.
+    if (std::ranges::any_of(comparisons, isOfVariant))
+        std::erase_if(comparisons, std::not_fn(isOfVariant));
+    const auto figure = comparisonFigure(comparisons);
+    return chartSlides({figure}) + tableSlides(figure, comparisonTable(comparisons))
+        + slidesOfKinds({ChartKind::Accuracy}, {.results = candidates});
+}
+
+std::string summaryTitle(const Report& report)
+{
+    if (!report.advice.empty())
+        return report.advice.front().title;
+    const auto models = drawChart(ChartKind::Models, {.results = report.results});
+    return models.isEmpty() ? "Summary" : models.title;
+}
+
 } // namespace
 
 Slide summarySlide(const Report& report)
 {
     const auto list = leadingAdvice(report, 4);
-    Statements body{keyFigures(report, !list.empty() && list[0].view == "pipeline")};
+    Statements body{keyFigures(report, !list.empty() && list[0].view == ViewKind::Pipeline)};
     for (const auto& advice : list)
         // The first one's title is the slide's.
         body.items.push_back({body.items.empty() ? "Why" : advice.title, advice.evidence, describeGain(advice.gain)});
-    const auto models = modelsFigure(report.results);
-    return {{.title = !list.empty() ? list[0].title
-                 : models.isEmpty() ? "Summary"
-                                    : models.title,
+    return {{.title = summaryTitle(report),
              .warning = joined({counterWarning(report.results), firstError(report.results)}, " "),
              .footer = footerFor(report.results)},
             std::move(body)};
@@ -232,36 +263,22 @@ Slide summarySlide(const Report& report)
 std::vector<DeckSection> composeDeck(const Report& report)
 {
     const auto& results = report.results;
-    const auto forEach = [](const Results& some, auto figureOf) {
-        std::vector<Figure> figures;
-        std::ranges::transform(some, std::back_inserter(figures), figureOf);
-        return chartSlides(std::move(figures));
-    };
-    const auto models = modelsFigure(results);
+    const auto models = drawChart(ChartKind::Models, {.results = results});
     const Figure tableCaptions{.title = models.isEmpty() ? "Models" : "Time per inference, by model",
                                .subtitle =
                                    "The FPS ceiling is that of the model alone, not an application's frame rate",
                                .warning = counterWarning(results),
                                .footer = footerFor(modelResults(results))};
-    auto comparisons = comparisonsWith(report.baseline, report.compared.empty() ? results : report.compared);
-    // Other models are compared only when there is no variant of the baseline to speak of.
-    if (std::ranges::any_of(comparisons, isOfVariant))
-        std::erase_if(comparisons, std::not_fn(isOfVariant));
-    const auto compared = comparisonFigure(comparisons);
     return {{"summary", "Summary", {summarySlide(report)}},
             {"models", "Model table and chart",
              tableSlides(tableCaptions, modelsTable(results, ColumnSet::Summary)) + chartSlides({models})},
             {"frame", "Frame bar", frameSlides(report)},
-            {"pipeline", "Pipeline", forEach(results, threadsFigure)},
+            {"pipeline", "Pipeline", slideForEachRun(ChartKind::Threads, results)},
             {"axi", "Memory traffic",
-             chartSlides({axiRatioFigure(results), trafficFigure(results), systemDdrFigure(results)})},
-            {"layers", "Top layers", forEach(openedModels(results), topLayersFigure)},
-            {"flame", "Flame charts",
-             forEach(openedModels(results), [](const ResultPtr& result) { return layersFigure(result); })},
-            {"comparison", "Comparison",
-             comparisons.empty() ? Slides{}
-                                 : chartSlides({compared}) + tableSlides(compared, comparisonTable(comparisons))
-                     + chartSlides({accuracyFigure(report.compared.empty() ? results : report.compared)})},
+             slidesOfKinds({ChartKind::AxiRatio, ChartKind::Traffic, ChartKind::SystemDdr}, {.results = results})},
+            {"layers", "Top layers", slideForEachRun(ChartKind::TopLayers, heaviestWithLayers(results))},
+            {"flame", "Flame charts", slideForEachRun(ChartKind::Layers, heaviestWithLayers(results))},
+            {"comparison", "Comparison", comparisonSlides(report)},
             {"next-steps", "Next steps", nextStepSlides(report)},
             {"method", "Method", methodSlides(report)}};
 }

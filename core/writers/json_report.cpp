@@ -1,6 +1,5 @@
 #include "core/writers/report.h"
 
-#include "core/analysis/advice/advice.h"
 #include "core/analysis/application/application.h"
 #include "core/analysis/application/what_if.h"
 #include "core/analysis/model/layer_tree.h"
@@ -196,7 +195,7 @@ std::string writeJson(const Report& report)
     if (report.whatIf)
         json.set("what_if", toJson(*report.whatIf));
     Json::Array findings;
-    for (const auto& advice : advise(report.results, report.frame)) {
+    for (const auto& advice : report.advice) {
         Metrics metrics;
         metrics.set(metric::gain, advice.gain);
         findings.emplace_back(Json::Object{{"id", advice.id},
@@ -204,7 +203,7 @@ std::string writeJson(const Report& report)
                                            {"message", advice.title},
                                            {"evidence", advice.evidence},
                                            {"next_step", advice.nextStep},
-                                           {"view", advice.view},
+                                           {"view", viewName(advice.view)},
                                            {"run", advice.runId},
                                            {"metrics", toJson(metrics)}});
     }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/analysis/advice/advice.h"
 #include "core/analysis/application/frame.h"
 #include "core/figures/table.h"
 
 namespace npuscope {
 
+/// What every writer is given. makeReport() in core/session makes one.
 struct Report {
     Results results;
     std::optional<FrameTime> frame;
@@ -18,6 +20,8 @@ struct Report {
     Results compared;
     /// The sections of a deck to include; all when empty.
     std::vector<std::string> sections;
+    /// On `results` and `frame`, largest gain first.
+    std::vector<Advice> advice;
 };
 
 std::string writeText(const Report& report);

@@ -1,6 +1,5 @@
 #include "core/writers/report.h"
 
-#include "core/analysis/advice/advice.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/analysis/pipeline/pipeline.h"
 #include "core/text/strings.h"
@@ -83,7 +82,7 @@ std::string writeCsv(const Report& report)
         text += frameRows(*report.frame, "");
     if (report.whatIf)
         text += frameRows(*report.whatIf, "what_if_");
-    for (const auto& advice : advise(report.results, report.frame))
+    for (const auto& advice : report.advice)
         text += findingRows(",,,", {{advice.id, Severity::Info, advice.title + ". " + advice.evidence}});
     return text;
 }

@@ -181,7 +181,7 @@ std::string writeText(const Report& report)
         sections.push_back(heading("What if") + alignedText(frameTable(*report.whatIf))
                            + describeFindings(report.whatIf->findings));
     std::string advice;
-    for (int number = 0; const auto& item : advise(report.results, report.frame))
+    for (int number = 0; const auto& item : report.advice)
         advice += fmt::format("  {:>2}. {}\n      {}\n      {}\n", ++number,
                               wrapped(item.title + (item.gain ? " (" + describeGain(item.gain) + ")" : ""), 6),
                               wrapped(item.evidence, 6), wrapped("Next: " + item.nextStep, 6));

@@ -1,4 +1,3 @@
-#include "core/analysis/advice/advice.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
 #include "core/figures/comparison_figures.h"
@@ -38,7 +37,7 @@ std::string writeWorkbook(const Report& report)
     add("What if", report.whatIf ? frameTable(*report.whatIf) : Table{});
     add("Comparison",
         comparisonTable(comparisonsWith(report.baseline, report.compared.empty() ? report.results : report.compared)));
-    add("Findings", adviceTable(advise(report.results, report.frame)));
+    add("Findings", adviceTable(report.advice));
     add("Notes", notesTable(report));
     for (const auto& result : report.results) {
         add("Layers " + result->name, layersTable(*result));

@@ -1,5 +1,6 @@
 #include "remote/jobs/self_test_job.h"
 
+#include "core/session/make_report.h"
 #include "core/writers/report.h"
 #include "remote/jobs/backends/backend.h"
 #include "remote/jobs/measure.h"
@@ -53,8 +54,9 @@ SelfTest runSelfTest(Board& board, const JobContext& context)
     throwIfStopped(context.stop);
 
     SelfTest test{.checks = checkHealth(*results.at(0))};
-    test.report = fmt::format("npuscope {} self-test\n\n{}\n{}\nWhat the board sent\n===================\n{}",
-                              NPUSCOPE_VERSION, describeChecks(test.checks), writeText({results}), rawEvents(runFile));
+    test.report =
+        fmt::format("npuscope {} self-test\n\n{}\n{}\nWhat the board sent\n===================\n{}", NPUSCOPE_VERSION,
+                    describeChecks(test.checks), writeText(makeReport({.results = results})), rawEvents(runFile));
     return test;
 }
 

@@ -149,7 +149,10 @@ public:
             report.frame = result->application ? tracedFrame(result, {}, 30, {}) : analyseFrame(stages, {result});
             drawFrame(*report.frame);
         });
-        attempt("advice", [&] { adviceTable(advise({result}, report.frame)); });
+        attempt("advice", [&] {
+            report.advice = advise({result}, report.frame);
+            adviceTable(report.advice);
+        });
         attempt("comparison", [&] { drawComparison(compare(m_previous ? m_previous : result, result)); });
         for (const auto& format : reportFormats()) {
             if (!format.isBinary)

@@ -11,6 +11,7 @@
 #include "core/run/stage_change.h"
 #include "core/session/analyse.h"
 #include "core/session/fold.h"
+#include "core/session/make_report.h"
 #include "core/session/open_path.h"
 #include "core/session/run_file.h"
 #include "core/store/line_pieces.h"
@@ -27,8 +28,7 @@ namespace {
 
 void report(const Results& results)
 {
-    Report all{.results = results};
-    all.frame = frameOfLatestTrace(all.results);
+    const auto all = makeReport({.results = results});
     writeText(all);
     writeJson(all);
     composeDeck(all);

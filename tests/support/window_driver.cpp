@@ -38,7 +38,7 @@ void WindowDriver::settle()
     auto& library = window.workbench().library();
     QObject::connect(&library, &Library::changed, &listener, [&] { hasRefreshed = true; });
     library.edit([](Workspace&) {});
-    waitFor("the views", [&] { return hasRefreshed; });
+    waitFor("the views", [&] { return hasRefreshed && library.isReportCurrent(); });
     QTest::qWait(10);
 }
 
@@ -75,11 +75,13 @@ void WindowDriver::chooseFromMenu(const QString& button, const QString& item)
     QTest::mouseClick(menu, Qt::LeftButton, {}, target);
 }
 
-void WindowDriver::openTab(const QString& name)
+void WindowDriver::openTab(const std::string& name)
 {
     auto* tabs = find<QTabBar>();
-    QTest::mouseClick(tabs, Qt::LeftButton, {},
-                      tabs->tabRect(static_cast<int>(window.workbench().viewNames().indexOf(name))).center());
+    const auto view = viewNamed(name);
+    if (!view)
+        throw std::runtime_error("no view called " + name);
+    QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(static_cast<int>(*view)).center());
     settle();
 }
 
@@ -159,13 +161,14 @@ void WindowDriver::snapshot(const std::string& name, QWidget* widget)
     const auto folder = qEnvironmentVariable("NPUSCOPE_SCREENSHOTS");
     if (folder.isEmpty())
         return;
+    makeFolder(folder.toStdString());
     for (const auto theme : {ThemeChoice::Dark, ThemeChoice::Light}) {
         applyTheme(theme);
         emit window.workbench().library().changed();
         QTest::qWait(60);
-        (widget ? widget : &window)
-            ->grab()
-            .save(folder + "/" + name.c_str() + (theme == ThemeChoice::Dark ? "-dark.png" : ".png"));
+        const auto file = folder + "/" + name.c_str() + (theme == ThemeChoice::Dark ? "-dark.png" : ".png");
+        if (!(widget ? widget : &window)->grab().save(file))
+            throw std::runtime_error("cannot save " + file.toStdString());
     }
 }
 

@@ -33,7 +33,7 @@ public:
     /// Replaces the text of a line edit or a number box.
     void type(const QString& field, const QString& text);
     void chooseFromMenu(const QString& button, const QString& item);
-    void openTab(const QString& name);
+    void openTab(const std::string& name);
     void clickListItem(const QString& list, int row, bool onTickBox = false);
     void drop(const std::vector<Path>& paths);
     /// Clicks the bar or column that has that key.

@@ -173,7 +173,7 @@ private slots:
         view.copyImage();
         QCOMPARE(QApplication::clipboard()->image(), renderSlide(figure, Theme::light()));
 
-        view.saveImage();
+        askHowToExportChart(view);
         // Until then, Return would go to the window's shortcut.
         QTRY_COMPARE(QApplication::activeWindow(), user.find<QDialog>("Export Chart"));
         user.snapshot("export-chart", user.find<QDialog>("Export Chart"));
@@ -186,7 +186,7 @@ private slots:
         figure.title = "Our own words";
         QCOMPARE(imageAt(files / "chart.png"), renderChart(figure, {.theme = Theme::dark(), .width = 3840}));
 
-        view.saveImage();
+        askHowToExportChart(view);
         QCOMPARE(user.find<QComboBox>("Background")->currentText(), "Dark");
         user.click("Copy");
         QCOMPARE(QApplication::clipboard()->image().size(), QSize(3840, 2160));
@@ -207,3 +207,4 @@ private slots:
 
 QTEST_MAIN(TestExport)
 #include "tst_export.moc"
+#include "ui/dialogs/export_chart_dialog.h"

@@ -45,7 +45,7 @@ private slots:
         user.snapshot("findings");
         user.click("Show outside-models");
         user.settle();
-        CHECK_TEXT(user.window.workbench().library().workspace().currentView, "frame");
+        QCOMPARE(user.window.workbench().library().workspace().currentView, ViewKind::Frame);
         user.chooseFromMenu("Export", "Make a Deck…");
         user.snapshot("deck-dialog", user.find<QDialog>());
         user.click("Save…");

@@ -78,7 +78,7 @@ private slots:
         user.type("Seconds", "3");
         user.click("Start");
         user.settle();
-        CHECK_TEXT(library.workspace().currentView, "pipeline");
+        QCOMPARE(library.workspace().currentView, ViewKind::Pipeline);
         user.snapshot("pipeline");
         CHECK_CONTAINS(user.find<FigureView>("Pipeline")->figure().title, "slow");
 

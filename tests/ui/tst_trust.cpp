@@ -94,7 +94,7 @@ private slots:
             WindowDriver user(folder);
             user.drop({storedRun});
             user.clickListItem("Models", 0);
-            for (const auto& view : user.window.workbench().viewNames())
+            for (const auto& view : viewNames())
                 user.openTab(view);
             user.chooseFromMenu("Export", "Save Report as CSV…");
             user.chooseFile(foreign.files / "report.csv");
@@ -159,6 +159,76 @@ private slots:
             QVERIFY(!bench.isWaiting("model"));
         }
         QVERIFY(!server.hasPendingConnections());
+    }
+
+    void nothingIsWrittenThroughALink_data()
+    {
+        QTest::addColumn<QString>("link");
+        QTest::addColumn<QString>("target");
+        QTest::newRow("a sample") << "models/face_detector.tflite"
+                                  << "notes.txt";
+        QTest::newRow("the models") << "models"
+                                    << ".";
+        QTest::newRow("the runs") << "runs"
+                                  << ".";
+        QTest::newRow("a run") << "runs/linked.npus"
+                               << "run.npus";
+        QTest::newRow("the bin") << ".deleted"
+                                 << ".";
+        QTest::newRow("the workspace's file") << "workspace.json"
+                                              << "settings.json";
+    }
+
+    void nothingIsWrittenThroughALink()
+    {
+        QFETCH(QString, link);
+        QFETCH(QString, target);
+        const Path storedRuns = NPUSCOPE_SOURCE "/tests/data/format-1/workspace/runs";
+        const Scratch elsewhere;
+        elsewhere.write("notes.txt", "mine");
+        elsewhere.write("settings.json", "{}");
+        elsewhere.write("run.npus", readFile(storedRuns / "debug.npus"));
+        const auto contents = [&] {
+            std::map<Path, std::string> files;
+            for (const auto& file : filesUnder(elsewhere.path()))
+                files[file] = readFile(file);
+            return files;
+        };
+        const auto before = contents();
+        const Scratch workspace;
+        makeFolder((workspace / link.toStdString()).parent_path());
+        fs::create_symlink(elsewhere / target.toStdString(), workspace / link.toStdString());
+
+        std::string complaints;
+        {
+            WindowDriver user(workspace.path());
+            auto& library = user.window.workbench().library();
+            connect(&library, &Library::problemArose, [&](const Problem& problem) { complaints += problem.cause; });
+            library.addSamples();
+            user.drop({storedRuns / "blazeface.npus"});
+            if (link == "runs")
+                user.window.workbench().bench().measure({"face_detector"});
+            for (const auto& result : Results(library.results()))
+                library.rename(result->name, result->name + " renamed");
+            user.settle();
+            for (const auto& result : Results(library.results()))
+                library.deleteRun(result->id);
+        }
+        QVERIFY(contents() == before);
+        CHECK_CONTAINS(complaints, link.toStdString() + " is a symbolic link");
+    }
+
+    void controlCharactersInNamesAreNotShown()
+    {
+        const Scratch files;
+        const std::string name = "two\nlines\x1b[31m";
+        WindowDriver user(files / "workspace");
+        user.drop({files.write(name + ".tflite", readFile(sampleModel("face_detector")))});
+        CHECK_TEXT(user.window.workbench().library().workspace().selectedModel, name);
+        CHECK_TEXT(user.find<QListWidget>("Models")->item(0)->text().toStdString(), "two lines [31m");
+        const auto details = user.textIn(user.find<QWidget>("Details"));
+        CHECK_CONTAINS(details, "two lines [31m.tflite");
+        QVERIFY(!contains(details, "\x1b"));
     }
 
     void savingOtherOptionsAcceptsNoVela()
@@ -255,7 +325,7 @@ private slots:
         WindowDriver user(workspace.path());
         user.settle();
         user.window.workbench().library().selectRun("p1");
-        for (const auto& view : user.window.workbench().viewNames())
+        for (const auto& view : viewNames())
             user.openTab(view);
         QCOMPARE(user.window.workbench().library().results().size(), 1U);
         CHECK_CONTAINS(notice(user), "newer.npus");

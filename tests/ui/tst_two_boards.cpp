@@ -46,7 +46,9 @@ private slots:
         found->item(0)->setCheckState(Qt::Checked);
         user.click("Add");
         user.clickListItem("Models", 1);
-        user.snapshot("stop-demo", user.find<QDialog>("Stop TI's demo?"));
+        auto* question = user.find<QDialog>("Stop the board's demo?");
+        CHECK_CONTAINS(user.textIn(question), "may share the C7x");
+        user.snapshot("stop-demo", question);
         user.click("Stop It While Measuring");
         user.waitFor("the zoo model",
                      [&] { return library.resultFor(name) && library.resultFor(name)->status != RunStatus::Running; });

@@ -11,6 +11,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QListWidget>
+#include <QTabBar>
 
 using namespace npuscope;
 using namespace npuscope::test;
@@ -386,6 +387,24 @@ private slots:
         user.settle();
         CHECK_TEXT(user.cell("Layers table", "stem", "Type").text, "CONV_2D");
         QVERIFY(openResult(files / "runs")->finding("streams-match"sv));
+    }
+
+    void everyViewIsShownAndSaved()
+    {
+        const Scratch files;
+        std::filesystem::copy(NPUSCOPE_SOURCE "/tests/data/format-1/workspace", files.path(),
+                              std::filesystem::copy_options::recursive);
+        WindowDriver user(files.path());
+        user.settle();
+        user.window.workbench().library().selectModel("face_detector");
+        auto* tabs = user.find<QTabBar>();
+        QCOMPARE(static_cast<std::size_t>(tabs->count()), viewNames().size());
+        for (const auto& name : viewNames()) {
+            user.openTab(name);
+            CHECK_TEXT(tabs->tabText(tabs->currentIndex()).toLower().toStdString(), name);
+            CHECK_TEXT(viewName(user.window.workbench().library().workspace().currentView), name);
+            user.snapshot("view-" + name);
+        }
     }
 
     void theExampleWorkspaceOpensOnItsFrame()

@@ -43,9 +43,11 @@ std::string writeReport(const Report& report, const std::string& format, const R
     static const std::map<std::string, std::string (*)(const Report&)> writers{
         {"text", writeText}, {"markdown", writeMarkdown}, {"csv", writeCsv},  {"xlsx", writeWorkbook},
         {"json", writeJson}, {"trace", writeTraceEvents}, {"mlia", writeMlia}};
-    return format == "pptx" ? writePptx(slidesOf(report), deckStyleOf(look))
-        : format == "pdf"   ? writePdf(slidesOf(report), look.theme)
-                            : writers.at(format)(report);
+    if (format == "pptx")
+        return writePptx(slidesOf(report), deckStyleOf(look));
+    if (format == "pdf")
+        return writePdf(slidesOf(report), look.theme);
+    return writers.at(format)(report);
 }
 
 } // namespace npuscope

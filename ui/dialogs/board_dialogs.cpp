@@ -61,8 +61,7 @@ void editBoard(QWidget* parent, Bench& bench, const std::optional<BoardConfig>& 
                          "is never stored. The rest is for unusual images, and refers to the board.",
                          "muted");
     auto* library = dialog->addLine("Runtime library", old.runtimeLibrary, "Found automatically");
-    auto* delegate =
-        dialog->addLine("Delegate", old.delegate, "The Ethos-U's by default; or /usr/lib/libvx_delegate.so");
+    auto* delegate = dialog->addLine("Delegate", old.delegate, "The NPU's own by default; or the path of another");
     const auto environment = dialog->addEnvironment(old.environment);
     dialog->openWith(existing ? "Save and Connect" : "Add and Connect", [=, &bench] {
         BoardConfig config{textOf(name),  textOf(address), textOf(identity),

@@ -3,6 +3,7 @@
 #include "ui/charts/image_export.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/figure_view.h"
 
 #include <QClipboard>
 #include <QComboBox>
@@ -10,6 +11,7 @@
 #include <QGuiApplication>
 #include <QLineEdit>
 #include <QPainter>
+#include <QPointer>
 #include <QPushButton>
 
 #include <array>
@@ -73,13 +75,21 @@ private:
 
 } // namespace
 
-void askHowToExportChart(QWidget* parent, const std::string& name, const Figure& figure,
-                         std::optional<Interval> flameView, const std::function<void(const QString&)>& report)
+void askHowToExportChart(FigureView& view)
 {
     static int lastBackground = lightBackground;
     static int lastFormat = 0;
 
-    auto* dialog = new FormDialog(parent, "Export Chart");
+    const auto& figure = view.figure();
+    const auto name = view.objectName().toLower().toStdString();
+    const auto flameView = view.flameView();
+    // The dialog belongs to the window, and may outlive the view.
+    const auto report = [guarded = QPointer(&view)](const QString& message) {
+        if (guarded)
+            emit guarded->exported(message);
+    };
+
+    auto* dialog = new FormDialog(&view, "Export Chart");
     auto* preview = new ChartPreview(figure);
     dialog->form().addRow(preview);
     auto* title = dialog->addLine("Title", figure.title, "No title");

@@ -3,8 +3,8 @@
 #include "remote/jobs/fetch_tools.h"
 #include "remote/jobs/local_tools.h"
 #include "ui/dialogs/simple_dialogs.h"
+#include "ui/state/bench.h"
 #include "ui/widgets/appearance.h"
-#include "ui/workbench.h"
 
 #include <QFormLayout>
 #include <QLabel>
@@ -84,26 +84,26 @@ private:
 };
 
 /// Measures the model of `failed`, and the others that failed on its target for the same reason.
-void measureAgain(Workbench& workbench, const Result& failed)
+void measureAgain(const Library& library, Bench& bench, const Result& failed)
 {
     std::vector<std::string> names{failed.name};
-    for (const auto& result : workbench.library().shownResults()) {
+    for (const auto& result : library.shownResults()) {
         if (result->name != failed.name && result->target == failed.target && result->finding(finding::toolsNotFetched))
             names.push_back(result->name);
     }
-    workbench.bench().measure(names, failed.target);
+    bench.measure(names, failed.target);
 }
 
 } // namespace
 
-void offerFetch(Workbench& workbench, const std::function<void()>& resume)
+void offerFetch(QWidget* parent, Bench& bench, const std::function<void()>& resume)
 {
-    if (auto* open = workbench.window()->findChild<QDialog*>(toQt(title)); open && open->isVisible()) {
+    if (auto* open = parent->window()->findChild<QDialog*>(toQt(title)); open && open->isVisible()) {
         open->raise();
         return;
     }
-    auto* dialog = new FetchDialog(&workbench);
-    QObject::connect(dialog, &QDialog::accepted, &workbench, [&bench = workbench.bench(), resume] {
+    auto* dialog = new FetchDialog(parent);
+    QObject::connect(dialog, &QDialog::accepted, parent, [&bench, resume] {
         // A connection remembers which runtimes it found.
         if (bench.current().config().isLocal() && !bench.current().isBusy()) {
             bench.disconnectCurrent();
@@ -115,17 +115,17 @@ void offerFetch(Workbench& workbench, const std::function<void()>& resume)
     QMetaObject::invokeMethod(dialog, &QDialog::show, Qt::QueuedConnection);
 }
 
-void offerFetchWhenNeeded(Workbench& workbench)
+void offerFetchWhenNeeded(QWidget* parent, Library& library, Bench& bench)
 {
-    const auto check = [&workbench, offeredFor = std::make_shared<std::string>()] {
-        const auto result = workbench.library().selectedResult();
-        if (workbench.isBusy() || !result || !result->finding(finding::toolsNotFetched) || result->id == *offeredFor
-            || hasLocalTools())
+    const auto check = [parent, &library, &bench, offeredFor = std::make_shared<std::string>()] {
+        const auto result = library.selectedResult();
+        if (library.isLoading() || bench.isBusy() || !result || !result->finding(finding::toolsNotFetched)
+            || result->id == *offeredFor || hasLocalTools())
             return;
         *offeredFor = result->id;
-        offerFetch(workbench, [&workbench, result] { measureAgain(workbench, *result); });
+        offerFetch(parent, bench, [&library, &bench, result] { measureAgain(library, bench, *result); });
     };
-    QObject::connect(&workbench.bench(), &Bench::changed, &workbench, check);
+    QObject::connect(&bench, &Bench::changed, parent, check);
 }
 
 } // namespace npuscope

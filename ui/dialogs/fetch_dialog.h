@@ -2,14 +2,17 @@
 
 #include <functional>
 
+class QWidget;
+
 namespace npuscope {
 
-class Workbench;
+class Bench;
+class Library;
 
 /// Offers to download Vela and the local runtimes, while the window stays usable. `resume` runs once they are there.
-void offerFetch(Workbench& workbench, const std::function<void()>& resume);
+void offerFetch(QWidget* parent, Bench& bench, const std::function<void()>& resume);
 
 /// Makes that offer whenever work ends with the selected run having failed for lack of them, once for each run.
-void offerFetchWhenNeeded(Workbench& workbench);
+void offerFetchWhenNeeded(QWidget* parent, Library& library, Bench& bench);
 
 } // namespace npuscope

@@ -1,5 +1,6 @@
 #include "ui/dialogs/login_dialogs.h"
 
+#include "core/text/strings.h"
 #include "ui/charts/theme.h"
 #include "ui/dialogs/consent_dialog.h"
 #include "ui/dialogs/simple_dialogs.h"
@@ -47,11 +48,12 @@ void askForSecret(QWidget* window, const std::string& question, bool mayEcho,
     field->setFocus();
 }
 
-void askAboutDemo(QWidget* window, const std::string& board, const std::function<void(bool)>& answer)
+void askAboutDemo(QWidget* window, const std::string& board, const NpuSpec& npu,
+                  const std::function<void(bool)>& answer)
 {
-    auto* dialog = new FormDialog(window, "Stop TI's demo?");
-    dialog->addParagraph("The demo is running on " + board
-                         + " and may share the C7x, which would slow the models. npuscope can stop it while it "
+    auto* dialog = new FormDialog(window, "Stop the board's demo?");
+    dialog->addParagraph("The demo is running on " + printable(board) + " and may share the " + npu.shortName
+                         + ", which would slow the models. npuscope can stop it while it "
                            "measures, and start it again afterwards.");
     dialog->addParagraph("Your answer holds until you disconnect.", "muted");
     QObject::connect(dialog, &QDialog::finished, window, [answer](int result) { answer(result == QDialog::Accepted); });

@@ -1,11 +1,9 @@
 #include "ui/dialogs/run_options_dialog.h"
 
-#include "core/accelerators/accelerator.h"
-#include "core/events/limits.h"
 #include "core/run/counter_set.h"
+#include "core/run/setting_limits.h"
 #include "core/text/shell_words.h"
 #include "core/text/strings.h"
-#include "remote/jobs/backends/backend.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/number_box.h"
@@ -30,16 +28,30 @@ QCheckBox* checkBox(const std::string& label, bool isChecked)
     return box;
 }
 
-NumberBox* numberBox(const char* name, double value, double least, double most, int decimals, const char* suffix,
-                     const char* leastMeans = "")
+NumberBox* numberBox(const char* name, double value, SettingRange range, int decimals, const char* suffix)
 {
-    auto* box = new NumberBox(name, least, most, decimals, suffix);
-    box->setSpecialValueText(toQt(leastMeans));
+    auto* box = new NumberBox(name, range.least, range.most, decimals, suffix);
     box->setValue(value);
     return box;
 }
 
-QPushButton* eventMenu(QLineEdit* field)
+/// Zero lies below the range, and is shown as `zeroMeans`.
+NumberBox* optionalNumberBox(const char* name, double value, SettingRange range, int decimals, const char* suffix,
+                             const char* zeroMeans)
+{
+    auto* box = numberBox(name, value, {0, range.most}, decimals, suffix);
+    box->setSpecialValueText(toQt(zeroMeans));
+    return box;
+}
+
+Length lengthOf(const RunSettings& settings)
+{
+    if (settings.untilStopped)
+        return untilStop;
+    return settings.seconds > 0 ? lengthOfTime : countOfRuns;
+}
+
+QPushButton* eventMenu(QLineEdit* field, const CounterSet& counters)
 {
     auto* button = menuButton("Add");
     const auto offer = [field](QMenu* menu, const std::string& label, std::string_view word) {
@@ -47,22 +59,37 @@ QPushButton* eventMenu(QLineEdit* field)
             field->setText(toQt(joined({field->text().trimmed().toStdString(), std::string(word)}, ",")));
         });
     };
-    for (const auto& preset : selectableCounters().presets)
+    for (const auto& preset : counters.presets)
         offer(button->menu(), std::string(preset.description), preset.name);
     auto* single = button->menu()->addMenu(QStringLiteral("One event"));
-    for (const auto& event : selectableCounters().events)
+    for (const auto& event : counters.events)
         offer(single, std::to_string(event.index) + "  " + event.name, event.name);
     return button;
 }
 
-std::string listOf(const std::vector<int>& events)
+std::string listOf(const std::vector<int>& events, const CounterSet& counters)
 {
     std::vector<std::string> words;
-    for (const auto& pass : selectableCounters().schedule(events)) {
+    for (const auto& pass : counters.schedule(events)) {
         for (const int event : pass)
             words.push_back(std::to_string(event));
     }
     return joined(words, ",");
+}
+
+/// Adds the row of events if there are counters, and returns what reads it.
+std::function<std::vector<int>()> addEventsField(FormDialog& dialog, const std::vector<int>& old,
+                                                 const CounterSet* counters)
+{
+    if (!counters)
+        return [old] { return old; };
+    auto* events = new QLineEdit(toQt(listOf(old, *counters)));
+    events->setObjectName(QStringLiteral("Events"));
+    dialog.addField("PMU events", sideBySide({events, eventMenu(events, *counters)}));
+    return [events, counters] {
+        const auto text = textOf(events);
+        return text.empty() ? std::vector<int>{} : counters->parse(text);
+    };
 }
 
 /// Adds ONNX Runtime's row, and returns what reads it.
@@ -86,19 +113,23 @@ std::function<void(RunSettings&)> addOnnxFields(FormDialog& dialog, const RunSet
     };
 }
 
-/// Adds Vela's rows, and returns what reads them.
-std::function<VelaSettings()> addVelaFields(FormDialog& dialog, const VelaSettings& old)
+/// Adds the compiler's rows if there is one, and returns what reads them.
+std::function<VelaSettings()> addCompilerFields(FormDialog& dialog, const VelaSettings& old,
+                                                const std::optional<Compiler>& compiler)
 {
+    if (!compiler)
+        return [old] { return old; };
+    const auto& name = compiler->name;
     static const std::vector<std::string> keywords{"auto", "board", "bundled"};
     const auto chosen = static_cast<int>(std::ranges::find(keywords, old.program) - keywords.begin());
-    auto* program = comboBox("Vela",
+    auto* program = comboBox(name.c_str(),
                              {QStringLiteral("The board's if it has one"), QStringLiteral("Always the board's"),
                               QStringLiteral("The bundled one"), QStringLiteral("My own")},
                              chosen);
     const auto isOwn = [program] { return std::cmp_equal(program->currentIndex(), keywords.size()); };
     auto* path = new QLineEdit(isOwn() ? toQt(old.program) : QString());
-    path->setPlaceholderText(QStringLiteral("/path/to/vela"));
-    dialog.addField("Vela", sideBySide({program, path}));
+    path->setPlaceholderText(toQt("/path/to/" + lowered(name)));
+    dialog.addField(name.c_str(), sideBySide({program, path}));
     path->setVisible(isOwn());
     QObject::connect(program, &QComboBox::currentIndexChanged, path, [path, isOwn] { path->setVisible(isOwn()); });
 
@@ -108,21 +139,23 @@ std::function<VelaSettings()> addVelaFields(FormDialog& dialog, const VelaSettin
     auto* goal = comboBox("Optimise", {QStringLiteral("For performance"), QStringLiteral("For size")},
                           old.optimisesForSize ? 1 : 0);
     auto* cache =
-        numberBox("SRAM cache", old.cacheBytes / 1024.0, 0,
-                  static_cast<double>(modelCompiler().largestCacheBytes) / 1024, 0, " KiB SRAM", "all the SRAM");
+        optionalNumberBox("SRAM cache", old.cacheBytes / 1024.0,
+                          {1, static_cast<double>(compiler->largestCacheBytes) / 1024}, 0, " KiB SRAM", "all the SRAM");
+    const double shownCache = cache->value();
     dialog.addField("Compile with", sideBySide({core, goal, cache}));
     return [=] {
         if (isOwn() && path->text().trimmed().isEmpty())
-            throw BadInput("no-vela", "Your own Vela has no path.", "Type it, or choose another.");
+            throw BadInput("no-vela", "Your own " + name + " has no path.", "Type it, or choose another.");
+        // The box rounds to KiB, so a size that was not edited is kept to the byte.
+        const int cacheBytes = cache->value() == shownCache ? old.cacheBytes : static_cast<int>(cache->value() * 1024);
         return VelaSettings{isOwn() ? path->text().trimmed().toStdString() : keywords[program->currentIndex()],
-                            core->currentIndex() == 1, goal->currentIndex() == 1,
-                            static_cast<int>(cache->value() * 1024)};
+                            core->currentIndex() == 1, goal->currentIndex() == 1, cacheBytes};
     };
 }
 
 } // namespace
 
-void editRunOptions(QWidget* parent, Library& library)
+void editRunOptions(QWidget* parent, Library& library, const TargetFeatures& target)
 {
     const auto old = library.workspace().settings;
     auto* dialog = new FormDialog(parent, "Run options");
@@ -131,35 +164,35 @@ void editRunOptions(QWidget* parent, Library& library)
         comboBox("Length",
                  {QStringLiteral("A number of runs"), QStringLiteral("A length of time"), QStringLiteral("Until Stop")},
                  countOfRuns);
-    auto* runs = numberBox("Runs", old.runs, 1, limits::samples, 0, " runs");
-    auto* seconds = numberBox("Seconds", old.seconds > 0 ? old.seconds : 10, 0.1, 86400, 1, " s");
+    auto* runs = numberBox("Runs", old.runs, setting_limits::runs, 0, " runs");
+    auto* seconds = numberBox("Seconds", old.seconds > 0 ? old.seconds : 10, setting_limits::measuringSeconds, 3, " s");
     dialog->addField("Measure for", sideBySide({length, runs, seconds}));
     const auto showLength = [runs, seconds](int index) {
         runs->setVisible(index == countOfRuns);
         seconds->setVisible(index == lengthOfTime);
     };
     QObject::connect(length, &QComboBox::currentIndexChanged, dialog, showLength);
-    length->setCurrentIndex(old.untilStopped ? untilStop : old.seconds > 0 ? lengthOfTime : countOfRuns);
+    length->setCurrentIndex(lengthOf(old));
     showLength(length->currentIndex());
 
-    auto* rate = dialog->addField("Pace", numberBox("Pace", old.rate, 0, 10000, 2, " per second", "back to back"));
-    auto* warmup = dialog->addField("Warm-up", numberBox("Warm-up", old.warmup, 0, 100000, 0, " runs"));
+    auto* rate = dialog->addField(
+        "Pace", optionalNumberBox("Pace", old.rate, setting_limits::rate, 3, " per second", "back to back"));
+    auto* warmup =
+        dialog->addField("Warm-up", numberBox("Warm-up", old.warmup, setting_limits::warmupRuns, 0, " runs"));
     auto* interleaved =
         dialog->addField("Models", checkBox("Take turns in one process, as in an application", old.interleaved));
     std::vector<QWidget*> passes;
     for (const auto pass : measuringPasses)
         passes.push_back(checkBox(passName(pass), old.wants(pass)));
     dialog->addField("Passes", sideBySide(passes));
-    auto* events = new QLineEdit(toQt(listOf(old.events)));
-    events->setObjectName(QStringLiteral("Events"));
-    dialog->addField("PMU events", sideBySide({events, eventMenu(events)}));
-    auto* threads = numberBox("Threads", old.threads, 1, 256, 0, "");
+    const auto readEvents = addEventsField(*dialog, old.events, target.counters);
+    auto* threads = numberBox("Threads", old.threads, setting_limits::threads, 0, "");
     auto* xnnpack = checkBox("XNNPACK", old.xnnpack);
     auto* cpuOnly = checkBox("Leave the NPU out", !old.useNpu);
     dialog->addField("CPU threads", sideBySide({threads, xnnpack, cpuOnly}));
-    auto* timeout = dialog->addField(
-        "Give up after",
-        numberBox("Timeout", old.timeoutSeconds, 0, 86400, 1, " s", "70 s for a run, 300 s for a load"));
+    auto* timeout = dialog->addField("Give up after",
+                                     optionalNumberBox("Timeout", old.timeoutSeconds, setting_limits::timeoutSeconds, 3,
+                                                       " s", "70 s for a run, 300 s for a load"));
 
     auto* delegateOptions = dialog->addLine("Delegate options", joinWords(describeDelegateOptions(old.delegateOptions)),
                                             "None; or KEY=VALUE, with spaces between them");
@@ -174,7 +207,7 @@ void editRunOptions(QWidget* parent, Library& library)
     });
     dialog->addField("Input", sideBySide({inputs, browse}));
     auto* system = dialog->addField("System", checkBox("Sample load, temperatures and clocks", old.samplesSystem));
-    const auto velaSettings = addVelaFields(*dialog, old.vela);
+    const auto readCompilerSettings = addCompilerFields(*dialog, old.vela, target.compiler);
 
     dialog->openWith("Save", [=, &library] {
         auto settings = old;
@@ -191,14 +224,13 @@ void editRunOptions(QWidget* parent, Library& library)
         }
         if (settings.passes.empty())
             throw BadInput("no-passes", "No pass is ticked.", "Tick at least one.");
-        settings.events = events->text().trimmed().isEmpty() ? std::vector<int>{}
-                                                             : selectableCounters().parse(events->text().toStdString());
+        settings.events = readEvents();
         settings.threads = static_cast<int>(threads->value());
         settings.xnnpack = xnnpack->isChecked();
         settings.useNpu = !cpuOnly->isChecked();
         settings.delegateOptions = parseDelegateOptions(splitWords(textOf(delegateOptions)));
         settings.timeoutSeconds = timeout->value();
-        settings.vela = velaSettings();
+        settings.vela = readCompilerSettings();
         settings.samplesSystem = system->isChecked();
         settings.inputFiles = splitWords(textOf(inputs));
         applyOnnxFields(settings);

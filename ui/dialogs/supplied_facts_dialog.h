@@ -10,6 +10,6 @@ namespace npuscope {
 bool takesSuppliedFacts(const Result& result);
 
 /// Asks what a log or a summary does not say. It holds for all the shown results from the same kind of source.
-void askForStatements(QWidget* parent, Library& library, const ResultPtr& result);
+void askForSuppliedFacts(QWidget* parent, Library& library, const ResultPtr& result);
 
 } // namespace npuscope

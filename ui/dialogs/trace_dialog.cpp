@@ -1,5 +1,6 @@
 #include "ui/dialogs/trace_dialog.h"
 
+#include "core/run/setting_limits.h"
 #include "core/text/strings.h"
 #include "remote/jobs/launch_plan.h"
 #include "ui/dialogs/simple_dialogs.h"
@@ -50,7 +51,8 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
         dialog->addLine("A frame starts at", old.frameStart, "Each capture; or a model's or a function's name");
     auto* folder = dialog->addLine("In the folder", old.folder, "On the board; the home folder by default");
     const auto environment = dialog->addEnvironment(old.environment);
-    auto* seconds = dialog->addField("For", new NumberBox("Seconds", 0, 86400, 1, " s"));
+    auto* seconds =
+        dialog->addField("For", new NumberBox("Seconds", 0, setting_limits::recordingSeconds.most, 1, " s"));
     seconds->setSpecialValueText(QStringLiteral("as long as it runs"));
     seconds->setValue(old.seconds);
     auto* name = dialog->addLine("Save as", old.name, "The script's name by default");

@@ -1,10 +1,10 @@
 #include "ui/panels/details_panel.h"
 
-#include "core/analysis/advice/advice.h"
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 #include "ui/dialogs/supplied_facts_dialog.h"
+#include "ui/state/target_features.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/table_view.h"
 
@@ -20,7 +20,7 @@ std::string tensorLines(const std::vector<TensorInfo>& tensors)
     std::vector<std::string> lines;
     lines.reserve(tensors.size());
     for (const auto& tensor : tensors)
-        lines.push_back(describeTensors({tensor}));
+        lines.push_back(printable(describeTensors({tensor})));
     return joined(lines, "\n");
 }
 
@@ -35,14 +35,32 @@ std::string describeProgram(const ModelInfo& model)
         + size(&NpuPartition::sramBytes);
 }
 
-std::string describePlacement(const ModelInfo& model)
+std::string describePlacement(const ModelInfo& model, const std::optional<Compiler>& compiler)
 {
     if (model.format == ModelFormat::Onnx)
         return formatCounted(model.nodes.size(), "node");
+    if (!model.isCompiled() && compiler)
+        return formatCounted(model.nodes.size(), "node") + ", all on the CPU until " + compiler->name
+            + " compiles the model";
     if (!model.isCompiled())
-        return formatCounted(model.nodes.size(), "node") + ", all on the CPU until Vela compiles the model";
+        return formatCounted(model.nodes.size(), "node");
     return std::to_string(model.partitions.size()) + " on the NPU, "
         + std::to_string(model.nodes.size() - model.partitions.size()) + " on the CPU";
+}
+
+/// The compiler for the target that `result` is from; without a result, the one that there is.
+std::optional<Compiler> compilerOfRun(const ResultPtr& result)
+{
+    if (!result || result->source == RunSource::Estimate)
+        return modelCompiler();
+    return featuresOf(result->board).compiler;
+}
+
+std::string fileLines(const ModelInfo& model)
+{
+    const auto size = model.bytes > 0 ? formatBytes(static_cast<double>(model.bytes)) : "";
+    const auto compiler = model.velaVersion.empty() ? "" : modelCompiler().name + " " + printable(model.velaVersion);
+    return joined({printable(model.fileName), joined({size, compiler}, " · ")}, "\n");
 }
 
 } // namespace
@@ -56,6 +74,7 @@ DetailsPanel::DetailsPanel(Library& library)
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(&library, &Library::changed, this, &DetailsPanel::refresh);
+    connect(&library, &Library::reportChanged, this, &DetailsPanel::refresh);
     refresh();
 }
 
@@ -64,31 +83,27 @@ DetailsPanel::Content DetailsPanel::gather() const
     const auto entry = m_library.model(m_library.workspace().selectedModel);
     if (!entry)
         return {};
-    Content content{.name = entry->name};
-    const auto report = m_library.report();
-    if (const auto list = advise(report.results, report.frame); !list.empty())
-        content.topFinding = list[0].title;
+    Content content{.name = printable(entry->name)};
+    if (const auto& advice = m_library.report().advice; !advice.empty())
+        content.topFinding = printable(advice.front().title);
     const auto result = m_library.selectedResult();
     content.takesSuppliedFacts = result && takesSuppliedFacts(*result);
     if (entry->problem && !(result && result->finding(entry->problem->code)))
-        content.findings.emplace_back(Severity::Error, entry->problem->message());
+        content.findings.emplace_back(Severity::Error, printable(entry->problem->message()));
     for (const auto& finding : result ? result->findings : std::vector<Finding>{})
-        content.findings.emplace_back(finding.severity, finding.message);
+        content.findings.emplace_back(finding.severity, printable(finding.message));
 
     if (const auto model = result && result->model ? result->model : entry->info) {
         const auto npu = result ? result->board.npu.value_or(NpuSpec{}) : NpuSpec{};
         // Only a compiled file says which of its nodes the NPU takes.
         const bool fileTellsPlacement = npu.name.empty() || npu.program == NpuSpec::Program::InModelFile;
-        const auto size = model->bytes > 0 ? formatBytes(static_cast<double>(model->bytes)) : "";
         content.facts = {
-            {"File",
-             joined({model->fileName,
-                     joined({size, model->velaVersion.empty() ? "" : "Vela " + model->velaVersion}, " · ")},
-                    "\n")},
+            {"File", fileLines(*model)},
             {"Inputs", tensorLines(model->inputs)},
             {"Outputs", tensorLines(model->outputs)},
             {"NPU program", describeProgram(*model)},
-            {"Nodes", model->nodes.empty() || !fileTellsPlacement ? "" : describePlacement(*model)}};
+            {"Nodes",
+             model->nodes.empty() || !fileTellsPlacement ? "" : describePlacement(*model, compilerOfRun(result))}};
         if (fileTellsPlacement)
             content.nodes = nodesTable(*model);
         else if (const auto& offloaded = result->metrics[metric::npuNodeCount];
@@ -99,7 +114,7 @@ DetailsPanel::Content DetailsPanel::gather() const
                     + " on the " + npu.shortName + ", in "
                     + formatCounted(static_cast<std::size_t>(*result->metrics[metric::subgraphCount]), "subgraph"));
     } else if (entry->source) {
-        content.facts = {{"File", entry->source->text()}};
+        content.facts = {{"File", printable(entry->source->text())}};
     }
     std::erase_if(content.facts, [](const auto& fact) { return fact.second.empty(); });
     return content;
@@ -149,7 +164,7 @@ void DetailsPanel::refresh()
     if (!content.topFinding.empty()) {
         auto* link = styledButton("All findings", "flat");
         connect(link, &QPushButton::clicked, this,
-                [this] { m_library.edit([](Workspace& workspace) { workspace.currentView = "findings"; }); });
+                [this] { m_library.edit([](Workspace& workspace) { workspace.currentView = ViewKind::Findings; }); });
         layout->insertWidget(0, plainLabel(QStringLiteral("TOP FINDING"), "heading"));
         m_topFinding = wrappedLabel(content.topFinding, "info");
         layout->insertWidget(1, m_topFinding);
@@ -163,7 +178,7 @@ void DetailsPanel::refresh()
     if (content.takesSuppliedFacts) {
         auto* state = styledButton("State the events or clock…");
         connect(state, &QPushButton::clicked, this,
-                [this] { askForStatements(this, m_library, m_library.selectedResult()); });
+                [this] { askForSuppliedFacts(this, m_library, m_library.selectedResult()); });
         layout->addWidget(state);
     }
     for (const auto& [label, value] : content.facts) {

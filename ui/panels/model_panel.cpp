@@ -62,14 +62,32 @@ void describeResult(QListWidgetItem& item, const Result& result, const std::stri
     const bool hasFailed = result.status == RunStatus::Failed;
     const auto state = result.status == RunStatus::Complete ? when : std::string(statusName(result.status));
     const auto origin = result.origin() == Origin::Measured ? "" : originName(result.origin());
-    item.setData(Role::FigureRole,
-                 result.headlineTime() || result.metrics[metric::frameTime]
-                     ? toQt(briefTime(result.isOfModel() ? result.headlineTime() : result.metrics[metric::frameTime]))
-                     : QString());
-    item.setData(Role::NoteRole, toQt(joined({origin.empty() ? state : std::string(origin), result.target}, " · ")));
+    const auto& time = result.isOfModel() ? result.headlineTime() : result.metrics[metric::frameTime];
+    item.setData(Role::FigureRole, time ? toQt(briefTime(time)) : QString());
+    item.setData(Role::NoteRole,
+                 toQt(joined({origin.empty() ? state : std::string(origin), printable(result.target)}, " · ")));
     item.setData(Role::IsErrorRole, hasFailed);
-    item.setToolTip(plainTooltip(joined(
-        {result.name, result.target + ", " + ageOf(result), hasFailed ? result.findings.front().message : ""}, "\n")));
+    item.setToolTip(plainTooltip(joined({printable(result.name), printable(result.target) + ", " + ageOf(result),
+                                         hasFailed ? printable(result.findings.front().message) : ""},
+                                        "\n")));
+}
+
+std::string noteOnUnmeasured(const ModelEntry& entry)
+{
+    if (entry.problem)
+        return entry.problem->cause;
+    if (entry.info)
+        return formatBytes(static_cast<double>(entry.info->bytes)) + " · click to measure";
+    if (entry.source && entry.source->onBoard)
+        return "on the board · click to measure";
+    return "click to measure";
+}
+
+std::string tooltipOnUnmeasured(const ModelEntry& entry)
+{
+    if (entry.problem)
+        return entry.problem->message();
+    return entry.source ? entry.source->text() : entry.name;
 }
 
 } // namespace
@@ -151,26 +169,19 @@ void ModelPanel::connectModelList()
 
 void ModelPanel::describe(QListWidgetItem& item, const ModelEntry& entry) const
 {
-    item.setText(toQt(entry.name));
+    item.setText(toQt(printable(entry.name)));
     item.setData(Role::KeyRole, toQt(entry.name));
-    item.setData(Qt::CheckStateRole, entry.source ? QVariant(entry.ticked ? Qt::Checked : Qt::Unchecked) : QVariant());
+    const auto tick = entry.ticked ? Qt::Checked : Qt::Unchecked;
+    item.setData(Qt::CheckStateRole, entry.source ? QVariant(tick) : QVariant());
     const bool isWaiting = m_bench.isWaiting(entry.name);
     if (const auto result = m_library.resultFor(entry.name); result && !isWaiting) {
         describeResult(item, *result, ageOf(*result));
         return;
     }
-    const auto size = entry.info                ? formatBytes(static_cast<double>(entry.info->bytes))
-        : entry.source && entry.source->onBoard ? "on the board"
-                                                : "";
     item.setData(Role::FigureRole, QString());
-    item.setData(Role::NoteRole,
-                 toQt(isWaiting           ? "waiting…"
-                          : entry.problem ? entry.problem->cause
-                                          : joined({size, "click to measure"}, " · ")));
+    item.setData(Role::NoteRole, toQt(isWaiting ? "waiting…" : printable(noteOnUnmeasured(entry))));
     item.setData(Role::IsErrorRole, entry.problem && !isWaiting);
-    item.setToolTip(plainTooltip(entry.problem      ? entry.problem->message()
-                                     : entry.source ? entry.source->text()
-                                                    : entry.name));
+    item.setToolTip(plainTooltip(printable(tooltipOnUnmeasured(entry))));
 }
 
 void ModelPanel::refresh()

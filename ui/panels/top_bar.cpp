@@ -1,6 +1,7 @@
 #include "ui/panels/top_bar.h"
 
 #include "core/figures/captions.h"
+#include "core/text/strings.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/segmented_control.h"
 
@@ -10,8 +11,42 @@
 #include <QPushButton>
 
 namespace npuscope {
+namespace {
 
 using State = BoardConnection::State;
+
+bool isHindered(const BoardConnection& connection)
+{
+    return connection.state() == State::Connected && !connection.probe().obstacles.empty();
+}
+
+QColor lightColourOf(const BoardConnection& connection)
+{
+    const auto& theme = currentTheme();
+    if (isHindered(connection) || connection.state() == State::Connecting)
+        return theme.warning;
+    return connection.state() == State::Connected ? theme.good : theme.tint(theme.muted, 0.5);
+}
+
+std::string describeConnection(const BoardConnection& connection, const RunSettings& settings)
+{
+    if (connection.config().isEstimate())
+        return settings.vela.usesRegor ? "No board needed · Regor core" : "No board needed · Python core";
+    if (connection.state() == State::Connected)
+        return printable(describeBoard(connection.probe().board, connection.probe().runtime));
+    return connection.state() == State::Connecting ? "Connecting…" : "Not connected";
+}
+
+QString connectButtonLabel(Bench& bench)
+{
+    if (isHindered(bench.current()))
+        return QStringLiteral("Needs attention…");
+    if (bench.current().state() == State::Connected)
+        return QStringLiteral("Details…");
+    return bench.hasInterruptedWork() ? QStringLiteral("Reconnect") : QStringLiteral("Connect");
+}
+
+} // namespace
 
 TopBar::TopBar(Library& library, Bench& bench)
     : m_library(library)
@@ -102,35 +137,17 @@ void TopBar::refreshBoardList()
 void TopBar::refresh()
 {
     refreshBoardList();
-    const auto& theme = currentTheme();
     const auto& connection = m_bench.current();
-    const auto& probe = connection.probe();
-    const auto state = connection.state();
-    const bool isConnected = state == State::Connected;
-    const bool isHindered = isConnected && !probe.obstacles.empty();
-
-    const auto colour = isHindered || state == State::Connecting ? theme.warning
-        : isConnected                                            ? theme.good
-                                                                 : theme.tint(theme.muted, 0.5);
-    if (const auto sheet = QStringLiteral("background: %1; border-radius: 5px").arg(colour.name());
+    const bool isEstimate = connection.config().isEstimate();
+    if (const auto sheet = QStringLiteral("background: %1; border-radius: 5px").arg(lightColourOf(connection).name());
         sheet != m_light->styleSheet())
         m_light->setStyleSheet(sheet);
-    m_state->setText(toQt(isConnected                      ? describeBoard(probe.board, probe.runtime)
-                              : state == State::Connecting ? "Connecting…"
-                                                           : "Not connected"));
-    const bool isEstimate = connection.config().isEstimate();
-    if (isEstimate)
-        m_state->setText(m_library.workspace().settings.vela.usesRegor
-                             ? QStringLiteral("No board needed · Regor core")
-                             : QStringLiteral("No board needed · Python core"));
+    m_state->setText(toQt(describeConnection(connection, m_library.workspace().settings)));
     m_run->setText(isEstimate ? QStringLiteral("▶  Estimate") : QStringLiteral("▶  Run"));
     m_depth->setVisible(!isEstimate);
     m_trace->setVisible(!isEstimate);
-    m_connect->setText(isHindered                         ? QStringLiteral("Needs attention…")
-                           : isConnected                  ? QStringLiteral("Details…")
-                           : m_bench.hasInterruptedWork() ? QStringLiteral("Reconnect")
-                                                          : QStringLiteral("Connect"));
-    m_connect->setVisible(state != State::Connecting && !isEstimate);
+    m_connect->setText(connectButtonLabel(m_bench));
+    m_connect->setVisible(connection.state() != State::Connecting && !isEstimate);
     m_depth->setCurrent(m_library.workspace().thorough ? 1 : 0);
     m_run->setEnabled(!connection.isBusy() || m_bench.isWatching());
     m_stop->setEnabled(m_bench.isBusy());

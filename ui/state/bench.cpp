@@ -141,7 +141,10 @@ void Bench::saveBoard(BoardConfig config, const std::string& oldName)
     close(oldName);
     m_library.edit([&](Workspace& workspace) {
         const auto old = std::ranges::find(workspace.boards, oldName, &BoardConfig::displayName);
-        (old == workspace.boards.end() ? workspace.boards.emplace_back() : *old) = config;
+        if (old == workspace.boards.end())
+            workspace.boards.push_back(config);
+        else
+            *old = config;
     });
     chooseBoard(config.name);
 }
@@ -198,6 +201,8 @@ void Bench::measure(const std::vector<std::string>& names, const std::string& ta
                            "Drop models on the window, or pick some from the board, and tick them."});
         return;
     }
+    if (!m_library.mayWrite(request.folder))
+        return;
     const auto boardName = target.empty() ? m_library.workspace().currentBoard : target;
     auto& connection = connectionTo(boardName);
     if (!mayUse(settingsToMeasureOn(connection), [this, names, boardName] { measure(names, boardName); }))
@@ -208,7 +213,10 @@ void Bench::measure(const std::vector<std::string>& names, const std::string& ta
         m_queued[boardName].push_back(model.name);
     }
     enqueue(connection, [request](Board& board, const JobContext& context) {
-        (board.config().isEstimate() ? estimate : npuscope::measure)(board, request, context);
+        if (board.config().isEstimate())
+            estimate(board, request, context);
+        else
+            npuscope::measure(board, request, context);
         return nullptr;
     });
 }
@@ -244,8 +252,10 @@ void Bench::measureIfNew(const std::string& name)
 
 void Bench::nameLayers(const std::string& runId, const Path& file)
 {
-    // A connected board's own Vela is the likeliest to have made the model.
     emit workRequested();
+    if (!m_library.mayWrite(m_library.fileOf(runId)))
+        return;
+    // A connected board's own compiler is the likeliest to have made the model.
     auto& connection = current().state() == BoardConnection::State::Connected
         ? current()
         : connectionTo(estimateTarget().displayName());
@@ -296,8 +306,10 @@ void Bench::trace(const Launch& launch)
     if (!mayUse({activeSetting(current().config()), activeSetting(launch)}, [this, launch] { trace(launch); }))
         return;
     emit workRequested();
+    if (!m_library.mayWrite(m_library.workspace().runsFolder()))
+        return;
     m_library.edit([&](Workspace& workspace) {
-        workspace.currentView = launch.kind == Launch::Kind::Application ? "frame" : "pipeline";
+        workspace.currentView = launch.kind == Launch::Kind::Application ? ViewKind::Frame : ViewKind::Pipeline;
     });
     enqueue(current(),
             [this, request = TraceRequest{launch, m_library.workspace().runsFolder()}](Board& board,
@@ -318,7 +330,7 @@ void Bench::openLayers(const std::string& modelPath, const std::string& target)
         if (target == m_library.workspace().currentBoard)
             measure({name});
     }
-    m_library.edit([](Workspace& workspace) { workspace.currentView = "layers"; });
+    m_library.edit([](Workspace& workspace) { workspace.currentView = ViewKind::Layers; });
 }
 
 void Bench::watch()
@@ -328,6 +340,8 @@ void Bench::watch()
         return;
     }
     emit workRequested();
+    if (!m_library.mayWrite(m_library.workspace().runsFolder()))
+        return;
     enqueue(current(), [this, folder = m_library.workspace().runsFolder()](Board& board, const JobContext& context) {
         watchSystem(board, 0, folder, selecting(context));
         return nullptr;

@@ -120,8 +120,9 @@ void BoardConnection::perform(const QueuedJob& queued)
         .mayStopDemo =
             [&] {
                 if (!m_mayStopDemo)
-                    m_mayStopDemo = await<bool>(
-                        queued.stop, [this](auto answer) { m_prompts.stopDemo(m_config.displayName(), answer); });
+                    m_mayStopDemo = await<bool>(queued.stop, [this](auto answer) {
+                        m_prompts.stopDemo(m_config.displayName(), m_probe.board.npu.value_or(NpuSpec{}), answer);
+                    });
                 return *m_mayStopDemo;
             }};
     bool isConnected = m_board.has_value();

@@ -20,7 +20,7 @@ struct UserPrompts {
     std::function<void(const std::string& question, bool mayEcho,
                        std::function<void(std::optional<std::string>)> answer)>
         ask;
-    std::function<void(const std::string& board, std::function<void(bool)> answer)> stopDemo;
+    std::function<void(const std::string& board, const NpuSpec&, std::function<void(bool)> answer)> stopDemo;
     std::function<void(const std::vector<ActiveSetting>&, std::function<void(bool)> answer)> consent;
 };
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/analysis/application/chosen_frame.h"
-#include "core/analysis/application/frame.h"
 #include "core/session/open_path.h"
 #include "core/store/workspace.h"
-#include "core/writers/report.h"
+#include "core/writers/chart_kinds.h"
 #include "ui/state/consent.h"
+#include "ui/state/report_maker.h"
 
 #include <QElapsedTimer>
 #include <QObject>
@@ -15,6 +14,8 @@
 #include <set>
 
 namespace npuscope {
+
+struct Imported;
 
 /// A line of the model list: a model file, or a name that only results have.
 struct ModelEntry {
@@ -41,6 +42,8 @@ public:
     const Consent& consent() const { return m_consent; }
     /// The workspace's file, runs, models and input data, and the files imported since it was opened.
     std::vector<Path> inputFiles() const;
+    /// False, after reporting why, for a path in the workspace that checkWritable() refuses.
+    bool mayWrite(const Path& path);
     bool isLoading() const { return m_pendingTasks > 0; }
 
     /// Adds model files, and copies results into the workspace. `then` gets the names of the models among them.
@@ -55,19 +58,21 @@ public:
     /// Adds a result, or replaces an earlier snapshot of the same run.
     void publish(const ResultPtr& result, const Path& runFile);
     /// Adds to a finished run what the user knows about it.
-    void state(const std::string& runId, const SuppliedFacts& supplied);
+    void supplyFacts(const std::string& runId, const SuppliedFacts& supplied);
     /// Likewise for any events, such as an experiment's.
     void append(const std::string& runId, const std::vector<Event>& events);
     /// Moves the run's file to the workspace's hidden `.deleted` folder, where nothing looks for runs.
     void deleteRun(const std::string& runId);
     /// Renames a model and all its runs. Throws BadInput for a name that is taken.
     void rename(const std::string& name, const std::string& newName);
-    Path fileOf(const std::string& runId) const { return m_files.at(runId); }
+    Path fileOf(const std::string& runId) const { return m_runFiles.at(runId); }
 
     std::vector<ModelEntry> models() const;
     std::optional<ModelEntry> model(const std::string& name) const;
     /// For each model and target, the latest run, or the one picked from the history.
     Results shownResults() const;
+    /// Those of them that have that metric.
+    Results shownResultsWith(MetricName metric) const;
     /// A model's runs, newest first.
     Results history(const std::string& name) const;
     /// A model's shown result on the current target, or failing that its newest elsewhere.
@@ -79,19 +84,26 @@ public:
     const Results& results() const { return m_results; }
     /// Null if there is none.
     ResultPtr resultWithId(const std::string& id) const;
-    /// The newest run of that kind, or null.
-    ResultPtr latestOf(RunSource source) const;
+    /// The selected run if it is a pipeline's, or else the newest that is; null without any.
+    ResultPtr shownPipeline() const;
     /// The runs of applications, newest first.
     Results traces() const;
-    /// Each model's result for the current target.
+
+    /// For each model, the run that a described frame would take.
     Results frameResults() const;
     FrameDescription frameDescription() const;
-    /// The traced application's, if one is chosen, or else the described frame.
     FrameTime frame(const FrameChoice& choice = {}) const;
     /// That frame after those of the workspace's what-if changes that concern it.
-    FrameTime suppose(const FrameTime& frame) const;
-    /// What the window shows, for an export. It has a frame once one is described or traced.
-    Report report() const;
+    FrameTime whatIf(const FrameTime& frame) const;
+    /// Records the user's choice of a trace, or with an empty id, of the described frame.
+    void takeFrameFrom(const std::string& traceId);
+    /// The chart of what is shown and selected.
+    Figure chart(ChartKind kind) const;
+    /// It is made on another thread, and so may be a moment behind. It lists no run that a later one has superseded.
+    const Report& report() const { return m_reports.latest(); }
+    bool isReportCurrent() const { return m_reports.isDoneWith(reportRequest()); }
+    /// For an export, which must have every change so far.
+    void withCurrentReport(const std::function<void(const Report&)>& use);
 
     void selectModel(const std::string& name);
     void selectRun(const std::string& id);
@@ -101,24 +113,38 @@ public:
 signals:
     /// Emitted once for any number of changes, at most every 40 ms.
     void changed();
+    /// Follows changed() once report() has caught up.
+    void reportChanged();
     void problemArose(const npuscope::Problem& problem);
 
 private:
-    struct Inspection {
+    struct ModelFile {
         std::shared_ptr<const ModelInfo> info;
         std::optional<Problem> problem;
     };
+    /// The part of a background task that runs on the GUI thread afterwards.
+    using Completion = std::function<void()>;
 
-    /// Runs `work` on another thread, and then on this one the function that it returns.
-    void inBackground(std::function<std::function<void()>()> work);
-    /// One batch at a time, so that other work and closing need not wait for them all.
-    void load(std::vector<Path> batch, std::vector<Path> rest);
-    void inspect(const ModelSource& source);
-    void announce();
+    void inBackground(std::function<Completion()> work);
+    void finishTask(const Completion& completion);
+    /// A completion that only emits the problem.
+    Completion reporting(const Problem& problem);
+    void scheduleChanged();
     void save();
 
-    /// Selecting an application's run makes it the source of the frame.
-    void followTrace();
+    /// Loads one batch and then queues the next, so that other work and closing need not wait for all the runs.
+    void loadRuns(std::vector<Path> batch, std::vector<Path> remaining);
+    void addLoaded(const Imported& loaded);
+    /// Returns the names of the models.
+    std::vector<std::string> addImported(const Imported& imported);
+    void readModelFile(const ModelSource& source);
+    void takeFrameFromSelectedTrace();
+
+    /// As shownResults(), with the runs of applications, pipelines and whole boards.
+    Results latestResults() const;
+    /// Enough for the frame and its what-if.
+    ReportRequest frameRequest() const;
+    ReportRequest reportRequest() const;
 
     Workspace m_workspace;
     Workspace m_lastSaved = m_workspace;
@@ -127,13 +153,17 @@ private:
     bool m_hasUnsavedEdits = false;
     /// Oldest first.
     Results m_results;
-    std::map<std::string, Path> m_files;
-    std::map<std::string, Inspection> m_inspections;
+    /// By run id.
+    std::map<std::string, Path> m_runFiles;
+    /// By path.
+    std::map<std::string, ModelFile> m_modelFiles;
+    /// The id of the run that was picked from the history, if any.
     std::string m_pickedRun;
     int m_pendingTasks = 0;
-    QTimer m_announcement;
-    QElapsedTimer m_sinceAnnouncement;
-    QTimer m_saving;
+    QTimer m_changeTimer;
+    QElapsedTimer m_sinceLastChange;
+    QTimer m_saveTimer;
+    ReportMaker m_reports;
     QThreadPool m_pool;
 };
 

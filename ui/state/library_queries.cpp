@@ -1,6 +1,5 @@
 // What the library shows: nothing here changes it.
 
-#include "core/analysis/application/what_if.h"
 #include "ui/state/library.h"
 
 #include <algorithm>
@@ -12,8 +11,8 @@ std::vector<ModelEntry> Library::models() const
     std::vector<ModelEntry> entries;
     for (const auto& model : m_workspace.models) {
         auto& entry = entries.emplace_back(ModelEntry{model.name, model.source, model.ticked});
-        if (const auto found = m_inspections.find(model.source.path);
-            found != m_inspections.end() && !model.source.onBoard) {
+        if (const auto found = m_modelFiles.find(model.source.path);
+            found != m_modelFiles.end() && !model.source.onBoard) {
             entry.info = found->second.info;
             entry.problem = found->second.problem;
         }
@@ -35,7 +34,7 @@ std::vector<Path> Library::inputFiles() const
     std::erase_if(files, [](const Path& file) { return file.extension() != ".npus"; });
     files.push_back(m_workspace.file());
     files.insert(files.end(), m_workspace.settings.inputFiles.begin(), m_workspace.settings.inputFiles.end());
-    for (const auto& entry : m_files)
+    for (const auto& entry : m_runFiles)
         files.push_back(entry.second);
     std::error_code error;
     std::ranges::copy_if(m_importedFiles, std::back_inserter(files),
@@ -66,7 +65,7 @@ Results Library::history(const std::string& name) const
     return results;
 }
 
-Results Library::shownResults() const
+Results Library::latestResults() const
 {
     Results shown;
     for (const auto& entry : models()) {
@@ -78,14 +77,26 @@ Results Library::shownResults() const
         for (const auto& item : byTarget)
             shown.push_back(item.second);
     }
-    return modelResults(std::move(shown));
+    return shown;
+}
+
+Results Library::shownResults() const
+{
+    return modelResults(latestResults());
+}
+
+Results Library::shownResultsWith(MetricName metric) const
+{
+    auto results = shownResults();
+    std::erase_if(results, [&](const ResultPtr& result) { return !result->metrics[metric]; });
+    return results;
 }
 
 ResultPtr Library::resultFor(const std::string& name) const
 {
     const auto results = history(name);
     const auto rank = [&](const ResultPtr& result) {
-        return result->id == m_pickedRun ? 2 : result->target == m_workspace.currentBoard ? 1 : 0;
+        return std::pair(result->id == m_pickedRun, result->target == m_workspace.currentBoard);
     };
     return results.empty() ? nullptr : *std::ranges::max_element(results, {}, rank);
 }
@@ -102,64 +113,13 @@ ResultPtr Library::resultWith(MetricName metric) const
     return found == results.end() ? selected : *found;
 }
 
-Results Library::frameResults() const
+ResultPtr Library::shownPipeline() const
 {
-    Results results;
-    for (const auto& entry : models()) {
-        auto result = resultFor(entry.name);
-        // A model stays in the frame while a new run of it has no time yet.
-        for (const auto& earlier : result && result->status == RunStatus::Running ? history(entry.name) : Results{})
-            result = result->headlineTime() || !earlier->headlineTime() ? result : earlier;
-        if (result)
-            results.push_back(std::move(result));
-    }
-    return results;
-}
-
-FrameDescription Library::frameDescription() const
-{
-    return m_workspace.frame ? *m_workspace.frame : defaultFrame(frameResults());
-}
-
-FrameTime Library::frame(const FrameChoice& choice) const
-{
-    const auto trace = resultWithId(m_workspace.tracedRun);
-    return trace && trace->application ? tracedFrame(trace, choice, frameDescription().targetFps, shownResults())
-                                       : analyseFrame(frameDescription(), frameResults());
-}
-
-FrameTime Library::suppose(const FrameTime& frame) const
-{
-    auto changes = m_workspace.whatIf;
-    std::erase_if(changes, [&](const StageChange& change) {
-        return change.stage != frame.remainderName
-            && std::ranges::count(frame.stages, change.stage, &StageTime::name) == 0;
-    });
-    return supposeFrame(frame, changes, frameResults());
-}
-
-Report Library::report() const
-{
-    Report report{.results = shownResults(), .baseline = resultWithId(m_workspace.baselineRun)};
-    if (auto shown = frame(); shown.trace || m_workspace.frame)
-        report.frame = std::move(shown);
-    if (report.frame && !m_workspace.whatIf.empty())
-        report.whatIf = suppose(*report.frame);
-    if (report.whatIf && std::abs((report.whatIf->wholeTime() - report.frame->wholeTime()).orZero()) < 1e-6)
-        report.whatIf.reset();
-    for (const auto& result : {report.frame ? report.frame->trace : nullptr, latestOf(RunSource::Pipeline)}) {
-        if (result)
-            report.results.push_back(result);
-    }
-    report.compared = m_results;
-    return report;
-}
-
-ResultPtr Library::latestOf(RunSource source) const
-{
-    const auto found = std::find_if(m_results.rbegin(), m_results.rend(),
-                                    [&](const ResultPtr& result) { return result->source == source; });
-    return found == m_results.rend() ? nullptr : *found;
+    if (auto selected = selectedResult(); selected && selected->pipeline)
+        return selected;
+    const auto latest = std::find_if(m_results.rbegin(), m_results.rend(),
+                                     [](const ResultPtr& result) { return result->source == RunSource::Pipeline; });
+    return latest == m_results.rend() ? nullptr : *latest;
 }
 
 Results Library::traces() const

@@ -22,7 +22,7 @@ enum CompareList { LogList, LayersList, MetricsList };
 } // namespace
 
 CompareView::CompareView(Library& library)
-    : View("Compare", library)
+    : View(ViewKind::Compare, library)
     , m_chooser(new SegmentedControl({{"Time", "Each run against the baseline"},
                                       {"Layers", "The selected run's layers against the baseline's"},
                                       {"Accuracy", "Accuracy against time"}}))
@@ -120,7 +120,7 @@ void CompareView::showCharts(const ResultPtr& baseline, const std::vector<Compar
         if (std::exchange(m_flamePair, pair) != pair)
             m_flame->setFigure(differenceFlameFigure(focus));
     } else if (page == AccuracyPage) {
-        m_chart->setFigure(accuracyFigure(library().results()));
+        m_chart->setFigure(library().chart(ChartKind::Accuracy));
     } else {
         m_chart->setFigure(baseline && comparisons.empty() ? loneBaselineFigure(*baseline)
                                                            : comparisonFigure(comparisons));

@@ -1,6 +1,5 @@
 #include "ui/views/efficiency_view.h"
 
-#include "core/figures/efficiency_figures.h"
 #include "core/figures/npu_tables.h"
 #include "ui/views/results_table.h"
 #include "ui/widgets/appearance.h"
@@ -13,7 +12,7 @@
 namespace npuscope {
 
 EfficiencyView::EfficiencyView(Library& library)
-    : View("Efficiency", library)
+    : View(ViewKind::Efficiency, library)
     , m_roofline(new FigureView("Roofline"))
     , m_stalls(new FigureView("Stalls"))
     , m_chooser(new SegmentedControl({{"Utilisation"}, {"Counters", "Every event counted for the selected model"}}))
@@ -35,11 +34,10 @@ EfficiencyView::EfficiencyView(Library& library)
 
 void EfficiencyView::refresh()
 {
-    auto results = library().shownResults();
-    std::erase_if(results, [](const ResultPtr& result) { return !result->metrics[metric::npuTotalCycles]; });
+    const auto results = library().shownResultsWith(metric::npuTotalCycles);
     const auto selected = library().resultWith(metric::npuTotalCycles);
-    m_roofline->setFigure(rooflineFigure(results, selected));
-    m_stalls->setFigure(stallsFigure(selected));
+    m_roofline->setFigure(library().chart(ChartKind::Roofline));
+    m_stalls->setFigure(library().chart(ChartKind::Stalls));
 
     const bool showsCounters = m_chooser->current() == 1;
     const int tallest = std::max(120, window()->height() / 5);

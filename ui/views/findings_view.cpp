@@ -2,6 +2,7 @@
 
 #include "core/figures/captions.h"
 #include "core/figures/tables.h"
+#include "core/text/strings.h"
 #include "ui/widgets/appearance.h"
 
 #include <QGridLayout>
@@ -12,7 +13,7 @@
 namespace npuscope {
 
 FindingsView::FindingsView(Library& library)
-    : View("Findings", library)
+    : View(ViewKind::Findings, library)
     , m_scroll(new QScrollArea)
 {
     m_scroll->setWidgetResizable(true);
@@ -21,6 +22,10 @@ FindingsView::FindingsView(Library& library)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(card(m_scroll));
+    connect(&library, &Library::reportChanged, this, [this] {
+        if (isVisible())
+            refresh();
+    });
 }
 
 QWidget* FindingsView::makeCard(const Advice& advice)
@@ -41,19 +46,18 @@ QWidget* FindingsView::makeCard(const Advice& advice)
     grid->setContentsMargins({});
     grid->setVerticalSpacing(1);
     grid->setColumnStretch(0, 1);
-    grid->addWidget(wrappedLabel(advice.title, "title"), 0, 0);
+    grid->addWidget(wrappedLabel(printable(advice.title), "title"), 0, 0);
     grid->addWidget(gain, 0, 1);
     grid->addWidget(link, 0, 2);
-    grid->addWidget(wrappedLabel(advice.evidence, "muted"), 1, 0, 1, 3);
-    grid->addWidget(wrappedLabel("Next: " + advice.nextStep, nullptr), 2, 0, 1, 3);
+    grid->addWidget(wrappedLabel(printable(advice.evidence), "muted"), 1, 0, 1, 3);
+    grid->addWidget(wrappedLabel("Next: " + printable(advice.nextStep), nullptr), 2, 0, 1, 3);
     return item;
 }
 
 void FindingsView::refresh()
 {
     constexpr std::size_t mostShown = 40;
-    const auto report = library().report();
-    auto list = advise(report.results, report.frame);
+    auto list = library().report().advice;
     list.resize(std::min(list.size(), mostShown));
     if (auto table = adviceTable(list); std::exchange(m_shown, table) == table)
         return;

@@ -3,6 +3,7 @@
 #include "core/figures/frame_figure.h"
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
+#include "core/text/strings.h"
 #include "ui/views/frame_editor.h"
 #include "ui/views/what_if_editor.h"
 #include "ui/widgets/appearance.h"
@@ -21,6 +22,13 @@ namespace {
 
 enum FramePage { barPage, tablePage, timelinePage, callsPage, describePage, whatIfPage };
 
+FramePage firstPageFor(const FrameTime& frame, const Workspace& workspace)
+{
+    if (frame.trace)
+        return barPage;
+    return workspace.frame ? tablePage : describePage;
+}
+
 /// Leaves the list alone while it has these items, so that it can be used during a live run.
 void setItems(QComboBox& box, const std::vector<std::pair<QString, std::string>>& items, const std::string& current)
 {
@@ -38,7 +46,7 @@ void setItems(QComboBox& box, const std::vector<std::pair<QString, std::string>>
 } // namespace
 
 FrameView::FrameView(Library& library, Bench& bench)
-    : View("Frame", library)
+    : View(ViewKind::Frame, library)
     , m_source(comboBox("Frame from", {}))
     , m_statistic(new SegmentedControl({{"Mean"}, {"Median"}, {"p95"}, {"Picked", "The frame that was clicked"}}))
     , m_group(comboBox("Frame group", {}))
@@ -88,10 +96,8 @@ FrameView::FrameView(Library& library, Bench& bench)
 
 QWidget* FrameView::makeToolbar()
 {
-    connect(m_source, &QComboBox::activated, this, [this] {
-        library().edit(
-            [&](Workspace& workspace) { workspace.tracedRun = m_source->currentData().toString().toStdString(); });
-    });
+    connect(m_source, &QComboBox::activated, this,
+            [this] { library().takeFrameFrom(m_source->currentData().toString().toStdString()); });
     connect(m_statistic, &SegmentedControl::chosen, this, [this](int index) {
         m_choice.statistic = static_cast<FrameChoice::Statistic>(index);
         refresh();
@@ -109,7 +115,7 @@ void FrameView::refreshToolbar(const FrameTime& frame)
 {
     std::vector<std::pair<QString, std::string>> sources{{QStringLiteral("The described frame"), ""}};
     for (const auto& trace : library().traces())
-        sources.emplace_back(toQt(trace->name)
+        sources.emplace_back(toQt(printable(trace->name))
                                  + QDateTime::fromString(toQt(trace->started), Qt::ISODateWithMs)
                                        .toLocalTime()
                                        .toString(u", d MMM HH:mm"),
@@ -119,7 +125,7 @@ void FrameView::refreshToolbar(const FrameTime& frame)
 
     std::vector<std::pair<QString, std::string>> groups{{QStringLiteral("All frames"), ""}};
     for (const auto& group : frame.trace ? frame.trace->application->groups : std::vector<FrameGroup>{})
-        groups.emplace_back(toQt(formatNumber(static_cast<double>(group.frames)) + " with " + group.label),
+        groups.emplace_back(toQt(formatNumber(static_cast<double>(group.frames)) + " with " + printable(group.label)),
                             group.label);
     setItems(*m_group, groups, m_choice.group);
     m_choice.group = m_group->currentData().toString().toStdString();
@@ -156,19 +162,19 @@ void FrameView::refresh()
     if (std::exchange(m_wasTraced, isTraced) != isTraced) {
         for (const int page : {barPage, timelinePage, callsPage, describePage})
             m_chooser->setOffered(page, isTraced != (page == describePage));
-        m_chooser->setCurrent(isTraced ? barPage : library().workspace().frame ? tablePage : describePage);
+        m_chooser->setCurrent(firstPageFor(frame, library().workspace()));
     }
     refreshToolbar(frame);
     refreshPage(frame);
 
-    const bool supposes = m_chooser->current() == whatIfPage;
-    const bool showsStrip = isTraced && !supposes;
+    const bool showsWhatIf = m_chooser->current() == whatIfPage;
+    const bool showsStrip = isTraced && !showsWhatIf;
     if (showsStrip == m_strip->isHidden() || m_chart->isHidden() != showsStrip)
         m_splitter->setSizes(showsStrip ? QList{410, 590} : QList{570, 430});
     m_strip->setVisible(showsStrip);
     m_chart->setVisible(!showsStrip);
-    if (supposes)
-        m_chart->setFigure(whatIfFigure(frame, library().suppose(frame)));
+    if (showsWhatIf)
+        m_chart->setFigure(whatIfFigure(frame, library().whatIf(frame)));
     else if (isTraced)
         m_strip->showFrames(frame, m_choice);
     else

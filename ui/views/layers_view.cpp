@@ -6,7 +6,6 @@
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 #include "ui/dialogs/simple_dialogs.h"
-#include "ui/preferences.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/flame_view.h"
 #include "ui/widgets/segmented_control.h"
@@ -23,11 +22,10 @@
 namespace npuscope {
 
 LayersView::LayersView(Library& library, Bench& bench)
-    : View("Layers", library)
+    : View(ViewKind::Layers, library)
     , m_order(new SegmentedControl({{"Time order", "Key 1"}, {"Heaviest first", "Key 2"}}))
     , m_colour(new QComboBox)
-    , m_nameLayers(styledButton("Name the layers…", "flat",
-                                "Choose the original model, Vela's debug database or TI's layer_info.txt"))
+    , m_nameLayers(styledButton("Name the layers…", "flat"))
     , m_search(new QLineEdit)
     , m_regularExpression(styledButton(".*", "segment", "Search by regular expression"))
     , m_matches(plainLabel({}, "muted"))
@@ -36,24 +34,23 @@ LayersView::LayersView(Library& library, Bench& bench)
     , m_table(new TableView("Layers table"))
     , m_toolbar(makeToolbar())
     , m_listed(new SegmentedControl(
-          {{"All layers"}, {"Top 15"}, {"Top 5"}, {"Subgraphs", "Copy and processing times on a C7x"}}))
+          {{"All layers"}, {"Top 15"}, {"Top 5"}, {"Subgraphs", "Copy and processing times of each subgraph"}}))
     , m_tableCard(toolCard(m_listed, {m_table}))
+    , m_splitter(new QSplitter(Qt::Vertical))
 {
     auto* trail = new QWidget;
     trail->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     trail->setLayout(m_trail);
     m_trail->setContentsMargins({});
 
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->setHandleWidth(8);
-    splitter->setChildrenCollapsible(false);
-    splitter->addWidget(toolCard(m_toolbar, {m_flame, trail}));
-    splitter->addWidget(m_tableCard);
-    splitter->setSizes({640, 360});
-    preferences::rememberSizes(*splitter, "layers");
+    m_splitter->setHandleWidth(8);
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->addWidget(toolCard(m_toolbar, {m_flame, trail}));
+    m_splitter->addWidget(m_tableCard);
+    m_splitter->setSizes({640, 360});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(splitter);
+    layout->addWidget(m_splitter);
 
     connect(m_order, &SegmentedControl::chosen, this, [this] { redraw(false); });
     connect(m_listed, &SegmentedControl::chosen, this, [this] { redraw(true); });
@@ -62,7 +59,7 @@ LayersView::LayersView(Library& library, Bench& bench)
         redraw(false);
     });
     connect(m_nameLayers, &QPushButton::clicked, this, [this, &bench] {
-        askForFile(this, "Choose the Original Model, Vela's Debug Database or TI's layer_info.txt",
+        askForFile(this, "Choose the Model, or a Compiler's File That Names Its Layers",
                    [&bench, id = m_result->id](const Path& file) { bench.nameLayers(id, file); });
     });
     connect(m_flame, &FlameView::navigated, this, &LayersView::followChart);
@@ -133,14 +130,17 @@ void LayersView::refresh()
 
 void LayersView::redraw(bool keepsView)
 {
-    m_flame->setFigure(
-        layersFigure(m_result,
-                     {static_cast<FlameOrder>(m_order->current()), static_cast<FlameColour>(m_colour->currentIndex())}),
-        keepsView);
+    m_flame->setFigure(drawChart(ChartKind::Layers,
+                                 {.selected = m_result,
+                                  .flame = {static_cast<FlameOrder>(m_order->current()),
+                                            static_cast<FlameColour>(m_colour->currentIndex())}}),
+                       keepsView);
     const bool hasLayers = !m_flame->figure().isEmpty();
     m_toolbar->setVisible(hasLayers);
-    m_nameLayers->setVisible(hasLayers && m_result->finding(finding::layersUnnamed)
-                             && m_result->status != RunStatus::Running);
+    const auto* unnamed = hasLayers ? m_result->finding(finding::layersUnnamed) : nullptr;
+    m_nameLayers->setVisible(unnamed && m_result->status != RunStatus::Running);
+    // The finding says which files can name this accelerator's layers.
+    m_nameLayers->setToolTip(plainTooltip(unnamed ? unnamed->message : ""));
     m_tableCard->setVisible(hasLayers);
     constexpr std::array<std::size_t, 3> tops{SIZE_MAX, 15, 5};
     const auto subgraphs = hasLayers ? subgraphsTable(*m_result) : Table{};

@@ -8,6 +8,7 @@ class QHBoxLayout;
 class QLabel;
 class QLineEdit;
 class QPushButton;
+class QSplitter;
 
 namespace npuscope {
 
@@ -19,6 +20,9 @@ class TableView;
 class LayersView : public View {
 public:
     LayersView(Library& library, Bench& bench);
+
+    /// Between the chart and the table.
+    QSplitter& splitter() const { return *m_splitter; }
 
 private:
     void refresh() override;
@@ -41,6 +45,7 @@ private:
     QWidget* m_toolbar;
     SegmentedControl* m_listed;
     QWidget* m_tableCard;
+    QSplitter* m_splitter;
 };
 
 } // namespace npuscope

@@ -10,7 +10,7 @@
 namespace npuscope {
 
 MemoryView::MemoryView(Library& library)
-    : View("Memory", library)
+    : View(ViewKind::Memory, library)
     , m_traffic(new FigureView("Memory traffic"))
     , m_ratio(new FigureView("AXI ratio"))
     , m_table(new ResultsTable("Memory table", library))
@@ -37,8 +37,8 @@ void MemoryView::refresh()
     const auto selected = library().selectedResult();
     const bool showsSystemWide = (selected && selected->npu.traffic == NpuSpec::Traffic::WholeSystem)
         || (counted.empty() && !systemWide.empty());
-    m_traffic->setFigure(showsSystemWide ? systemDdrFigure(results) : trafficFigure(results));
-    m_ratio->setFigure(showsSystemWide ? layerDdrFigure(selected) : axiRatioFigure(results));
+    m_traffic->setFigure(library().chart(showsSystemWide ? ChartKind::SystemDdr : ChartKind::Traffic));
+    m_ratio->setFigure(library().chart(showsSystemWide ? ChartKind::LayerDdr : ChartKind::AxiRatio));
     m_ratio->setObjectName(toQt(showsSystemWide ? "DDR by layer" : "AXI ratio"));
     const auto& listed = showsSystemWide ? systemWide : counted;
     m_table->showResults(listed, showsSystemWide ? ColumnSet::Subgraphs : ColumnSet::Memory,

@@ -1,6 +1,5 @@
 #include "ui/views/overview_view.h"
 
-#include "core/figures/latency_figures.h"
 #include "ui/views/results_table.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
@@ -15,12 +14,26 @@ namespace {
 /// The segments are the column sets in order, and then the chart.
 constexpr int chartSegment = static_cast<int>(ColumnSet::All) + 1;
 
+bool hasSubgraphFigures(const ResultPtr& result)
+{
+    const auto& metrics = result->metrics;
+    return metrics[metric::subgraphCount] || metrics[metric::processTime] || metrics[metric::systemDdrBytes]
+        || metrics[metric::publishedTime];
+}
+
 } // namespace
 
 OverviewView::OverviewView(Library& library)
-    : View("Overview", library)
-    , m_columns(new SegmentedControl(
-          {{"Summary"}, {"Latency"}, {"NPU"}, {"Memory"}, {"Efficiency"}, {"C7x"}, {"Model"}, {"All"}, {"Chart"}}))
+    : View(ViewKind::Overview, library)
+    , m_columns(new SegmentedControl({{"Summary"},
+                                      {"Latency"},
+                                      {"NPU"},
+                                      {"Memory"},
+                                      {"Efficiency"},
+                                      {"Subgraphs", "Copy and processing times, and the system's DDR traffic"},
+                                      {"Model"},
+                                      {"All"},
+                                      {"Chart"}}))
     , m_table(new ResultsTable("Models table", library))
     , m_models(new FigureView("Time per model"))
     , m_samples(new FigureView("Samples"))
@@ -43,17 +56,18 @@ OverviewView::OverviewView(Library& library)
 void OverviewView::refresh()
 {
     const auto results = library().shownResults();
+    m_columns->setOffered(static_cast<int>(ColumnSet::Subgraphs), std::ranges::any_of(results, hasSubgraphFigures));
     const bool showsChart = m_columns->current() == chartSegment || results.empty();
     static_cast<QGridLayout*>(layout())->setRowStretch(0, showsChart ? 1 : 0);
     m_table->setVisible(!showsChart);
     m_models->setVisible(showsChart);
     if (showsChart)
-        m_models->setFigure(modelsFigure(results));
+        m_models->setFigure(library().chart(ChartKind::Models));
     else
         m_table->showResults(results, static_cast<ColumnSet>(m_columns->current()),
                              std::max(150, window()->height() * 2 / 5));
-    m_samples->setFigure(samplesFigure(library().selectedResult()));
-    const auto showHistogram = [this] { m_histogram->setFigure(histogramFigure(library().selectedResult())); };
+    m_samples->setFigure(library().chart(ChartKind::Latency));
+    const auto showHistogram = [this] { m_histogram->setFigure(library().chart(ChartKind::Histogram)); };
     // During a run the two charts take turns, since painting both at once holds the window up for a whole frame.
     if (const auto selected = library().selectedResult(); selected && selected->status == RunStatus::Running)
         QTimer::singleShot(20, this, showHistogram);

@@ -11,7 +11,7 @@
 namespace npuscope {
 
 PipelineView::PipelineView(Library& library)
-    : View("Pipeline", library)
+    : View(ViewKind::Pipeline, library)
     , m_chooser(new SegmentedControl({{"Work by thread", "Time inside the elements, against the frame period"},
                                       {"Pacing", "The rate at which buffers leave each pad"}}))
     , m_chart(new FigureView("Pipeline"))
@@ -28,10 +28,8 @@ PipelineView::PipelineView(Library& library)
 
 void PipelineView::refresh()
 {
-    auto result = library().selectedResult();
-    if (!result || !result->pipeline)
-        result = library().latestOf(RunSource::Pipeline);
-    m_chart->setFigure(m_chooser->current() == 0 ? threadsFigure(result) : pacingFigure(result));
+    const auto result = library().shownPipeline();
+    m_chart->setFigure(library().chart(m_chooser->current() == 0 ? ChartKind::Threads : ChartKind::Pacing));
     m_table->setTable(result ? elementsTable(*result) : Table());
     m_tableCard->setVisible(!m_table->table().rows.empty());
 }

@@ -1,6 +1,6 @@
 #include "ui/views/system_view.h"
 
-#include "core/figures/system_figures.h"
+#include "core/text/strings.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
 
@@ -9,9 +9,22 @@
 #include <QPushButton>
 
 namespace npuscope {
+namespace {
+
+/// In the order of the view's charts.
+constexpr std::array systemCharts{ChartKind::Load, ChartKind::Bandwidth, ChartKind::Temperature, ChartKind::Clocks};
+
+std::string describeSampledRun(const ResultPtr& result)
+{
+    if (!result || result->system.empty())
+        return {};
+    return result->source == RunSource::System ? result->target : "During the run of " + result->name;
+}
+
+} // namespace
 
 SystemView::SystemView(Library& library, Bench& bench)
-    : View("System", library)
+    : View(ViewKind::System, library)
     , m_bench(bench)
     , m_watch(styledButton("Watch", nullptr, "Follow the board without measuring a model"))
     , m_caption(plainLabel({}, "muted"))
@@ -44,17 +57,13 @@ SystemView::SystemView(Library& library, Bench& bench)
 
 void SystemView::refresh()
 {
-    const auto result = library().selectedResult();
-    const bool hasSamples = result && !result->system.empty();
     m_watch->setText(toQt(m_bench.isWatching() ? "Stop Watching" : "Watch"));
     m_watch->setEnabled(m_bench.isWatching() || !m_bench.current().isBusy());
-    m_caption->setText(toQt(!hasSamples                               ? ""
-                                : result->source == RunSource::System ? result->target
-                                                                      : "During the run of " + result->name));
-    for (std::size_t kind = 0; kind < m_charts.size(); ++kind) {
-        auto figure = systemFigure(result, static_cast<SystemSeries::Kind>(kind));
-        m_charts[kind]->parentWidget()->setVisible(!figure.isEmpty() || kind == 0);
-        m_charts[kind]->setFigure(std::move(figure));
+    m_caption->setText(toQt(printable(describeSampledRun(library().selectedResult()))));
+    for (std::size_t index = 0; index < m_charts.size(); ++index) {
+        auto figure = library().chart(systemCharts.at(index));
+        m_charts[index]->parentWidget()->setVisible(!figure.isEmpty() || index == 0);
+        m_charts[index]->setFigure(std::move(figure));
     }
 }
 

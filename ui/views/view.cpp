@@ -1,14 +1,28 @@
 #include "ui/views/view.h"
 
+#include "remote/jobs/backends/backend.h"
 #include "ui/charts/theme.h"
 #include "ui/state/faults.h"
 
 namespace npuscope {
+namespace {
 
-View::View(const char* name, Library& library)
-    : m_library(library)
+QString titleOfView(ViewKind kind)
 {
-    setObjectName(toQt(name));
+    if (kind == ViewKind::Compiler)
+        return toQt(modelCompiler().name);
+    auto title = toQt(viewName(kind));
+    title[0] = title[0].toUpper();
+    return title;
+}
+
+} // namespace
+
+View::View(ViewKind kind, Library& library)
+    : m_kind(kind)
+    , m_library(library)
+{
+    setObjectName(titleOfView(kind));
     connect(&library, &Library::changed, this, [this] {
         if (isVisible())
             refreshOrComplain();

@@ -9,8 +9,10 @@ namespace npuscope {
 /// A tab of the window. It redraws from the library when that changes, but only while it can be seen.
 class View : public QWidget {
 public:
-    /// `name` is the tab's title.
-    View(const char* name, Library& library);
+    /// The object's name is the tab's title.
+    View(ViewKind kind, Library& library);
+
+    ViewKind kind() const { return m_kind; }
 
 protected:
     virtual void refresh() = 0;
@@ -23,6 +25,7 @@ private:
     /// A view that fails must not keep the panels after it from following the library.
     void refreshOrComplain();
 
+    ViewKind m_kind;
     Library& m_library;
 };
 

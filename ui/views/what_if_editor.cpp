@@ -3,6 +3,7 @@
 #include "core/analysis/application/what_if.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
+#include "core/text/strings.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/number_box.h"
 
@@ -56,9 +57,9 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
     const auto& changes = m_library.workspace().whatIf;
     const auto saved = std::ranges::find(changes, name, &StageChange::stage);
     const auto old = saved == changes.end() ? StageChange{} : *saved;
-    auto* label = plainLabel(toQt(name));
+    auto* label = plainLabel(toQt(printable(name)));
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    label->setToolTip(plainTooltip(name));
+    label->setToolTip(plainTooltip(printable(name)));
     grid.addWidget(label, row, 0);
     grid.addWidget(
         plainLabel(
@@ -94,7 +95,7 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
     auto* model = comboBox(("In place of " + name).c_str(), {QStringLiteral("The same model")});
     for (const auto& result : m_library.frameResults()) {
         if (result->headlineTime() && result->name != name)
-            model->addItem(toQt(result->name), toQt(result->name));
+            model->addItem(toQt(printable(result->name)), toQt(result->name));
     }
     model->setCurrentIndex(std::max(0, model->findData(toQt(old.model))));
     model->setFixedWidth(140);

@@ -2,14 +2,12 @@
 
 #include "ui/charts/figure_painter.h"
 #include "ui/charts/image_export.h"
-#include "ui/dialogs/export_chart_dialog.h"
 #include "ui/widgets/appearance.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHelpEvent>
 #include <QMenu>
-#include <QPointer>
 #include <QToolTip>
 
 namespace npuscope {
@@ -41,16 +39,6 @@ void FigureView::copyImage()
     emit exported(QStringLiteral("Chart copied to the clipboard"));
 }
 
-void FigureView::saveImage()
-{
-    // The dialog belongs to the window, and may outlive this view.
-    askHowToExportChart(this, objectName().toLower().toStdString(), m_figure, flameView(),
-                        [view = QPointer(this)](const QString& message) {
-                            if (view)
-                                emit view->exported(message);
-                        });
-}
-
 void FigureView::showExportMenu(const QPoint& globalPosition)
 {
     if (m_figure.isEmpty())
@@ -58,7 +46,7 @@ void FigureView::showExportMenu(const QPoint& globalPosition)
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction(QStringLiteral("Copy Chart"), this, &FigureView::copyImage);
-    menu->addAction(QStringLiteral("Export Chart…"), this, &FigureView::saveImage);
+    menu->addAction(QStringLiteral("Export Chart…"), this, &FigureView::exportRequested);
     menu->popup(globalPosition);
 }
 

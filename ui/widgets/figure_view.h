@@ -22,18 +22,17 @@ public:
 
     /// As a light 16:9 picture, whatever the window's theme and size.
     void copyImage();
-    /// Opens the export dialog.
-    void saveImage();
+    /// The part of a flame chart that is shown, and so exported.
+    virtual std::optional<Interval> flameView() const { return std::nullopt; }
 
 signals:
     /// A bar was clicked; `key` is the id of its run.
     void keyPicked(const std::string& key);
+    void exportRequested();
     void exported(const QString& message);
 
 protected:
     static ChartStyle chartStyle();
-    /// The part of a flame chart that is shown, and so exported.
-    virtual std::optional<Interval> flameView() const { return std::nullopt; }
     virtual std::string tooltipAt(const QPointF& position) const;
     void showExportMenu(const QPoint& globalPosition);
 

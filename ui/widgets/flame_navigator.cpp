@@ -167,7 +167,10 @@ void FlameNavigator::selectNextMatch(int direction)
         return;
     const auto count = std::ssize(m_found);
     const auto current = m_selection ? std::ranges::find(m_found, *m_selection) - m_found.begin() : count;
-    reveal(m_found[current == count ? (direction > 0 ? 0 : count - 1) : (current + direction + count) % count]);
+    if (current == count)
+        reveal(direction > 0 ? m_found.front() : m_found.back());
+    else
+        reveal(m_found[(current + direction + count) % count]);
 }
 
 } // namespace npuscope

@@ -119,7 +119,8 @@ void TableView::fitColumns(bool mayShrink)
     auto widths = m_naturalWidths;
     const int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
     const auto giveOf = [&](std::size_t column) {
-        return columns[column].isNumeric ? 0 : std::max(0, m_naturalWidths[column] - (column == 0 ? 150 : 100));
+        const int narrowest = column == 0 ? 150 : 100;
+        return columns[column].isNumeric ? 0 : std::max(0, m_naturalWidths[column] - narrowest);
     };
     int give = 0;
     for (std::size_t column = 0; column < widths.size(); ++column)

@@ -53,7 +53,7 @@ std::optional<Advice> densestModel(Results models)
                       fmt::format("It takes {} NPU cycles an input pixel; the next, {}, takes {}.",
                                   formatNumber(density(models[0])), models[1]->name, formatNumber(density(models[1]))),
                   .nextStep = "Look for a shallower variant: a smaller input would save it little.",
-                  .view = "overview",
+                  .view = ViewKind::Overview,
                   .runId = models[0]->id};
 }
 
@@ -75,7 +75,7 @@ std::optional<Advice> floatConversion(const Results& models, const std::optional
                   .title = "Float inputs and outputs are converted on the CPU",
                   .nextStep = "Export with int8 inputs and outputs, and convert only the values that are used.",
                   .gain = Value::zero(),
-                  .view = "layers"};
+                  .view = ViewKind::Layers};
     std::vector<std::string> parts;
     for (const auto& result : models) {
         const auto time = conversionTime(*result);
@@ -109,7 +109,7 @@ std::optional<Advice> pipelineBottleneck(const Result& result)
                   "Lower the frame size or rate ahead of it, use a hardware element, or give it a thread of its own "
                   "with a queue.",
                   element.metrics[metric::time],
-                  "pipeline",
+                  ViewKind::Pipeline,
                   result.id};
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/analysis/application/frame.h"
 #include "core/run/metric_definitions.h"
+#include "core/run/view_kind.h"
 
 namespace npuscope {
 
@@ -14,7 +15,7 @@ struct Advice {
     /// The most that following it could save, in ms of a frame, or without a frame of an inference.
     Value gain = Value::unavailable("it is no saving in itself");
     /// The view that shows it, and the run to select there if it is about one.
-    std::string view;
+    ViewKind view = ViewKind::Overview;
     std::string runId;
 };
 

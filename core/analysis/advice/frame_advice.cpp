@@ -143,8 +143,8 @@ private:
 
     void add(FindingId id, std::string title, std::string evidence, std::string nextStep, Value gain = {})
     {
-        list.push_back({id, std::move(title), std::move(evidence), std::move(nextStep), std::move(gain), "frame",
-                        m_frame.trace ? m_frame.trace->id : ""});
+        list.push_back({id, std::move(title), std::move(evidence), std::move(nextStep), std::move(gain),
+                        ViewKind::Frame, m_frame.trace ? m_frame.trace->id : ""});
     }
 
     const FrameTime& m_frame;

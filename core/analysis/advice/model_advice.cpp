@@ -47,17 +47,17 @@ public:
             && m_result.headlineTime())
             add(finding::cpuFallback, "runs on the CPU alone",
                 "The board's accelerator took none of it, and it takes " + briefTime(m_result.headlineTime()) + ".",
-                "Quantise it to 8 bits and compile it for this board.", m_result.headlineTime(), "overview");
+                "Quantise it to 8 bits and compile it for this board.", m_result.headlineTime(), ViewKind::Overview);
         else if ((m_result.placement == Placement::Npu || m_result.placement == Placement::Gpu)
                  && onCpu.share.orZero() >= 10)
             add(finding::cpuFallback, "falls back to the CPU", onCpu.describe(), m_result.npu.fallbackRemedy,
-                onCpu.time, "layers");
+                onCpu.time, ViewKind::Layers);
         if (const auto copies = m_metrics[metric::copyInTime] + m_metrics[metric::copyOutTime];
             (copies / m_result.headlineTime()).orZero() >= 0.1)
             add(finding::costlyCopies, "spends time copying tensors",
                 fmt::format("Copying in and out takes {} of its {}.", briefTime(copies),
                             briefTime(m_result.headlineTime())),
-                "Use shared-memory tensors, and compile with add_data_convert_ops 3.", copies, "layers");
+                "Use shared-memory tensors, and compile with add_data_convert_ops 3.", copies, ViewKind::Layers);
     }
 
     void judgeEfficiency()
@@ -74,7 +74,7 @@ public:
         if (m_result.limit == Limit::Compute)
             add(finding::computeBound, "is compute-bound",
                 fmt::format("It uses {} of the NPU's MACs.", briefShare(use)),
-                "Only fewer MACs will help: a smaller input, or fewer channels.", {}, "efficiency");
+                "Only fewer MACs will help: a smaller input, or fewer channels.", {}, ViewKind::Efficiency);
         else if (use && *use < 20)
             add(finding::lowMacUse, "uses little of the NPU's arithmetic",
                 fmt::format("MAC use is {}{}. {}", briefShare(use),
@@ -84,14 +84,14 @@ public:
                             underUsed.names.empty() ? "" : "Under 10 %: " + underUsed.describe()),
                 "Thin and depthwise layers leave MACs idle. Try fewer, wider layers with channel counts that are "
                 "multiples of 16.",
-                underUsed.time, underUsed.names.empty() ? "efficiency" : "layers");
+                underUsed.time, underUsed.names.empty() ? ViewKind::Efficiency : ViewKind::Layers);
         if (ddrBound.share.orZero() >= 10 || m_result.limit == Limit::Ddr)
             add(finding::ddrBound, ddrBound.names.empty() ? "is DDR-bound" : "has DDR-bound layers",
                 ddrBound.names.empty()
                     ? "It uses " + briefShare(m_metrics[metric::ddrUtilization]) + " of the DDR's bandwidth."
                     : ddrBound.describe(),
                 "Shrink their weights or feature maps, and compile with all the SRAM as cache.", ddrBound.time,
-                "efficiency");
+                ViewKind::Efficiency);
     }
 
     void judgeFlash()
@@ -103,7 +103,7 @@ public:
             bound.names.empty()
                 ? "The flash is busy " + briefShare(m_metrics[metric::flashUtilization]) + " of the time."
                 : bound.describe(),
-            "Shrink the weights, or keep them in a faster memory.", bound.time, "efficiency");
+            "Shrink the weights, or keep them in a faster memory.", bound.time, ViewKind::Efficiency);
     }
 
     void findHeavyLayers()
@@ -113,7 +113,7 @@ public:
         const auto top = layersWhere([&](const Layer&) { return taken++ < few; });
         if (taken >= 3 * few && top.share.orZero() >= 30)
             add(finding::heavyLayers, "is dominated by three layers", top.describe(), m_result.npu.heavyLayerRemedy,
-                top.time, "layers");
+                top.time, ViewKind::Layers);
     }
 
     void judgeSteadiness()
@@ -129,7 +129,7 @@ public:
             fmt::format("Its median is {} and its p95 {}.{}", briefTime(p50), briefTime(p95),
                         m_result.finding(finding::boardBusy) ? " Other programs were busy." : ""),
             "Close other programs, let the board cool, choose the performance governor, and measure again.",
-            m_metrics[metric::wallTimeMean] - p50, throttled ? "system" : "overview");
+            m_metrics[metric::wallTimeMean] - p50, throttled ? ViewKind::System : ViewKind::Overview);
     }
 
     void judgeEstimate()
@@ -142,7 +142,7 @@ public:
                 fmt::format("The estimate is {} cycles, and the measurement {}.",
                             formatNumber(*m_metrics[metric::totalCycles]),
                             formatNumber(*m_metrics[metric::npuTotalCycles])),
-                "Use estimates to rank variants, and the board for the final figure.", {}, "vela");
+                "Use estimates to rank variants, and the board for the final figure.", {}, ViewKind::Compiler);
     }
 
 private:
@@ -166,7 +166,7 @@ private:
 
     /// The title continues the model's name.
     void add(FindingId id, const std::string& title, const std::string& evidence, const std::string& nextStep,
-             const Value& timePerCall, const char* view)
+             const Value& timePerCall, ViewKind view)
     {
         list.push_back({id, m_result.name + " " + title, std::string(trimmed(evidence)), nextStep,
                         timePerCall * m_calls, view, m_result.id});

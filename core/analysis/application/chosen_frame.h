@@ -15,6 +15,8 @@ struct FrameChoice {
     std::size_t frame = 0;
     /// The label of the only group to look at; empty for all frames.
     std::string group;
+
+    bool operator==(const FrameChoice&) const = default;
 };
 
 /// The frame that a choice means; for the mean, the median one. The profile must have frames.

@@ -1,6 +1,5 @@
 #include "core/analysis/application/frame.h"
 
-#include "core/analysis/application/chosen_frame.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -161,14 +160,6 @@ Value FrameTime::wholeTime() const
 {
     return metrics[metric::frameTime] ? metrics[metric::frameTime]
                                       : metrics[metric::modelTime] + metrics[metric::stageTime];
-}
-
-std::optional<FrameTime> frameOfLatestTrace(const Results& results)
-{
-    const auto trace = std::find_if(results.rbegin(), results.rend(),
-                                    [](const ResultPtr& result) { return result->application != nullptr; });
-    return trace == results.rend() ? std::nullopt
-                                   : std::optional(tracedFrame(*trace, {}, FrameDescription{}.targetFps, results));
 }
 
 } // namespace npuscope

@@ -46,7 +46,4 @@ ResultPtr findResult(const std::string& model, const Results& results, const std
 /// Sets the frame's metrics and its stages' shares, from its stages and its length.
 void addFrameTotals(FrameTime& frame, const Value& frameTime);
 
-/// The mean frame of the last application among the results.
-std::optional<FrameTime> frameOfLatestTrace(const Results& results);
-
 } // namespace npuscope

@@ -9,9 +9,9 @@ class SegmentedControl;
 class TableView;
 
 /// What the compiler made of the selected model: its estimate beside the measurement, and what it left to the CPU.
-class VelaView : public View {
+class CompilerView : public View {
 public:
-    explicit VelaView(Library& library);
+    explicit CompilerView(Library& library);
 
 private:
     void refresh() override;

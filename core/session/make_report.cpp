@@ -1,0 +1,135 @@
+#include "core/session/make_report.h"
+
+#include "core/analysis/application/what_if.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace npuscope {
+namespace {
+
+ResultPtr resultWithId(const Results& results, const std::string& id)
+{
+    const auto found = std::ranges::find(results, id, &Result::id);
+    return id.empty() || found == results.end() ? nullptr : *found;
+}
+
+/// Drops the other runs of each model that has a preferred run with a time.
+template <typename Predicate>
+void keepPreferredRuns(Results& results, Predicate isPreferred)
+{
+    std::set<std::string> models;
+    for (const auto& result : results) {
+        if (isPreferred(*result) && result->headlineTime())
+            models.insert(result->name);
+    }
+    std::erase_if(results,
+                  [&](const ResultPtr& result) { return models.contains(result->name) && !isPreferred(*result); });
+}
+
+Results candidatesOnAnyTarget(const ReportRequest& request)
+{
+    auto results = request.results;
+    if (request.ordersByStart)
+        std::ranges::stable_sort(results, {}, &Result::started);
+    if (!request.pickedRun.empty())
+        keepPreferredRuns(results, [&](const Result& result) { return result.id == request.pickedRun; });
+    return results;
+}
+
+std::vector<StageChange> savedChangesTo(const FrameTime& frame, std::vector<StageChange> changes)
+{
+    std::erase_if(changes, [&](const StageChange& change) {
+        return change.stage != frame.remainderName
+            && std::ranges::count(frame.stages, change.stage, &StageTime::name) == 0;
+    });
+    return changes;
+}
+
+/// Saved changes that leave the frame as long as it was are not worth reporting.
+std::optional<FrameTime> reportedWhatIf(const ReportRequest& request, const FrameTime& frame)
+{
+    constexpr double negligibleMilliseconds = 1e-6;
+    if (!request.changes.empty())
+        return whatIfOf(request, frame);
+    if (savedChangesTo(frame, request.savedChanges).empty())
+        return std::nullopt;
+    auto changed = whatIfOf(request, frame);
+    if (std::abs((changed.wholeTime() - frame.wholeTime()).orZero()) < negligibleMilliseconds)
+        return std::nullopt;
+    return changed;
+}
+
+} // namespace
+
+ReportRequest requestFor(const Workspace& workspace)
+{
+    return {.ordersByStart = true,
+            .baselineRun = workspace.baselineRun,
+            .tracedRun = workspace.tracedRun,
+            .description = workspace.frame,
+            .prefersDescription = workspace.prefersDescribedFrame,
+            .target = workspace.currentBoard,
+            .savedChanges = workspace.whatIf};
+}
+
+ResultPtr traceOf(const ReportRequest& request)
+{
+    if (request.prefersDescription)
+        return nullptr;
+    if (auto chosen = resultWithId(request.results, request.tracedRun); chosen && chosen->application)
+        return chosen;
+    ResultPtr latest;
+    for (const auto& result : request.results) {
+        if (result->application && (!latest || result->started >= latest->started))
+            latest = result;
+    }
+    return latest;
+}
+
+Results frameCandidates(const ReportRequest& request)
+{
+    auto results = candidatesOnAnyTarget(request);
+    if (!request.target.empty())
+        keepPreferredRuns(results, [&](const Result& result) { return result.target == request.target; });
+    return results;
+}
+
+FrameDescription descriptionOf(const ReportRequest& request)
+{
+    auto description = request.description ? *request.description : defaultFrame(frameCandidates(request));
+    description.targetFps = request.targetFps.value_or(description.targetFps);
+    return description;
+}
+
+FrameTime frameOf(const ReportRequest& request)
+{
+    const auto trace = traceOf(request);
+    if (!trace)
+        return analyseFrame(descriptionOf(request), frameCandidates(request));
+    const double targetFps = request.targetFps.value_or(request.description.value_or(FrameDescription{}).targetFps);
+    // A traced frame looks for its models on the target that it was traced on.
+    return tracedFrame(trace, request.frameChoice, targetFps, candidatesOnAnyTarget(request));
+}
+
+FrameTime whatIfOf(const ReportRequest& request, const FrameTime& frame)
+{
+    const auto changes = request.changes.empty() ? savedChangesTo(frame, request.savedChanges) : request.changes;
+    return supposeFrame(frame, changes, frameCandidates(request));
+}
+
+Report makeReport(const ReportRequest& request)
+{
+    Report report{.results = request.listed.value_or(request.results),
+                  .baseline = request.baseline ? request.baseline : resultWithId(request.results, request.baselineRun),
+                  .compared = request.compared};
+    if (traceOf(request) || request.description || request.targetFps || !request.changes.empty()) {
+        report.frame = frameOf(request);
+        report.whatIf = reportedWhatIf(request, *report.frame);
+    }
+    report.advice = advise(report.results, report.frame);
+    return report;
+}
+
+} // namespace npuscope

@@ -1,0 +1,105 @@
+// Adding, reading, renaming and removing the library's models.
+
+#include "core/accelerators/accelerator.h"
+#include "core/store/model_files.h"
+#include "core/store/path_text.h"
+#include "core/text/strings.h"
+#include "resources/resources.h"
+#include "ui/state/faults.h"
+#include "ui/state/library.h"
+
+#include <algorithm>
+
+namespace npuscope {
+namespace {
+
+void renameEverywhere(Workspace& workspace, const std::string& oldName, const std::string& newName)
+{
+    const auto update = [&](std::string& name) {
+        if (name == oldName)
+            name = newName;
+    };
+    update(workspace.selectedModel);
+    for (auto& model : workspace.models)
+        update(model.name);
+    for (auto& launch : workspace.launches)
+        update(launch.name);
+    for (auto& change : workspace.whatIf) {
+        update(change.stage);
+        update(change.model);
+    }
+    if (!workspace.frame)
+        return;
+    for (auto& stage : workspace.frame->stages)
+        update(stage.model);
+}
+
+} // namespace
+
+void Library::readModelFile(const ModelSource& source)
+{
+    if (source.onBoard)
+        return;
+    inBackground([this, source] {
+        ModelFile file;
+        try {
+            file.info = std::make_shared<const ModelInfo>(readModelAt(source.path));
+            file.problem = findIncompatibility(*file.info);
+        } catch (const std::exception& exception) {
+            file.problem = problemFrom(exception, source.path + " cannot be read");
+        }
+        return [this, source, file] { m_modelFiles[source.path] = file; };
+    });
+}
+
+std::string Library::addModel(const ModelSource& source)
+{
+    readModelFile(source);
+    std::vector<std::string> taken;
+    for (const auto& model : m_workspace.models) {
+        if (model.source == source)
+            return model.name;
+        taken.push_back(model.name);
+    }
+    auto name = uniqueName(asStoredText(source.name()), taken);
+    edit([&](Workspace& workspace) { workspace.models.push_back({name, source}); });
+    return name;
+}
+
+std::vector<std::string> Library::addSamples()
+{
+    std::vector<std::string> names;
+    try {
+        for (const auto& sample : resources::sampleModels()) {
+            const auto path = m_workspace.modelsFolder() / sample.name;
+            checkWritable(m_workspace, path);
+            makeFolder(m_workspace.modelsFolder());
+            writeFile(path, sample.bytes);
+            names.push_back(addModel({path}));
+        }
+        selectModel(names.front());
+    } catch (const Failure& failure) {
+        emit problemArose(failure.problem());
+    }
+    return names;
+}
+
+void Library::removeModel(const std::string& name)
+{
+    edit([&](Workspace& workspace) {
+        std::erase_if(workspace.models, [&](const WorkspaceModel& model) { return model.name == name; });
+    });
+}
+
+void Library::rename(const std::string& name, const std::string& newName)
+{
+    if (newName.empty())
+        throw BadInput("name-taken", "The name is empty.", "Choose another.");
+    if (newName != name && model(newName))
+        throw BadInput("name-taken", "There is a model called " + newName + " already.", "Choose another.");
+    for (const auto& result : history(name))
+        append(result->id, {Event("renamed", {{"name", newName}})});
+    edit([&](Workspace& workspace) { renameEverywhere(workspace, name, newName); });
+}
+
+} // namespace npuscope

@@ -1,0 +1,98 @@
+// The library's side of the report: what it asks core/session for, and the frames and charts that follow from that.
+
+#include "ui/state/library.h"
+
+#include <algorithm>
+
+namespace npuscope {
+
+ReportRequest Library::frameRequest() const
+{
+    auto request = requestFor(m_workspace);
+    request.results = m_results;
+    request.pickedRun = m_pickedRun;
+    return request;
+}
+
+ReportRequest Library::reportRequest() const
+{
+    auto request = frameRequest();
+    auto listed = latestResults();
+    if (const auto trace = traceOf(request)) {
+        std::ranges::replace_if(
+            listed,
+            [&](const ResultPtr& result) {
+                return result->application && result->name == trace->name && result->target == trace->target;
+            },
+            trace);
+        if (std::ranges::count(listed, trace) == 0)
+            listed.push_back(trace);
+    }
+    request.listed = std::move(listed);
+    request.compared = m_results;
+    return request;
+}
+
+void Library::withCurrentReport(const std::function<void(const Report&)>& use)
+{
+    m_reports.update(reportRequest());
+    m_reports.whenDone(use);
+}
+
+Results Library::frameResults() const
+{
+    const auto candidates = frameCandidates(frameRequest());
+    Results results;
+    for (const auto& entry : models()) {
+        if (auto result = findResult(entry.name, candidates); result && result->name == entry.name)
+            results.push_back(std::move(result));
+    }
+    return results;
+}
+
+FrameDescription Library::frameDescription() const
+{
+    return descriptionOf(frameRequest());
+}
+
+FrameTime Library::frame(const FrameChoice& choice) const
+{
+    auto request = frameRequest();
+    request.frameChoice = choice;
+    return frameOf(request);
+}
+
+FrameTime Library::whatIf(const FrameTime& frame) const
+{
+    return whatIfOf(frameRequest(), frame);
+}
+
+Figure Library::chart(ChartKind kind) const
+{
+    const auto& definition = chartDefinition(kind);
+    ChartInput input{.selected = selectedResult()};
+    if (!definition.isOfOneRun)
+        input.results = shownResults();
+    switch (definition.view) {
+    case ViewKind::Frame:
+        input.frame = frame();
+        break;
+    case ViewKind::Pipeline:
+        input.selected = shownPipeline();
+        break;
+    case ViewKind::Compare:
+        input.results = m_results;
+        input.baseline = resultWithId(m_workspace.baselineRun);
+        break;
+    case ViewKind::Efficiency:
+    case ViewKind::Compiler:
+        input.results = shownResultsWith(metric::npuTotalCycles);
+        input.selected = resultWith(metric::npuTotalCycles);
+        break;
+    default:
+        break;
+    }
+    return definition.draw(input);
+}
+
+} // namespace npuscope
