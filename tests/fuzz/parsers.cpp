@@ -103,6 +103,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
              passwords.maskOutput(bytes);
          },
          "?", "rtspsrc location=rtsp://admin:secret@camera/stream user-pw=other"},
+        {"delegate-options", [](Bytes bytes) { parseDelegateOptions({bytes}); }, "?", "device_id=0"},
         {"stored-path", [](Bytes bytes) { asStoredText(percentDecoded(bytes)); }, "?", "models/caf%E9.tflite"},
         {"run-file", [](Bytes bytes) { report(readRun(bytes)); }, ".npus"},
         {"tflite", readAsModel, "hello_world_int8.tflite"},

@@ -3,6 +3,7 @@
 #include "tests/ui/text_recorder.h"
 #include "ui/charts/image_export.h"
 #include "ui/charts/slide_painter.h"
+#include "ui/dialogs/export_chart_dialog.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
 
