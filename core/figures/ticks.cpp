@@ -15,7 +15,11 @@ double tickStep(double range, double count)
     const double rough = std::max(range, 1e-12) / std::max(count, 1.0);
     const double power = std::pow(10, std::floor(std::log10(rough)));
     const double lead = rough / power;
-    return power * (lead > 6.5 ? 10 : lead > 2.7 ? 5 : lead > 1.3 ? 2 : 1);
+    if (lead > 6.5)
+        return 10 * power;
+    if (lead > 2.7)
+        return 5 * power;
+    return lead > 1.3 ? 2 * power : power;
 }
 
 } // namespace npuscope

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fmt/format.h>
 #include <utility>
 
 namespace npuscope {
@@ -122,7 +123,7 @@ std::string PasswordMask::mask(std::string_view text) const
 {
     std::string masked(text);
     for (const auto& password : m_passwords)
-        masked = withEachReplaced(masked, ":" + password + "@", ":***@");
+        masked = withEachReplaced(masked, fmt::format(":{}@", password), ":***@");
     return withStars(masked, urlEndsInText);
 }
 

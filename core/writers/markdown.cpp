@@ -3,6 +3,19 @@
 #include "core/text/strings.h"
 
 namespace npuscope {
+namespace {
+
+/// Totals are bold, and numbers that were not measured are in italics.
+const char* emphasisOf(const Cell& cell, const Row& row)
+{
+    if (cell.text.empty())
+        return "";
+    if (row.isTotal)
+        return "**";
+    return cell.number && cell.origin != Origin::Measured ? "*" : "";
+}
+
+} // namespace
 
 std::string markdownText(std::string_view text)
 {
@@ -28,10 +41,7 @@ std::string markdownTable(const Table& table)
     for (const auto& row : table.rows) {
         text += "|";
         for (const auto& cell : row.cells) {
-            const auto* mark = cell.text.empty()                 ? ""
-                : row.isTotal                                    ? "**"
-                : cell.number && cell.origin != Origin::Measured ? "*"
-                                                                 : "";
+            const auto* mark = emphasisOf(cell, row);
             text.append(" ").append(mark).append(markdownText(cell.text)).append(mark).append(" |");
         }
         text += "\n";

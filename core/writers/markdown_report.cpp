@@ -52,13 +52,15 @@ std::string writeMarkdown(const Report& report)
         const auto paragraph = [](const char* prefix, const std::string& text) {
             return text.empty() ? "" : prefix + markdownText(text) + "\n";
         };
+        std::string content;
+        if (table)
+            content = markdownTable(*table);
+        else
+            content = statements ? markdownStatements(*statements) : markdownBars(*bars);
         blocks.insert(
             blocks.end(),
             {paragraph(blocks.empty() ? "# " : "## ", figure.title),
-             paragraph("", joined({figure.subtitle, joined(legend, "; ")}, ". ")),
-             table            ? markdownTable(*table)
-                 : statements ? markdownStatements(*statements)
-                              : markdownBars(*bars),
+             paragraph("", joined({figure.subtitle, joined(legend, "; ")}, ". ")), content,
              paragraph("> ", figure.warning),
              paragraph("Source: ", std::exchange(lastFooter, figure.footer) == figure.footer ? "" : figure.footer)});
     }

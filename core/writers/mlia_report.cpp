@@ -59,6 +59,20 @@ Json modelMetrics(const Result& result)
     return items;
 }
 
+std::string_view mliaStatusOf(RunStatus status)
+{
+    if (status == RunStatus::Complete)
+        return "ok";
+    return status == RunStatus::Failed ? "failed" : "partial";
+}
+
+std::string_view mliaModeOf(Origin origin)
+{
+    if (origin == Origin::Estimated)
+        return "predicted";
+    return origin == Origin::Simulated ? "simulated" : "measured";
+}
+
 std::string producerOf(const Result& result)
 {
     return result.origin() == Origin::Estimated && !result.estimatorName.empty() ? lowered(result.estimatorName)
@@ -89,17 +103,10 @@ Json performanceResult(const Result& result)
                                          {"severity", severityName(finding.severity)},
                                          {"message", finding.message}});
 
-    Json json = Json::Object{{"kind", "performance"},
-                             {"status",
-                              result.status == RunStatus::Complete     ? "ok"
-                                  : result.status == RunStatus::Failed ? "failed"
-                                                                       : "partial"},
-                             {"producer", producerOf(result)}};
+    Json json = Json::Object{
+        {"kind", "performance"}, {"status", mliaStatusOf(result.status)}, {"producer", producerOf(result)}};
     if (const auto origin = result.origin(); origin != Origin::Entered)
-        json.set("mode",
-                 origin == Origin::Estimated       ? "predicted"
-                     : origin == Origin::Simulated ? "simulated"
-                                                   : "measured");
+        json.set("mode", mliaModeOf(origin));
     return json.set("metrics", modelMetrics(result))
         .set("entity_kinds", Json::Array{Json::Object{{"id", layerKind}}})
         .set("entities", std::move(entities))

@@ -36,7 +36,7 @@ std::string metricRows(const std::string& subject, const Metrics& metrics)
 {
     std::string text;
     for (const auto& [name, unit, value] : metrics) {
-        const std::string note = value ? value.restsOnAssumedClock() ? "clock assumed" : "" : value.reason();
+        const auto note = value && value.restsOnAssumedClock() ? "clock assumed" : value.reason();
         text +=
             fmt::format("{}{}{},{}{}\r\n", subject, csvFields({name}), value ? fmt::format("{:.10g}", *value) : "",
                         csvFields({unit, value ? originName(value.origin()) : "unavailable"}), textField(note, ','));
