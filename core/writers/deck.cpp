@@ -161,16 +161,17 @@ Slides methodSlides(const Report& report)
     explain("Imported logs",
             "Their figures are as another tool printed them. npuscope did not see how they were taken.",
             [](const Result& result) { return result.source == RunSource::Log; });
-    explain("Estimates",
-            "The compiler's, for the NPU alone. Against published board figures they have run 14 to 72 % high. Charts "
-            "hatch them.",
-            [](const Result& result) { return result.source == RunSource::Estimate; });
+    explain(
+        "Estimates",
+        "The compiler's, for the NPU alone. On the i.MX 93, Vela's have run 14 to 72 % above published board figures. "
+        "Charts hatch them.",
+        [](const Result& result) { return result.source == RunSource::Estimate; });
     explain("Traced frames",
             "Calls are timed inside the running application, and elements by GStreamer's latency tracer. Only work on "
             "one thread is stacked.",
             [](const Result& result) { return result.application || result.pipeline; });
     explain("* marks an assumed clock",
-            "The NPU's clock was not read from a board. At 800 MHz instead of 1 GHz, NPU times would be 25 % longer.",
+            "The NPU's clock was not read from a board. At 80 % of that clock, NPU times would be 25 % longer.",
             [](const Result& result) { return result.metrics[metric::npuTime].restsOnAssumedClock(); });
     if (report.frame && !report.frame->trace && report.frame->description.fps)
         body.items.push_back({"The frame",
