@@ -13,17 +13,26 @@ std::string_view @name@() { return {@name@Begin, @name@End}; }
     set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${file} SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
-# Compiles `files` into `target` as `std::vector<resources::File> npuscope::resources::<name>()`, by their file names.
-function(npuscope_embed_files target name files)
+# Embeds each of `files`. Sets `declarations` to those of their functions, and `entries` to `entry` once for each file,
+# with FILE_NAME and FUNCTION replaced.
+function(npuscope_embed_each target name files entry)
     set(declarations "")
     set(entries "")
     foreach(file IN LISTS files)
-        cmake_path(GET file FILENAME file_name)
-        string(MAKE_C_IDENTIFIER "${name}_${file_name}" function)
-        npuscope_embed(${target} ${function} ${file})
-        string(APPEND declarations "std::string_view ${function}();")
-        string(APPEND entries "{\"${file_name}\", embedded::${function}()},")
+        cmake_path(GET file FILENAME FILE_NAME)
+        string(MAKE_C_IDENTIFIER "${name}_${FILE_NAME}" FUNCTION)
+        npuscope_embed(${target} ${FUNCTION} ${file})
+        string(APPEND declarations "std::string_view ${FUNCTION}();")
+        string(CONFIGURE "${entry}," filled @ONLY)
+        string(APPEND entries "${filled}")
     endforeach()
+    set(declarations "${declarations}" PARENT_SCOPE)
+    set(entries "${entries}" PARENT_SCOPE)
+endfunction()
+
+# Compiles `files` into `target` as `std::vector<resources::File> npuscope::resources::<name>()`, by their file names.
+function(npuscope_embed_files target name files)
+    npuscope_embed_each(${target} ${name} "${files}" [[{"@FILE_NAME@", embedded::@FUNCTION@()}]])
     set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.cpp)
     file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [=[
 #include "resources/resources.h"
@@ -37,15 +46,7 @@ endfunction()
 
 # Compiles `files` into `target` as `std::vector<std::string_view> npuscope::embedded::<name>()`.
 function(npuscope_embed_texts target name files)
-    set(declarations "")
-    set(entries "")
-    foreach(file IN LISTS files)
-        cmake_path(GET file FILENAME file_name)
-        string(MAKE_C_IDENTIFIER "${name}_${file_name}" function)
-        npuscope_embed(${target} ${function} ${file})
-        string(APPEND declarations "std::string_view ${function}();")
-        string(APPEND entries "${function}(),")
-    endforeach()
+    npuscope_embed_each(${target} ${name} "${files}" [[@FUNCTION@()]])
     set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.cpp)
     file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [=[
 #include <string_view>
