@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Fuzzes each parser, or those that are named: run.sh SECONDS [TARGET...]. It needs the `sanitize` preset's build.
+# Fuzzes each parser, or those that are named: run.sh SECONDS [TARGET...]. It needs the `fuzz` preset's build.
 set -uo pipefail
-cd "$(dirname "${BASH_SOURCE[0]}")/../../build-sanitize" || exit 2
+cd "$(dirname "${BASH_SOURCE[0]}")/../../build-fuzz" || exit 2
 
 seconds=$1
 shift
