@@ -10,7 +10,7 @@
 //   STAND_IN_TAKES          a builtin operator code to take over as well, as another vendor's delegate would
 
 #include "tests/boards/npu_model.h"
-#include "tests/boards/tflite_opaque_api.h"
+#include "tests/boards/tflite_delegate_abi.h"
 
 #include <algorithm>
 #include <csignal>
@@ -25,6 +25,9 @@
 namespace {
 
 using namespace npuscope;
+namespace tflite = standin::abi;
+using tflite::Context;
+using tflite::Node;
 
 constexpr int customCode = 32;
 constexpr int delegateCode = 51;
@@ -69,13 +72,12 @@ struct NpuOperator {
 struct Kernel {
     Delegate* delegate;
     std::vector<NpuOperator> operators;
-    std::vector<Tensor*> scratch;
+    std::vector<int> scratchTensors;
 };
 
-bool isEthosOperator(const Operator* op)
+bool isEthosOperator(const tflite::Registration* op)
 {
-    return TfLiteOperatorGetBuiltInCode(op) == customCode
-        && std::string_view(TfLiteOperatorGetCustomName(op)) == "ethos-u";
+    return op->builtinCode == customCode && std::string_view(op->customName) == "ethos-u";
 }
 
 double clockHz()
@@ -133,7 +135,7 @@ bool runOperator(Context* context, Delegate& delegate, NpuOperator& op)
     if (fault == "hang")
         pause();
     if (fault == "timeout") {
-        TfLiteOpaqueContextReportError(context, "Ethos_u inference failed\n");
+        context->reportError(context, "Ethos_u inference failed\n");
         return false;
     }
 
@@ -152,74 +154,75 @@ bool runOperator(Context* context, Delegate& delegate, NpuOperator& op)
 
 void* initKernel(Context* context, const char* buffer, std::size_t)
 {
-    const auto* params = reinterpret_cast<const DelegateParams*>(buffer);
-    auto* kernel = new Kernel{static_cast<Delegate*>(params->data)};
+    const auto* params = reinterpret_cast<const tflite::DelegateParams*>(buffer);
+    auto* kernel = new Kernel{static_cast<Delegate*>(params->delegate->data)};
     ++kernel->delegate->partitions;
-    for (const int index : integersOf(params->nodes)) {
+    for (const int index : params->nodes->integers()) {
         Node* node = nullptr;
-        Operator* op = nullptr;
-        TfLiteOpaqueContextGetNodeAndRegistration(context, index, &node, &op);
+        tflite::Registration* op = nullptr;
+        context->getNodeAndRegistration(context, index, &node, &op);
         if (!isEthosOperator(op))
             continue;
-        const auto input = [&](int position) { return TfLiteOpaqueNodeGetInput(context, node, position); };
-        const std::string_view payload(static_cast<const char*>(TfLiteOpaqueTensorData(input(0))),
-                                       TfLiteOpaqueTensorByteSize(input(0)));
-        kernel->operators.push_back({decodeCommandStream(payload), TfLiteOpaqueTensorByteSize(input(1))});
-        kernel->scratch.insert(kernel->scratch.end(), {input(2), input(3)});
+        const auto inputs = node->inputs->integers();
+        const auto& commands = context->tensors[inputs[0]];
+        kernel->operators.push_back({decodeCommandStream({static_cast<const char*>(commands.data), commands.bytes}),
+                                     context->tensors[inputs[1]].bytes});
+        kernel->scratchTensors.insert(kernel->scratchTensors.end(), {inputs[2], inputs[3]});
     }
     return kernel;
 }
 
-/// TFLite refuses to invoke a node whose inputs lack memory.
-int prepareKernel(Context*, Node* node)
+/// TFLite refuses to invoke a node whose inputs lack memory, so the real delegate too points these at some of its own.
+int prepareKernel(Context* context, Node* node)
 {
-    for (auto* tensor : static_cast<Kernel*>(TfLiteOpaqueNodeGetUserData(node))->scratch) {
-        const auto bytes = TfLiteOpaqueTensorByteSize(tensor);
-        TfLiteOpaqueTensorSetAllocationTypeToDynamic(tensor);
-        TfLiteTensorRealloc(std::max<std::size_t>(bytes, 1), tensor);
-    }
-    return 0;
+    auto* kernel = static_cast<Kernel*>(node->userData);
+    for (const int tensor : kernel->scratchTensors)
+        context->tensors[tensor].data = kernel;
+    return tflite::ok;
 }
 
 int invokeKernel(Context* context, Node* node)
 {
-    auto& kernel = *static_cast<Kernel*>(TfLiteOpaqueNodeGetUserData(node));
-    return std::ranges::all_of(kernel.operators,
-                               [&](NpuOperator& op) { return runOperator(context, *kernel.delegate, op); })
-        ? 0
-        : 2;
+    auto& kernel = *static_cast<Kernel*>(node->userData);
+    for (auto& op : kernel.operators) {
+        if (!runOperator(context, *kernel.delegate, op))
+            return tflite::delegateError;
+    }
+    return tflite::ok;
 }
 
-int takeOverNodes(Context* context, void* handle, void* data)
+int takeOverNodes(Context* context, tflite::Delegate* handle)
 {
     if (setting("STAND_IN_TAKES").empty()
         && access((setting("NPUSCOPE_SYSROOT") + "/dev/ethosu0").c_str(), R_OK | W_OK) != 0) {
-        TfLiteOpaqueContextReportError(context, "Failed to create ethos_u driver.\n");
-        return 2;
+        context->reportError(context, "Failed to create ethos_u driver.\n");
+        return tflite::delegateError;
     }
-    IntArray* plan = nullptr;
-    TfLiteOpaqueContextGetExecutionPlan(context, &plan);
+    tflite::IntArray* plan = nullptr;
+    context->getExecutionPlan(context, &plan);
     const int nodeCount = plan->size;
     std::vector<int> taken{0};
-    for (const int index : integersOf(plan)) {
+    for (const int index : plan->integers()) {
         Node* node = nullptr;
-        Operator* op = nullptr;
-        TfLiteOpaqueContextGetNodeAndRegistration(context, index, &node, &op);
-        if (isEthosOperator(op) || std::to_string(TfLiteOperatorGetBuiltInCode(op)) == setting("STAND_IN_TAKES"))
+        tflite::Registration* op = nullptr;
+        context->getNodeAndRegistration(context, index, &node, &op);
+        if (isEthosOperator(op) || std::to_string(op->builtinCode) == setting("STAND_IN_TAKES"))
             taken.push_back(index);
     }
     taken[0] = static_cast<int>(taken.size()) - 1;
 
-    auto* kernel = TfLiteOperatorCreate(delegateCode, "EthosuDelegate", 1, nullptr);
-    TfLiteOperatorSetInit(kernel, initKernel);
-    TfLiteOperatorSetFree(kernel, [](Context*, void* own) { delete static_cast<Kernel*>(own); });
-    TfLiteOperatorSetPrepare(kernel, prepareKernel);
-    TfLiteOperatorSetInvoke(kernel, invokeKernel);
-    const int status = TfLiteOpaqueContextReplaceNodeSubsetsWithDelegateKernels(
-        context, kernel, reinterpret_cast<const IntArray*>(taken.data()), handle);
+    const tflite::Registration kernel{.init = initKernel,
+                                      .free = [](Context*, void* own) { delete static_cast<Kernel*>(own); },
+                                      .prepare = prepareKernel,
+                                      .invoke = invokeKernel,
+                                      .builtinCode = delegateCode,
+                                      .customName = "EthosuDelegate",
+                                      .version = 1};
+    const int status = context->replaceNodeSubsetsWithDelegateKernels(
+        context, kernel, reinterpret_cast<const tflite::IntArray*>(taken.data()), handle);
     if (setting("STAND_IN_TAKES").empty())
         std::cerr << "INFO: EthosuDelegate: " << taken[0] << " nodes delegated out of " << nodeCount << " nodes with "
-                  << static_cast<Delegate*>(data)->partitions << " partitions.\n";
+                  << static_cast<Delegate*>(handle->data)->partitions << " partitions.\n";
     return status;
 }
 
@@ -244,14 +247,13 @@ tflite_plugin_create_delegate(char** keys, char** values, std::size_t count, voi
         for (const auto& [key, value] : delegate.options)
             std::cerr << "INFO: Ethosu delegate: " << key << " set to " << value << ".\n";
     }
-    const DelegateBuilder builder{
+    return new tflite::Delegate{
         .data = new Delegate(std::move(delegate)), .prepare = takeOverNodes, .flags = allowDynamicTensors};
-    return TfLiteOpaqueDelegateCreate(&builder);
 }
 
-extern "C" __attribute__((visibility("default"))) void tflite_plugin_destroy_delegate(void* handle)
+extern "C" __attribute__((visibility("default"))) void tflite_plugin_destroy_delegate(tflite::Delegate* handle)
 {
-    delete static_cast<Delegate*>(TfLiteOpaqueDelegateGetData(handle));
-    TfLiteOpaqueDelegateDelete(handle);
+    delete static_cast<Delegate*>(handle->data);
+    delete handle;
 }
 // NOLINTEND(readability-identifier-naming)

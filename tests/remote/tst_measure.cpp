@@ -111,6 +111,31 @@ private slots:
                     .startsWith(withoutNumbers(log.substr(log.find("Ethos_u PMUs")))));
     }
 
+    void theStandInWorksUnderPython()
+    {
+        const Scratch board;
+        makeFolder(board / "dev");
+        board.write("dev/ethosu0", "");
+        const auto script = board.write("app.py", R"(import sys
+from ai_edge_litert.interpreter import Interpreter, load_delegate
+
+delegate = load_delegate(sys.argv[1], {"enable_cycle_counter": "true"})
+interpreter = Interpreter(sys.argv[2], experimental_delegates=[delegate])
+interpreter.allocate_tensors()
+interpreter.invoke()
+interpreter.invoke()
+)");
+        const auto outcome =
+            runProgram({"env", "NPUSCOPE_SYSROOT=" + board.path().string(), NPUSCOPE_DEPS "/python/bin/python", script,
+                        NPUSCOPE_STAND_IN, compiledSample()});
+        QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+        CHECK_CONTAINS(outcome.errors, "1 nodes delegated out of 4 nodes with 1 partitions");
+        QCOMPARE(withoutNumbers(outcome.output), "Ethos-u cycle counter: N\nEthos-u cycle counter: N\n");
+        CHECK_NEAR(parseNumber(words(lines(outcome.output).at(1)).back()).value_or(0)
+                       / static_cast<double>(standin::totalCycles(streamOf(compiledSample()))),
+                   1, 0.01);
+    }
+
     void severalOperatorsInOneNodeAreSummed()
     {
         REQUIRE_SHARED_DATA();
