@@ -49,6 +49,33 @@ char decimalMarkOf(const std::vector<CsvRow>& rows, char separator)
     return hasPoint || separator == ',' ? '.' : '\0';
 }
 
+/// Where the quoted cell that is open at `from` closes.
+std::size_t closingQuote(std::string_view text, std::size_t from)
+{
+    auto quote = text.find('"', from);
+    while (quote != std::string_view::npos && text.substr(quote, 2) == "\"\"")
+        quote = text.find('"', quote + 2);
+    return quote;
+}
+
+/// `line`, which is part of `text`, with the further lines that its quoted cells span. A quote that closes in the
+/// middle of a cell, or never, was only a character.
+std::string_view withQuotedLines(std::string_view text, std::string_view line, char separator)
+{
+    const auto rest = text.substr(static_cast<std::size_t>(line.data() - text.data()));
+    for (auto quote = line.find('"'); quote != std::string_view::npos; quote = line.find('"', quote + 1)) {
+        if (quote > 0 && line[quote - 1] != separator)
+            continue;
+        quote = closingQuote(rest, quote + 1);
+        if (quote == std::string_view::npos)
+            break;
+        const char next = quote + 1 < rest.size() ? rest[quote + 1] : '\n';
+        if (quote >= line.size() && (next == separator || next == '\r' || next == '\n'))
+            line = rest.substr(0, rest.find_first_of("\r\n", quote));
+    }
+    return line;
+}
+
 } // namespace
 
 CsvRow splitCsvLine(std::string_view line, char separator)
@@ -105,11 +132,15 @@ CsvTable::CsvTable(std::string_view text, std::string_view knownColumn)
 {
     char separator = knownColumn.empty() ? ',' : '\0';
     std::size_t number = 0;
+    std::string_view record = text.substr(0, 0);
     for (const auto line : lines(text)) {
         ++number;
+        if (line.data() < record.data() + record.size())
+            continue;
         if (separator == 0)
             separator = separatorAround(line, knownColumn);
-        auto cells = separator == 0 ? CsvRow{} : splitCsvLine(line, separator);
+        record = separator == 0 ? line : withQuotedLines(text, line, separator);
+        auto cells = separator == 0 ? CsvRow{} : splitCsvLine(record, separator);
         if (m_header.empty()) {
             m_header = std::move(cells);
         } else if (!cells.empty()) {
