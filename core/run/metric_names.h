@@ -43,6 +43,8 @@ inline constexpr MetricName ddrUtilization{"ddr_utilization"sv};
 inline constexpr MetricName modelSize{"model_size"sv};
 inline constexpr MetricName nodeCount{"node_count"sv};
 inline constexpr MetricName npuNodeCount{"npu_node_count"sv};
+inline constexpr MetricName npuOperators{"npu_operators"sv};
+inline constexpr MetricName cpuOperators{"cpu_operators"sv};
 inline constexpr MetricName modelWeightMemory{"model_weight_memory"sv};
 inline constexpr MetricName arenaSize{"arena_size"sv};
 inline constexpr MetricName sramUsage{"sram_usage"sv};

@@ -2,8 +2,12 @@
 
 #include "core/accelerators/ethos/pmu_events.h"
 #include "core/accelerators/ethos/state.h"
+#include "core/text/strings.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace npuscope {
 namespace {
@@ -32,6 +36,18 @@ void takeTraffic(Result& result, const std::string& area, const std::string& dir
         metrics.set(bytesName, bytes);
 }
 
+bool hasFloat(const std::vector<TensorInfo>& tensors)
+{
+    return std::ranges::any_of(tensors, [](const TensorInfo& tensor) { return tensor.type.starts_with("float"); });
+}
+
+/// The Python core says only that a tensor is not quantised, which holds for plain integers too.
+bool isLeftForBeingFloat(const CpuOperator& op, bool mayHoldFloats)
+{
+    const auto reasons = lowered(joined(op.reasons, " "));
+    return contains(reasons, "float") || (mayHoldFloats && contains(reasons, "quantization parameters"));
+}
+
 } // namespace
 
 std::string Compilation::describe() const
@@ -47,7 +63,7 @@ void addEstimate(Result& result, const Run& run)
     auto& metrics = result.metrics;
     const auto& summary = ethosState(run).compilation.summary;
     const bool isMeasured = run.source == RunSource::Board || run.source == RunSource::Log;
-    if (summary && summary->metrics[metric::totalCycles].orZero() > 0) {
+    if (summary && !isAllLeftToTheCpu(run)) {
         for (const auto& metric : summary->metrics) {
             if (!isMeasured || metric.name == metric::totalCycles)
                 metrics.set(metric);
@@ -86,6 +102,43 @@ std::vector<CpuOperator> cpuOperatorsOf(const Run& run)
             {node.type, node.name, warning == told.end() ? std::vector<std::string>{} : warning->reasons});
     }
     return operators;
+}
+
+bool isAllLeftToTheCpu(const Run& run)
+{
+    const auto& compilation = ethosState(run).compilation;
+    if (!compilation.summary || (run.model && run.model->isCompiled()))
+        return false;
+    const auto& metrics = compilation.summary->metrics;
+    return metrics[metric::totalCycles] && *metrics[metric::totalCycles] == 0
+        && metrics[metric::npuOperators].orZero() == 0
+        && std::ranges::all_of(compilation.estimates.rows, &VelaRow::isOnCpu);
+}
+
+Problem nothingForTheNpu(const std::string& name, const ModelInfo* model, const std::vector<CpuOperator>& operators)
+{
+    const auto has = [&](const char* type) { return std::ranges::count(operators, type, &CpuOperator::type) > 0; };
+    const bool takesIntegers = model && !model->inputs.empty() && !hasFloat(model->inputs);
+    const bool mayHoldFloats = !takesIntegers || hasFloat(model->outputs) || has("DEQUANTIZE");
+    std::set<std::string> inFloat;
+    for (const auto& op : operators) {
+        if (isLeftForBeingFloat(op, mayHoldFloats) && !op.type.ends_with("QUANTIZE"))
+            inFloat.insert(op.type);
+    }
+    if (inFloat.empty())
+        return {finding::nothingOffloaded, "Vela left every operator of " + name + " to the CPU.",
+                "See its reasons, and replace those operators."};
+    if (!has("DEQUANTIZE") || (!takesIntegers && !has("QUANTIZE")))
+        return {"float-model",
+                name + " is a float model, and the Ethos-U runs only integers, so Vela left all of it to the CPU.",
+                "Convert it with full int8 quantisation."};
+    const bool isInt8 = takesIntegers && model->inputs.front().type == "int8";
+    return {finding::nothingOffloaded,
+            fmt::format("{} is {} model whose {} {} in float. The Ethos-U runs only integers, so Vela left all of it "
+                        "to the CPU.",
+                        name, isInt8 ? "an int8" : "a quantised", fmt::join(inFloat, ", "),
+                        inFloat.size() == 1 ? "is" : "are"),
+            "Convert it again with only int8 operators allowed, or replace those in float."};
 }
 
 } // namespace npuscope

@@ -48,20 +48,6 @@ std::optional<Problem> explainEthosFailure(const Pass& pass)
     return findKnownMessage(pass.log, delegateMessages);
 }
 
-Problem nothingForTheNpu(const std::string& model, const std::vector<CpuOperator>& operators)
-{
-    const bool isFloat = std::ranges::any_of(operators, [](const CpuOperator& op) {
-        const auto reasons = lowered(joined(op.reasons, " "));
-        return contains(reasons, "float") || contains(reasons, "quantization parameters");
-    });
-    if (isFloat)
-        return {"float-model",
-                model + " is a float model, and the Ethos-U runs only integers, so Vela left all of it to the CPU.",
-                "Convert it with full int8 quantisation."};
-    return {finding::nothingOffloaded, "Vela left every operator of " + model + " to the CPU.",
-            "See its reasons, and replace those operators."};
-}
-
 std::optional<Problem> findImx93Incompatibility(const ModelInfo& model)
 {
     const auto& chip = imx93();

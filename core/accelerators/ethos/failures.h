@@ -10,7 +10,4 @@ std::optional<Problem> explainEthosFailure(const Pass& pass);
 /// Why a compiled model cannot run on an i.MX 93's NPU, as far as the file shows.
 std::optional<Problem> findImx93Incompatibility(const ModelInfo& model);
 
-/// Why Vela gave the NPU no operator at all.
-Problem nothingForTheNpu(const std::string& model, const std::vector<CpuOperator>& operators);
-
 } // namespace npuscope

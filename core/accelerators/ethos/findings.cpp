@@ -69,6 +69,23 @@ void addEstimateCaveats(Result& result, const Run& run)
     }
 }
 
+void explainMissingEstimates(Result& result, const Run& run)
+{
+    const auto& table = ethosState(run).compilation.estimates;
+    if (run.source != RunSource::Estimate || !table.isOfIdleSubgraph())
+        return;
+    const bool isStartUp =
+        std::ranges::all_of(table.rows, [](const VelaRow& row) { return row.sourceType.starts_with("Variable"); })
+        || (run.model && std::ranges::count(run.model->nodes, "CALL_ONCE", &NodeInfo::type) > 0);
+    const bool hasTotal = static_cast<bool>(result.metrics[metric::totalCycles]);
+    result.findings.push_back(
+        {finding::layersUnavailable, hasTotal ? Severity::Info : Severity::Warning,
+         fmt::format("There are no layers: with the Regor core, Vela's table covers only the model's {} subgraph, "
+                     "which has no NPU operator. The Python core lists them all.{}",
+                     isStartUp ? "start-up" : "last",
+                     hasTotal ? "" : " For the total cycles, give the summary CSV or pass --verbose-cycle-estimate.")});
+}
+
 const char* whatIsMissingForU85(const Result& result)
 {
     if (result.source == RunSource::Estimate)
@@ -129,6 +146,7 @@ void addEthosCaveats(Result& result, const Run& run)
     std::ranges::copy(ethosState(run).advice, std::back_inserter(result.findings));
     addLogCaveats(result, run);
     addEstimateCaveats(result, run);
+    explainMissingEstimates(result, run);
     warnIfUnchecked(result, run);
 }
 

@@ -18,6 +18,7 @@ void foldVelaFile(EthosState& state, const Event& event)
         compilation.estimates = readVelaRows(event.payload);
     } else if (kind == "debug_database") {
         compilation.database = readDebugDatabase(event.payload);
+        clearFusedRows(compilation.estimates, compilation.database->isRowFused);
     } else if (kind == "console") {
         compilation.console = event.payload;
     }

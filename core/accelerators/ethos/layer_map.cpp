@@ -20,37 +20,59 @@ bool describes(const Commands& commands, const CommandStream& stream)
     });
 }
 
+BadInput foreignDatabase()
+{
+    return {"debug-database-mismatch",
+            "The debug database is from another compilation: its operations are not those of this model's command "
+            "stream.",
+            "Use the one that Vela wrote together with this very file."};
+}
+
+/// The Python core turns such an operation into a DMA or into nothing, so the database has no command for it.
+bool isPlainCopy(const VelaRow& row)
+{
+    return row.type == "Memcpy";
+}
+
 class Mapper {
 public:
     Mapper(const std::vector<CommandStream>& streams, const Compilation& compilation)
         : m_compilation(compilation)
         , m_database(compilation.database.value())
+        , m_rows(compilation.estimates.rows)
     {
-        std::set<int> used;
-        for (const auto& stream : streams) {
-            const auto match = std::ranges::find_if(m_database.streams, [&](const auto& entry) {
-                return !used.contains(entry.first) && describes(entry.second, stream);
-            });
-            if (match == m_database.streams.end() || streams.size() != m_database.streams.size()) {
-                throw BadInput("debug-database-mismatch",
-                               "The debug database is from another compilation: its operations are not those of this "
-                               "model's command stream.",
-                               "Use the one that Vela wrote together with this very file.");
-            }
-            used.insert(match->first);
-            auto& layers = map.operations.emplace_back();
-            for (const auto& command : match->second) {
-                layers.push_back(layerOf(command.optimised));
-                if (m_partitionOf.emplace(command.optimised, map.operations.size() - 1).second)
-                    m_scheduled.push_back(command.optimised);
-            }
-        }
-        mapRows();
+        for (const auto& stream : streams)
+            addPartition(stream);
+        // Further streams belong to other subgraphs, such as a loop's body. Empty streams alone prove no match.
+        if (streams.size() != m_database.streams.size() && m_partitionOf.empty())
+            throw foreignDatabase();
+        if (m_rows.empty() || streams.empty())
+            return;
+        if (m_database.estimateRows.empty())
+            mapPythonRows();
+        else
+            mapRegorRows();
     }
 
     LayerMap map;
 
 private:
+    void addPartition(const CommandStream& stream)
+    {
+        const auto match = std::ranges::find_if(m_database.streams, [&](const auto& entry) {
+            return !m_partitionOfStream.contains(entry.first) && describes(entry.second, stream);
+        });
+        if (match == m_database.streams.end())
+            throw foreignDatabase();
+        const auto partition = map.operations.size();
+        m_partitionOfStream[match->first] = partition;
+        auto& layers = map.operations.emplace_back();
+        for (const auto& command : match->second) {
+            layers.push_back(layerOf(command.optimised));
+            m_partitionOf.emplace(command.optimised, partition);
+        }
+    }
+
     std::size_t layerOf(int optimisedId)
     {
         const auto optimised = m_database.optimised.find(optimisedId);
@@ -85,31 +107,70 @@ private:
         return isThere ? &original->nodes[source.operatorIndex] : nullptr;
     }
 
-    /// Regor's database names each row's operation. The Python core's rows follow the order in which operations first
-    /// appear in the streams. A row also lends its tensor's name to a layer that the original model has not named.
-    void mapRows()
+    /// A row lends its tensor's name to a layer that the original model has not named.
+    void addRow(const VelaRow& row, std::size_t partition, int optimisedId)
     {
-        const auto& rows = m_compilation.estimates.rows;
-        const auto& ids = m_database.estimateRows.empty() ? m_scheduled : m_database.estimateRows;
-        if (ids.size() != rows.size())
+        const auto layer = layerOf(optimisedId);
+        map.rows.push_back({partition, layer});
+        if (m_unnamed.erase(layer) > 0 && !row.name.empty())
+            map.layers[layer] = {row.name, row.sourceType, map.layers[layer].shape};
+    }
+
+    /// Regor's database names each row's operation. The rows are of one subgraph, which need not be the main one.
+    void mapRegorRows()
+    {
+        const auto& ids = m_database.estimateRows;
+        map.hasForeignRows = ids.size() != m_rows.size();
+        if (map.hasForeignRows || std::ranges::none_of(ids, [&](int id) { return m_partitionOf.contains(id); }))
             return;
         std::size_t partition = 0;
-        for (std::size_t index = 0; index < rows.size(); ++index) {
+        for (std::size_t index = 0; index < m_rows.size(); ++index) {
             // A fused operation has no command of its own; it follows the one that it is fused with.
             if (const auto found = m_partitionOf.find(ids[index]); found != m_partitionOf.end())
                 partition = found->second;
-            const auto layer = layerOf(ids[index]);
-            map.rows.push_back({partition, layer});
-            if (m_unnamed.erase(layer) > 0 && !rows[index].name.empty())
-                map.layers[layer] = {rows[index].name, rows[index].sourceType, map.layers[layer].shape};
+            addRow(m_rows[index], partition, ids[index]);
         }
+    }
+
+    /// The Python core writes a table for each stream, in the order in which operations first appear in it.
+    void mapPythonRows()
+    {
+        std::vector<int> scheduled;
+        std::set<int> seen;
+        for (const auto& stream : m_database.streams) {
+            for (const auto& command : stream.second) {
+                if (seen.insert(command.optimised).second)
+                    scheduled.push_back(command.optimised);
+            }
+        }
+        map.hasForeignRows = std::ssize(scheduled) != std::ssize(m_rows) - std::ranges::count_if(m_rows, isPlainCopy);
+        if (map.hasForeignRows || m_partitionOfStream.size() != m_database.streams.size())
+            return;
+        auto next = scheduled.begin();
+        for (const auto& row : m_rows) {
+            if (isPlainCopy(row)) {
+                map.rows.push_back({partitionOfTable(row.table), map.layers.size()});
+                map.layers.push_back({row.name, row.sourceType});
+            } else {
+                addRow(row, m_partitionOf.at(*next), *next);
+                ++next;
+            }
+        }
+    }
+
+    std::size_t partitionOfTable(std::size_t table) const
+    {
+        const auto place = std::min(table, m_partitionOfStream.size() - 1);
+        return std::next(m_partitionOfStream.begin(), static_cast<std::ptrdiff_t>(place))->second;
     }
 
     const Compilation& m_compilation;
     const DebugDatabase& m_database;
+    const std::vector<VelaRow>& m_rows;
     std::map<std::pair<bool, int>, std::size_t> m_layerOf;
+    /// By the id of an optimised operation.
     std::map<int, std::size_t> m_partitionOf;
-    std::vector<int> m_scheduled;
+    std::map<int, std::size_t> m_partitionOfStream;
     std::set<std::size_t> m_unnamed;
 };
 

@@ -22,14 +22,16 @@ struct LayerMap {
     std::vector<SourceLayer> layers;
     /// For each partition, the layer of each operation other than a DMA, in order.
     std::vector<std::vector<std::size_t>> operations;
-    /// For each row of the estimate; empty when the rows cannot be matched with the database.
+    /// For each row of the estimate; empty when the rows are not those of these streams.
     std::vector<Row> rows;
+    /// The estimate has rows, but not those that the database calls for.
+    bool hasForeignRows = false;
 };
 
 /// Throws BadInput.
 std::vector<CommandStream> decodeStreams(const ModelInfo& model);
 
-/// Throws BadInput unless the database lists exactly the operations of these streams: one from another compilation
+/// Throws BadInput unless the database lists exactly the operations of each stream: one from another compilation
 /// would put plausible names on the wrong operations. The compilation must have a database.
 LayerMap mapLayers(const std::vector<CommandStream>& streams, const Compilation& compilation);
 

@@ -113,10 +113,9 @@ public:
 
     std::string addFailures(Result& result, const Run& run) const override
     {
-        const auto& summary = state.compilation.summary;
-        if (summary && run.source == RunSource::Estimate && summary->metrics[metric::totalCycles].orZero() == 0
-            && run.problems.empty())
-            result.findings.push_back(findingOf(nothingForTheNpu(run.name, result.cpuOperators), Severity::Error));
+        if (run.source == RunSource::Estimate && isAllLeftToTheCpu(run) && run.problems.empty())
+            result.findings.push_back(
+                findingOf(nothingForTheNpu(run.name, run.model.get(), result.cpuOperators), Severity::Error));
         AcceleratorRecord::addFailures(result, run);
 
         const auto health = checkNpuHealth(run);

@@ -21,29 +21,8 @@ constexpr std::string_view tableTitle = "Performance for NPU ";
 const std::vector<std::pair<std::string, std::string>> consoleMemories{
     {"SRAM", "sram"}, {"DRAM", "dram"}, {"On-chip Flash", "on_chip_flash"}, {"Off-chip Flash", "off_chip_flash"}};
 
-/// Rows, and the share of the network's cycles that they say they are, in %.
-struct SharedRows {
-    VelaRows table;
-    double share = 0;
-
-    double sum(double VelaRow::*figure) const
-    {
-        double total = 0;
-        for (const auto& row : table.rows)
-            total += row.*figure;
-        return total;
-    }
-    /// Each share may be rounded to two decimals.
-    bool isWhole() const
-    {
-        return !table.rows.empty()
-            && (sum(&VelaRow::cycles) == 0
-                || std::abs(share - 100) <= 0.005 * static_cast<double>(table.rows.size() + 1));
-    }
-};
-
 /// Every version has two types, Regor's target, twelve figures and the name; 3.5 puts brackets around some.
-void readConsoleRow(std::string_view line, SharedRows& rows)
+void readConsoleRow(std::string_view line, VelaRows& table)
 {
     constexpr std::size_t figureCount = 12;
     const auto parts = words(line);
@@ -55,7 +34,8 @@ void readConsoleRow(std::string_view line, SharedRows& rows)
     for (; part != parts.end() && figures.size() < figureCount; ++part) {
         std::string word(*part);
         std::erase_if(word, [](char character) { return contains("()[]%/", {&character, 1}); });
-        if (const auto number = lowered(word) == "nan" ? 0.0 : parseNumber(word))
+        // Only a percentage of zero is "nan", which Vela elsewhere prints as 100.
+        if (const auto number = lowered(word) == "nan" ? 100.0 : parseNumber(word))
             figures.push_back(*number);
         else if (!word.empty())
             return;
@@ -64,10 +44,9 @@ void readConsoleRow(std::string_view line, SharedRows& rows)
         return;
     const auto name =
         part == parts.end() ? "" : trimmed(line.substr(static_cast<std::size_t>(part->data() - line.data())));
-    rows.table.core = hasTarget ? "Regor" : "Python";
-    rows.table.rows.push_back({std::string(parts[0]), std::string(parts[1]), std::string(name), parts[2] == "CPU",
-                               figures[2], figures[5], figures[6], figures[9], figures[7], figures[8]});
-    rows.share += figures[3];
+    table.core = hasTarget ? "Regor" : "Python";
+    table.rows.push_back({std::string(parts[0]), std::string(parts[1]), std::string(name), parts[2] == "CPU",
+                          figures[2], figures[5], figures[6], figures[9], figures[7], figures[8], figures[3]});
 }
 
 /// A figure counts only with its unit after it, which shows that it is whole.
@@ -99,6 +78,8 @@ void readConsoleFigure(std::string_view line, std::size_t number, VelaSummary& s
             take("Total   " + label + " bandwidth", " MB/batch", area + "_total_bytes", "bytes",
                  std::pow(kilobyteOf(summary).value_or(1024), 2));
     }
+    take("NPU operators =", "%)", metric::npuOperators, "count", 1);
+    take("CPU operators =", "%)", metric::cpuOperators, "count", 1);
     if (const auto mode = after(line, "Memory mode"))
         summary.memoryMode = trimmed(*mode);
     take("NPU Encoded Weights Size", " KiB", "total_npu_encoded_weights", "bytes", 1024);
@@ -110,21 +91,21 @@ void readConsoleFigure(std::string_view line, std::size_t number, VelaSummary& s
     }
 }
 
-void keepEstimate(Run& run, VelaSummary summary, SharedRows rows)
+void keepEstimate(Run& run, VelaSummary summary, VelaRows table)
 {
-    if (!summary.metrics[metric::totalCycles])
-        summary.metrics.set(metric::totalCycles, {rows.sum(&VelaRow::cycles), Origin::Estimated});
-    if (!summary.metrics[metric::nnMacs] && !rows.table.rows.empty())
-        summary.metrics.set({metric::nnMacs, "operations", {rows.sum(&VelaRow::macs), Origin::Estimated}});
+    if (!summary.metrics[metric::totalCycles] && table.isWhole())
+        summary.metrics.set(metric::totalCycles, {table.sum(&VelaRow::cycles), Origin::Estimated});
+    if (!summary.metrics[metric::nnMacs] && table.isWhole())
+        summary.metrics.set({metric::nnMacs, "operations", {table.sum(&VelaRow::macs), Origin::Estimated}});
     for (const auto& [name, figure] : {std::pair{metric::onChipFlashAccessCycles, &VelaRow::onChipFlashCycles},
                                        {metric::offChipFlashAccessCycles, &VelaRow::offChipFlashCycles}}) {
-        if (!summary.metrics[name] && rows.sum(figure) > 0)
-            summary.metrics.set(name, {rows.sum(figure), Origin::Estimated});
+        if (!summary.metrics[name] && table.sum(figure) > 0)
+            summary.metrics.set(name, {table.sum(figure), Origin::Estimated});
     }
     auto& state = claimEthosState(run);
     state.npuId = summary.accelerator;
     state.compilation.summary = std::move(summary);
-    state.compilation.estimates = std::move(rows.table);
+    state.compilation.estimates = std::move(table);
 }
 
 } // namespace
@@ -140,7 +121,7 @@ void foldVelaConsole(Run& run, std::string_view text)
         throw BadInput("mixed-log", "The log holds Vela's output for more than one compilation.",
                        "Save each one's output in a file of its own.");
     VelaSummary summary;
-    SharedRows rows;
+    VelaRows table;
     std::size_t tableLine = 0;
     std::size_t number = 0;
     for (const auto line : lines(text)) {
@@ -150,18 +131,21 @@ void foldVelaConsole(Run& run, std::string_view text)
         else if (!summary.network.empty())
             readConsoleFigure(line, number, summary, run);
         else if (tableLine > 0)
-            readConsoleRow(line, rows);
+            readConsoleRow(line, table);
         else if (contains(line, tableTitle))
             tableLine = number;
     }
-    if (tableLine > 0 && !rows.isWhole()) {
-        if (!rows.table.rows.empty())
+    clearFusedRowsByName(table);
+    // Rows that exceed the total are not damaged. They are kept where that total is there to be compared with.
+    const bool exceedsTotal = table.share() > 100 && summary.metrics[metric::totalCycles];
+    if (tableLine > 0 && !table.isWhole() && !table.isOfIdleSubgraph() && !exceedsTotal) {
+        if (!table.rows.empty())
             run.notes.push_back({"log-damaged",
                                  fmt::format("The table from line {} lacks rows, so it was left out.", tableLine),
                                  "Give Vela's per-layer CSV."});
-        rows = {};
+        table = {};
     }
-    if (!summary.metrics[metric::totalCycles] && rows.table.rows.empty())
+    if (!summary.metrics[metric::totalCycles] && table.rows.empty())
         throw BadInput("no-estimate",
                        fmt::format("Vela's output ends at line {} without the total cycles or a whole table.", number),
                        "Give its summary CSV, or save all that it prints with --verbose-cycle-estimate.");
@@ -173,7 +157,7 @@ void foldVelaConsole(Run& run, std::string_view text)
     if (!summary.network.empty())
         run.name = summary.network;
     claimEthosState(run).compilation.console = text;
-    keepEstimate(run, std::move(summary), std::move(rows));
+    keepEstimate(run, std::move(summary), std::move(table));
 }
 
 bool looksLikeVelaRows(std::string_view text)
@@ -183,21 +167,22 @@ bool looksLikeVelaRows(std::string_view text)
 
 void foldVelaRows(Run& run, std::string_view text)
 {
-    SharedRows rows{readVelaRows(text)};
-    const CsvTable table(text, "NNG Operator");
-    for (const auto& row : table.rows())
-        rows.share += table.number(row, table.has("Target") ? "Network% (cycles)" : "Network%").value_or(0);
-    if (!rows.isWhole())
+    auto table = readVelaRows(text);
+    if (table.isOfIdleSubgraph())
+        throw BadInput("no-estimate",
+                       "Vela's per-layer file covers only the model's last subgraph, which has no NPU operator.",
+                       "Give its summary CSV for the total, or compile with the Python core for the layers.");
+    if (!table.isWhole())
         throw BadInput("bad-vela-csv",
                        fmt::format("Vela's per-layer file ends at line {} with rows for {:.1f} % of the cycles.",
-                                   lines(text).size(), rows.share),
+                                   lines(text).size(), table.share()),
                        "Give the whole file, with no rows added or removed.");
     run.name = run.name.substr(0, run.name.rfind("_per-layer"));
     run.notes.push_back({finding::clockUnknown,
                          "The per-layer file names neither the NPU nor its clock. For times, put Vela's summary "
                          "beside it or state the clock (in the window, or with --clock-hz).",
                          ""});
-    keepEstimate(run, {}, std::move(rows));
+    keepEstimate(run, {}, std::move(table));
 }
 
 } // namespace npuscope

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace npuscope {
 namespace {
@@ -47,6 +48,19 @@ private:
     std::string m_name;
 };
 
+void readEstimateRows(const pugi::xml_node& root, DebugDatabase& database)
+{
+    std::set<int> fused;
+    const Table groups(root, "group");
+    for (const auto& row : groups.rows())
+        fused.insert(groups.integer(row, "id"));
+    const Table estimates(root, "perf");
+    for (const auto& row : estimates.rows()) {
+        database.estimateRows.push_back(estimates.integer(row, "optimised_id"));
+        database.isRowFused.push_back(!fused.empty() && fused.contains(estimates.integer(row, "id")));
+    }
+}
+
 } // namespace
 
 bool looksLikeDebugDatabase(std::string_view text)
@@ -79,15 +93,16 @@ DebugDatabase readDebugDatabase(std::string_view text)
     for (const auto& row : optimised.rows())
         database.optimised[optimised.integer(row, "id")] = {optimised.integer(row, "source_id"),
                                                             std::string(optimised.text(row, "operator"))};
+    const Table streams(root, "cmdstream");
+    for (const auto& row : streams.rows())
+        database.streams.try_emplace(streams.integer(row, "id"));
     const Table queue(root, "queue");
     for (const auto& row : queue.rows())
         database.streams[queue.integer(row, "cmdstream_id")].push_back(
             {static_cast<std::uint32_t>(queue.integer(row, "offset")), queue.integer(row, "optimised_id")});
     for (auto& stream : database.streams)
         std::ranges::stable_sort(stream.second, {}, &DebugDatabase::Command::offset);
-    const Table estimates(root, "perf");
-    for (const auto& row : estimates.rows())
-        database.estimateRows.push_back(estimates.integer(row, "optimised_id"));
+    readEstimateRows(root, database);
     if (database.sources.empty())
         throw damaged("it lists no operators");
     return database;

@@ -30,10 +30,12 @@ struct DebugDatabase {
 
     std::map<int, Source> sources;
     std::map<int, Optimised> optimised;
-    /// By the id of the command stream, in order of offset.
+    /// By the id of the command stream, in order of offset. A stream that only copies has no commands here.
     std::map<int, std::vector<Command>> streams;
     /// Regor only: the optimised id behind each row of the per-layer CSV.
     std::vector<int> estimateRows;
+    /// Regor only: for each of those rows, whether its operation is fused into another.
+    std::vector<bool> isRowFused;
 };
 
 bool looksLikeDebugDatabase(std::string_view text);

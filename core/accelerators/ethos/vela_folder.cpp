@@ -28,16 +28,24 @@ std::optional<ModelInfo> modelIfThere(const Path& path)
     return fs::is_regular_file(path, error) ? std::optional(readTfLite(readFile(path), path.filename())) : std::nullopt;
 }
 
+/// Rows need not add up to the total, but each states its share of that total.
+bool areSharesOf(const VelaRows& table, double total)
+{
+    if (table.isOfIdleSubgraph())
+        return total > 0;
+    const double cycles = table.sum(&VelaRow::cycles);
+    const auto isNear = [&](double other) { return std::abs(other - total) <= 1 + 0.001 * total; };
+    return isNear(cycles) || (table.share() > 0 && isNear(cycles / table.share() * 100));
+}
+
 /// Vela overwrites only the files that it is asked for, so a folder can hold leftovers of an earlier compilation.
 void checkEstimatesAgree(const Compilation& compilation, const LayerMap* map)
 {
-    const auto& rows = compilation.estimates.rows;
-    double cycles = 0;
-    for (const auto& row : rows)
-        cycles += row.cycles;
-    const double total = compilation.summary ? compilation.summary->metrics[metric::totalCycles].orZero() : cycles;
-    const bool rowsAreForeign = map && map->operations.size() == 1 && map->rows.empty();
-    if (!rows.empty() && (rowsAreForeign || std::abs(cycles - total) > 1 + 0.001 * total))
+    const auto& summary = compilation.summary;
+    const auto& table = compilation.estimates;
+    const bool isOfOtherTotal =
+        summary && !table.rows.empty() && !areSharesOf(table, summary->metrics[metric::totalCycles].orZero());
+    if (isOfOtherTotal || (map && map->operations.size() == 1 && map->hasForeignRows))
         throw BadInput("vela-files-mismatch",
                        "Vela's summary, per-layer file and debug database are not all from one compilation.",
                        "Compile the model again into an empty folder.");

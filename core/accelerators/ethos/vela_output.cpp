@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 namespace npuscope {
 namespace {
@@ -44,7 +46,46 @@ std::optional<CpuOperator> announcedOperator(std::string_view line)
     return std::nullopt;
 }
 
+/// Regor does not quote the line breaks in a name, so the name's further lines look like short rows. A row that is cut
+/// off differs in that it ends the file without a line break, or has a target.
+bool continuesName(const CsvTable& table, const CsvRow& row, std::string_view text)
+{
+    const auto target = table.text(row, "Target");
+    const bool endsAbruptly = &row == &table.rows().back() && !text.ends_with('\n');
+    return table.has("Target") && target != "NPU" && target != "CPU" && !endsAbruptly;
+}
+
 } // namespace
+
+double VelaRows::sum(double VelaRow::*figure) const
+{
+    double total = 0;
+    for (const auto& row : rows)
+        total += row.*figure;
+    return total;
+}
+
+double VelaRows::share() const
+{
+    double total = 0;
+    for (const auto& row : rows)
+        total += row.share.value_or(0);
+    return total;
+}
+
+bool VelaRows::isWhole() const
+{
+    if (rows.empty() || isOfIdleSubgraph())
+        return false;
+    // Each share may be rounded to two decimals.
+    return sum(&VelaRow::cycles) == 0 || std::abs(share() - 100) <= 0.005 * static_cast<double>(rows.size() + 1);
+}
+
+bool VelaRows::isOfIdleSubgraph() const
+{
+    return !rows.empty()
+        && std::ranges::all_of(rows, [](const VelaRow& row) { return row.isOnCpu && row.share == 0.0; });
+}
 
 bool looksLikeVelaSummary(std::string_view text)
 {
@@ -113,10 +154,17 @@ VelaRows readVelaRows(std::string_view text)
     if (table.header().empty())
         throw damagedCsv("per-layer file has no header");
     VelaRows result{table.has("Target") ? "Regor" : "Python"};
+    std::size_t tableNumber = 0;
     for (const auto& row : table.rows()) {
         // The Python core repeats its header for each partition.
-        if (row == table.header())
+        if (row == table.header()) {
+            ++tableNumber;
             continue;
+        }
+        if (row.size() + 1 < table.header().size() && !result.rows.empty() && continuesName(table, row, text)) {
+            result.rows.back().name += "\n" + joined(row, ",");
+            continue;
+        }
         const auto number = [&](const char* column) { return table.required(row, column, "bad-vela-csv"); };
         if (row.size() + 1 < table.header().size())
             throw damagedCsv(fmt::format("per-layer file is cut off on line {}", table.lineOf(row)));
@@ -128,9 +176,35 @@ VelaRows readVelaRows(std::string_view text)
             {std::string(table.text(row, table.has("Target") ? "Original Operator" : "TFLite_operator")),
              std::string(table.text(row, "NNG Operator")), name, table.text(row, "Target") == "CPU",
              number("Op Cycles"), number("SRAM AC"), number("DRAM AC"), number("MAC Count"),
-             table.number(row, "OnFlash AC").value_or(0), table.number(row, "OffFlash AC").value_or(0)});
+             table.number(row, "OnFlash AC").value_or(0), table.number(row, "OffFlash AC").value_or(0),
+             table.number(row, table.has("Target") ? "Network% (cycles)" : "Network%"), tableNumber});
     }
+    clearFusedRowsByName(result);
     return result;
+}
+
+void clearFusedRows(VelaRows& table, const std::vector<bool>& isFused)
+{
+    if (isFused.size() != table.rows.size() || table.isWhole() || table.share() < 100)
+        return;
+    for (std::size_t index = 0; index < isFused.size(); ++index) {
+        if (auto& row = table.rows[index]; isFused[index])
+            row = {.sourceType = row.sourceType, .type = row.type, .name = row.name, .share = 0.0};
+    }
+}
+
+void clearFusedRowsByName(VelaRows& table)
+{
+    if (table.core != "Regor" || table.isWhole())
+        return;
+    const auto& rows = table.rows;
+    std::vector<bool> isFused(rows.size());
+    for (std::size_t index = 1; index < rows.size(); ++index)
+        isFused[index] = rows[index].name == rows[index - 1].name && rows[index].type != rows[index - 1].type;
+    auto cleared = table;
+    clearFusedRows(cleared, isFused);
+    if (cleared.isWhole())
+        table = std::move(cleared);
 }
 
 std::vector<CpuOperator> readVelaWarnings(std::string_view console)
@@ -153,6 +227,10 @@ std::vector<CpuOperator> readVelaWarnings(std::string_view console)
             operators.back().reasons.emplace_back(reason);
         }
     }
+    // Regor checks some operators twice.
+    std::set<std::pair<std::string, std::string>> seen;
+    std::erase_if(operators,
+                  [&](const CpuOperator& op) { return !op.name.empty() && !seen.emplace(op.type, op.name).second; });
     return operators;
 }
 

@@ -283,6 +283,72 @@ private slots:
             QVERIFY(sums[index] == 0 || std::abs(sums[index] - numberOf(result->layers[index].metrics, "time")) < 1e-9);
     }
 
+    void streamsThatOnlyCopyKeepTheirPlaces_data()
+    {
+        QTest::addColumn<QString>("model");
+        QTest::addColumn<int>("partitions");
+        QTest::addColumn<QString>("layer");
+        QTest::newRow("a lone reshape") << "lone_reshape" << 2 << "c3";
+        QTest::newRow("copies among kernels") << "mww_vad" << 1 << "model/stream/concat";
+        QTest::newRow("a line break in a name") << "newline_in_layer_name" << 1 << "line\nbreak";
+    }
+
+    void streamsThatOnlyCopyKeepTheirPlaces()
+    {
+        REQUIRE_SHARED_DATA();
+        QFETCH(QString, model);
+        QFETCH(int, partitions);
+        QFETCH(QString, layer);
+        const auto estimated = estimateOne(sharedFile("cases/models/" + model.toStdString() + ".tflite"));
+        const auto& result = *estimated.result;
+        CHECK_TEXT(findingIds(result), "estimate-only");
+        QCOMPARE(std::ranges::count(result.layers, Layer::Level::Node, &Layer::level), partitions);
+        QCOMPARE(std::ranges::count(result.layers, layer.toStdString(), &Layer::name), 1);
+        CHECK_NEAR(numberOf(result.metrics, "layer_cycle_sum"), numberOf(result.metrics, "total_cycles"), 1e-6);
+        const auto& compilation = ethosState(estimated.run).compilation;
+        const auto map = mapLayers(decodeStreams(*estimated.run.model), compilation);
+        QCOMPARE(map.rows.size(), compilation.estimates.rows.size());
+        QCOMPARE(static_cast<int>(map.rows.back().partition), partitions - 1);
+    }
+
+    void everyPartitionOfMoveNetHasItsOwnRows()
+    {
+        REQUIRE_SHARED_DATA();
+        const auto estimated = estimateOne(sharedFile("cases/models/movenet_quant.tflite"));
+        CHECK_TEXT(findingIds(*estimated.result), "estimate-only");
+        const auto streams = decodeStreams(*estimated.run.model);
+        const auto& compilation = ethosState(estimated.run).compilation;
+        std::vector<int> rows(streams.size());
+        for (const auto& row : mapLayers(streams, compilation).rows)
+            ++rows.at(row.partition);
+        QCOMPARE(rows, (std::vector{97, 3, 2, 2, 2, 4, 1, 3, 1, 1, 2, 5, 3}));
+    }
+
+    void oddModelsGetTrueMessages()
+    {
+        REQUIRE_SHARED_DATA();
+        const auto resultOf = [](const std::string& name, bool usesRegor) {
+            return estimateOne(sharedFile("cases/models/" + name + ".tflite"), {.usesRegor = usesRegor}).result;
+        };
+        const auto reshape = resultOf("test_reshape_int8", false);
+        CHECK_TEXT(findingIds(*reshape), "estimate-only");
+        QCOMPARE(numberOf(reshape->metrics, "npu_node_count"), 1.0);
+        QCOMPARE(numberOf(reshape->metrics, "total_cycles"), 0.0);
+        QVERIFY(reshape->cpuOperators.empty());
+
+        for (const bool usesRegor : {false, true})
+            CHECK_CONTAINS(resultOf("test_exp_int8", usesRegor)->findings.at(0).message,
+                           "is an int8 model whose EXP is in float");
+        CHECK_CONTAINS(resultOf("test_split_int8", true)->findings.at(0).message, "split_dim=-2");
+
+        const auto variables = resultOf("mww_vad", true);
+        QCOMPARE(numberOf(variables->metrics, "total_cycles"), 17917.0);
+        CHECK_TEXT(findingIds(*variables), "estimate-only layers-unavailable");
+        const auto names = resultOf("newline_in_layer_name", true);
+        CHECK_TEXT(findingIds(*names), "estimate-only");
+        QCOMPARE(std::ranges::count(names->layers, "line\nbreak", &Layer::name), 1);
+    }
+
     void oneClickCompilesMeasuresAndCompares()
     {
         Rig rig;

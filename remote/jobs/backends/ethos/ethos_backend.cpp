@@ -2,6 +2,7 @@
 
 #include "core/accelerators/ethos/board_facts.h"
 #include "core/accelerators/ethos/chip.h"
+#include "core/accelerators/ethos/estimate.h"
 #include "core/accelerators/ethos/failures.h"
 #include "core/accelerators/ethos/family.h"
 #include "core/accelerators/ethos/vela_folder.h"
@@ -66,7 +67,8 @@ std::unique_ptr<Execution> compileAndPrepare(const Preparation& preparation)
     const auto compiled = compile(board, package.bytes(), package.model(), recorder.run().settings.vela, context);
     recorder.recordAll(toEvents(compiled.files));
     if (!compiled.model.isCompiled()) {
-        auto problem = nothingForTheNpu(package.model().fileName, readVelaWarnings(compiled.files.console));
+        auto problem =
+            nothingForTheNpu(package.model().fileName, &package.model(), readVelaWarnings(compiled.files.console));
         problem.cause += " It is measured on the CPU.";
         recorder.record(noteEvent(problem));
         return prepareForCpu(preparation);

@@ -127,21 +127,35 @@ std::string compileScript(const std::string& program, const std::string& model, 
         shellQuoted(imx93().velaConfiguration), optionsFor(settings));
 }
 
+/// Vela states a fatal error on a line of its own, or as the message of an exception, and indents the details under
+/// it. Failing that, the last line is taken, where Python ends a traceback.
+std::string reasonOfFailure(std::string_view output)
+{
+    constexpr std::string_view regorPrefix = "Compilation failed: ";
+    const auto printed = lines(trimmed(output));
+    auto line = std::ranges::find_if(
+        printed, [&](std::string_view text) { return text.starts_with("Error") || contains(text, regorPrefix); });
+    if (line == printed.end())
+        return printed.empty() ? "" : std::string(printed.back());
+    std::string reason(after(*line, regorPrefix).value_or(*line));
+    for (++line; line != printed.end() && line->starts_with(' '); ++line) {
+        const auto detail = trimmed(*line);
+        reason += reason.ends_with('.') ? " " : ". ";
+        reason += detail.substr(detail.starts_with("- ") ? 2 : 0);
+    }
+    return reason;
+}
+
 Failure compilationFailure(const ShellOutcome& outcome, const std::string& version, const std::string& fileName)
 {
     if (outcome.status == noRegorStatus)
         return {"no-regor", "Vela " + version + " does not have the Regor core.",
                 "Choose the Python core, or the bundled Vela."};
-    // Vela states a fatal error on a line of its own; Python ends a traceback with one.
-    const auto printed = lines(trimmed(outcome.output));
-    const auto error = std::ranges::find_if(printed, [](std::string_view line) { return line.starts_with("Error"); });
-    std::string_view quote;
-    if (!printed.empty())
-        quote = error == printed.end() ? printed.back() : *error;
+    const auto quote = reasonOfFailure(outcome.output);
     return {"vela-failed",
             fmt::format("Vela {} failed to compile {}{}", version, fileName,
                         quote.empty() ? "; it was ended, perhaps for lack of memory."
-                                      : ": \"" + printable(quote.substr(0, 300)) + "\""),
+                                      : ": \"" + printable(quote.substr(0, 500)) + "\""),
             "Try the other core or another Vela, or measure the model on the CPU."};
 }
 

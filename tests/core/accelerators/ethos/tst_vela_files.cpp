@@ -5,6 +5,7 @@
 #include "core/figures/layers_figure.h"
 #include "core/model/tflite_reader.h"
 #include "core/session/open_path.h"
+#include "core/text/numbers.h"
 #include "tests/support/support.h"
 
 using namespace npuscope;
@@ -132,6 +133,84 @@ private slots:
         const auto summary = folder.write("m_summary_x.csv",
                                           readFile(velaFile("arm-4.5.0/kws_ref_model_summary_Ethos_U65_High_End.csv")));
         CHECK_TEXT(failureCode([&] { importVelaOutput(summary); }), "vela-files-mismatch");
+    }
+
+    void fusedRowsDoNotCount()
+    {
+        REQUIRE_SHARED_DATA();
+        const Scratch alone;
+        const auto rows = readFile(sharedFile("cases/vela45_regor/kws_ref_model_per-layer.csv"));
+        for (const auto& path : {sharedFile("cases/vela45_regor"), alone.write("kws_per-layer.csv", rows)}) {
+            const auto result = openResult(path);
+            QCOMPARE(numberOf(result->metrics, "total_cycles"), 60917.0);
+            QCOMPARE(numberOf(result->metrics, "layer_cycle_sum"), 60917.0);
+            QCOMPARE(numberOf(result->metrics, "nn_macs"), 2664792.0);
+            QVERIFY(!result->finding("layers-miss-total"sv));
+        }
+    }
+
+    void theDatabaseTellsFusedRowsThatNamesDoNot()
+    {
+        const auto run = fold(toEvents(VelaFiles{
+            .perLayer =
+                "Original Operator,NNG Operator,Target,Op Cycles,Network% (cycles),SRAM AC,DRAM AC,MAC Count,Name\n"
+                "Conv2D,Conv2D,NPU,80,100,0,0,9,a\nAdd,Add,NPU,40,50,0,0,0,b\n",
+            .debugDatabase = "<debug><table name='source'>id\n1</table><table name='group'>id,group_id\n8,7</table>"
+                             "<table name='perf'>id,optimised_id\n7,1\n8,2</table></debug>"}));
+        QCOMPARE(ethosState(run).compilation.estimates.sum(&VelaRow::cycles), 80.0);
+    }
+
+    void missingRowsAreDrawnAndWarnedOf()
+    {
+        REQUIRE_SHARED_DATA();
+        auto rows = readFile(velaFile("arm-5.2.0/kws_ref_model_per-layer.csv"));
+        const auto first = rows.find('\n');
+        const double lost = readVelaRows(rows).rows.at(0).cycles;
+        rows.erase(first, rows.find('\n', first + 1) - first);
+        const Scratch folder;
+        folder.write("m_per-layer.csv", rows);
+        const auto result = openResult(folder.write(
+            "m_summary_x.csv", readFile(velaFile("arm-5.2.0/kws_ref_model_summary_Ethos_U65_High_End.csv"))));
+        CHECK_TEXT(findingIds(*result), "layers-miss-total estimate-only");
+        CHECK_CONTAINS(result->findings[0].message, formatNumber(lost) + " cycles");
+        CHECK_NEAR(numberOf(result->layers.back().metrics, "share"), lost / 56879 * 100, 1e-9);
+    }
+
+    void regorTabulatesOnlyTheLastSubgraph()
+    {
+        REQUIRE_SHARED_DATA();
+        const auto folder = openResult(sharedFile("cases/vela52_two_subgraphs"));
+        QCOMPARE(numberOf(folder->metrics, "total_cycles"), 17917.0);
+        CHECK_TEXT(findingIds(*folder), "estimate-only layers-unavailable");
+        CHECK_CONTAINS(std::get<NoChart>(layersFigure(folder, {}).chart).advice, "start-up subgraph");
+
+        const auto log = openResult(sharedFile("cases/vela52_two_subgraphs.log"));
+        CHECK_TEXT(findingIds(*log), "layers-unavailable");
+        QCOMPARE(numberOf(log->metrics, "npu_operators"), 18.0);
+        QCOMPARE(numberOf(log->metrics, "cpu_operators"), 21.0);
+        QCOMPARE(log->cpuOperators.size(), 21U);
+        QVERIFY(!log->metrics["total_cycles"sv]);
+
+        const Scratch alone;
+        const auto rows = readFile(sharedFile("cases/vela52_two_subgraphs/mww_vad_per-layer.csv"));
+        CHECK_TEXT(openPaths({alone.write("m_per-layer.csv", rows)}).problems.at(0).code, "no-estimate");
+    }
+
+    void namesMayHoldLineBreaks()
+    {
+        const auto names = [](const std::string& text) {
+            std::vector<std::string> found;
+            for (const auto& row : readVelaRows(text).rows)
+                found.push_back(row.name);
+            return joined(found, "|");
+        };
+        const std::string python = "TFLite_operator,NNG Operator,Op Cycles,SRAM AC,DRAM AC,MAC Count,Name\r\n";
+        CHECK_TEXT(names(python + "ADD,Add,5,1,2,0,\"a,\n\n\"\"b\"\"\"\r\nADD,Add,5,1,2,0,c\r\n"), "a,\n\n\"b\"|c");
+        const std::string regor = "Original Operator,NNG Operator,Target,Op Cycles,SRAM AC,DRAM AC,MAC Count,Name\n";
+        CHECK_TEXT(names(regor + "Add,Add,NPU,5,1,2,0,a\nb\nAdd,Add,NPU,5,1,2,0,c\n"), "a\nb|c");
+        // A stray quote does not swallow the rows after it.
+        CHECK_TEXT(names(regor + "Add,Add,NPU,5,1,2,0,\"a\nAdd,Add,NPU,5,1,2,0,b\"c\n"), "a|b\"c");
+        CHECK_TEXT(failureCode([&] { names(regor + "Add,Add,NPU,5,1,2,0,a\nAdd,Ad"); }), "bad-vela-csv");
     }
 
     void cpuOperatorsHaveTheirReasons()
