@@ -1,5 +1,6 @@
 #include "core/figures/captions.h"
 
+#include "core/analysis/model/plausibility.h"
 #include "core/run/finding_ids.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
@@ -114,9 +115,15 @@ std::string counterWarning(const Results& results)
 {
     const bool any = std::ranges::any_of(
         results, [](const ResultPtr& result) { return result->finding(finding::countersInconsistent) != nullptr; });
-    return any ? "Counters inconsistent: active + idle exceeds the cycle counter, so these counts are not what their "
-                 "labels say and may not be memory traffic."
-               : "";
+    if (any)
+        return "Counters inconsistent: active + idle exceeds the cycle counter, so these counts are not what their "
+               "labels say and may not be memory traffic.";
+    const auto impossible =
+        std::ranges::find_if(results, [](const ResultPtr& result) { return hasImpossibleFigure(*result); });
+    if (impossible == results.end())
+        return {};
+    return "Impossible figure: " + (*impossible)->name
+        + " uses over 100 % of the MACs or of a memory's bandwidth, so its counts do not fit the model or the NPU.";
 }
 
 std::string distinguishingTarget(const Result& result, const Results& among)

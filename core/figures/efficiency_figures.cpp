@@ -1,6 +1,8 @@
 #include "core/figures/efficiency_figures.h"
 
 #include "core/analysis/model/layer_tree.h"
+#include "core/analysis/model/plausibility.h"
+#include "core/analysis/model/utilization.h"
 #include "core/figures/captions.h"
 #include "core/figures/layer_colours.h"
 #include "core/run/counter_set.h"
@@ -64,6 +66,7 @@ Results underOneRoof(Results results, const ResultPtr& preferred)
     std::erase_if(results, [](const ResultPtr& result) {
         const auto& metrics = result->metrics;
         return !result->npu.ddrBytesPerCycle || result->finding(finding::countersInconsistent)
+            || hasImpossibleFigure(*result)
             || !pointOf("", metrics[metric::macCount], metrics[metric::npuTotalCycles], ddrBytesOf(*result));
     });
     if (results.empty())
@@ -74,6 +77,17 @@ Results underOneRoof(Results results, const ResultPtr& preferred)
     const auto limits = limitsOf(std::ranges::count(results, preferred) > 0 ? preferred : results.front());
     std::erase_if(results, [&](const ResultPtr& result) { return limitsOf(result) != limits; });
     return results;
+}
+
+NoChart whyNoRoofline(const Results& results)
+{
+    for (const auto& result : results) {
+        if (const auto* impossible = result->finding(finding::impossibleFigure);
+            impossible && hasImpossibleFigure(*result))
+            return {impossible->message};
+    }
+    return {"A roofline takes MACs, cycles, and a system with DDR of known bandwidth. Measure a model on an i.MX 93 "
+            "with the bus counters, or have Vela estimate it."};
 }
 
 } // namespace
@@ -118,6 +132,8 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
             if (const auto kind = meaningOf(layer, FlameColour::Kind);
                 kind != Meaning::Convolution && kind != Meaning::Depthwise)
                 continue;
+            if (!impossibleFigures(layer.metrics, withLayers->npu).empty())
+                continue;
             if (auto point = pointOf(layer.name, layer.metrics[metric::macCount], layer.metrics[metric::opCycles],
                                      layer.metrics[metric::ddrBytes])) {
                 point->weight = std::clamp(layer.metrics[metric::share].orZero() / 100, 0.0, 1.0);
@@ -147,9 +163,7 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
         shown.push_back(result);
     }
     if (shown.empty())
-        return {.title = "Roofline",
-                .chart = NoChart{"A roofline takes MACs, cycles, and a system with DDR of known bandwidth. Measure a "
-                                 "model on an i.MX 93 with the bus counters, or have Vela estimate it."}};
+        return {.title = "Roofline", .chart = whyNoRoofline(results)};
 
     const auto& subject = std::ranges::count(shown, withLayers) > 0 ? *withLayers : *shown.front();
     const bool anyHollow = std::ranges::any_of(chart.points, &RooflinePoint::hollow);

@@ -110,13 +110,20 @@ NoChart adviceFor(const ResultPtr& result)
         return {"Click a model to see where its time goes."};
     if (result->status == RunStatus::Running)
         return {"The layers follow once the latency pass has ended."};
-    for (const auto id :
-         {finding::commandsNotDecoded, finding::traceOverflow, finding::noTrace, finding::noNodeTiming}) {
+    for (const auto id : {finding::commandsNotDecoded, finding::traceOverflow, finding::noTrace, finding::noNodeTiming,
+                          finding::layersUnavailable}) {
         if (const auto* finding = result->finding(id))
             return {finding->message};
     }
     return {"This result has no times for single nodes or layers. Measure the model with the nodes and layers passes "
             "to get them."};
+}
+
+/// The finding's first sentence, which has the amounts.
+std::string missWarning(const Result& result)
+{
+    const auto* miss = result.finding(finding::layersMissTotal);
+    return miss ? miss->message.substr(0, miss->message.rfind(". ")) + "." : "";
 }
 
 std::string titleFor(const Result& result)
@@ -161,6 +168,7 @@ Figure layersFigure(const ResultPtr& result, const FlameOptions& options)
                 "; "),
             .legend = std::move(legend),
             .chart = std::move(chart),
+            .warning = missWarning(*result),
             .footer = footerFor({result}) + (resolution ? ", layers sampled" : "")};
 }
 
@@ -179,17 +187,21 @@ Figure topLayersFigure(const ResultPtr& result)
              .endLabel = (unit == "ms" ? briefTime(metrics[measure]) : formatCompact(metrics[measure].orZero())) + " · "
                  + formatNumber(metrics[metric::share].orZero(), 1) + " %"});
     };
-    auto rest = result->layers[0].metrics;
+    Metrics rest;
+    for (const auto name : {measure, metric::share})
+        rest.set(name, Value::zero());
     for (const auto index : rankedParts(result->layers)) {
         const auto& layer = result->layers[index];
-        if (layer.level == Level::Remainder || chart.rows.size() == mostRows)
-            continue;
-        addRow(briefLayerName(layer.name), layer.metrics, meaningOf(layer, FlameColour::Placement));
-        for (const auto name : {measure, metric::share})
-            rest.set(name, rest[name] - layer.metrics[name]);
+        if (layer.level != Level::Remainder && chart.rows.size() < mostRows) {
+            addRow(briefLayerName(layer.name), layer.metrics, meaningOf(layer, FlameColour::Placement));
+        } else if (layer.metrics[metric::share]) {
+            for (const auto name : {measure, metric::share})
+                rest.set(name, rest[name] + layer.metrics[name]);
+        }
     }
-    const auto title = fmt::format("{} take {} of {}", formatCounted(chart.rows.size(), "layer"),
-                                   briefShare(100 - rest[metric::share]), result->name);
+    const auto title =
+        fmt::format("{} take {} of {}", formatCounted(chart.rows.size(), "layer"),
+                    briefShare(result->layers[0].metrics[metric::share] - rest[metric::share]), result->name);
     if (rest[metric::share].orZero() >= 0.5)
         addRow("All the rest", rest, Meaning::Remainder);
     auto legend = legendFor(
@@ -200,6 +212,7 @@ Figure topLayersFigure(const ResultPtr& result)
             .subtitle = flame.subtitle,
             .legend = std::move(legend),
             .chart = std::move(chart),
+            .warning = flame.warning,
             .footer = flame.footer};
 }
 

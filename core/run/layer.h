@@ -26,6 +26,8 @@ struct Layer {
     /// An operation's place in time among those of its node. Cascaded layers' operations interleave.
     int sequence = 0;
     Limit limit = Limit::Unknown;
+    /// A remainder whose cause is not known, unlike the host's overhead: what a source's parts leave of its own total.
+    bool isGap = false;
 };
 
 /// An operator that the compiler left to the CPU.

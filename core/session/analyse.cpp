@@ -5,6 +5,7 @@
 #include "core/analysis/model/contract_metrics.h"
 #include "core/analysis/model/latency.h"
 #include "core/analysis/model/placement.h"
+#include "core/analysis/model/plausibility.h"
 #include "core/analysis/model/run_findings.h"
 #include "core/analysis/model/utilization.h"
 #include "core/analysis/pipeline/pipeline.h"
@@ -144,6 +145,8 @@ void analyseModel(Result& result, const Run& run)
     }
     result.status = statusOf(result, run);
     addCaveats(result, run);
+    checkPartsAddUp(result);
+    checkFiguresArePossible(result);
     if (!result.finding(finding::countersInconsistent))
         result.limit = judgeLimit(result.metrics, result.npu);
 }

@@ -87,7 +87,7 @@ Value addSubgraph(LayerBuilder& tree, const SubgraphProfile& subgraph, const Val
     for (const auto& layer : subgraph.layers)
         tree.add(layer, Layer::Level::Layer, node);
     if (subgraph.unlistedCycles.orZero() != 0)
-        tree.addRemainder(node, "layers without a row", metric::opCycles, subgraph.unlistedCycles);
+        tree.addGap(node, "layers without a row", metric::opCycles, subgraph.unlistedCycles);
     auto& metrics = tree[node].metrics;
     if (subgraph.layers.empty())
         metrics.set(metric::time, metrics[metric::processTime] ? metrics[metric::processTime] : timeInProfile);

@@ -161,7 +161,11 @@ void foldPerfSim(Run& run, std::string_view text)
             "Give the whole file.");
     run.runtime.name = "TI's compiler";
     claimTidlState(run);
-    run.given.set(metric::npuTotalCycles, {cycles, Origin::Estimated});
+    // The summary's cycles have few digits, so its time says whether the rows are all there.
+    const auto fromTime = after(text, "total Network time (us)").value_or("");
+    const double stated = numberAfter(fromTime.substr(0, fromTime.find('\n')), "=").value_or(microseconds);
+    const bool differs = microseconds > 0 && std::abs(stated / microseconds - 1) > 0.001;
+    run.given.set(metric::npuTotalCycles, {differs ? cycles * stated / microseconds : cycles, Origin::Estimated});
     if (microseconds > 0)
         run.given.set(metric::npuClock, Value::assumedClock(std::round(cycles / microseconds) * 1e6));
 }

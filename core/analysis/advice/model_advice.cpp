@@ -1,5 +1,7 @@
 #include "core/analysis/advice/advice.h"
 #include "core/analysis/model/layer_tree.h"
+#include "core/analysis/model/plausibility.h"
+#include "core/analysis/model/utilization.h"
 #include "core/text/layer_name.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -62,13 +64,13 @@ public:
 
     void judgeEfficiency()
     {
-        if (m_result.finding(finding::countersInconsistent))
+        if (m_result.finding(finding::countersInconsistent) || hasImpossibleFigure(m_result))
             return;
         const auto ddrBound = layersWhere([](const Layer& layer) { return layer.limit == Limit::Ddr; });
-        const auto underUsed = layersWhere([](const Layer& layer) {
+        const auto underUsed = layersWhere([&](const Layer& layer) {
             return layer.metrics[metric::macCount].orZero() > 0 && layer.metrics[metric::macUtilization]
                 && *layer.metrics[metric::macUtilization] < 10 && layer.limit != Limit::Ddr
-                && layer.limit != Limit::Flash;
+                && layer.limit != Limit::Flash && impossibleFigures(layer.metrics, m_result.npu).empty();
         });
         const auto& use = m_metrics[metric::macUtilization];
         if (m_result.limit == Limit::Compute)

@@ -4,6 +4,27 @@
 #include "core/analysis/model/utilization.h"
 
 namespace npuscope {
+namespace {
+
+/// Each part's own size, or that of its children where they are more. A negative remainder takes up nothing.
+std::vector<Value> extentsOf(const std::vector<Layer>& layers, MetricName measure)
+{
+    constexpr double rounding = 1e-9;
+    std::vector<Value> extents(layers.size(), Value::zero());
+    for (auto index = layers.size(); index-- > 0;) {
+        const auto& own = layers[index].metrics[measure];
+        auto& extent = extents[index];
+        if (own.orZero() < 0)
+            extent = Value::unavailable("it is negative");
+        else if (!own || extent.orZero() <= *own * (1 + rounding))
+            extent = own;
+        if (const int parent = layers[index].parent; parent >= 0 && extent)
+            extents[parent] = extents[parent] + extent;
+    }
+    return extents;
+}
+
+} // namespace
 
 LayerBuilder::LayerBuilder(Result& result)
     : m_result(result)
@@ -41,12 +62,17 @@ void LayerBuilder::addRemainder(int parent, const char* what, MetricName metric,
     add(std::move(remainder), Layer::Level::Remainder, parent);
 }
 
+void LayerBuilder::addGap(int parent, const char* what, MetricName metric, const Value& amount)
+{
+    addRemainder(parent, what, metric, amount);
+    m_layers.back().isGap = true;
+}
+
 void LayerBuilder::addShares()
 {
-    const auto measure = sizeMetric(m_layers);
-    const auto total = m_layers[0].metrics[measure];
-    for (auto& layer : m_layers)
-        layer.metrics.set(metric::share, layer.metrics[measure] / total * 100);
+    const auto extents = extentsOf(m_layers, sizeMetric(m_layers));
+    for (std::size_t index = 0; index < m_layers.size(); ++index)
+        m_layers[index].metrics.set(metric::share, extents[index] / extents[0] * 100);
     Value sum = Value::zero();
     for (const auto index : rankedParts(m_layers)) {
         auto& metrics = m_layers[index].metrics;

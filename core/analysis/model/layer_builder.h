@@ -13,7 +13,9 @@ public:
     int add(Layer layer, Layer::Level level, int parent);
     void addRemainder(int parent, const char* what, MetricName metric, const Value& amount,
                       const char* name = "Not attributed");
-    /// Once the model has its time or its cycles.
+    /// A remainder that nothing is known to account for.
+    void addGap(int parent, const char* what, MetricName metric, const Value& amount);
+    /// Once the model has its time or its cycles. Where parts exceed their whole, shares are of the parts' sum.
     void addShares();
 
     Layer& operator[](int index) { return m_layers[index]; }

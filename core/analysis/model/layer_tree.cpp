@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -75,7 +76,11 @@ public:
                                  layer.name, formatBrief(-*onHost))});
             }
         }
-        addRemainder(0, "interpreter", metric::time, rest);
+        // On a board every node is timed, so the rest is the interpreter's. A file may have lost some of its nodes.
+        if (m_result.source == RunSource::Board)
+            addRemainder(0, "interpreter", metric::time, rest);
+        else
+            addGap(0, "interpreter", metric::time, rest);
         m_layers[0].metrics.set(metric::time, timed.total);
         m_result.metrics.set(metric::nodePassTime, timed.total);
         m_result.metrics.set(metric::unattributedTime, rest);
@@ -94,6 +99,12 @@ public:
             m_layers[node].metrics.set(metric::time, own * millisecondsPerCycle());
             cycles = cycles + own;
         }
+        // A total from another source, such as a simulator's beside a compiler's layers, is not these layers' whole.
+        const auto total = m_result.metrics[metric::npuTotalCycles];
+        if (total && cycles && total.origin() == cycles.origin() && std::abs(*total - *cycles) >= 0.5) {
+            addGap(0, "on the NPU", metric::opCycles, total - cycles);
+            cycles = total;
+        }
         m_layers[0].detail = "its time on the NPU alone";
         m_layers[0].metrics.set(metric::opCycles, cycles);
         m_layers[0].metrics.set(metric::time, cycles * millisecondsPerCycle());
@@ -106,18 +117,14 @@ private:
     Value m_layerCycles = Value::zero();
 };
 
-/// Another tool's layers. What they leave of its total is kept as a remainder.
-std::vector<OpenedPartition> givenPartitions(const Result& result, const Run& run)
+/// Another tool's layers.
+std::vector<OpenedPartition> givenPartitions(const Run& run)
 {
-    OpenedPartition partition{.setUpCycles = result.metrics[metric::totalCycles]};
+    OpenedPartition partition;
     for (const auto& layer : run.givenLayers) {
-        if (!layer.metrics[metric::opCycles])
-            continue;
-        partition.layers.push_back({layer});
-        partition.setUpCycles = partition.setUpCycles - layer.metrics[metric::opCycles];
+        if (layer.metrics[metric::opCycles])
+            partition.layers.push_back({layer});
     }
-    if (!partition.setUpCycles)
-        partition.setUpCycles = Value::zero();
     return partition.layers.empty() ? std::vector<OpenedPartition>{} : std::vector{partition};
 }
 
@@ -126,7 +133,7 @@ std::vector<OpenedPartition> givenPartitions(const Result& result, const Run& ru
 void addLayers(Result& result, const Run& run, std::vector<OpenedPartition> partitions)
 {
     if (partitions.empty())
-        partitions = givenPartitions(result, run);
+        partitions = givenPartitions(run);
     const auto timed = timeNodes(run);
     if (timed.nodes.empty() && partitions.empty())
         return;

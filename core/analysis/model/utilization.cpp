@@ -1,6 +1,7 @@
 #include "core/analysis/model/utilization.h"
 
 #include <algorithm>
+#include <array>
 
 namespace npuscope {
 namespace {
@@ -124,8 +125,28 @@ void addLayerUtilization(Metrics& metrics, const Value& macsPerCycle, const NpuS
     addFlashUtilization(metrics, cycles, npu);
 }
 
+std::vector<ImpossibleFigure> impossibleFigures(const Metrics& metrics, const NpuSpec& npu)
+{
+    // Anything less is shown as 100.0 %.
+    constexpr double leastImpossible = 100.05;
+    const std::array<std::pair<const char*, double>, 5> uses{
+        {{"MAC use", metrics[metric::macUtilization].orZero()},
+         {"MAC activity", metrics[metric::macActiveShare].orZero()},
+         {"SRAM use", leastUtilization(metrics, sramPort, npu)},
+         {"DDR use", leastUtilization(metrics, ddrPort, npu)},
+         {"flash use", metrics[metric::flashUtilization].orZero()}}};
+    std::vector<ImpossibleFigure> figures;
+    for (const auto& [name, percent] : uses) {
+        if (percent >= leastImpossible)
+            figures.push_back({name, percent});
+    }
+    return figures;
+}
+
 Limit judgeLimit(const Metrics& metrics, const NpuSpec& npu)
 {
+    if (!impossibleFigures(metrics, npu).empty())
+        return Limit::Unknown;
     constexpr double saturatedPercent = 50;
     const double mac = metrics[metric::macUtilization].orZero();
     const double ddr = leastUtilization(metrics, ddrPort, npu);
