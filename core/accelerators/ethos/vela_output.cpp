@@ -46,6 +46,12 @@ std::optional<CpuOperator> announcedOperator(std::string_view line)
     return std::nullopt;
 }
 
+bool isActivation(const VelaRow& row)
+{
+    return row.type.starts_with("Relu") || row.type == "LUT" || row.type == "Clamp" || row.type == "Sigmoid"
+        || row.type == "Tanh";
+}
+
 /// Regor does not quote the line breaks in a name, so the name's further lines look like short rows. A row that is cut
 /// off differs in that it ends the file without a line break, or has a target.
 bool continuesName(const CsvTable& table, const CsvRow& row, std::string_view text)
@@ -185,7 +191,7 @@ VelaRows readVelaRows(std::string_view text)
 
 void clearFusedRows(VelaRows& table, const std::vector<bool>& isFused)
 {
-    if (isFused.size() != table.rows.size() || table.isWhole() || table.share() < 100)
+    if (isFused.size() != table.rows.size() || table.share() < 100.001)
         return;
     for (std::size_t index = 0; index < isFused.size(); ++index) {
         if (auto& row = table.rows[index]; isFused[index])
@@ -200,7 +206,7 @@ void clearFusedRowsByName(VelaRows& table)
     const auto& rows = table.rows;
     std::vector<bool> isFused(rows.size());
     for (std::size_t index = 1; index < rows.size(); ++index)
-        isFused[index] = rows[index].name == rows[index - 1].name && rows[index].type != rows[index - 1].type;
+        isFused[index] = rows[index].name == rows[index - 1].name && isActivation(rows[index]);
     auto cleared = table;
     clearFusedRows(cleared, isFused);
     if (cleared.isWhole())

@@ -59,7 +59,7 @@ VelaRows readVelaRows(std::string_view text);
 /// Before 5.0, Regor gives a fused operation cycles and MACs that its totals omit. Where the rows exceed the total,
 /// this clears the figures of those that are marked.
 void clearFusedRows(VelaRows& table, const std::vector<bool>& isFused);
-/// The same without the debug database: a fused operation repeats the name of the row before it. The table is changed
+/// The same without the debug database: a fused activation repeats the name of the row before it. The table is changed
 /// only if that makes it add up.
 void clearFusedRowsByName(VelaRows& table);
 /// The operators that Vela says it left to the CPU, with its reasons.

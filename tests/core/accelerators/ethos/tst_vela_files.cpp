@@ -160,6 +160,15 @@ private slots:
         QCOMPARE(ethosState(run).compilation.estimates.sum(&VelaRow::cycles), 80.0);
     }
 
+    void aCopyThatRepeatsANameIsNotFused()
+    {
+        const auto table = readVelaRows(
+            "Original Operator,NNG Operator,Target,Op Cycles,Network% (cycles),SRAM AC,DRAM AC,MAC Count,Name\n"
+            "Conv2D,Conv2D,NPU,80,80,0,0,9,a\nConv2D,Relu,NPU,40,40,0,0,0,a\n"
+            "ResizeBilinear,MemoryCopy,NPU,20,20,0,0,0,a\n");
+        QCOMPARE(table.sum(&VelaRow::cycles), 100.0);
+    }
+
     void missingRowsAreDrawnAndWarnedOf()
     {
         REQUIRE_SHARED_DATA();
