@@ -100,8 +100,8 @@ const char* likelyCausesForModel(const Result& result)
     if (result.source == RunSource::Estimate)
         return "The estimate is probably for another size of NPU or another memory system, or its cycles leave out "
                "some of the work.";
-    return "The cycles are probably those of another model, of only part of this one, or of another size of NPU, or "
-           "the counters were set to other events.";
+    return "The cycles may be those of another model, of only part of this one, or of another size of NPU. Or the "
+           "counters were set to other events, or the memory is faster than its stated peak.";
 }
 
 const char* likelyCausesForLayer(const Layer& layer)
