@@ -64,8 +64,10 @@ private slots:
     {
         const auto profileOf = [](int nodes) {
             const Scratch files;
-            runCli({"run", "--board", "local", files.write("chain.onnx", onnxChain(nodes)), "--out", files / "out",
-                    "--runs", "150", "--passes", "nodes"});
+            const auto outcome = runCli({"run", "--board", "local", files.write("chain.onnx", onnxChain(nodes)),
+                                         "--out", files / "out", "--runs", "150", "--passes", "nodes"});
+            if (outcome.status != 0)
+                throw std::runtime_error(outcome.errors);
             return openPaths({files / "out"}).runs.at(0).run.passes.at(0).profile;
         };
         QCOMPARE(profileOf(50).runMilliseconds.size(), 30U);

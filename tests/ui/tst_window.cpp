@@ -316,7 +316,10 @@ private slots:
         user.settle();
         CHECK_TEXT(user.cell("Models table", "Iris Landmark", "AXI0/AXI1").text, "—");
         CHECK_TEXT(user.cell("Models table", "BlazeFace", "NPU time").text, "1.656");
-        QVERIFY(!contains(runCli({"report", files / "workspace"}).output, "inconsistent"));
+        const auto report = runCli({"report", files / "workspace"});
+        QVERIFY2(report.status == 0, report.errors.c_str());
+        CHECK_CONTAINS(report.output, "1.656");
+        QVERIFY(!contains(report.output, "inconsistent"));
     }
 
     void anUncompiledModelIsEstimatedThenMeasuredAndOpened()

@@ -109,9 +109,8 @@ private slots:
         const auto runs = recordedRuns(series);
         const double rate = verdictRate(runs, 1, Verdict::Faster) + verdictRate(runs, 1, Verdict::Slower);
         qInfo("False alarms: %.1f %%", rate);
-        QEXPECT_FAIL("later-busy", "A known limit, with more busy processes than cores; see docs/comparing.md.",
-                     Continue);
-        QVERIFY(rate <= 5);
+        // More busy processes than cores is a known limit, held to the rate that docs/comparing.md states.
+        QVERIFY(rate <= (series == "later-busy" ? 17 : 5));
     }
 
     void findsChanges_data() { addSeriesRows(); }
@@ -122,10 +121,11 @@ private slots:
         const auto found = [&](double factor) { return verdictRate(runs, factor, Verdict::Slower); };
         qInfo("Called slower at +0, +10, +25 and +50 %%: %.0f, %.0f, %.0f and %.0f %%", found(1), found(1.1),
               found(1.25), found(1.5));
-        if (!runs.begin()->second.at(0).pace)
-            QEXPECT_FAIL("", "Without the processor's pace, its drift hides such a change; see docs/comparing.md.",
-                         Continue);
-        QVERIFY(found(1.1) >= 80);
+        // Without the processor's pace, its drift hides small changes; docs/comparing.md states these rates.
+        const bool hasPace = runs.begin()->second.at(0).pace.has_value();
+        QVERIFY(found(1.1) >= (hasPace ? 80 : 27));
+        QVERIFY(found(1.25) >= (hasPace ? 96 : 62));
+        QVERIFY(found(1.5) >= (hasPace ? 98 : 90));
     }
 };
 

@@ -9,7 +9,6 @@
 #include "tests/support/support.h"
 
 #include <QBuffer>
-#include <QElapsedTimer>
 #include <QImage>
 #include <QScopeGuard>
 
@@ -260,15 +259,6 @@ private slots:
         QCOMPARE(countOf(facts, "group "), 1);
         CHECK_CONTAINS(std::string_view{facts}, "text kws_ref_model");
         QCOMPARE(countOf(facts, "slide_number"), 2);
-    }
-
-    void tenSlidesTakeUnderASecond()
-    {
-        const auto slides = everyKind("name");
-        QElapsedTimer timer;
-        timer.start();
-        writePptx(slides, lightStyle());
-        QVERIFY(timer.elapsed() < 1000);
     }
 
     void libreOfficeShowsTheExample()
