@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/text/strings.h"
+#include "remote/jobs/board_claim.h"
 
 namespace npuscope::cli {
 namespace {
@@ -59,8 +60,13 @@ Board connectToBoard(const Arguments& arguments, const JobContext& context)
 
 bool mayStopDemo(const Arguments& arguments)
 {
-    return arguments.has("stop-demo")
-        || (isInteractive() && confirm("The board's demo is running and may slow the model. Stop it until the end?"));
+    if (arguments.has("stop-demo")) {
+        complain(demoSideEffects);
+        return true;
+    }
+    return isInteractive()
+        && confirm(std::string("The board's demo is running and may slow the model. ") + demoSideEffects
+                   + " Stop it until the end?");
 }
 
 } // namespace npuscope::cli

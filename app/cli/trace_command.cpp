@@ -88,7 +88,8 @@ int traceCommand(const QStringList& words)
           {"cwd", "folder", "The folder on the board to start in."},
           {"frame-at", "name", "The model or function whose call starts a frame (each capture)."},
           {"name", "name", "What to call the run."},
-          {"stop-demo", nullptr, "Stop TI's demo while tracing, and start it again afterwards."}}});
+          {"stop-demo", nullptr,
+           "Stop TI's demo while tracing, and start it again. Both reset the cameras' set-up."}}});
     TraceRequest request{launchFrom(arguments), arguments.required("out")};
     makeFolder(request.folder);
     const bool isApplication = request.launch.kind == Launch::Kind::Application;

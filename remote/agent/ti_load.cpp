@@ -74,6 +74,7 @@ void TiLoad::addTo(Json& sample)
     restart();
 }
 
+/// The firmware's own total ends with the last job, and is 0 without one, so it would leave out idle time.
 Json TiLoad::readAccelerators() const
 {
     Json loads;
@@ -81,10 +82,14 @@ Json TiLoad::readAccelerators() const
         Record<std::uint64_t> record{};
         if (m_acceleratorLoads(core, record.data()) != 0)
             continue;
+        const auto elapsed = std::chrono::steady_clock::now() - m_acceleratorsResetAt;
+        const auto microseconds = std::chrono::duration_cast<std::chrono::microseconds>(elapsed).count();
         for (int index = 0; index < mostAccelerators; ++index) {
-            const auto total = record[4 * index];
-            if (total > 0 && !std::string_view(m_acceleratorName(index)).starts_with("INVAL"))
-                loads.set(m_acceleratorName(index), Json::Array{record[4 * index + 1], total});
+            const std::string_view name = m_acceleratorName(index);
+            const auto active = record[4 * index + 1];
+            // Every core lists every unit, and only the one that drives it has counted anything.
+            if (!name.starts_with("INVAL") && (active > 0 || !loads.has(name)))
+                loads.set(name, Json::Array{active, microseconds});
         }
     }
     return loads;
@@ -102,7 +107,7 @@ Json TiLoad::readDdr() const
     return stats && stats[0] + stats[1] > 0 ? Json(Json::Array{stats[0], stats[1]}) : Json();
 }
 
-void TiLoad::restart() const
+void TiLoad::restart()
 {
     if (m_ddr)
         m_resetDdr();
@@ -112,6 +117,7 @@ void TiLoad::restart() const
         m_resetCoreLoad(core.id);
     if (!m_acceleratorCores.empty())
         m_resetAcceleratorLoads();
+    m_acceleratorsResetAt = std::chrono::steady_clock::now();
 }
 
 } // namespace npuscope::agent

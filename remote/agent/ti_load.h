@@ -2,6 +2,8 @@
 
 #include "core/events/json.h"
 
+#include <chrono>
+
 namespace npuscope::agent {
 
 /// The loads that TI's firmware keeps, through the functions that its perf_stats tool uses.
@@ -13,7 +15,7 @@ public:
     TiLoad& operator=(const TiLoad&) = delete;
     ~TiLoad();
 
-    /// Adds `cores` (0.01 %), `accelerators` ([active, total] µs) and `ddr` ([read, write] MB/s), all since the
+    /// Adds `cores` (0.01 %), `accelerators` ([active, elapsed] µs) and `ddr` ([read, write] MB/s), all since the
     /// last call.
     void addTo(Json& sample);
 
@@ -25,10 +27,11 @@ private:
 
     Json readAccelerators() const;
     Json readDdr() const;
-    void restart() const;
+    void restart();
 
     std::vector<Core> m_dsps;
     std::vector<std::uint32_t> m_acceleratorCores;
+    std::chrono::steady_clock::time_point m_acceleratorsResetAt;
     std::int32_t (*m_deinit)() = nullptr;
     std::int32_t (*m_coreLoad)(std::uint32_t core, void* load) = nullptr;
     std::int32_t (*m_resetCoreLoad)(std::uint32_t core) = nullptr;

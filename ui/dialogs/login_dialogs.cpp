@@ -1,6 +1,7 @@
 #include "ui/dialogs/login_dialogs.h"
 
 #include "core/text/strings.h"
+#include "remote/jobs/board_claim.h"
 #include "ui/charts/theme.h"
 #include "ui/dialogs/consent_dialog.h"
 #include "ui/dialogs/simple_dialogs.h"
@@ -55,6 +56,7 @@ void askAboutDemo(QWidget* window, const std::string& board, const NpuSpec& npu,
     dialog->addParagraph("The demo is running on " + printable(board) + " and may share the " + npu.shortName
                          + ", which would slow the models. npuscope can stop it while it "
                            "measures, and start it again afterwards.");
+    dialog->addParagraph(demoSideEffects, "warning");
     dialog->addParagraph("Your answer holds until you disconnect.", "muted");
     QObject::connect(dialog, &QDialog::finished, window, [answer](int result) { answer(result == QDialog::Accepted); });
     dialog->openWith("Stop It While Measuring", [] {});

@@ -8,8 +8,10 @@
 namespace npuscope {
 namespace {
 
-/// Read, never sourced: it sets clocks, reloads drivers and reconfigures cameras.
+/// Only read here: run, as the demo's unit does, it sets clocks, reloads drivers and reconfigures cameras.
 constexpr const char* initScript = "/opt/edgeai-gst-apps/init_script.sh";
+/// The demo loads TI's runtime only while it shows a model, so it is looked for by its own file.
+constexpr const char* demoProgram = "edgeai-gui-app";
 
 /// "11_00_00" becomes "11.0.0".
 std::string readSdkVersion(std::string_view script)
@@ -44,7 +46,7 @@ Event tiFactsRequest()
                                "/usr/lib/libedgeai-apps-utils.so*", "/usr/lib/python3*/site-packages/tflite_runtime",
                                "/usr/lib/python3*/site-packages/onnxruntime"}},
                   {"stamps", Json::Array{"/opt/model_zoo/*/artifacts/*_tidl_net.bin"}},
-                  {"users_of", Json::Array{"libvx_tidl_rt", "libtivision_apps"}}});
+                  {"users_of", Json::Array{"libvx_tidl_rt", "libtivision_apps", demoProgram}}});
 }
 
 std::optional<TiInfo> readTiFacts(const Json& boardFacts)
@@ -61,8 +63,11 @@ std::optional<TiInfo> readTiFacts(const Json& boardFacts)
         if (auto& member = memberForLibrary(ti, path); member.empty())
             member = &member == &ti.pythonPackages ? path.substr(0, path.rfind('/')) : path;
     }
-    for (const auto& user : facts["users"].items())
-        ti.users.push_back(printable(trimmed(user["name"].text())) + " (process " + user["id"].text() + ")");
+    for (const auto& user : facts["users"].items()) {
+        const auto name = printable(trimmed(user["name"].text()));
+        ti.users.push_back(name + " (process " + user["id"].text() + ")");
+        ti.demoRunsOutsideSystemd |= name == demoProgram && !ti.demoIsRunning;
+    }
 
     // Users copy their own folders into the zoo, so the commonest stamp is taken for the SDK's.
     std::map<std::int64_t, int> counts;
@@ -101,9 +106,16 @@ std::optional<Problem> TiInfo::describeUsers() const
 {
     if (!demoIsRunning && users.empty())
         return std::nullopt;
+    if (demoRunsOutsideSystemd)
+        return Problem{
+            "c7x-in-use",
+            "The C7x may be in use by TI's demo, started outside systemd: " + joined(users, ", ")
+                + ". That can slow a model, and npuscope cannot stop it.",
+            "Run edgeai-launcher.sh stop on the board, which resets its cameras' set-up, and measure again."};
     const auto who = joined({demoIsRunning ? "TI's demo (edgeai-init.service)" : "", joined(users, ", ")}, ": ");
     return Problem{"c7x-in-use", "The C7x may be in use by " + who + ", which can slow a model.",
-                   demoIsRunning ? "Let npuscope stop the demo while it measures (--stop-demo)."
+                   demoIsRunning ? "Let npuscope stop the demo while it measures (--stop-demo), which resets the "
+                                   "cameras' set-up."
                                  : "End that program, and measure again."};
 }
 

@@ -11,8 +11,11 @@ struct TiInfo {
     const TiChip* chip = nullptr;
     /// "11.0.0"
     std::string sdk;
+    /// As a systemd unit, which npuscope can stop and start again.
     bool demoIsRunning = false;
-    /// Other programs that have TI's runtime loaded.
+    /// Its process is there although the unit is not active, as after `edgeai-launcher.sh start`.
+    bool demoRunsOutsideSystemd = false;
+    /// Other programs that have TI's runtime loaded, and the demo.
     std::vector<std::string> users;
     /// The network version of the artifacts in /opt/model_zoo.
     std::optional<std::int64_t> zooVersionStamp;

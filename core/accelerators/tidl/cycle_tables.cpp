@@ -205,7 +205,7 @@ Tables wholeTables(Result& result, const TidlText& text)
 
 std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
 {
-    const auto& [board, artifacts, passes] = tidlState(run);
+    const auto& [board, artifacts, passes, loadTimes] = tidlState(run);
     const auto pass =
         std::ranges::find_if(passes, [](const TidlPass& candidate) { return !candidate.text.tables.empty(); });
     if (pass == passes.end() || !artifacts) {

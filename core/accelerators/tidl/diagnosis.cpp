@@ -27,6 +27,35 @@ std::string describeMismatch(const TidlArtifacts& artifacts, const std::optional
     return {};
 }
 
+/// Whether the artifacts' version could be held against the board's.
+bool canCompareVersions(const TidlArtifacts& artifacts, const std::optional<TiInfo>& ti)
+{
+    return ti && ti->zooVersionStamp && !artifacts.versionStamps.empty();
+}
+
+constexpr const char* remoteLogAdvice =
+    "Run /opt/vision_apps/vx_app_arm_remote_log.out on the board and measure again, to see the C7x's own reason.";
+
+/// For a set-up that failed although nothing shows the artifacts to be wrong.
+Problem explainFailedSetUp(const TidlArtifacts& artifacts, const Run& run, const std::string& quote)
+{
+    const std::string memoryAdvice =
+        "Close other programs that use the C7x, or reboot: a killed one keeps its memory. ";
+    if (!canCompareVersions(artifacts, tidlState(run).board))
+        return {"artifacts-version",
+                "The C7x refused to set the model up, as it does with artifacts from another SDK version or SoC, or "
+                "when it runs out of memory. The board has no model zoo to compare versions with."
+                    + quote,
+                compileForTidlAdvice(run.board) + " " + memoryAdvice + remoteLogAdvice};
+    const auto* match = artifacts.targetDevice.empty() ? "version is the board's (they do not name their SoC)"
+                                                       : "version and SoC are the board's";
+    return {"c7x-set-up",
+            fmt::format("The C7x could not set the model up, although the artifacts' {}. It may have run out of "
+                        "memory.{}",
+                        match, quote),
+            memoryAdvice + remoteLogAdvice};
+}
+
 std::optional<Problem> diagnoseTidlPass(const Pass& pass, const TidlText& printed, const TidlArtifacts& artifacts,
                                         const Run& run)
 {
@@ -41,7 +70,9 @@ std::optional<Problem> diagnoseTidlPass(const Pass& pass, const TidlText& printe
     if (offload && offload->offloadedNodes > offload->nodes && !complaints.empty())
         return Problem{"artifacts-version", "The artifacts are from an older SDK, whose files this runtime misreads.",
                        advice};
-    if (const auto quote = said("run on ARM") + said("not a directory") + said("open network file"); !quote.empty())
+    if (const auto quote =
+            said("run on ARM") + said("not a directory") + said("open network file") + said("open IO config file");
+        !quote.empty())
         return Problem{
             "missing-artifacts", "Some of the model's artifacts are missing, so the C7x cannot run it." + quote,
             "Copy the whole artifacts folder, with allowedNode.txt and each _tidl_net.bin and _tidl_io_1.bin."};
@@ -49,20 +80,19 @@ std::optional<Problem> diagnoseTidlPass(const Pass& pass, const TidlText& printe
         return Problem{"c7x-memory", "TI's runtime could not get its shared memory." + quote,
                        "Log in as root, close other programs that use the C7x, and reboot if it persists."};
 
-    const bool setUpFailed = contains(pass.error["detail"].text() + pass.log, "Create state function failed");
+    const bool setUpFailed = contains(pass.error["detail"].text() + pass.log, "Create state function failed")
+        || !said("TIVX_CMD_NODE_CREATE failed").empty();
     auto failure = diagnose(pass);
     if (const auto mismatch = describeMismatch(artifacts, tidlState(run).board);
         !mismatch.empty() && (setUpFailed || !complaints.empty() || (failure && failure->code.starts_with("runtime-"))))
         return Problem{"artifacts-version", "The C7x refused the model. " + mismatch, advice};
     if (setUpFailed)
-        return Problem{"artifacts-version",
-                       "The C7x refused to set the model up, as it does with artifacts from another "
-                       "SDK version or SoC."
-                           + said("ERROR"),
-                       advice};
+        return explainFailedSetUp(artifacts, run, said("ERROR"));
     if (!complaints.empty())
         return Problem{"vx-error", "The C7x reported an error, so its times and outputs mean nothing." + said("ERROR"),
-                       advice + " If it is, reboot the board and watch /opt/vision_apps/vx_app_arm_remote_log.out."};
+                       joined({canCompareVersions(artifacts, tidlState(run).board) ? "Reboot the board." : advice,
+                               remoteLogAdvice},
+                              " ")};
 
     // A C7x that has crashed or hung may have been failing before it did.
     if (failure && pass.kind == PassKind::Latency)

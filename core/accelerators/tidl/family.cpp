@@ -106,8 +106,10 @@ public:
     bool describeModelFolder(const std::string& name, const std::vector<std::string>& files, const FolderReader& read,
                              ModelFolder& folder) const override
     {
-        const bool hasParameters = std::ranges::count(files, parametersFile) > 0;
-        folder = describeTiFolder(name, files, hasParameters ? read(parametersFile) : "");
+        const auto textOf = [&](const std::string& file) {
+            return std::ranges::count(files, file) > 0 ? read(file) : "";
+        };
+        folder = describeTiFolder(name, files, textOf(parametersFile), textOf("config.yaml"));
         return true;
     }
 };

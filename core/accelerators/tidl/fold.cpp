@@ -2,11 +2,25 @@
 
 #include "core/text/strings.h"
 
+#include <algorithm>
+
 namespace npuscope {
 namespace {
 
+/// The firmware lists every unit that any SoC has. One gets a series once it has worked, with its idle time until then.
+void addUnitLoad(SystemLog& log, const std::string& name, Point load, const std::vector<double>& earlierTimes)
+{
+    if (std::ranges::count(log.series, name, &SystemSeries::name) == 0) {
+        if (load.y == 0)
+            return;
+        for (const double seconds : earlierTimes)
+            log.add(SystemSeries::Kind::Load, name, {seconds, 0});
+    }
+    log.add(SystemSeries::Kind::Load, name, load);
+}
+
 /// The part of a `system` event that TI's libraries gave.
-void foldTiLoad(SystemLog& log, const Event& event)
+void foldTiLoad(TidlState& state, SystemLog& log, const Event& event)
 {
     using Kind = SystemSeries::Kind;
     const double seconds = event["ms"].number().value_or(0) / 1000;
@@ -15,9 +29,11 @@ void foldTiLoad(SystemLog& log, const Event& event)
                 {seconds, load.number().value_or(0) / 100}, metric::c7xLoad);
     for (const auto& [name, times] : event["accelerators"].members()) {
         if (const auto& pair = times.items(); pair.size() == 2 && pair[1].number() > 0)
-            log.add(Kind::Load, std::string(trimmed(name)),
-                    {seconds, 100 * pair[0].number().value_or(0) / *pair[1].number()});
+            addUnitLoad(log, std::string(trimmed(name)),
+                        {seconds, 100 * pair[0].number().value_or(0) / *pair[1].number()}, state.loadTimes);
     }
+    if (event.fields.has("accelerators"))
+        state.loadTimes.push_back(seconds);
     if (const auto& ddr = event["ddr"].items(); ddr.size() == 2) {
         log.add(Kind::Bandwidth, "read", {seconds, ddr[0].number().value_or(0)});
         log.add(Kind::Bandwidth, "written", {seconds, ddr[1].number().value_or(0)});
@@ -51,7 +67,7 @@ void foldTidlEvent(TidlState& state, Run& run, const Event& event)
     if (type == "board")
         state.board = readTiFacts(event.fields);
     else if (type == "system")
-        foldTiLoad(run.system, event);
+        foldTiLoad(state, run.system, event);
     else if (type == "tidl" || type == "tidl_file")
         foldTidlArtifacts(state.artifacts ? *state.artifacts : state.artifacts.emplace(), event);
 

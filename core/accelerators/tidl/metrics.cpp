@@ -68,7 +68,7 @@ std::vector<SubgraphProfile> withStepTimes(std::vector<SubgraphProfile> subgraph
 
 void addPublishedTimes(Result& result, const Run& run)
 {
-    const auto& [board, artifacts, passes] = tidlState(run);
+    const auto& [board, artifacts, passes, loadTimes] = tidlState(run);
     if (!board || !artifacts)
         return;
     const auto times = publishedTimes(artifacts->folder, *board->chip);

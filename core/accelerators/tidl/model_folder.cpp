@@ -37,19 +37,40 @@ std::string scalarOf(const YAML::Node& node)
     return node.IsSequence() && node.size() > 0 ? node[0].Scalar() : "";
 }
 
+/// TI's tools have kept it in each of these places.
+std::optional<int> optimisationLevelIn(const YAML::Node& session)
+{
+    const auto settings = memberOf(session, "runtime_settings");
+    for (const auto& holder :
+         {memberOf(session, "runtime_options"), memberOf(settings, "runtime_options"), settings, session}) {
+        if (const auto level = parseCount(scalarOf(memberOf(holder, "onnxruntime:graph_optimization_level"))))
+            return static_cast<int>(*level);
+    }
+    return std::nullopt;
+}
+
+/// edgeai-tidlrunner's packages have the level only here. Any program may have left a file of this name, so one that
+/// cannot be read is no error.
+std::optional<int> configuredOptimisationLevel(const std::string& configuration)
+{
+    try {
+        checkYamlLimits(configuration, "config.yaml");
+        return optimisationLevelIn(memberOf(YAML::Load(configuration), "session"));
+    } catch (const YAML::Exception&) {
+        return std::nullopt;
+    } catch (const BadInput&) {
+        return std::nullopt;
+    }
+}
+
 Parameters readParameters(const std::string& name, const std::string& text)
 {
     checkYamlLimits(text, "param.yaml of " + name);
     try {
         const auto session = memberOf(YAML::Load(text), "session");
         const auto value = [&](const char* key) { return scalarOf(memberOf(session, key)); };
-        Parameters parameters{value("session_name"), value("model_path"), value("artifacts_folder"),
-                              value("target_device")};
-        for (const auto& holder : {session, memberOf(session, "runtime_options")}) {
-            if (const auto level = parseCount(scalarOf(memberOf(holder, "onnxruntime:graph_optimization_level"))))
-                parameters.optimisationLevel = static_cast<int>(*level);
-        }
-        return parameters;
+        return {value("session_name"), value("model_path"), value("artifacts_folder"), value("target_device"),
+                optimisationLevelIn(session)};
     } catch (const YAML::Exception& error) {
         throw BadInput(
             "bad-param-yaml",
@@ -107,7 +128,7 @@ bool isTidlDescription(const std::string& fileName)
 }
 
 ModelFolder describeTiFolder(const std::string& name, const std::vector<std::string>& files,
-                             const std::string& parameters)
+                             const std::string& parameters, const std::string& configuration)
 {
     const auto stated = readParameters(name, parameters);
     if (stated.runtime.starts_with("tvm"))
@@ -117,6 +138,8 @@ ModelFolder describeTiFolder(const std::string& name, const std::vector<std::str
                        .artifacts = chooseArtifacts(files, stated.artifacts),
                        .optimisationLevel = stated.optimisationLevel,
                        .targetDevice = stated.targetDevice};
+    if (!folder.optimisationLevel)
+        folder.optimisationLevel = configuredOptimisationLevel(configuration);
     folder.lacksArtifacts = !folder.artifacts && !stated.artifacts.empty();
     for (const auto& file : folder.artifacts ? files : std::vector<std::string>{}) {
         const bool isBeside = folderOf(file) == folder.artifacts;

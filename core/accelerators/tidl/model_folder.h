@@ -12,8 +12,8 @@ namespace npuscope {
 /// Whether a file names subgraphs or layers.
 bool isTidlDescription(const std::string& fileName);
 
-/// `parameters` is the text of `param.yaml`, or empty. Throws BadInput.
+/// `parameters` and `configuration` are the texts of `param.yaml` and `config.yaml`, or empty. Throws BadInput.
 ModelFolder describeTiFolder(const std::string& name, const std::vector<std::string>& files,
-                             const std::string& parameters);
+                             const std::string& parameters, const std::string& configuration = {});
 
 } // namespace npuscope

@@ -211,7 +211,8 @@ bool isComplaint(std::string_view line)
         return false;
     return std::ranges::any_of(std::array{"VX_ZONE_ERROR", "Entire model will run on ARM",
                                           "artifacts_folder not a directory", "Unable to open network file",
-                                          "MEM: ERROR", "APP_LOG: ERROR", "TIDL_RT_OVX: ERROR"},
+                                          "Unable to open IO config file", "MEM: ERROR", "APP_LOG: ERROR",
+                                          "TIDL_RT_OVX: ERROR"},
                                [&](const char* marker) { return contains(line, marker); });
 }
 

@@ -21,6 +21,8 @@ struct TidlState {
     std::optional<TidlArtifacts> artifacts;
     /// One for each of the run's passes.
     std::vector<TidlPass> passes;
+    /// When the loads of VISS, MSC and the like were sampled, in seconds.
+    std::vector<double> loadTimes;
 };
 
 /// Empty for a run that is not about one of TI's boards.

@@ -61,20 +61,22 @@ constexpr std::uint32_t sinceBootLoad = 321;
 /// Every other enabled core.
 constexpr std::uint32_t otherCoreLoad = 108;
 
+/// A unit that works on one frame after another, for ever.
 struct Accelerator {
     std::string_view name;
-    std::uint32_t load = 0;
-    std::uint32_t megapixelsPerSecond = 0;
+    std::uint64_t framePeriodUs = 0;
+    std::uint64_t jobUs = 0;
     /// The core that reports it on each SoC; empty where it is absent.
     std::string_view tda4vmCore;
     std::string_view am62aCore;
 };
 
-/// These loads and the DDR figures below never change.
-constexpr std::array<Accelerator, 4> accelerators{{{"VISS", 1250, 62, "mcu2_0", "mcu1_0"},
-                                                   {"MSC0", 693, 45, "mcu2_0", "mcu1_0"},
-                                                   {"SDE", 2000, 30, "mcu2_1", ""},
-                                                   {"GPU", 400, 12, "mpu1_0", ""}}};
+/// Their loads are 12.5, 2.5, 7 and 20 %. These and the DDR figures below never change.
+constexpr std::array<Accelerator, 4> accelerators{{{"VISS", 40'000, 5000, "mcu2_0", "mcu1_0"},
+                                                   {"LDC", 240'000, 6000, "mcu2_0", "mcu1_0"},
+                                                   {"MSC0", 10'000, 700, "mcu2_0", "mcu1_0"},
+                                                   {"SDE", 10'000, 2000, "mcu2_1", ""}}};
+constexpr std::uint64_t pixelsInAFrame = 1920 * 1080;
 
 constexpr std::uint32_t ddrReadMbPerSecond = 1455;
 constexpr std::uint32_t ddrWriteMbPerSecond = 332;

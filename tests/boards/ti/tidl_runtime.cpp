@@ -1,6 +1,6 @@
 // Stands in for TI's libvx_tidl_rt.so and the C7x behind it. It takes as long as the layers' cycles would and prints
 // what the real library prints, through the same buffered stdout. It computes nothing.
-//   STAND_IN_FAULT  vx-error, abort or hang, in every run
+//   STAND_IN_FAULT  vx-error, abort or hang, in every run; no-memory, when a network is set up
 
 #include "tests/boards/ti/tidl_runtime.h"
 
@@ -141,18 +141,24 @@ void printPartitioning(const TidlArtifacts& artifacts, const std::string& folder
                 count, artifacts.offloadedNodes, artifacts.totalNodes);
 }
 
-Opening loadNetwork(const std::string& path)
+Opening loadNetwork(const std::string& stem)
 {
+    const auto path = stem + "_tidl_net.bin";
     std::ifstream network(path, std::ios::binary);
     if (!network) {
         std::printf("Invoke  : ERROR: Unable to open network file %s \n", path.c_str());
         return Opening::MissingFiles;
     }
+    if (const auto io = stem + "_tidl_io_1.bin"; !std::ifstream(io)) {
+        std::printf("Invoke  : ERROR: Unable to open IO config file %s \n", io.c_str());
+        // As after a refusal, ONNX Runtime fails to create the subgraph's state and TFLite carries on.
+        return Opening::RefusedByFirmware;
+    }
     if (!model->hasCalledInit && !std::getenv("SKIP_TIOVX_INIT"))
         model->hasCalledInit = appInit() == 0;
     std::uint32_t stamp = 0;
     network.read(reinterpret_cast<char*>(&stamp), sizeof stamp);
-    if (stamp == c7x::firmwareStamp)
+    if (stamp == c7x::firmwareStamp && environment("STAND_IN_FAULT") != "no-memory")
         return Opening::Ready;
     // The line that names both versions goes to the C7x's own log, not here.
     printVxError("[ownNodeKernelInit:584] Target kernel, TIVX_CMD_NODE_CREATE failed for node TIDLNode");
@@ -178,8 +184,7 @@ Opening standInOpen(const char* folder, int debugLevel, int columnCount, bool is
                                                   .hasDdrStatistics = environment("TIDL_RT_DDR_STATS") != "0"});
     printPartitioning(model->artifacts, folder, isTflite);
     for (const auto& subgraph : model->artifacts.subgraphs) {
-        if (const auto opening = loadNetwork(folder + ("/" + subgraph.name) + "_tidl_net.bin");
-            opening != Opening::Ready) {
+        if (const auto opening = loadNetwork(folder + ("/" + subgraph.name)); opening != Opening::Ready) {
             standInClose();
             return opening;
         }

@@ -30,6 +30,7 @@ constexpr std::array<std::string_view, 8> acceleratorNames{"  VISS", "  LDC ", "
 std::atomic<int> users = 0;
 /// Zero until the first reset.
 std::atomic<std::uint64_t> c7xResetNs = 0;
+std::atomic<std::uint64_t> acceleratorResetUs = 0;
 
 bool isAm62a()
 {
@@ -59,6 +60,16 @@ std::uint32_t c7xLoad()
     if (numberIn(busyUntilFile) > c7xResetNs)
         return c7x::inferenceLoad;
     return numberIn(demoPidFile) != 0 ? c7x::demoLoad : 0;
+}
+
+/// TI's firmware adds to both times only when a job ends: the job's length, and the time since the last end or reset.
+AcceleratorUse useSinceReset(const c7x::Accelerator& unit)
+{
+    const std::uint64_t resetUs = acceleratorResetUs;
+    const auto lastJob = monotonicNs() / 1000 / unit.framePeriodUs;
+    const auto jobs = lastJob - resetUs / unit.framePeriodUs;
+    const auto lastEndUs = jobs > 0 ? lastJob * unit.framePeriodUs : resetUs;
+    return {lastEndUs - resetUs, jobs * unit.jobUs, jobs * c7x::pixelsInAFrame, lastEndUs};
 }
 
 } // namespace
@@ -120,18 +131,18 @@ std::int32_t appPerfStatsCpuLoadReset(std::uint32_t id)
 std::int32_t appPerfStatsHwaLoadResetAll()
 {
     requireInit();
+    acceleratorResetUs = monotonicNs() / 1000;
     return 0;
 }
 
 void appPerfStatsResetAll()
 {
-    requireInit();
+    appPerfStatsHwaLoadResetAll();
     c7xResetNs = monotonicNs();
 }
 
 std::int32_t appPerfStatsHwaStatsGet(std::uint32_t id, AcceleratorUse* uses)
 {
-    constexpr std::uint64_t windowUs = 100'000;
     const auto core = coreOf(id);
     if (!core.isEnabled)
         return -1;
@@ -140,7 +151,7 @@ std::int32_t appPerfStatsHwaStatsGet(std::uint32_t id, AcceleratorUse* uses)
         for (const auto& unit : c7x::accelerators) {
             if (acceleratorNames[index].find(unit.name) != std::string_view::npos
                 && core.name == (isAm62a() ? unit.am62aCore : unit.tda4vmCore))
-                uses[index] = {windowUs, windowUs * unit.load / 10'000, windowUs * unit.megapixelsPerSecond, 7};
+                uses[index] = useSinceReset(unit);
         }
     }
     return 0;

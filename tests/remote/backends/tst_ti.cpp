@@ -1,4 +1,5 @@
 #include "core/analysis/model/layer_tree.h"
+#include "core/store/model_files.h"
 #include "core/writers/report.h"
 #include "remote/jobs/self_test_job.h"
 #include "remote/jobs/watch_job.h"
@@ -191,6 +192,8 @@ private slots:
                                             {"hang", "runtime-hang"},
                                             {"stamp", "artifacts-version"},
                                             {"no network", "missing-artifacts"},
+                                            {"no io", "missing-artifacts"},
+                                            {"no-memory", "c7x-set-up"},
                                             {"no nodes", "missing-artifacts"},
                                             {"no artifacts", "missing-artifacts"},
                                             {"none allowed", "nothing-offloaded"}})
@@ -218,12 +221,18 @@ private slots:
                                                                      : "?"))
                 std::filesystem::remove(file);
         }
+        for (const auto& file : filesUnder(files / "m/artifacts")) {
+            if (fault == "no io" && file.string().ends_with("_io_1.bin"))
+                std::filesystem::remove(file);
+        }
         if (fault == "none allowed")
             files.write("m/artifacts/allowedNode.txt", "0\n");
         rig.board.setEnvironment("STAND_IN_FAULT", fault.toStdString());
         rig.settings.timeoutSeconds = fault == "hang" ? 3 : 0;
         const auto result = rig.measureOne(files / "m");
         checkFails(result, id.toStdString());
+        if (fault == "no-memory")
+            CHECK_CONTAINS(result->findings.at(0).message, "vx_app_arm_remote_log");
         QVERIFY(result->layers.empty() && !result->metrics["npu_total_cycles"sv]);
         QTRY_VERIFY(rig.board.agentProcesses().empty());
     }
@@ -288,12 +297,12 @@ private slots:
         zoo::twoSubgraphs(files / "m", onnxModel());
         rig.board.startDemo();
         CHECK_CONTAINS(findingIds(*rig.measureOne(files / "m")), "c7x-in-use");
-        QVERIFY(!contains(rig.board.systemctlCalls(), "stop"));
+        QVERIFY(!contains(rig.board.systemctlCalls(), "stop") && !rig.board.hasRunInitScript());
 
         rig.context.mayStopDemo = [] { return true; };
         QVERIFY(!rig.measureOne(files / "m")->finding("c7x-in-use"sv));
         CHECK_CONTAINS(rig.board.systemctlCalls(), "stop edgeai-init.service");
-        QVERIFY(rig.board.isDemoRunning());
+        QVERIFY(rig.board.isDemoRunning() && rig.board.hasRunInitScript());
 
         // The host goes away in the middle.
         rig.context.onResult = [&](const ResultPtr&, const Path&) {
@@ -302,6 +311,45 @@ private slots:
         };
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, rig.measureOne(files / "m"));
         QTRY_VERIFY(rig.board.isDemoRunning());
+    }
+
+    void noticesADemoOutsideSystemd()
+    {
+        Rig rig({.soc = Soc::Tda4vm});
+        const Scratch files;
+        zoo::twoSubgraphs(files / "m", onnxModel());
+        const auto sysroot = "NPUSCOPE_SYSROOT=" + rig.board.file("/").string();
+        QCOMPARE(runProgram({"env", sysroot, rig.board.file("/usr/bin/edgeai-demo"), "launch"}).status, 0);
+        rig.context.mayStopDemo = [] { return true; };
+        const auto result = rig.measureOne(files / "m");
+        CHECK_CONTAINS(findingIds(*result), "c7x-in-use");
+        CHECK_CONTAINS(result->finding("c7x-in-use"sv)->message, "outside systemd: edgeai-gui-app (process 812)");
+        QVERIFY(!rig.board.hasRunInitScript());
+    }
+
+    void takesTheOptimisationLevelFromConfigYaml()
+    {
+        const Scratch files;
+        zoo::twoSubgraphs(files / "m", onnxModel());
+        QVERIFY(!readModelFolder(files / "m").optimisationLevel);
+        for (const auto* text : {"session:\n  onnxruntime:graph_optimization_level: 0\n",
+                                 "session:\n  runtime_settings:\n    onnxruntime:graph_optimization_level: 0\n"}) {
+            files.write("m/config.yaml", text);
+            QCOMPARE(readModelFolder(files / "m").optimisationLevel, 0);
+        }
+        files.write("m/config.yaml", "another: [program's");
+        QVERIFY(!readModelFolder(files / "m").optimisationLevel);
+    }
+
+    void imagingLoadsCountIdleTime()
+    {
+        const Rig rig({.soc = Soc::Tda4vm});
+        auto board = rig.connect();
+        const auto result = watchSystem(board, 4, rig.out.path(), rig.context);
+        // A job counts for the sample in which it ends, so a mean over few jobs is a little off.
+        for (const auto& [name, load] : {std::pair{"LDC", 2.5}, {"VISS", 12.5}, {"MSC0", 7.0}, {"SDE", 20.0}})
+            CHECK_NEAR(trackOf(*result, SystemSeries::Kind::Load, name).mean, load, 1);
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, trackOf(*result, SystemSeries::Kind::Load, "DOF"));
     }
 
     void watchesTheSystem()
@@ -314,8 +362,6 @@ private slots:
         const auto result = watchSystem(board, 1.5, rig.out.path(), rig.context);
         QCOMPARE(result->status, RunStatus::Complete);
         CHECK_NEAR(trackOf(*result, Kind::Load, "C7x core 1").mean, 29.05, 1e-9);
-        CHECK_NEAR(trackOf(*result, Kind::Load, "MSC0").mean, 6.93, 0.01);
-        CHECK_NEAR(trackOf(*result, Kind::Load, "SDE").mean, 20, 0.01);
         QVERIFY(trackOf(*result, Kind::Load, "Arm").series.points.size() > 2);
         QCOMPARE(trackOf(*result, Kind::Temperature, "c7x-thermal").highest, 54.75);
         QCOMPARE(trackOf(*result, Kind::Clock, "Arm").mean, 1400.0);

@@ -14,10 +14,11 @@ done
 
 case "$verb $unit" in
 "start edgeai-init" | "stop edgeai-init")
+    "$NPUSCOPE_SYSROOT/opt/edgeai-gst-apps/init_script.sh"
     "$NPUSCOPE_SYSROOT/usr/bin/edgeai-demo" "$verb"
     ;;
 "is-active "*)
-    if [ "$unit" = edgeai-init ] && [ -e "$NPUSCOPE_SYSROOT/var/run/edgeai-gui-app.pid" ]; then
+    if [ "$unit" = edgeai-init ] && [ -e "$NPUSCOPE_SYSROOT/run/stand-in/edgeai-init-active" ]; then
         $say active
     else
         $say inactive
