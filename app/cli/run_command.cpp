@@ -9,6 +9,7 @@
 #include "core/session/make_report.h"
 #include "core/text/strings.h"
 #include "core/writers/report.h"
+#include "remote/jobs/idle_options.h"
 #include "remote/jobs/watch_job.h"
 
 namespace npuscope::cli {
@@ -36,6 +37,8 @@ RunSettings settingsFrom(const Arguments& arguments)
     settings.timeoutSeconds = arguments.number("timeout", setting_limits::timeoutSeconds).value_or(0);
     settings.vela = velaSettingsFrom(arguments);
     settings.dimensions = parseDimensions(joined(arguments.texts("dim"), ","));
+    settings.shapes = parseInputShapes(arguments.texts("shape"));
+    settings.signature = arguments.text("signature");
     std::vector<std::string> levels{"auto"};
     for (const auto& level : optimisationLevels())
         levels.push_back(level.first);
@@ -70,12 +73,15 @@ int runCommand(const QStringList& words)
           {"xnnpack", "on|off", "Use XNNPACK where the library has it (on)."},
           {"cpu", nullptr, "Leave the NPU out."},
           {"delegate-option", "key=value", "An option for the TFLite delegate. Repeatable."},
-          {"dim", "[name=]n", "The size of an ONNX model's dynamic dimensions, or of one (1). Repeatable."},
+          {"signature", "name", "The TFLite signature to time (the main subgraph's)."},
+          {"shape", "name=1x3x96x128", "The shape of an input that has dynamic dimensions. Repeatable."},
+          {"dim", "[name=]n", "The size of a model's dynamic dimensions, or of one (1). Repeatable."},
           {"graph-optimisation", "level", "ONNX Runtime's: auto, disabled, basic, extended or all (auto)."},
           {"input", "file",
-           "Your own .npy, raw or image input; the run records a summary of the outputs. Repeatable, in order."},
+           "Your own .npy, raw or image input, which also sets a dynamic shape; the run records a summary of the "
+           "outputs. Repeatable, in order."},
           {"no-system", nullptr, "Do not sample load, temperatures and clocks."},
-          {"stop-demo", nullptr, "Stop TI's demo while measuring, and start it again afterwards."},
+          {"stop-demo", nullptr, "Stop TI's demo while measuring, and start it again. Both reset the cameras' set-up."},
           {"timeout", "seconds", "Give up on a load or an inference after this long."}},
          velaOptions()});
     const MeasureRequest request{.models = modelsNamedBy(arguments.operands()),
@@ -85,6 +91,7 @@ int runCommand(const QStringList& words)
     TerminalJob job;
     job.context.mayStopDemo = [&] { return mayStopDemo(arguments); };
     auto board = connectToBoard(arguments, job.context);
+    refuseIdleOptions(request, board, job.context);
     return conclude(measure(board, request, job.context), request);
 }
 

@@ -9,6 +9,23 @@
 #include "core/writers/report.h"
 
 namespace npuscope::cli {
+namespace {
+
+/// A line for each model, with the signature and the inputs that its time belongs to.
+std::string describeCalls(const Results& results)
+{
+    std::string text;
+    for (const auto& result : results) {
+        if (!result->model || result->model->inputs.empty() || result->status == RunStatus::Failed)
+            continue;
+        const auto& model = *result->model;
+        const auto signature = model.signature.empty() ? "" : "signature " + describeSignature(model) + ", ";
+        text += "  " + printable(result->name + ": " + signature + "at " + describeTensors(model.inputs)) + "\n";
+    }
+    return text.empty() ? "" : "\n" + text;
+}
+
+} // namespace
 
 std::vector<NamedModel> modelsNamedBy(const std::vector<std::string>& operands)
 {
@@ -36,7 +53,8 @@ std::vector<NamedModel> modelsNamedBy(const std::vector<std::string>& operands)
 int conclude(const Results& results, const MeasureRequest& request)
 {
     if (!results.empty())
-        deliver(alignedText(modelsTable(results, ColumnSet::Summary)) + "\n  " + printable(footerFor(results)) + "\n");
+        deliver(alignedText(modelsTable(results, ColumnSet::Summary)) + describeCalls(results) + "\n  "
+                + printable(footerFor(results)) + "\n");
     bool anyFailed = results.size() < request.models.size();
     bool anyBadInput = false;
     for (const auto& result : results) {

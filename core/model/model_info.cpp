@@ -42,6 +42,13 @@ std::string describeTensors(const std::vector<TensorInfo>& tensors)
     return joined(parts, " + ");
 }
 
+std::string describeSignature(const ModelInfo& model)
+{
+    if (model.signatures.size() < 2 || model.signature.empty())
+        return model.signature;
+    return model.signature + " (of " + joined(model.signatures, ", ") + ")";
+}
+
 std::string describeShape(const std::vector<int>& shape)
 {
     const bool hasBatch = shape.size() > 1 && shape.front() == 1;
@@ -103,6 +110,8 @@ Event toEvent(const ModelInfo& model)
                   {"size", model.bytes},
                   {"vela_version", model.velaVersion},
                   {"format", model.format == ModelFormat::Onnx ? "onnx" : "tflite"},
+                  {"signatures", Json::arrayOf(model.signatures)},
+                  {"signature", model.signature},
                   {"inputs", toJson(model.inputs)},
                   {"outputs", toJson(model.outputs)},
                   {"nodes", std::move(nodes)},
@@ -119,6 +128,8 @@ ModelInfo modelFromEvent(const Event& event)
                     .format = event["format"].text() == "onnx" ? ModelFormat::Onnx : ModelFormat::TfLite,
                     .inputs = tensorsFromJson(event["inputs"]),
                     .outputs = tensorsFromJson(event["outputs"])};
+    model.signatures = event["signatures"].texts();
+    model.signature = event["signature"].text();
     for (const auto& node : event["nodes"].items())
         model.nodes.push_back(
             {node["type"].text(), node["name"].text(), node["shape"].smallIntegers(), node["after"].smallIntegers()});
@@ -130,6 +141,17 @@ ModelInfo modelFromEvent(const Event& event)
                                     partition["weight_bytes"].integer(), partition["arena_bytes"].integer(),
                                     partition["sram_bytes"].integer()});
     }
+    return model;
+}
+
+ModelInfo withShapes(ModelInfo model, const Event& event)
+{
+    const auto apply = [](std::vector<TensorInfo>& tensors, const Json::Array& shapes) {
+        for (std::size_t index = 0; index < std::min(tensors.size(), shapes.size()); ++index)
+            tensors[index].shape = shapes[index].smallIntegers();
+    };
+    apply(model.inputs, event["inputs"].items());
+    apply(model.outputs, event["outputs"].items());
     return model;
 }
 

@@ -13,9 +13,13 @@ struct TensorInfo {
     double zeroPoint = 0;
     /// Of an ONNX model's dimensions, where they have them. Not kept in runs either.
     std::vector<std::string> dimensionNames;
+    /// TFLite stores a size for every dimension, and beside them this shape, where a dynamic one is -1. Not kept.
+    std::vector<int> dynamicShape;
+    /// What the model's signature calls it. Not kept.
+    std::string nameInSignature;
 };
 
-/// An operator of the model's main subgraph.
+/// An operator of the subgraph that is described.
 struct NodeInfo {
     std::string type;
     /// The name of its first output.
@@ -51,6 +55,11 @@ struct ModelInfo {
     std::vector<NpuPartition> partitions;
     /// Files beside an ONNX model that hold its weights.
     std::vector<std::string> weightFiles;
+    /// A TFLite model's named entry points, and the one whose tensors and nodes these are; empty without any.
+    std::vector<std::string> signatures;
+    std::string signature;
+    /// That signature's subgraph. Not kept in runs.
+    int subgraph = 0;
 
     bool isCompiled() const { return !partitions.empty(); }
     bool runsOnNpu(int node) const;
@@ -58,6 +67,8 @@ struct ModelInfo {
 
 /// "[1, 128, 128, 3] float32", joined by " + ".
 std::string describeTensors(const std::vector<TensorInfo>& tensors);
+/// "add (of add, mul, sub)", or just the name of the only one.
+std::string describeSignature(const ModelInfo& model);
 /// "64×64×24", without a leading batch of one.
 std::string describeShape(const std::vector<int>& shape);
 
@@ -83,5 +94,7 @@ Event toEvent(const ModelInfo& model);
 ModelInfo modelFromEvent(const Event& event);
 /// `model` with the inputs and outputs that the runtime reported in a `tensors` event.
 ModelInfo withTensors(ModelInfo model, const Event& event);
+/// `model` with the shapes that the runtime reported for its inputs and outputs in a `shapes` event.
+ModelInfo withShapes(ModelInfo model, const Event& event);
 
 } // namespace npuscope

@@ -132,12 +132,12 @@ bool looksLikeOnnx(std::string_view bytes)
         && !looksLikeTfLite(bytes);
 }
 
-ModelInfo readModel(std::string_view bytes, const std::string& fileName)
+ModelInfo readModel(std::string_view bytes, const std::string& fileName, const std::string& signature)
 {
     const bool isNamedOnnx = lowered(fileName).ends_with(".onnx") && !looksLikeTfLite(bytes);
     return looksLikeOnnx(bytes) || (isNamedOnnx && !bytes.empty() && !bytes.starts_with("version https://git-lfs"))
         ? readOnnx(bytes, fileName)
-        : readTfLite(bytes, fileName);
+        : readTfLite(bytes, fileName, signature);
 }
 
 } // namespace npuscope

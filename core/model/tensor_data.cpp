@@ -1,6 +1,7 @@
 #include "core/model/tensor_data.h"
 
 #include "core/events/failure.h"
+#include "core/model/input_shapes.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -71,6 +72,42 @@ std::vector<int> withoutOnes(std::vector<int> shape)
     return shape;
 }
 
+/// `open` with the array's sizes, where that differs by no more than dimensions of 1.
+std::optional<std::vector<int>> fitArray(const std::vector<int>& open, std::vector<int> array)
+{
+    auto smallest = open;
+    std::ranges::replace_if(
+        smallest, [](int size) { return size < 0; }, 1);
+    if (withoutOnes(smallest) == withoutOnes(array))
+        return smallest;
+    while (array.size() > open.size() && array.front() == 1)
+        array.erase(array.begin());
+    // An array often lacks the batch, and a grey image its one channel too.
+    if (array.size() < open.size() && open.back() == 1 && (array.empty() || array.back() != 1))
+        array.push_back(1);
+    while (array.size() < open.size())
+        array.insert(array.begin(), 1);
+    const auto fits = [](int wanted, int size) { return wanted == size || (wanted < 0 && size > 0); };
+    return std::ranges::equal(open, array, fits) ? std::optional(array) : std::nullopt;
+}
+
+/// Raw bytes tell only the product of the open dimensions.
+std::optional<std::vector<int>> fitBytes(TensorInfo tensor, std::size_t bytes)
+{
+    std::vector<int*> open;
+    for (auto& size : tensor.shape) {
+        if (size < 0) {
+            size = 1;
+            open.push_back(&size);
+        }
+    }
+    const auto step = elementCount(tensor) * elementBytes(tensor.type);
+    if (step == 0 || bytes == 0 || bytes % step != 0 || bytes / step > INT32_MAX || (bytes > step && open.size() > 1))
+        return std::nullopt;
+    *open.front() = static_cast<int>(bytes / step);
+    return tensor.shape;
+}
+
 } // namespace
 
 std::size_t elementCount(const TensorInfo& tensor)
@@ -125,6 +162,33 @@ std::string encodeTensor(const TensorInfo& tensor, const std::vector<double>& va
 bool looksLikeNpy(std::string_view bytes)
 {
     return bytes.size() > 12 && bytes.starts_with("\x93NUMPY");
+}
+
+std::vector<int> shapeOfNpy(const std::string& name, std::string_view bytes)
+{
+    return looksLikeNpy(bytes) ? readNpy(name, bytes).layout.shape : std::vector<int>{};
+}
+
+std::vector<int> shapeOfTensorFile(const std::string& name, std::string_view bytes, const TensorInfo& tensor)
+{
+    if (!hasOpenDimension(tensor))
+        return tensor.shape;
+    const auto input = printable(describeDeclaredInputs(
+        {{.name = tensor.name, .shape = tensor.shape, .dimensionNames = tensor.dimensionNames}}));
+    if (!looksLikeNpy(bytes)) {
+        if (auto shape = fitBytes(tensor, bytes.size()))
+            return std::move(*shape);
+        throw BadInput("input-mismatch",
+                       fmt::format("{} has {}, which gives no single shape for the model's input, {} {}.", name,
+                                   formatCounted(bytes.size(), "byte"), input, tensor.type),
+                       "Say its shape (--shape), or give a .npy file.");
+    }
+    const auto layout = readNpy(name, bytes).layout;
+    if (auto shape = fitArray(tensor.shape, layout.shape))
+        return std::move(*shape);
+    throw BadInput("input-mismatch",
+                   fmt::format("{} holds {}, but the model's input is {}.", name, describeTensors({layout}), input),
+                   "Give an image, or an array of such a shape.");
 }
 
 std::string readTensorFile(const std::string& name, std::string_view bytes, const TensorInfo& tensor)

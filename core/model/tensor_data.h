@@ -16,6 +16,11 @@ std::string encodeTensor(const TensorInfo& tensor, const std::vector<double>& va
 
 bool looksLikeNpy(std::string_view bytes);
 
+/// The shape of the array in a NumPy file; empty for any other file. Throws BadInput.
+std::vector<int> shapeOfNpy(const std::string& name, std::string_view bytes);
+/// The shape of `tensor` with its open dimensions sized to hold a NumPy file or raw bytes. Throws BadInput.
+std::vector<int> shapeOfTensorFile(const std::string& name, std::string_view bytes, const TensorInfo& tensor);
+
 /// The bytes for `tensor` from a NumPy file or from its raw bytes. Floats are quantised for an integer tensor; integers
 /// are stored as they are. Throws BadInput.
 std::string readTensorFile(const std::string& name, std::string_view bytes, const TensorInfo& tensor);

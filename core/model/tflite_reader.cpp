@@ -35,22 +35,37 @@ BadInput damaged(const std::string& fileName)
             "Copy it again from its source, in binary mode."};
 }
 
+/// The one called `name`, or else the main subgraph's; null if there is neither.
+const tflite::SignatureDef* findSignature(const tflite::Model& model, const std::string& name)
+{
+    if (!model.signature_defs())
+        return nullptr;
+    const tflite::SignatureDef* ofMainSubgraph = nullptr;
+    for (const auto* signature : *model.signature_defs()) {
+        if (!name.empty() && textOf(signature->key()) == name)
+            return signature;
+        if (!ofMainSubgraph && signature->subgraph_index() == 0)
+            ofMainSubgraph = signature;
+    }
+    return ofMainSubgraph;
+}
+
 /// The verifier checks offsets but not indexes, so every index passes through at().
 class Reader {
 public:
-    Reader(const tflite::Model& model, const std::string& fileName)
+    Reader(const tflite::Model& model, const std::string& fileName, const std::string& signature)
         : m_model(model)
         , m_fileName(fileName)
-        , m_graph(at(model.subgraphs(), 0))
+        , m_signature(findSignature(model, signature))
+        , m_graph(at(model.subgraphs(), m_signature ? m_signature->subgraph_index() : 0))
     {
     }
 
     void describe(ModelInfo& info, CustomContent& custom) const
     {
-        for (const int index : integersOf(m_graph.inputs()))
-            info.inputs.push_back(tensor(index));
-        for (const int index : integersOf(m_graph.outputs()))
-            info.outputs.push_back(tensor(index));
+        readSignatures(info);
+        info.inputs = namedTensors(m_graph.inputs(), m_signature ? m_signature->inputs() : nullptr);
+        info.outputs = namedTensors(m_graph.outputs(), m_signature ? m_signature->outputs() : nullptr);
         readMetadata(custom);
         if (!m_graph.operators())
             return;
@@ -100,7 +115,33 @@ private:
                 std::memcpy(&zeroPoint, points->Data(), sizeof zeroPoint);
             info.zeroPoint = static_cast<double>(zeroPoint);
         }
+        if (auto dynamicShape = integersOf(tensor.shape_signature()); dynamicShape.size() == info.shape.size())
+            info.dynamicShape = std::move(dynamicShape);
         return info;
+    }
+
+    std::vector<TensorInfo> namedTensors(const flatbuffers::Vector<std::int32_t>* indexes,
+                                         const flatbuffers::Vector<flatbuffers::Offset<tflite::TensorMap>>* names) const
+    {
+        std::map<std::int64_t, std::string> nameOfTensor;
+        for (flatbuffers::uoffset_t entry = 0; names && entry < names->size(); ++entry)
+            nameOfTensor.emplace(names->Get(entry)->tensor_index(), textOf(names->Get(entry)->name()));
+        std::vector<TensorInfo> tensors;
+        for (const int index : integersOf(indexes))
+            tensors.emplace_back(tensor(index)).nameInSignature = nameOfTensor[index];
+        return tensors;
+    }
+
+    void readSignatures(ModelInfo& info) const
+    {
+        if (!m_model.signature_defs())
+            return;
+        for (const auto* signature : *m_model.signature_defs())
+            info.signatures.push_back(textOf(signature->key()));
+        if (m_signature) {
+            info.signature = textOf(m_signature->key());
+            info.subgraph = static_cast<int>(m_signature->subgraph_index());
+        }
     }
 
     std::string_view buffer(std::uint32_t index) const
@@ -149,6 +190,7 @@ private:
 
     const tflite::Model& m_model;
     const std::string& m_fileName;
+    const tflite::SignatureDef* m_signature;
     const tflite::SubGraph& m_graph;
 };
 
@@ -159,7 +201,7 @@ bool looksLikeTfLite(std::string_view bytes)
     return bytes.size() >= 8 && tflite::ModelBufferHasIdentifier(bytes.data());
 }
 
-ModelInfo readTfLite(std::string_view bytes, const std::string& fileName)
+ModelInfo readTfLite(std::string_view bytes, const std::string& fileName, const std::string& signature)
 {
     if (bytes.starts_with("version https://git-lfs"))
         throw BadInput("not-a-model", fileName + " is a Git LFS pointer, not the model itself.",
@@ -175,7 +217,7 @@ ModelInfo readTfLite(std::string_view bytes, const std::string& fileName)
 
     ModelInfo info{.fileName = fileName, .hash = sha256(bytes), .bytes = static_cast<std::int64_t>(bytes.size())};
     CustomContent custom;
-    Reader(*tflite::GetModel(bytes.data()), fileName).describe(info, custom);
+    Reader(*tflite::GetModel(bytes.data()), fileName, signature).describe(info, custom);
     for (const auto* family : acceleratorFamilies()) {
         if (!family->readCompiledModel(custom, info))
             throw damaged(fileName);

@@ -97,6 +97,7 @@ inline constexpr FindingId programKilled{"program-killed"sv};
 inline constexpr FindingId publishedTime{"published-time"sv};
 inline constexpr FindingId rateFalls{"rate-falls"sv};
 inline constexpr FindingId runIncomplete{"run-incomplete"sv};
+inline constexpr FindingId signatureTimed{"signature-timed"sv};
 inline constexpr FindingId singleRun{"single-run"sv};
 inline constexpr FindingId skipFrames{"skip-frames"sv};
 inline constexpr FindingId subgraphsMissing{"subgraphs-missing"sv};

@@ -15,6 +15,14 @@ std::vector<std::string> namesOf(const std::vector<PassKind>& passes)
     return names;
 }
 
+Json shapesToJson(const InputShapes& shapes)
+{
+    Json::Object members;
+    for (const auto& [name, shape] : shapes)
+        members.emplace_back(name, Json::arrayOf(shape));
+    return members;
+}
+
 } // namespace
 
 bool RunSettings::wants(PassKind pass) const
@@ -100,6 +108,8 @@ Json toJson(const RunSettings& settings)
         {"delegate_options", Json::Object(settings.delegateOptions.begin(), settings.delegateOptions.end())},
         {"timeout", settings.timeoutSeconds},
         {"dimensions", Json::Object(settings.dimensions.begin(), settings.dimensions.end())},
+        {"shapes", shapesToJson(settings.shapes)},
+        {"signature", settings.signature},
         {"graph_optimisation", settings.optimisationLevel ? Json(*settings.optimisationLevel) : Json()},
         {"system", settings.samplesSystem},
         {"inputs", Json::arrayOf(settings.inputFiles)},
@@ -133,6 +143,11 @@ RunSettings settingsFromJson(const Json& json)
     settings.timeoutSeconds = json["timeout"].number().value_or(0);
     for (const auto& [name, size] : json["dimensions"].members())
         settings.dimensions[name] = std::max(1, size.smallInteger());
+    for (const auto& [name, sizes] : json["shapes"].members()) {
+        for (const int size : sizes.smallIntegers())
+            settings.shapes[name].push_back(std::max(1, size));
+    }
+    settings.signature = json["signature"].text();
     if (json.has("graph_optimisation"))
         settings.optimisationLevel = json["graph_optimisation"].smallInteger();
     settings.samplesSystem = json["system"].flag(settings.samplesSystem);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/events/json.h"
+#include "core/model/input_shapes.h"
 #include "core/run/pass_kind.h"
+
 #include <map>
 
 namespace npuscope {
@@ -43,7 +45,7 @@ struct RunSettings {
     /// The watchdog's limit for a load or an inference; 0 for the defaults.
     double timeoutSeconds = 0;
     VelaSettings vela;
-    /// Sizes for an ONNX model's dynamic dimensions, by name. The empty name stands for all others; the default is 1.
+    /// Sizes for a model's dynamic dimensions, by name. The empty name stands for all others; the default is 1.
     std::map<std::string, int> dimensions;
     /// ONNX Runtime's graph optimisation level; unset for the one that suits the model.
     std::optional<int> optimisationLevel;
@@ -51,6 +53,10 @@ struct RunSettings {
     bool samplesSystem = true;
     /// The user's own data for the model's inputs, in order: .npy, raw or image files on this computer.
     std::vector<std::string> inputFiles;
+    /// Whole shapes for inputs with dynamic dimensions. They come before `dimensions`.
+    InputShapes shapes;
+    /// The TFLite signature to time; empty for the main subgraph.
+    std::string signature;
 
     bool wants(PassKind pass) const;
     bool operator==(const RunSettings&) const = default;

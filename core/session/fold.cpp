@@ -94,6 +94,8 @@ void foldIntoPass(Run& run, const Event& event)
         pass.profile = readOrtProfile(event.payload);
     } else if (event.type == "tensors" && run.model) {
         run.model = std::make_shared<const ModelInfo>(withTensors(*run.model, event));
+    } else if (event.type == "shapes" && run.model) {
+        run.model = std::make_shared<const ModelInfo>(withShapes(*run.model, event));
     } else if (event.type == "loaded") {
         pass.loadNanoseconds = event["load_ns"].number();
         pass.firstNanoseconds = event["first_ns"].number();
@@ -120,6 +122,17 @@ void foldBoard(Run& run, const Event& event)
     }
 }
 
+void foldModel(Run& run, const Event& event)
+{
+    auto model = modelFromEvent(event);
+    // A compiler may drop the signatures' names, but what it compiles is still the main subgraph.
+    if (run.model && model.signatures.empty()) {
+        model.signatures = run.model->signatures;
+        model.signature = run.model->signature;
+    }
+    run.model = std::make_shared<const ModelInfo>(std::move(model));
+}
+
 void foldToolOutput(Run& run, const Event& event)
 {
     for (const auto& importer : importers()) {
@@ -141,7 +154,7 @@ bool foldSetUp(Run& run, const Event& event)
     } else if (type == "runtime") {
         run.runtime = readRuntimeFacts(event.fields);
     } else if (type == "model") {
-        run.model = std::make_shared<const ModelInfo>(modelFromEvent(event));
+        foldModel(run, event);
     } else {
         return false;
     }

@@ -128,6 +128,8 @@ Json toJson(const Result& result)
         const auto model = toEvent(*result.model);
         for (const auto* key : {"file", "sha256", "inputs", "outputs"})
             json.set(key, model[key]);
+        if (!result.model->signatures.empty())
+            json.set("signature", model["signature"]).set("signatures", model["signatures"]);
     }
     if (!result.board.machine.empty())
         json.set("board", toJson(result.board, result.runtime)).set("settings", toJson(result.settings));

@@ -120,9 +120,11 @@ std::string describeRun(const ResultPtr& shared, std::size_t top)
     auto text = heading(fmt::format("{} ({})", result.name, statusName(result.status))) + "  "
         + printable(footerFor({shared})) + "\n";
     if (result.model && !result.model->fileName.empty()) {
-        text += fmt::format("  File     {}\n  Inputs   {}\n  Outputs  {}\n", printable(result.model->fileName),
+        text += fmt::format("  File       {}\n  Inputs     {}\n  Outputs    {}\n", printable(result.model->fileName),
                             printable(describeTensors(result.model->inputs)),
                             printable(describeTensors(result.model->outputs)));
+        if (!result.model->signature.empty())
+            text += "  Signature  " + printable(describeSignature(*result.model)) + "\n";
     }
     for (const auto& line : result.customarySummary)
         text += "\n  " + wrapped(line, 4);

@@ -6,7 +6,7 @@
 
 namespace npuscope::agent {
 
-/// Times the nodes of a TFLite model's main subgraph through the telemetry profiler, without allocating.
+/// Times the nodes of the TFLite subgraph that is run through the telemetry profiler, without allocating.
 /// Nodes that run inside another (a loop's body, a delegate's kernels) count towards the outer one.
 class NodeTimer {
 public:

@@ -30,7 +30,6 @@ enum class Ort {
     GetTensorElementType = 60,
     GetDimensionsCount = 61,
     GetDimensions = 62,
-    GetSymbolicDimensions = 63,
     GetTensorTypeAndShape = 65,
     CreateCpuMemoryInfo = 69,
     AllocatorFree = 76,

@@ -51,8 +51,8 @@ OnnxTensor readTensorInfo(const OnnxApi& api, std::string name, void* info)
     return tensor;
 }
 
-/// `sizes` gives dynamic dimensions by name; its empty name stands for all the others.
-OnnxTensor readInput(const OnnxApi& api, void* session, std::size_t index, const Json& sizes)
+/// `shapes` has one for each input, or none if the host has not read the model; then dynamic dimensions are 1.
+OnnxTensor readInput(const OnnxApi& api, void* session, std::size_t index, const Json::Array& shapes)
 {
     const auto name = api.text(Ort::SessionGetInputName, session, index);
     const auto type = api.own(api.get<void*>(Ort::SessionGetInputTypeInfo, session, index), Ort::ReleaseTypeInfo);
@@ -61,12 +61,12 @@ OnnxTensor readInput(const OnnxApi& api, void* session, std::size_t index, const
     if (onnxType(tensor.type).bytes == 0)
         throw Failure("model-input", "its input \"" + name + "\" is not a tensor of numbers", "");
 
-    std::vector<const char*> symbols(tensor.shape.size());
-    api.call("model-load", Ort::GetSymbolicDimensions, info, symbols.data(), symbols.size());
-    for (std::size_t axis = 0; axis < symbols.size(); ++axis) {
-        if (tensor.shape[axis] < 0)
-            tensor.shape[axis] = sizes[symbols[axis] ? symbols[axis] : ""].integer(sizes[""].integer(1));
+    if (index < shapes.size()) {
+        const auto sizes = shapes[index].smallIntegers();
+        tensor.shape.assign(sizes.begin(), sizes.end());
     }
+    for (auto& size : tensor.shape)
+        size = size < 0 ? 1 : size;
     return tensor;
 }
 
@@ -92,7 +92,8 @@ public:
             api.own(api.get<void*>(Ort::CreateCpuMemoryInfo, arenaAllocator, defaultMemory), Ort::ReleaseMemoryInfo);
         const auto inputCount = api.get<std::size_t>(Ort::SessionGetInputCount, m_session.get());
         for (std::size_t index = 0; index < inputCount; ++index) {
-            auto& input = m_inputs.emplace_back(Input{readInput(api, m_session.get(), index, settings["dimensions"])});
+            auto& input = m_inputs.emplace_back(
+                Input{readInput(api, m_session.get(), index, settings["call"]["shapes"].items())});
             const auto& [name, type, shape] = input.tensor;
             input.data = fillTensor(input.tensor, model, index);
             input.value = api.own(api.get<void*>(Ort::CreateTensorWithDataAsOrtValue, memory.get(), input.data.data(),

@@ -67,6 +67,7 @@ class ScriptedModel final : public LoadedModel {
 public:
     ScriptedModel(Script& script, const Event& load)
         : m_script(script)
+        , m_isResized(load["call"].has("shapes"))
         , m_answer(script.ask(load))
     {
     }
@@ -74,6 +75,11 @@ public:
     void fillInputs() override { }
     void invoke() override { m_answer = m_script.ask(Event("invoke")); }
     std::optional<std::int64_t> ownNanoseconds() const override { return m_answer["ns"].integer(); }
+
+    std::optional<Event> describe() override
+    {
+        return m_isResized ? std::optional(m_script.ask(Event("shapes"))) : std::nullopt;
+    }
 
     std::vector<std::string> outputs() override
     {
@@ -92,6 +98,7 @@ public:
 
 private:
     Script& m_script;
+    bool m_isResized;
     Event m_answer;
 };
 
@@ -115,6 +122,7 @@ public:
                                                      {{"path", model["path"]},
                                                       {"tidl", model["tidl"]},
                                                       {"inputs", model["inputs"]},
+                                                      {"call", model["runtime"]["call"]},
                                                       {"delegate", m_delegate},
                                                       {"threads", m_threads},
                                                       {"pass", pass}}));

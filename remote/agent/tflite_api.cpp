@@ -26,7 +26,7 @@ struct alignas(16) XnnpackOptions {
 TfLiteApi::TfLiteApi(const Json& settings)
     : delegatePath(settings["delegate"].text())
 {
-    void* library =
+    library =
         settings.has("library") ? openFirstLibrary({settings["library"].text()}, firstFunction, "no-runtime") : nullptr;
     if (!delegatePath.empty()) {
         void* delegate = openLibrary(delegatePath);
@@ -59,6 +59,9 @@ TfLiteApi::TfLiteApi(const Json& settings)
     require(library, "TfLiteTensorType", tensorType);
     require(library, "TfLiteTensorByteSize", tensorByteSize);
     require(library, "TfLiteTensorData", tensorData);
+    find(library, "TfLiteInterpreterResizeInputTensor", resizeInput);
+    find(library, "TfLiteTensorNumDims", tensorRank);
+    find(library, "TfLiteTensorDim", tensorDimension);
     find(library, "TfLiteInterpreterOptionsSetTelemetryProfiler", optionsSetProfiler);
     find(library, "TfLiteXNNPackDelegateCreate", xnnpackCreate);
     find(library, "TfLiteXNNPackDelegateDelete", xnnpackDelete);

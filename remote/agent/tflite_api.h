@@ -23,6 +23,7 @@ struct TfLiteApi {
     /// Throws Failure with the code `no-runtime` or `delegate-load`.
     explicit TfLiteApi(const Json& settings);
 
+    void* library = nullptr;
     std::string libraryPath;
     std::string delegatePath;
 
@@ -46,6 +47,9 @@ struct TfLiteApi {
     void* (*tensorData)(const void* tensor) = nullptr;
 
     // Null where the library lacks them.
+    int (*resizeInput)(void* interpreter, std::int32_t index, const int* sizes, std::int32_t count) = nullptr;
+    std::int32_t (*tensorRank)(const void* tensor) = nullptr;
+    std::int32_t (*tensorDimension)(const void* tensor, std::int32_t axis) = nullptr;
     void (*optionsSetProfiler)(void* options, TelemetryProfiler* profiler) = nullptr;
     void* (*xnnpackCreate)(const void* options) = nullptr;
     void (*xnnpackDelete)(void*) = nullptr;

@@ -2,6 +2,7 @@
 
 #include "core/events/failure.h"
 #include "remote/agent/node_timer.h"
+#include "remote/agent/tflite_subgraph.h"
 
 #include <cstdio>
 #include <cstring>
@@ -74,16 +75,15 @@ public:
         m_interpreter = Handle(api.interpreterCreate(m_model.get(), options.get()), api.interpreterDelete);
         if (!m_interpreter)
             throw Failure("model-load", "TfLiteInterpreterCreate failed", "");
-        if (api.allocateTensors(m_interpreter.get()) != 0)
-            throw Failure("model-load", "TfLiteInterpreterAllocateTensors failed", "");
+        m_subgraph = openSubgraph(api, m_interpreter.get(), settings["call"]);
     }
 
     /// Inputs are filled before every inference: TFLite and the newer Ethos-U delegates reuse their memory.
     void fillInputs() override
     {
-        m_inputs.resize(static_cast<std::size_t>(m_api.inputCount(m_interpreter.get())));
+        m_inputs.resize(m_subgraph->inputCount());
         for (std::size_t i = 0; i < m_inputs.size(); ++i) {
-            const void* tensor = m_api.inputTensor(m_interpreter.get(), static_cast<std::int32_t>(i));
+            const void* tensor = m_subgraph->input(i);
             void* data = tensor ? m_api.tensorData(tensor) : nullptr;
             if (!data)
                 continue;
@@ -97,16 +97,29 @@ public:
 
     void invoke() override
     {
-        if (m_api.invoke(m_interpreter.get()) != 0)
+        if (!m_subgraph->invoke())
             throw Failure("invoke", "TfLiteInterpreterInvoke failed", "");
+    }
+
+    std::optional<Event> describe() override
+    {
+        if (!m_entry["runtime"]["call"].has("shapes") || !m_api.tensorRank || !m_api.tensorDimension)
+            return std::nullopt;
+        Json::Array inputs;
+        for (std::size_t index = 0; index < m_subgraph->inputCount(); ++index)
+            inputs.push_back(shapeOf(m_subgraph->input(index)));
+        Json::Array outputs;
+        for (std::size_t index = 0; index < m_subgraph->outputCount(); ++index)
+            outputs.push_back(shapeOf(m_subgraph->output(index)));
+        return Event("shapes", {{"inputs", std::move(inputs)}, {"outputs", std::move(outputs)}});
     }
 
     std::vector<std::string> outputs() override
     {
         std::vector<std::string> list;
-        for (std::int32_t index = 0; index < m_api.outputCount(m_interpreter.get()); ++index) {
-            const void* tensor = m_api.outputTensor(m_interpreter.get(), index);
-            const auto* data = static_cast<const char*>(m_api.tensorData(tensor));
+        for (std::size_t index = 0; index < m_subgraph->outputCount(); ++index) {
+            const void* tensor = m_subgraph->output(index);
+            const auto* data = tensor ? static_cast<const char*>(m_api.tensorData(tensor)) : nullptr;
             list.emplace_back(data ? data : "", data ? m_api.tensorByteSize(tensor) : 0);
         }
         return list;
@@ -118,14 +131,23 @@ public:
     }
 
 private:
+    Json shapeOf(const void* tensor) const
+    {
+        Json::Array sizes;
+        for (std::int32_t axis = 0; tensor && axis < m_api.tensorRank(tensor); ++axis)
+            sizes.emplace_back(m_api.tensorDimension(tensor, axis));
+        return sizes;
+    }
+
     const TfLiteApi& m_api;
     Json m_entry;
-    // The interpreter comes last: it refers to all the others until it is destroyed.
+    // The interpreter follows all that it refers to until it is destroyed.
     Handle m_model;
     Handle m_delegate{nullptr, nullptr};
     Handle m_xnnpack{nullptr, nullptr};
     std::unique_ptr<NodeTimer> m_nodeTimer;
     Handle m_interpreter{nullptr, nullptr};
+    std::unique_ptr<TfLiteSubgraph> m_subgraph;
     std::vector<std::string> m_inputs;
 };
 

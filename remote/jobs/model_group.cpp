@@ -20,8 +20,8 @@ constexpr double defaultLoadSeconds = 300;
 /// A board may add measurements to a run, but may not rewrite what the host recorded.
 bool isAboutOneModel(const Event& event)
 {
-    static const std::set<std::string> types{"runtime",   "loaded",  "tensors", "samples", "nodes",
-                                             "subgraphs", "profile", "text",    "error"};
+    static const std::set<std::string> types{"runtime", "loaded",    "tensors", "shapes", "samples",
+                                             "nodes",   "subgraphs", "profile", "text",   "error"};
     return types.contains(event.type);
 }
 

@@ -8,7 +8,8 @@
 
 namespace npuscope {
 
-ModelPackage::ModelPackage(const ModelSource& source, AgentClient& agent, const JobContext& context, bool needsTensors)
+ModelPackage::ModelPackage(const ModelSource& source, AgentClient& agent, const JobContext& context,
+                           const RunSettings& settings)
     : m_source(source)
     , m_agent(agent)
     , m_context(context)
@@ -21,10 +22,11 @@ ModelPackage::ModelPackage(const ModelSource& source, AgentClient& agent, const 
         m_folder = source.path;
         m_layout = readModelFolder(m_folder);
     }
-    if (m_model.format == ModelFormat::TfLite || needsTensors) {
+    if (m_call.model.format == ModelFormat::TfLite || needsModelsTensors(settings)) {
         m_bytes = read(m_layout.model);
-        m_model = readModel(m_bytes, Path(m_layout.model).filename());
+        m_call.model = readModel(m_bytes, Path(m_layout.model).filename(), settings.signature);
     }
+    m_call = planCall(m_call.model, settings);
 }
 
 void ModelPackage::findOnBoard()
@@ -43,7 +45,7 @@ void ModelPackage::findOnBoard()
         size = listing["files"][m_layout.model].integer();
     }
     if (size > 0 && lowered(m_layout.model).ends_with(".onnx"))
-        m_model = {.fileName = Path(m_layout.model).filename(), .bytes = size, .format = ModelFormat::Onnx};
+        m_call.model = {.fileName = Path(m_layout.model).filename(), .bytes = size, .format = ModelFormat::Onnx};
 }
 
 std::string ModelPackage::read(const std::string& file) const
@@ -63,18 +65,18 @@ ModelPackage::Place ModelPackage::place(bool withArtifacts) const
         names.insert(m_layout.runtimeFiles.begin(), m_layout.runtimeFiles.end());
         names.insert(m_layout.descriptions.begin(), m_layout.descriptions.end());
     }
-    for (const auto& file : m_model.weightFiles) {
+    for (const auto& file : m_call.model.weightFiles) {
         // A model must not make npuscope send the board whatever file it names.
         if (const auto path = Path(file).lexically_normal();
             path.empty() || path.is_absolute() || *path.begin() == "..")
             throw BadInput("outside-weights",
-                           m_model.fileName + " keeps weights outside its folder, in " + printable(file) + ".",
+                           m_call.model.fileName + " keeps weights outside its folder, in " + printable(file) + ".",
                            "Export it with its weights beside it.");
         names.insert(Path(m_layout.model).parent_path() / file);
     }
 
     if (names.empty())
-        return {m_agent.upload(m_bytes, m_model.hash, m_model.fileName, m_context)};
+        return {m_agent.upload(m_bytes, m_call.model.hash, m_call.model.fileName, m_context)};
     std::vector files{std::pair(m_layout.model, m_bytes)};
     for (const auto& name : names)
         files.emplace_back(name, read(name));

@@ -4,18 +4,21 @@
 #include "core/model/model_info.h"
 #include "core/store/model_source.h"
 #include "remote/jobs/agent_client.h"
+#include "remote/jobs/model_call.h"
 
 namespace npuscope {
 
 /// A model's file or folder, on this computer or on the board. Every method may throw Failure.
 class ModelPackage {
 public:
-    /// `needsTensors` has even an ONNX file on the board read.
-    ModelPackage(const ModelSource& source, AgentClient& agent, const JobContext& context, bool needsTensors = false);
+    /// The settings choose the signature and the shapes, and may have even an ONNX file on the board read.
+    ModelPackage(const ModelSource& source, AgentClient& agent, const JobContext& context,
+                 const RunSettings& settings = {});
 
     /// A lone file counts as a folder with nothing else in it.
     const ModelFolder& layout() const { return m_layout; }
-    const ModelInfo& model() const { return m_model; }
+    const ModelInfo& model() const { return m_call.model; }
+    const ModelCall& call() const { return m_call; }
     /// Empty for an ONNX file on the board, which the runtime describes instead.
     const std::string& bytes() const { return m_bytes; }
 
@@ -41,7 +44,7 @@ private:
     const JobContext& m_context;
     Path m_folder;
     ModelFolder m_layout;
-    ModelInfo m_model;
+    ModelCall m_call;
     std::string m_bytes;
 };
 

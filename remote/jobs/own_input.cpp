@@ -1,12 +1,15 @@
 #include "remote/jobs/own_input.h"
 
 #include "core/events/sha256.h"
+#include "core/model/input_shapes.h"
 #include "core/model/tensor_data.h"
 #include "core/text/numbers.h"
 
 #include <QImage>
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace npuscope {
 namespace {
@@ -34,19 +37,40 @@ std::string imageTensor(const std::string& name, const QImage& original, const T
     return encodeTensor({.type = tensor.type}, values);
 }
 
-/// Sizes dynamic dimensions as the agent does: by name, or else by the empty name, or else 1.
-TensorInfo withSizes(TensorInfo tensor, const std::map<std::string, int>& sizes)
+/// Null for a file that is no image.
+QImage decodeImage(const std::string& bytes)
 {
-    tensor.dimensionNames.resize(tensor.shape.size());
-    for (std::size_t axis = 0; axis < tensor.shape.size(); ++axis) {
-        const auto found = sizes.find(sizes.contains(tensor.dimensionNames[axis]) ? tensor.dimensionNames[axis] : "");
-        if (tensor.shape[axis] < 0)
-            tensor.shape[axis] = found == sizes.end() ? 1 : found->second;
-    }
-    return tensor;
+    return looksLikeNpy(bytes) ? QImage() : QImage::fromData(QByteArrayView(bytes.data(), std::ssize(bytes)));
+}
+
+/// An image keeps its own size along each dimension that is open.
+std::vector<int> shapeForImage(const QImage& image, std::vector<int> shape)
+{
+    const auto layout = imageShapeOf(shape);
+    if (!layout)
+        return shape;
+    const int channels = image.isGrayscale() ? 1 : 3;
+    const auto own = layout->hasChannelsFirst ? std::vector{1, channels, image.height(), image.width()}
+                                              : std::vector{1, image.height(), image.width(), channels};
+    std::ranges::transform(shape, own, shape.begin(), [](int fixed, int size) { return fixed < 0 ? size : fixed; });
+    return shape;
 }
 
 } // namespace
+
+std::vector<int> shapeForInputFile(const Path& file, const TensorInfo& tensor, ModelFormat format)
+{
+    // An ONNX input without dimensions is a single number, or else one of any shape.
+    if (format == ModelFormat::Onnx && tensor.shape.empty()) {
+        const auto shape = shapeOfNpy(file.filename(), readFile(file));
+        return elementCount({.shape = shape}) > 1 ? shape : tensor.shape;
+    }
+    if (!hasOpenDimension(tensor))
+        return tensor.shape;
+    const auto bytes = readFile(file);
+    const auto image = decodeImage(bytes);
+    return image.isNull() ? shapeOfTensorFile(file.filename(), bytes, tensor) : shapeForImage(image, tensor.shape);
+}
 
 void prepareInputs(MeasuredModel& measured, const ModelInfo& model, AgentClient& agent, const JobContext& context)
 {
@@ -61,9 +85,8 @@ void prepareInputs(MeasuredModel& measured, const ModelInfo& model, AgentClient&
     for (std::size_t index = 0; index < settings.inputFiles.size(); ++index) {
         const auto bytes = readFile(settings.inputFiles[index]);
         const auto name = Path(settings.inputFiles[index]).filename().string();
-        const auto tensor = withSizes(model.inputs[index], settings.dimensions);
-        const auto image =
-            looksLikeNpy(bytes) ? QImage() : QImage::fromData(QByteArrayView(bytes.data(), std::ssize(bytes)));
+        const auto& tensor = model.inputs[index];
+        const auto image = decodeImage(bytes);
         const auto data = image.isNull() ? readTensorFile(name, bytes, tensor) : imageTensor(name, image, tensor);
         measured.inputPaths.push_back(agent.upload(data, sha256(data), name, context));
         hash.add(sha256(bytes));

@@ -4,6 +4,9 @@
 
 namespace npuscope {
 
+/// The shape of `tensor` with its open dimensions sized by an array or an image. Throws BadInput.
+std::vector<int> shapeForInputFile(const Path& file, const TensorInfo& tensor, ModelFormat format);
+
 /// Converts the settings' input files for `model`, puts them on the board, and records which they are.
 /// Throws BadInput.
 void prepareInputs(MeasuredModel& measured, const ModelInfo& model, AgentClient& agent, const JobContext& context);

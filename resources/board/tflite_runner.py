@@ -17,6 +17,55 @@ Event = dict[str, Any]
 INTERPRETER_MODULES = ("tflite_runtime.interpreter", "ai_edge_litert.interpreter")
 
 
+class RefusalError(Exception):
+    """A failure with a code of its own."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+
+
+class Signature:
+    """One signature's subgraph, with the methods that an interpreter has for its main one.
+
+    TFLite's public runner resizes, allocates and copies in every call, which the clock must not include.
+    """
+
+    def __init__(self, interpreter: Any, call: Event) -> None:
+        self.call = call
+        try:
+            self.runner = interpreter.get_signature_runner(call["signature"])
+            self.wrapper = self.runner._interpreter_wrapper
+            self.subgraph = self.runner._subgraph_index
+            self.runner.get_input_details()
+        except AttributeError as error:
+            raise RefusalError("no-signatures", f"a part of Python's signature runner ({error})") from error
+
+    def get_input_details(self) -> Any:
+        details = self.runner.get_input_details()
+        return [details[name] for name in self.call["inputs"]]
+
+    def get_output_details(self) -> Any:
+        details = self.runner.get_output_details()
+        return [details[name] for name in self.call["outputs"]]
+
+    def resize_tensor_input(self, index: int, shape: Any) -> None:
+        sizes = importlib.import_module("numpy").array(shape, "int32")
+        self.wrapper.ResizeInputTensor(index, sizes, False, self.subgraph)
+
+    def allocate_tensors(self) -> None:
+        self.wrapper.AllocateTensors(self.subgraph)
+
+    def set_tensor(self, index: int, data: Any) -> None:
+        self.wrapper.SetTensor(index, data, self.subgraph)
+
+    def get_tensor(self, index: int) -> Any:
+        return self.wrapper.GetTensor(index, self.subgraph)
+
+    def invoke(self) -> None:
+        self.wrapper.Invoke(self.subgraph)
+
+
 class Runner:
     def __init__(self) -> None:
         self.module: Any = None
@@ -47,7 +96,13 @@ class Runner:
         self.interpreter = self.module.Interpreter(
             model_path=request["path"], experimental_delegates=delegates, num_threads=request["threads"]
         )
-        self.interpreter.allocate_tensors()
+        call = request.get("call") or {}
+        if "signature" in call:
+            self.interpreter = Signature(self.interpreter, call)
+        if "shapes" in call:
+            self.allocate_at(call["shapes"])
+        else:
+            self.interpreter.allocate_tensors()
         nanoseconds = time.perf_counter_ns() - start
         files = iter(request["inputs"])
         self.inputs = [
@@ -55,6 +110,20 @@ class Runner:
         ]
         self.reads_counters = request["pass"] == "counters" and hasattr(self.interpreter, "get_TI_benchmark_data")
         return {"ns": nanoseconds}
+
+    def allocate_at(self, shapes: Any) -> None:
+        try:
+            for position, tensor in enumerate(self.interpreter.get_input_details()):
+                self.interpreter.resize_tensor_input(tensor["index"], shapes[position])
+            self.interpreter.allocate_tensors()
+        except (RuntimeError, ValueError) as error:
+            raise RefusalError("model-shape", str(error)) from error
+
+    def shapes(self, _request: Event) -> Event:
+        return {
+            "inputs": [tensor["shape"].tolist() for tensor in self.interpreter.get_input_details()],
+            "outputs": [tensor["shape"].tolist() for tensor in self.interpreter.get_output_details()],
+        }
 
     def invoke(self, _request: Event) -> Event:
         for index, data in self.inputs:
@@ -107,6 +176,7 @@ def main() -> None:
         "runtime": (runner.runtime, "no-python-runtime"),
         "load": (runner.load, "model-load"),
         "invoke": (runner.invoke, "invoke"),
+        "shapes": (runner.shapes, "invoke"),
         "output": (runner.output, "invoke"),
     }
     with os.fdopen(3, "wb") as answers:
@@ -115,6 +185,8 @@ def main() -> None:
             handle, failure = handlers[request["type"]]
             try:
                 answer = {"type": request["type"], **handle(request)}
+            except RefusalError as error:
+                answer = {"type": "error", "code": error.code, "detail": str(error)}
             except Exception as error:
                 answer = {"type": "error", "code": failure, "detail": str(error)}
             flush_vendor_text(None)

@@ -5,6 +5,7 @@
 #include "core/accelerators/tidl/artifacts.h"
 #include "core/accelerators/tidl/edgeai_config.h"
 #include "core/accelerators/tidl/model_folder.h"
+#include "core/model/input_shapes.h"
 #include "core/model/model_reader.h"
 #include "core/model/tensor_data.h"
 #include "core/run/passwords.h"
@@ -63,6 +64,12 @@ void readAsModel(const std::string& bytes)
     report(fold({runHeader("m", RunSource::Model, ""), toEvent(readModel(bytes, "m"))}));
 }
 
+void readAsSignature(const std::string& bytes)
+{
+    const auto model = readModel(bytes, "m", "mul");
+    describeDeclaredInputs(withInputs(model, sizeInputs(model, {{"a", {10, 10}}}, {{"", 2}}).inputs).inputs);
+}
+
 void readAsArtifacts(const std::string& bytes)
 {
     TidlArtifacts{.descriptions = {{"a.layer_info.txt", bytes}, {"a_netLog.txt", bytes}, {"onnxrtMetaData.txt", bytes}}}
@@ -104,6 +111,15 @@ const std::vector<FuzzTarget>& fuzzTargets()
          },
          "?", "rtspsrc location=rtsp://admin:secret@camera/stream user-pw=other"},
         {"delegate-options", [](Bytes bytes) { parseDelegateOptions({bytes}); }, "?", "device_id=0"},
+        {"input-shapes", [](Bytes bytes) { parseInputShapes({bytes}); }, "?", "images=1x3x96x128"},
+        {"tflite-signature", readAsSignature, "multi_signature_model.tflite"},
+        {"array-shape",
+         [](Bytes bytes) {
+             shapeOfTensorFile("a", bytes, {.type = "int8", .shape = {-1, -1, 1}});
+         },
+         "unnamed_dims_input.npy"},
+        {"config-yaml", [](Bytes bytes) { describeTiFolder("m", {"a.onnx"}, "", bytes); }, "?",
+         "session:\n  runtime_settings:\n    onnxruntime:graph_optimization_level: 0\n"},
         {"stored-path", [](Bytes bytes) { asStoredText(percentDecoded(bytes)); }, "?", "models/caf%E9.tflite"},
         {"run-file", [](Bytes bytes) { report(readRun(bytes)); }, ".npus"},
         {"tflite", readAsModel, "hello_world_int8.tflite"},

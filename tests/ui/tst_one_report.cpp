@@ -5,6 +5,7 @@
 
 #include <QComboBox>
 #include <QDialog>
+#include <QLabel>
 
 #include <set>
 
@@ -156,6 +157,37 @@ private slots:
             expected.samplesSystem = false;
             CHECK_TEXT(toJson(library.workspace().settings).dump(), toJson(expected).dump());
         }
+    }
+
+    void theOptionsChooseASignatureAndShapes()
+    {
+        REQUIRE_SHARED_DATA();
+        const Scratch files;
+        WindowDriver user(files.path());
+        user.drop({sharedFile("cases/models/multi_signature_model.tflite"), sharedFile("cases/named_dims.onnx")});
+        user.click("Options…");
+        user.type("Signature", "mul");
+        user.type("Input shapes", "x=2by3");
+        user.click("Save");
+        CHECK_CONTAINS(user.find<QLabel>("Complaint")->text().toStdString(), "is not the shape of an input");
+        user.type("Input shapes", "2x48x16");
+        user.click("Save");
+        user.click("Options…");
+        user.snapshot("options-shapes", user.find<QDialog>("Run options"));
+        user.click("Save");
+        const auto detailsOf = [&](const std::string& name) {
+            auto& workbench = user.window.workbench();
+            workbench.bench().measure({name});
+            user.settle();
+            workbench.library().edit([&](Workspace& workspace) { workspace.selectedModel = name; });
+            user.settle();
+            user.snapshot("details-" + name);
+            return WindowDriver::textIn(user.find<QWidget>("Details"));
+        };
+        CHECK_CONTAINS(detailsOf("multi_signature_model"), "mul (of add, mul, sub)");
+        const auto details = detailsOf("named_dims");
+        CHECK_CONTAINS(details, "[2, 48, 16]");
+        CHECK_CONTAINS(details, "--signature mul has no effect on this model");
     }
 
     void theOptionsShowWhatTheTargetHas()

@@ -101,15 +101,28 @@ std::function<void(RunSettings&)> addOnnxFields(FormDialog& dialog, const RunSet
         if (number == old.optimisationLevel)
             level->setCurrentIndex(level->count() - 1);
     }
-    auto* dimensions = new QLineEdit(toQt(describeDimensions(old.dimensions)));
-    dimensions->setObjectName(QStringLiteral("Dynamic dimensions"));
-    dimensions->setAccessibleName(dimensions->objectName());
-    dimensions->setPlaceholderText(QStringLiteral("Dynamic sizes: 1, or batch=4"));
-    dialog.addField("ONNX Runtime", sideBySide({level, dimensions}));
+    dialog.addField("ONNX Runtime", sideBySide({level}));
     return [=](RunSettings& settings) {
         settings.optimisationLevel =
             level->currentIndex() == 0 ? std::nullopt : std::optional(level->currentData().toInt());
-        settings.dimensions = parseDimensions(dimensions->text().toStdString());
+    };
+}
+
+/// Adds the rows that say what part of a model is timed and at what size, and returns what reads them.
+std::function<void(RunSettings&)> addShapeFields(FormDialog& dialog, const RunSettings& old)
+{
+    std::vector<std::string> oldShapes;
+    oldShapes.reserve(old.shapes.size());
+    for (const auto& [name, shape] : old.shapes)
+        oldShapes.push_back(describeInputShape(name, shape));
+    auto* signature = dialog.addLine("Signature", old.signature, "The main one; or a TFLite signature's name");
+    auto* shapes = dialog.addLine("Input shapes", joinWords(oldShapes), "As in the model; or NAME=1x3x96x128");
+    auto* dimensions = dialog.addLine("Dynamic dimensions", describeDimensions(old.dimensions),
+                                      "1; or 8 for all, or batch=4,tokens=64");
+    return [=](RunSettings& settings) {
+        settings.signature = textOf(signature);
+        settings.shapes = parseInputShapes(splitWords(textOf(shapes)));
+        settings.dimensions = parseDimensions(textOf(dimensions));
     };
 }
 
@@ -198,6 +211,7 @@ void editRunOptions(QWidget* parent, Library& library, const TargetFeatures& tar
                                             "None; or KEY=VALUE, with spaces between them");
 
     const auto applyOnnxFields = addOnnxFields(*dialog, old);
+    const auto applyShapeFields = addShapeFields(*dialog, old);
     auto* inputs = new QLineEdit(toQt(joinWords(old.inputFiles)));
     inputs->setObjectName(QStringLiteral("Own input"));
     inputs->setPlaceholderText(QStringLiteral("Noise; or your own .npy, raw or image file"));
@@ -234,6 +248,7 @@ void editRunOptions(QWidget* parent, Library& library, const TargetFeatures& tar
         settings.samplesSystem = system->isChecked();
         settings.inputFiles = splitWords(textOf(inputs));
         applyOnnxFields(settings);
+        applyShapeFields(settings);
         library.consent().grantTyped(activeSetting(old.vela), activeSetting(settings.vela));
         library.consent().grantTyped(activeInputs(old), activeInputs(settings));
         library.consent().grantTyped(activeDelegateOptions(old), activeDelegateOptions(settings));

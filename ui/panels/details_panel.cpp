@@ -15,12 +15,12 @@
 namespace npuscope {
 namespace {
 
-std::string tensorLines(const std::vector<TensorInfo>& tensors)
+std::string tensorLines(const std::vector<TensorInfo>& tensors, bool showsNames)
 {
     std::vector<std::string> lines;
     lines.reserve(tensors.size());
     for (const auto& tensor : tensors)
-        lines.push_back(printable(describeTensors({tensor})));
+        lines.push_back(printable(joined({showsNames ? tensor.name : "", describeTensors({tensor})}, " ")));
     return joined(lines, "\n");
 }
 
@@ -99,8 +99,10 @@ DetailsPanel::Content DetailsPanel::gather() const
         const bool fileTellsPlacement = npu.name.empty() || npu.program == NpuSpec::Program::InModelFile;
         content.facts = {
             {"File", fileLines(*model)},
-            {"Inputs", tensorLines(model->inputs)},
-            {"Outputs", tensorLines(model->outputs)},
+            {"Signature", printable(describeSignature(*model))},
+            // A shape is set by the name of its input.
+            {"Inputs", tensorLines(model->inputs, true)},
+            {"Outputs", tensorLines(model->outputs, false)},
             {"NPU program", describeProgram(*model)},
             {"Nodes",
              model->nodes.empty() || !fileTellsPlacement ? "" : describePlacement(*model, compilerOfRun(result))}};

@@ -22,9 +22,15 @@ std::string npuClockText(const Result& result)
     return clock ? formatFrequency(*clock) + (clock.restsOnAssumedClock() ? " (assumed)" : "") : "";
 }
 
-std::string dimensionsText(const RunSettings& settings)
+std::string inputShapesText(const Result& result)
 {
-    return settings.dimensions.empty() ? "default" : describeDimensions(settings.dimensions);
+    if (!result.model)
+        return {};
+    std::vector<std::string> shapes;
+    shapes.reserve(result.model->inputs.size());
+    for (const auto& input : result.model->inputs)
+        shapes.push_back(describeTensors({{.shape = input.shape}}));
+    return joined(shapes, " + ");
 }
 
 std::string delegateOptionsText(const RunSettings& settings)
@@ -54,7 +60,8 @@ std::vector<Condition> conditionsOf(const Result& result)
         {"Pacing", when(ran, settings.rate > 0 ? fmt::format("{:g} FPS", settings.rate) : "back to back")},
         {"Warm-up", when(ran, std::to_string(settings.warmup))},
         {"Interleaving", when(ran, settings.interleaved ? "on" : "off")},
-        {"Dynamic size", when(ran, dimensionsText(settings))},
+        {"Signature", when(isTimed, result.model ? printable(result.model->signature) : "")},
+        {"Input shape", when(isTimed, inputShapesText(result))},
         {"Graph optimisation",
          when(ran, settings.optimisationLevel ? std::to_string(*settings.optimisationLevel) : "auto")},
     };

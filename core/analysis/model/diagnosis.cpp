@@ -5,18 +5,40 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 namespace npuscope {
 namespace {
 
-constexpr std::array knownMessages{
-    KnownMessage{"unresolved custom op", "custom-operator", "The model has a custom operator that the runtime lacks.",
-                 "Name the delegate that it was converted for, or convert it without that operator."},
-    KnownMessage{"Didn't find op for builtin opcode", "runtime-too-old",
-                 "The model uses an operator that is newer than the runtime.",
-                 "Convert it with a TensorFlow no newer than the board's TFLite."},
-};
+/// What follows `marker` in `text`, up to any of the `ends`, after a space; empty if there is nothing.
+std::string nameAfter(std::string_view text, std::string_view marker, const char* ends)
+{
+    const auto rest = after(text, marker).value_or("").substr(0, 200);
+    auto name = trimmed(rest.substr(0, rest.find_first_of(ends)));
+    if (name.ends_with('.'))
+        name.remove_suffix(1);
+    return name.empty() ? "" : " " + printable(name);
+}
+
+std::optional<Problem> findMissingOperator(const Pass& pass)
+{
+    // The C library prints what Python's interpreter raises.
+    const auto said = pass.log + "\n" + pass.error["detail"].text();
+    if (contains(said, "Select TensorFlow op(s)"))
+        return Problem{"custom-operator",
+                       "The runtime lacks the TensorFlow operator"
+                           + nameAfter(after(said, "Node number ").value_or(""), "(", ")\n") + " that the model has.",
+                       "Convert the model with TFLite's built-in operators only."};
+    if (contains(said, "unresolved custom op"))
+        return Problem{"custom-operator",
+                       "The runtime lacks the custom operator" + nameAfter(said, "unresolved custom op: ", " \n")
+                           + " that the model has.",
+                       "Name the delegate that it was converted for, or convert it without that operator."};
+    if (contains(said, "Didn't find op for builtin opcode"))
+        return Problem{"runtime-too-old",
+                       "The model's operator" + nameAfter(said, "for builtin opcode ", ".\n")
+                           + " is newer than the runtime.",
+                       "Convert it with a TensorFlow no newer than the board's TFLite."};
+    return std::nullopt;
+}
 
 std::string quoteOfFirstError(const std::string& log)
 {
@@ -53,6 +75,12 @@ Problem diagnoseReported(const Pass& pass)
     if (code == "model-input")
         return {code, "The model cannot be fed: " + detail + ".",
                 "Set smaller dimensions (--dim), or export it with numeric inputs."};
+    if (code == "model-shape")
+        return {code, "The runtime cannot run the model at these input shapes." + quoteOf(pass),
+                "Set shapes that suit each other and the model's layers (--shape, --dim)."};
+    if (code == "no-signatures")
+        return {code, "This TFLite can run only a model's main subgraph, since it lacks " + detail + ".",
+                "Use a newer TFLite, or export that signature as a model of its own."};
     if (code == "delegate-load")
         return {code, "The delegate cannot be loaded: " + detail + ".",
                 "Check its path on the board, and that the libraries it needs are installed."};
@@ -63,7 +91,7 @@ Problem diagnoseReported(const Pass& pass)
         return {code, "The runtime cannot load the model." + quoteOf(pass),
                 "See the board log, and check that the model suits this runtime's version."};
     return {"inference-failed", "The runtime failed during an inference." + quoteOf(pass),
-            "See the board log. If the model has dynamic dimensions, set sizes that it accepts (--dim)."};
+            "See the board log. If the model has dynamic dimensions, set sizes that it accepts (--shape, --dim)."};
 }
 
 } // namespace
@@ -87,7 +115,7 @@ std::optional<Problem> diagnose(const Pass& pass)
         if (auto problem = family->explainFailure(pass))
             return problem;
     }
-    if (auto problem = findKnownMessage(pass.log, knownMessages))
+    if (auto problem = findMissingOperator(pass))
         return problem;
     const auto when = pass.done["loading"].flag() ? "while loading the model or running it for the first time"
                                                   : "in the " + passName(pass.kind) + " pass";

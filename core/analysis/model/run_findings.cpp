@@ -47,6 +47,19 @@ void noteUnknownDelegate(Result& result, const Run& run)
          fmt::format("npuscope does not know whether this delegate{} runs on an NPU, a GPU or the CPU.", name)});
 }
 
+void noteSignature(Result& result, const Run& run)
+{
+    if (run.source != RunSource::Board || !run.model || run.model->signatures.size() < 2 || !result.headlineTime())
+        return;
+    const auto& model = *run.model;
+    const auto timed = model.signature.empty() ? "the main subgraph, which is none of them," : model.signature;
+    result.findings.push_back(
+        {finding::signatureTimed, Severity::Info,
+         printable(
+             fmt::format("The model has the signatures {}, and only {} was timed. Choose another with --signature.",
+                         joined(model.signatures, ", "), timed))});
+}
+
 void warnOfNegativeOverhead(Result& result)
 {
     const auto& overhead = result.metrics[metric::hostOverhead];
@@ -96,6 +109,7 @@ void addCaveats(Result& result, const Run& run)
     addCpuCaveats(result, run);
     noteUnknownDelegate(result, run);
     addNodeCaveats(result, run);
+    noteSignature(result, run);
     if (!run.companions.empty() && result.headlineTime())
         result.findings.push_back({finding::interleaved, Severity::Info,
                                    "Timed in one process, in turn with " + joined(run.companions, ", ") + "."});

@@ -55,6 +55,16 @@ struct Preparation {
     const JobContext& context;
 };
 
+/// Which of the settings bear on one model, as far as that is known before it is prepared.
+struct OptionUse {
+    bool compiles = false;
+    bool countsEvents = false;
+    bool takesThreads = true;
+    bool sharesProcess = true;
+    /// What runs is a program compiled for the shapes that a TFLite file stores.
+    bool fixesShapes = false;
+};
+
 /// A program that compiles models for a family's NPU and estimates their time.
 struct Compiler {
     std::string name;
@@ -79,6 +89,11 @@ public:
     // For a model, on any board
 
     virtual bool takes(const ModelInfo& model, const Board& board) const = 0;
+    virtual OptionUse optionUse(const ModelPackage& package, const Board& /*board*/,
+                                const RunSettings& /*settings*/) const
+    {
+        return {.fixesShapes = package.model().isCompiled()};
+    }
     /// Decides where the model runs, compiles it if need be, and puts it on the board, recording as it goes.
     virtual std::unique_ptr<Execution> prepare(const Preparation& preparation) const = 0;
 

@@ -93,6 +93,16 @@ public:
         return board.info().family == family();
     }
 
+    OptionUse optionUse(const ModelPackage& package, const Board& board, const RunSettings& settings) const override
+    {
+        const bool isCompiled = package.model().isCompiled();
+        const bool compiles = settings.useNpu && !isCompiled;
+        const bool reachesNpu = !findEthosObstacle(board.facts(), board.delegatePath());
+        return {.compiles = compiles,
+                .countsEvents = settings.useNpu,
+                .fixesShapes = isCompiled || (compiles && reachesNpu)};
+    }
+
     std::unique_ptr<Execution> prepare(const Preparation& preparation) const override
     {
         if (preparation.package.model().isCompiled())

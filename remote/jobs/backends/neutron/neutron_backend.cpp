@@ -15,6 +15,12 @@ public:
         return countNeutronOperators(model) > 0 || DelegateBackend::takes(model, board);
     }
 
+    OptionUse optionUse(const ModelPackage& package, const Board& /*board*/,
+                        const RunSettings& /*settings*/) const override
+    {
+        return {.fixesShapes = countNeutronOperators(package.model()) > 0};
+    }
+
     std::unique_ptr<Execution> prepare(const Preparation& preparation) const override
     {
         const auto& [recorder, package, board, context] = preparation;

@@ -29,6 +29,12 @@ public:
         return board.info().family == family() && !model.isCompiled();
     }
 
+    OptionUse optionUse(const ModelPackage& package, const Board& /*board*/, const RunSettings& settings) const override
+    {
+        const bool isOnC7x = settings.useNpu && package.layout().artifacts;
+        return {.takesThreads = !isOnC7x, .sharesProcess = !isOnC7x, .fixesShapes = isOnC7x};
+    }
+
     std::unique_ptr<Execution> prepare(const Preparation& preparation) const override
     {
         const auto& run = preparation.recorder.run();

@@ -26,6 +26,7 @@ Event recallGraphsRequest(const Preparation& preparation)
     const auto& board = preparation.board;
     const Json key = Json::Object{
         {"model", preparation.package.model().hash},
+        {"call", preparation.package.call().request()},
         {"options", Json::arrayOf(describeDelegateOptions(preparation.recorder.run().settings.delegateOptions))},
         {"environment", Json::arrayOf(board.config().environment)},
         {"system", board.info().system},
@@ -83,6 +84,7 @@ VxExecution::VxExecution(const Preparation& preparation)
     // A clash with the user's options must not wait for a compilation.
     withUserOptions(vxCacheOptions(""), preparation.recorder.run().settings);
     prepareAsItIs(*this, preparation, preparation.board.delegatePath());
+    runtime.set("call", preparation.package.call().request());
 
     VxCompilation compilation;
     auto kept = agent.call(recallGraphsRequest(preparation));
