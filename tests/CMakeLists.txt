@@ -6,8 +6,8 @@ endif()
 # Text in tests is ASCII literals.
 set_property(DIRECTORY PROPERTY COMPILE_DEFINITIONS "")
 
-add_library(npuscope_test_support STATIC boards/cable.cpp boards/npu_model.cpp boards/test_board.cpp
-    boards/ti/artifacts.cpp boards/ti/image.cpp boards/ti/zoo.cpp fuzz/parsers.cpp
+add_library(npuscope_test_support STATIC boards/cable.cpp boards/npu_model.cpp boards/second_npu.cpp
+    boards/test_board.cpp boards/ti/artifacts.cpp boards/ti/image.cpp boards/ti/zoo.cpp fuzz/parsers.cpp
     support/rig.cpp support/support.cpp support/window_driver.cpp)
 # Tests may include any vendor's headers.
 npuscope_layer(npuscope_test_support tests core/accelerators remote/jobs/backends)

@@ -1,6 +1,7 @@
 # The stand-in delegate links TFLite, though it calls none of it, so that the C API resolves through its handle as it
 # does on a board. It has a C++ library of its own, because that TFLite exports parts of another.
-set(sources stand_in_delegate.cpp npu_model.cpp ${PROJECT_SOURCE_DIR}/core/accelerators/ethos/command_stream.cpp)
+set(sources stand_in_delegate.cpp npu_model.cpp second_npu.cpp
+    ${PROJECT_SOURCE_DIR}/core/accelerators/ethos/command_stream.cpp)
 set(isolation -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL -Wl,-Bsymbolic)
 
 add_library(stand_in_delegate MODULE ${sources})
@@ -24,7 +25,8 @@ add_custom_command(OUTPUT stand_in_delegate_aarch64.so
         -l:libstdc++.a -L ${aarch64_tflite} -Wl,--no-as-needed -l:liblitert-lm.so -Wl,-rpath,${aarch64_tflite}
         -o ${CMAKE_CURRENT_BINARY_DIR}/stand_in_delegate_aarch64.so
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    DEPENDS ${sources} npu_model.h tflite_delegate_abi.h ${PROJECT_SOURCE_DIR}/core/accelerators/ethos/command_stream.h
+    DEPENDS ${sources} npu_execution.h npu_model.h second_npu.h tflite_delegate_abi.h
+        ${PROJECT_SOURCE_DIR}/core/accelerators/ethos/command_stream.h
     VERBATIM)
 add_custom_target(stand_in_delegate_aarch64 DEPENDS stand_in_delegate_aarch64.so)
 

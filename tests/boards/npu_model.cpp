@@ -103,6 +103,8 @@ Execution execute(const CommandStream& stream, Pipeline pipeline, std::mt19937& 
     Execution execution{.cycles = end + tearDownCycles + counterLeadCycles};
 
     std::uniform_int_distribution<std::uint64_t> period(1100, 1500);
+    if (end - setUpCycles < period.min())
+        return execution;
     std::bernoulli_distribution isMissed(0.1);
     for (std::uint64_t time = setUpCycles; time < end; time += period(random)) {
         const auto qread = std::prev(std::ranges::upper_bound(positions, time, {}, &Poll::cycles))->qread;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/accelerators/ethos/command_stream.h"
+#include "tests/boards/npu_execution.h"
 
 #include <random>
 
@@ -20,17 +21,6 @@ std::uint64_t totalCycles(const CommandStream& stream);
 /// What event `index` counts in a run of `cycles`.
 std::uint64_t countOf(int index, const CommandStream& stream, std::uint64_t weightBytes, std::uint64_t cycles);
 
-struct Poll {
-    std::uint64_t cycles = 0;
-    std::uint32_t qread = 0;
-};
-
-struct Execution {
-    std::uint64_t cycles = 0;
-    /// Each poll that saw a change, without the last, as the firmware reports them.
-    std::vector<Poll> polls;
-};
-
 /// How far the parser gets ahead of execution.
 struct Pipeline {
     /// The hardware is documented to allow two.
@@ -39,7 +29,8 @@ struct Pipeline {
     bool readsWordFirst = false;
 };
 
-/// Runs the stream with a little jitter. Polls come unevenly and some are missed.
+/// Runs the stream with a little jitter. Polls come unevenly and some are missed. A stream that ends within one
+/// poll leaves none.
 Execution execute(const CommandStream& stream, Pipeline pipeline, std::mt19937& random);
 
 } // namespace npuscope::standin

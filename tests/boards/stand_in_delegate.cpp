@@ -1,15 +1,18 @@
 // Stands in for NXP's libethosu_delegate.so and the NPU behind it. The real TFLite loads it and hands it the
 // `ethos-u` operators; it takes as long as their cycles would and prints what the real delegate prints. It computes
 // nothing. Tests steer it through the environment:
-//   STAND_IN_FAULT          crash, crash-later, hang, timeout, zeros or stale
+//   STAND_IN_FAULT          crash, crash-later, hang, timeout, stuck, zeros, stale or fails-later
+//   STAND_IN_GOOD_RUNS      inferences of each interpreter that go well before it fails later (12)
 //   STAND_IN_FAULT_WORDS    limits the fault to the model whose command stream has this many words
 //   STAND_IN_IN_FLIGHT      operations in flight (2)
 //   STAND_IN_READS_WORD     QREAD is past the word of an operation that waits to be issued
+//   STAND_IN_FETCH_BUFFER   runs the streams on the second NPU, whose fetch buffer has this many bytes
 //   STAND_IN_ACCUMULATES    traces pile up, as with the newer kernel interface
 //   STAND_IN_EXTRA_RECORDS  room in the trace buffer that is taken to be used up already
 //   STAND_IN_TAKES          a builtin operator code to take over as well, as another vendor's delegate would
 
 #include "tests/boards/npu_model.h"
+#include "tests/boards/second_npu.h"
 #include "tests/boards/tflite_delegate_abi.h"
 
 #include <algorithm>
@@ -17,6 +20,7 @@
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <memory>
 #include <thread>
 #include <utility>
 
@@ -30,6 +34,7 @@ using tflite::Context;
 using tflite::Node;
 
 constexpr int customCode = 32;
+constexpr int padCode = 34;
 constexpr int delegateCode = 51;
 constexpr std::int64_t allowDynamicTensors = 1;
 
@@ -65,6 +70,8 @@ struct Delegate {
 struct NpuOperator {
     CommandStream stream;
     std::uint64_t weightBytes = 0;
+    /// Empty for an operator that the delegate compiled.
+    std::vector<standin::Command> commands;
     std::uint64_t lastCycles = 0;
     int runs = 0;
 };
@@ -78,6 +85,37 @@ struct Kernel {
 bool isEthosOperator(const tflite::Registration* op)
 {
     return op->builtinCode == customCode && std::string_view(op->customName) == "ethos-u";
+}
+
+/// Of the builtin operators that the real delegate takes from any model, the stand-in knows an 8-bit PAD with constant
+/// paddings. That is one which some releases of Vela leave to the CPU.
+bool isFitToCompile(const Context* context, const Node* node, const tflite::Registration* op)
+{
+    constexpr int uint8Type = 3;
+    constexpr int int8Type = 9;
+    constexpr int mappedReadOnly = 1;
+    const auto inputs = node->inputs->integers();
+    if (op->builtinCode != padCode || inputs.size() != 2)
+        return false;
+    const int type = context->tensors[inputs[0]].type;
+    return (type == int8Type || type == uint8Type) && context->tensors[inputs[1]].allocationType == mappedReadOnly;
+}
+
+/// The real delegate hands all of a node's builtin operators to Vela, which makes one NPU operator of them.
+NpuOperator compiledOnTheBoard(const std::vector<std::size_t>& outputBytes)
+{
+    constexpr std::uint32_t wordsEach = 40;
+    CommandStream stream;
+    for (const auto bytes : outputBytes) {
+        stream.words += wordsEach;
+        stream.operations.push_back({.kind = OperationKind::Pooling,
+                                     .offset = 4 * (stream.words - 1),
+                                     .height = 1,
+                                     .width = 1,
+                                     .depth = static_cast<int>(bytes)});
+    }
+    stream.waits.push_back({4 * stream.words++, 0});
+    return {std::move(stream)};
 }
 
 double clockHz()
@@ -108,7 +146,8 @@ void printTrace(Delegate& delegate, const std::vector<standin::Poll>& polls)
     auto& trace = delegate.trace;
     if (setting("STAND_IN_ACCUMULATES").empty())
         trace.clear();
-    trace.emplace_back();
+    if (!polls.empty())
+        trace.emplace_back();
     trace.insert(trace.end(), polls.begin(), polls.end());
     if (std::ssize(trace) + std::stol(setting("STAND_IN_EXTRA_RECORDS", "0"))
         >= delegate.number("profiling_buffer_size")) {
@@ -123,6 +162,14 @@ void printTrace(Delegate& delegate, const std::vector<standin::Poll>& polls)
     }
 }
 
+standin::Execution runOnNpu(const NpuOperator& op, std::mt19937& random)
+{
+    const auto inFlight = std::stoul(setting("STAND_IN_IN_FLIGHT", "2"));
+    if (const auto buffer = setting("STAND_IN_FETCH_BUFFER"); !buffer.empty() && !op.commands.empty())
+        return standin::runCommands(op.commands, {inFlight, static_cast<std::uint32_t>(std::stoul(buffer))}, random);
+    return standin::execute(op.stream, {static_cast<int>(inFlight), !setting("STAND_IN_READS_WORD").empty()}, random);
+}
+
 bool runOperator(Context* context, Delegate& delegate, NpuOperator& op)
 {
     static const double hertz = clockHz();
@@ -134,14 +181,19 @@ bool runOperator(Context* context, Delegate& delegate, NpuOperator& op)
         static_cast<void>(std::raise(SIGSEGV));
     if (fault == "hang")
         pause();
-    if (fault == "timeout") {
+    if (fault == "stuck")
+        std::this_thread::sleep_for(std::chrono::nanoseconds(delegate.number("timeout")));
+    if (fault == "timeout" || fault == "stuck") {
         context->reportError(context, "Ethos_u inference failed\n");
         return false;
     }
+    // The delegate never asks how an inference ended, so one that the NPU refuses is a quick success.
+    if (fault == "fails-later" && op.runs > std::stoi(setting("STAND_IN_GOOD_RUNS", "12"))) {
+        printCounts(delegate, op, op.lastCycles);
+        return true;
+    }
 
-    const auto execution = standin::execute(
-        op.stream, {std::stoi(setting("STAND_IN_IN_FLIGHT", "2")), !setting("STAND_IN_READS_WORD").empty()},
-        delegate.random);
+    const auto execution = runOnNpu(op, delegate.random);
     if (fault != "stale" || op.runs == 1)
         op.lastCycles = fault == "zeros" ? 0 : execution.cycles;
     std::this_thread::sleep_until(
@@ -155,27 +207,42 @@ bool runOperator(Context* context, Delegate& delegate, NpuOperator& op)
 void* initKernel(Context* context, const char* buffer, std::size_t)
 {
     const auto* params = reinterpret_cast<const tflite::DelegateParams*>(buffer);
-    auto* kernel = new Kernel{static_cast<Delegate*>(params->delegate->data)};
+    auto kernel = std::make_unique<Kernel>(Kernel{static_cast<Delegate*>(params->delegate->data)});
     ++kernel->delegate->partitions;
+    std::vector<std::size_t> builtinOutputs;
     for (const int index : params->nodes->integers()) {
         Node* node = nullptr;
         tflite::Registration* op = nullptr;
         context->getNodeAndRegistration(context, index, &node, &op);
-        if (!isEthosOperator(op))
+        if (!isEthosOperator(op)) {
+            builtinOutputs.push_back(context->tensors[node->outputs->integers()[0]].bytes);
             continue;
+        }
         const auto inputs = node->inputs->integers();
         const auto& commands = context->tensors[inputs[0]];
-        kernel->operators.push_back({decodeCommandStream({static_cast<const char*>(commands.data), commands.bytes}),
-                                     context->tensors[inputs[1]].bytes});
+        const std::string_view payload(static_cast<const char*>(commands.data), commands.bytes);
+        kernel->operators.push_back(
+            {decodeCommandStream(payload), context->tensors[inputs[1]].bytes, standin::walkCommands(payload)});
         kernel->scratchTensors.insert(kernel->scratchTensors.end(), {inputs[2], inputs[3]});
     }
-    return kernel;
+    if (builtinOutputs.empty() || !setting("STAND_IN_TAKES").empty())
+        return kernel.release();
+    if (!kernel->operators.empty()) {
+        context->reportError(context, "Unsupported vela compiled model.\n");
+        return nullptr;
+    }
+    kernel->operators.push_back(compiledOnTheBoard(builtinOutputs));
+    return kernel.release();
 }
 
 /// TFLite refuses to invoke a node whose inputs lack memory, so the real delegate too points these at some of its own.
 int prepareKernel(Context* context, Node* node)
 {
     auto* kernel = static_cast<Kernel*>(node->userData);
+    if (!kernel) {
+        context->reportError(context, "Delegate kernel was not initialized");
+        return tflite::delegateError;
+    }
     for (const int tensor : kernel->scratchTensors)
         context->tensors[tensor].data = kernel;
     return tflite::ok;
@@ -201,16 +268,25 @@ int takeOverNodes(Context* context, tflite::Delegate* handle)
     tflite::IntArray* plan = nullptr;
     context->getExecutionPlan(context, &plan);
     const int nodeCount = plan->size;
+    const auto named = setting("STAND_IN_TAKES");
     std::vector<int> taken{0};
+    bool isCompiled = false;
     for (const int index : plan->integers()) {
         Node* node = nullptr;
         tflite::Registration* op = nullptr;
         context->getNodeAndRegistration(context, index, &node, &op);
-        if (isEthosOperator(op) || std::to_string(op->builtinCode) == setting("STAND_IN_TAKES"))
+        const bool takesBuiltin =
+            named.empty() ? isFitToCompile(context, node, op) : named == std::to_string(op->builtinCode);
+        isCompiled |= isEthosOperator(op);
+        if (isEthosOperator(op) || takesBuiltin)
             taken.push_back(index);
     }
+    // The real delegate would compile most of such a model. Taking only its PADs would be no nearer to that.
+    if (!isCompiled && named.empty())
+        taken.resize(1);
     taken[0] = static_cast<int>(taken.size()) - 1;
 
+    static_cast<Delegate*>(handle->data)->partitions = 0;
     const tflite::Registration kernel{.init = initKernel,
                                       .free = [](Context*, void* own) { delete static_cast<Kernel*>(own); },
                                       .prepare = prepareKernel,
