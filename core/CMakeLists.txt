@@ -20,6 +20,7 @@ npuscope_vendor_sources(core/accelerators/families.cpp ${families})
 # These run for every line of a large log. A precompiled header holds for one level of optimisation only.
 set_source_files_properties(
     accelerators/ethos/counters.cpp accelerators/ethos/delegate_text.cpp accelerators/ethos/npu_inferences.cpp
+    accelerators/ethos/operator_traces.cpp
     accelerators/ethos/qread.cpp accelerators/ethos/qread_layers.cpp accelerators/tidl/cycle_tables.cpp
     accelerators/tidl/runtime_text.cpp store/line_pieces.cpp text/input_text.cpp
     PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

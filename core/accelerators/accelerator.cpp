@@ -43,6 +43,11 @@ std::string AcceleratorRecord::addFailures(Result& result, const Run& run) const
     return {};
 }
 
+double AcceleratorRecord::shortestSoundTime(const Run& /*run*/) const
+{
+    return 0;
+}
+
 std::string AcceleratorRecord::whyMissing(std::string_view /*metric*/, const Run& /*run*/) const
 {
     return {};

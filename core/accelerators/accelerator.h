@@ -44,6 +44,8 @@ public:
     virtual void describe(Result& result, const Run& run) const;
     /// Adds a finding for each failure. Returns why none of the run's times may be shown; empty if they may.
     virtual std::string addFailures(Result& result, const Run& run) const;
+    /// In ms. An inference that was quicker cannot have been done by the accelerator, and counts towards no figure.
+    virtual double shortestSoundTime(const Run& run) const;
     /// Why the run may lack one of an NPU's metrics; empty for the general reason.
     virtual std::string whyMissing(std::string_view metric, const Run& run) const;
     /// Adds what the model file, a compiler or a report gives.

@@ -164,7 +164,8 @@ Figure layersFigure(const ResultPtr& result, const FlameOptions& options)
             .subtitle = joined(
                 {options.order == FlameOrder::Time ? "Mean inference in time order" : "Mean inference, heaviest first",
                  result->layers[0].detail, resolution ? "resolution " + formatNumber(*resolution) + " cycles" : "",
-                 withoutXnnpack ? "timed with XNNPACK off, so slower than the headline" : ""},
+                 withoutXnnpack ? "timed with XNNPACK off, so slower than the headline" : "",
+                 result->finding(finding::layersUncertain) ? "cycles may belong to neighbouring layers" : ""},
                 "; "),
             .legend = std::move(legend),
             .chart = std::move(chart),

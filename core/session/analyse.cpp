@@ -7,6 +7,7 @@
 #include "core/analysis/model/placement.h"
 #include "core/analysis/model/plausibility.h"
 #include "core/analysis/model/run_findings.h"
+#include "core/analysis/model/suspected_failures.h"
 #include "core/analysis/model/utilization.h"
 #include "core/analysis/pipeline/pipeline.h"
 #include "core/analysis/system.h"
@@ -134,7 +135,9 @@ void analyseModel(Result& result, const Run& run)
     const auto& record = recordOf(run);
     record.describe(result, run);
     addProblems(result, run);
-    const auto whyTimesAreWithheld = record.addFailures(result, run);
+    auto whyTimesAreWithheld = record.addFailures(result, run);
+    if (whyTimesAreWithheld.empty())
+        whyTimesAreWithheld = addSuspectedFailures(result, run);
     addContractMetrics(result, run, whyTimesAreWithheld);
     addKnownMetrics(result, run);
     if (whyTimesAreWithheld.empty()) {

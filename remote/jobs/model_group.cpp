@@ -141,7 +141,7 @@ private:
         Json::Array entries;
         for (const auto* model : models)
             entries.push_back(requestEntry(*model, pass(), m_board.agent().cacheFolder()));
-        const auto [reloads, graceSeconds] = models.front()->execution->handlingOf(pass());
+        const auto [reloads, graceSeconds, slackSeconds] = models.front()->execution->handlingOf(pass());
         const auto& seconds = pass().seconds;
         const double timeout = m_settings.timeoutSeconds;
         return Event("pass",
@@ -155,8 +155,8 @@ private:
                       {"reload", reloads},
                       {"orderly_exit", graceSeconds.has_value()},
                       {"stop_grace", graceSeconds ? Json(*graceSeconds) : Json()},
-                      {"timeout", timeout > 0 ? timeout : defaultInferenceSeconds},
-                      {"load_timeout", timeout > 0 ? timeout : defaultLoadSeconds}});
+                      {"timeout", timeout > 0 ? timeout + slackSeconds : defaultInferenceSeconds},
+                      {"load_timeout", timeout > 0 ? timeout + slackSeconds : defaultLoadSeconds}});
     }
 
     void reportProgress(const Models& models) const

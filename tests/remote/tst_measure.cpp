@@ -327,7 +327,7 @@ interpreter.invoke()
             QVERIFY2(!contains(test.report, secret), secret);
 
         rig.board.remove("/sys/kernel/debug");
-        rig.board.write("/sys/devices/platform/imx93-lpm/mode", "2\n");
+        rig.board.write("/sys/devices/platform/imx93-lpm/mode", "System is in LD mode with DDR 625 MTS!\n");
         Result slow = *rig.measureOne(compiledSample());
         QCOMPARE(numberOf(slow.metrics, "npu_clock"), 500e6);
         slow.metrics.set("wall_time_mean"sv, Value::measured(0.5 * numberOf(slow.metrics, "npu_time")));

@@ -4,6 +4,9 @@
 #include "core/readers/board_facts.h"
 #include "core/text/strings.h"
 
+#include <QString>
+#include <QVersionNumber>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -24,9 +27,15 @@ Value readNpuClock(const Json& facts, const Chip& chip)
 {
     if (const auto hertz = parseNumber(fileText(facts, chip.clockFile)); hertz && *hertz > 0)
         return Value::measured(*hertz);
-    const auto& clocks = chip.assumedClockHzByDriveMode;
-    const auto mode = parseCount(fileText(facts, chip.driveModeFile)).value_or(0);
-    return Value::assumedClock(clocks[mode < clocks.size() ? mode : 0]);
+    const auto mode = std::ranges::find(chip.driveModes, driveModeOf(facts));
+    const auto index = mode == chip.driveModes.end() ? 0 : mode - chip.driveModes.begin();
+    return Value::assumedClock(chip.assumedClockHzByDriveMode.at(static_cast<std::size_t>(index)));
+}
+
+/// NXP numbers a BSP after its kernel, and other makers' images are built on those kernels.
+QVersionNumber releaseOf(const BoardInfo& board)
+{
+    return QVersionNumber::fromString(QString::fromStdString(board.kernel));
 }
 
 } // namespace
@@ -54,6 +63,30 @@ void describeEthosBoard(const Json& facts, BoardInfo& board)
     board.delegate = libraryCalled(facts, chip.delegate);
     board.npuClockHz = readNpuClock(facts, chip);
     board.npuClockFile = chip.clockFile;
+}
+
+std::string driveModeOf(const Json& facts)
+{
+    // The file takes a number, but reads as "System is in ND mode with DDR 1866 MTS!".
+    const auto sentence = fileText(facts, imx93().driveModeFile);
+    for (const auto word : words(sentence)) {
+        if (std::ranges::count(imx93().driveModes, word) > 0)
+            return std::string(word);
+    }
+    return {};
+}
+
+bool keepsStaleCounts(const BoardInfo& board)
+{
+    const auto release = releaseOf(board);
+    return release.isNull() || release >= QVersionNumber(6, 6, 36);
+}
+
+bool sharesWeightsInProcess(const BoardInfo& board)
+{
+    // That BSP is the last with TFLite 2.10, which gives it away where the kernel has been updated.
+    const auto isOfThatBsp = [](const std::string& path) { return contains(path, "libtensorflow-lite.so.2.10."); };
+    return releaseOf(board) == QVersionNumber(6, 1, 22) || std::ranges::any_of(board.runtimeLibraries, isOfThatBsp);
 }
 
 std::string velaOnBoard(const Json& facts)

@@ -31,6 +31,7 @@ Chip readChip(const Json& json, std::string_view velaConfiguration)
               .sramBytes = json["sram_bytes"].integer(),
               .clockFile = json["clock_file"].text(),
               .driveModeFile = json["drive_mode_file"].text(),
+              .driveModes = json["drive_modes"].texts(),
               .device = json["device"].text(),
               .delegate = json["delegate"].text(),
               .firmware = json["firmware"].text(),

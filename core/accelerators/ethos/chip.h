@@ -20,6 +20,8 @@ struct Chip {
 
     std::string clockFile;
     std::string driveModeFile;
+    /// The kernel's names for them, fastest first.
+    std::vector<std::string> driveModes;
     /// Used where the clock cannot be read; the first entry where the drive mode cannot either.
     std::vector<double> assumedClockHzByDriveMode;
     std::string device;

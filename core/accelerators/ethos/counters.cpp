@@ -1,5 +1,7 @@
 #include "core/accelerators/ethos/counters.h"
 
+#include "core/accelerators/ethos/board_facts.h"
+#include "core/accelerators/ethos/chip.h"
 #include "core/accelerators/ethos/pmu_events.h"
 #include "core/accelerators/ethos/state.h"
 #include "core/text/numbers.h"
@@ -102,6 +104,18 @@ void addPass(Totals& totals, const EthosPass& pass, const std::vector<std::strin
     }
 }
 
+/// A clock that is not both read and watched may have risen to the chip's fastest while the model was timed.
+double fastestClockHz(const Run& run)
+{
+    const auto& atStart = run.board.npuClockHz;
+    const auto watched = std::ranges::find_if(run.system.series, [](const SystemSeries& series) {
+        return series.kind == SystemSeries::Kind::Clock && series.name == "NPU" && !series.points.empty();
+    });
+    if (watched == run.system.series.end())
+        return std::max(atStart.orZero(), imx93().assumedClockHzByDriveMode.front());
+    return std::max(atStart.orZero(), std::ranges::max(watched->points, {}, &Point::y).y * 1e6);
+}
+
 } // namespace
 
 NpuHealth checkNpuHealth(const Run& run)
@@ -112,7 +126,7 @@ NpuHealth checkNpuHealth(const Run& run)
         const auto count = list.size();
         health.inferences += count;
         // Each traced inference has an interpreter of its own, and so no earlier counts to repeat.
-        const bool canRepeat = pass.kind != PassKind::Layers;
+        const bool canRepeat = pass.kind != PassKind::Layers && keepsStaleCounts(run.board);
         int repeatsInARow = 0;
         for (std::size_t i = 0; i < count; ++i) {
             repeatsInARow = i > 0 && canRepeat && repeats(list[i], list[i - 1]) ? repeatsInARow + 1 : 0;
@@ -123,6 +137,25 @@ NpuHealth checkNpuHealth(const Run& run)
         }
     }
     return health;
+}
+
+double leastNpuTime(const Run& run)
+{
+    // An inference that has the memory to itself may take fewer cycles than any that was counted.
+    constexpr double leastShareOfCounted = 0.9;
+    std::optional<double> fewest;
+    for (const auto& pass : ethosState(run).passes) {
+        if (pass.kind != PassKind::Counters)
+            continue;
+        for (const auto inference : pass.inferences) {
+            double cycles = 0;
+            for (const auto& reading : inference)
+                cycles += static_cast<double>(reading.cycles);
+            if (!isZeroed(inference))
+                fewest = std::min(cycles, fewest.value_or(cycles));
+        }
+    }
+    return leastShareOfCounted * fewest.value_or(0) / fastestClockHz(run) * 1000;
 }
 
 void addCounts(Result& result, const Run& run)

@@ -15,6 +15,9 @@ struct NpuHealth {
 
 NpuHealth checkNpuHealth(const Run& run);
 
+/// In ms: no inference on the run's board can be quicker if the NPU does its work. 0 until cycles have been counted.
+double leastNpuTime(const Run& run);
+
 /// Adds the cycle counter and each counted event, as means per inference over all `ethos-u` operators.
 void addCounts(Result& result, const Run& run);
 

@@ -126,6 +126,8 @@ private:
             m_into.addReading();
         }
         m_text.lastPart = part;
+        if (part == ReadingPart::Trace)
+            m_into.lastReading().isTraced = true;
         return m_into.lastReading();
     }
 
@@ -239,6 +241,15 @@ bool looksLikeDelegateText(std::string_view text)
 {
     return std::ranges::any_of(std::array{countsMarker, cyclesMarker, traceMarker, optionMarker, delegationMarker},
                                [&](std::string_view marker) { return contains(text, marker); });
+}
+
+std::optional<Delegation> firstDelegationIn(std::string_view text)
+{
+    const auto start = text.find(delegationMarker);
+    if (start == std::string_view::npos)
+        return std::nullopt;
+    text.remove_prefix(start);
+    return readDelegateText(scan::takeLine(text)).delegation;
 }
 
 void readDelegateText(std::string_view text, DelegateText& soFar, NpuInferences& into)

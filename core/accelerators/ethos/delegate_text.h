@@ -45,6 +45,9 @@ struct DelegateText {
 
 bool looksLikeDelegateText(std::string_view text);
 
+/// The first of the delegate's lines on what it took. It prints one for each subgraph of a model.
+std::optional<Delegation> firstDelegationIn(std::string_view text);
+
 /// Reads further lines of the delegate's standard output, its standard error, or both mixed, and adds their readings to
 /// `into`. Whatever stands before a known message on its line, and every unknown line, is passed over.
 void readDelegateText(std::string_view text, DelegateText& soFar, NpuInferences& into);

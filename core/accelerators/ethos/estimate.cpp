@@ -1,5 +1,6 @@
 #include "core/accelerators/ethos/estimate.h"
 
+#include "core/accelerators/ethos/delegated_work.h"
 #include "core/accelerators/ethos/pmu_events.h"
 #include "core/accelerators/ethos/state.h"
 #include "core/text/strings.h"
@@ -91,10 +92,12 @@ std::vector<CpuOperator> cpuOperatorsOf(const Run& run)
                                                             : readVelaWarnings(ethosState(run).compilation.console);
     if (!run.model || run.model->nodes.empty() || (!run.model->isCompiled() && !ethosState(run).compilation.summary))
         return told;
-    // The file is the authority on what stays; the console only adds the reasons.
+    // The file and the delegate are the authority on what stays; the console only adds the reasons.
+    const auto takenByDelegate = delegatedWorkOf(run).compiledByDelegate();
     std::vector<CpuOperator> operators;
     for (std::size_t index = 0; index < run.model->nodes.size(); ++index) {
-        if (run.model->runsOnNpu(static_cast<int>(index)))
+        if (run.model->runsOnNpu(static_cast<int>(index))
+            || std::ranges::count(takenByDelegate, static_cast<int>(index)) > 0)
             continue;
         const auto& node = run.model->nodes[index];
         const auto warning = std::ranges::find(told, node.name, &CpuOperator::name);

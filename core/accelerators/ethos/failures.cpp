@@ -26,8 +26,10 @@ constexpr std::array delegateMessages{
     KnownMessage{"Failed to alloc ethos_u buffer", "npu-memory", "The NPU's memory pool has no room for the model.",
                  "Close other programs that use the NPU, run fewer models at once, or enlarge ethosu_region in the "
                  "device tree."},
-    KnownMessage{"Ethos_u inference failed", "npu-timeout", "The NPU did not finish the inference in time.",
-                 "Check dmesg, reboot the board, and compile the model with the board's own Vela."},
+    KnownMessage{
+        "Ethos_u inference failed", "npu-timeout", "The NPU did not finish the inference in time.",
+        "Raise the timeout if the model is that slow. Otherwise check dmesg, reboot the board, and compile the "
+        "model with the board's own Vela."},
     KnownMessage{"Failed to invoke ethos_u op", "npu-driver", "The NPU's driver refused the inference.",
                  "Check dmesg, and that kernel, firmware and delegate come from one BSP."},
     KnownMessage{

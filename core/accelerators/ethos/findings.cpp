@@ -17,6 +17,14 @@ void addClockCaveat(Result& result, const Run& run)
     const auto& time = result.metrics[metric::npuTime];
     if (!time || !time.restsOnAssumedClock() || run.source == RunSource::Estimate)
         return;
+    if (const auto& mode = ethosState(run).driveMode; !mode.empty()) {
+        result.findings.push_back(
+            {finding::clockAssumed, Severity::Info,
+             fmt::format("The NPU's clock is assumed to be {}, as the board was in {} mode when the run began. Mount "
+                         "debugfs and log in as root to have it read.",
+                         formatFrequency(result.metrics[metric::npuClock].orZero()), mode)});
+        return;
+    }
     result.findings.push_back(
         {finding::clockAssumed, Severity::Info,
          fmt::format("The NPU's clock is assumed to be {}; at 800 MHz instead of 1 GHz, NPU times are 25 % longer. {}",

@@ -1,5 +1,7 @@
 #include "core/accelerators/ethos/fold.h"
 
+#include "core/accelerators/ethos/board_facts.h"
+#include "core/accelerators/ethos/delegated_work.h"
 #include "core/accelerators/ethos/mlia.h"
 
 #include <algorithm>
@@ -44,11 +46,13 @@ void foldDelegateText(EthosPass& pass, const Event& event)
     }
 }
 
-void groupLoggedReadings(EthosState& state, const ModelInfo& model)
+/// A log marks no inference's end, so its model has to say how many readings each has.
+void groupLoggedReadings(EthosState& state, const Run& run)
 {
+    const auto jobs = delegatedWorkOf(run).jobs.size();
     for (auto& pass : state.passes) {
-        if (pass.inferences.isLogged() && model.isCompiled())
-            pass.inferences.groupEvery(model.partitions.size());
+        if (pass.inferences.isLogged() && jobs > 0)
+            pass.inferences.groupEvery(jobs);
     }
 }
 
@@ -97,8 +101,13 @@ void foldEthosEvent(EthosState& state, Run& run, const Event& event)
         if (state.passes.empty())
             state.passes.push_back({.kind = run.passes.back().kind, .events = std::vector<int>{}});
         foldDelegateText(state.passes.back(), event);
+        // A piece of a large log is searched only if reading it has shown that it holds that line.
+        if (!state.delegation && (type == "text" || state.passes.back().delegate.delegation))
+            state.delegation = firstDelegationIn(event.payload);
+    } else if (type == "board") {
+        state.driveMode = driveModeOf(event.fields);
     } else if (type == "model") {
-        groupLoggedReadings(state, *run.model);
+        groupLoggedReadings(state, run);
     } else if (type == "vela") {
         state.compilation = {.version = event["version"].text(), .ranOn = event["ran_on"].text()};
     } else if (type == "vela_file") {

@@ -24,6 +24,8 @@ struct NpuReading {
     std::uint32_t trace = 0;
     bool hasCounts = false;
     bool hasCycles = false;
+    /// The delegate was tracing, whether or not the operator left a record.
+    bool isTraced = false;
     bool traceOverflowed = false;
 };
 
@@ -65,7 +67,7 @@ public:
     std::span<const NpuReading> readings() const { return m_readings; }
     /// As printed: with the junk first record, and with earlier runs where the kernel accumulates them.
     std::span<const TraceRecord> traceOf(const NpuReading& reading) const;
-    bool hasTraces() const { return !m_traces.empty(); }
+    bool hasTraces() const { return !m_traces.empty() || (!m_readings.empty() && m_readings.front().isTraced); }
     bool isLogged() const { return m_groupSize > 0; }
 
     void addReading();

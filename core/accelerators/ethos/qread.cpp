@@ -26,6 +26,9 @@ struct Lead {
 /// Simplest first. Vela plans for two operations in flight, which is one queued.
 constexpr std::array<Lead, 5> leads{{{0, false}, {0, true}, {1, false}, {1, true}, {2, false}}};
 
+/// The hardware is not known to get this far ahead, so these are never believed. They only test the others.
+constexpr std::array<Lead, 5> furtherLeads{{{3, false}, {4, false}, {5, false}, {6, false}, {7, false}}};
+
 /// Cycles as an operation's size suggests them. Only their proportions are used.
 double roughCycles(const NpuOperation& operation)
 {
@@ -198,6 +201,92 @@ double resolutionOf(const std::vector<NpuTrace>& traces)
     return median(shortest);
 }
 
+struct Candidate {
+    TracedCycles cycles;
+    double fit = 0;
+};
+
+/// Any lead must fit this clearly to be believed, and better than a simpler one by the margin.
+constexpr double leastFit = 0.5;
+constexpr double fitMargin = 0.01;
+
+Candidate tryLead(Lead lead, const CommandStream& stream, const std::vector<NpuTrace>& traces, double resolution)
+{
+    const auto kernels = stream.kernels();
+    std::vector<double> rough;
+    std::ranges::transform(kernels, std::back_inserter(rough), roughCycles);
+    auto cycles = attribute(Positions(stream, kernels, lead), rough, traces);
+    cycles.runAhead = lead.queued + (lead.readsWordFirst ? 1 : 0);
+    cycles.resolution = resolution;
+    const double fit = correlation(cycles.operations, rough, std::max(resolution, 1.0));
+    return {std::move(cycles), fit};
+}
+
+/// The share of the traced cycles for which QREAD stood where every lead has the parser stand: at an operation or a
+/// wait, or at the command after it. A QREAD that follows fetching instead stands anywhere.
+double shareAtStops(const CommandStream& stream, const std::vector<NpuTrace>& traces)
+{
+    std::unordered_set<std::uint32_t> stops;
+    for (const auto& operation : stream.operations)
+        stops.insert({operation.offset, operation.offset + qreadStep});
+    for (const auto& wait : stream.waits)
+        stops.insert({wait.offset, wait.offset + qreadStep});
+
+    double atStops = 0;
+    double all = 0;
+    for (const auto& [records, cycles] : traces) {
+        for (std::size_t i = 0; i < records.size(); ++i) {
+            const auto end = i + 1 == records.size() ? cycles : records[i + 1].cycles;
+            const auto length = static_cast<double>(end - records[i].cycles);
+            atStops += stops.contains(records[i].qread) ? length : 0;
+            all += length;
+        }
+    }
+    return atStops / std::max(all, 1.0);
+}
+
+double shareOfCycles(double part, const TracedCycles& traced)
+{
+    return part / std::max(std::accumulate(traced.operations.begin(), traced.operations.end(), 0.0), 1.0);
+}
+
+/// The share of the cycles that two answers give to different operations.
+double disagreement(const TracedCycles& first, const TracedCycles& second)
+{
+    double moved = 0;
+    for (std::size_t index = 0; index < first.operations.size(); ++index)
+        moved += std::max(0.0, first.operations[index] - second.operations[index]);
+    return shareOfCycles(moved, first);
+}
+
+double shareSplitBySize(const TracedCycles& traced)
+{
+    double split = 0;
+    for (std::size_t index = 0; index < traced.operations.size(); ++index)
+        split += traced.isShared[index] ? traced.operations[index] : 0;
+    return shareOfCycles(split, traced);
+}
+
+bool isInDoubt(Lead chosen, const CommandStream& stream, const std::vector<NpuTrace>& traces, double resolution)
+{
+    constexpr std::ptrdiff_t mostTraces = 20;
+    constexpr double leastAtStops = 0.75;
+    constexpr double mostSplitBySize = 0.5;
+    constexpr double mostDisagreement = 0.1;
+    const std::vector few(traces.begin(), traces.begin() + std::min(std::ssize(traces), mostTraces));
+    const auto answer = tryLead(chosen, stream, few, resolution);
+    if (answer.cycles.operations.size() < 2)
+        return false;
+    if (shareAtStops(stream, few) < leastAtStops || shareSplitBySize(answer.cycles) > mostSplitBySize)
+        return true;
+    const auto isRival = [&](Lead lead) {
+        const auto other = tryLead(lead, stream, few, resolution);
+        return (answer.fit < leastFit || other.fit > answer.fit + fitMargin)
+            && disagreement(answer.cycles, other.cycles) > mostDisagreement;
+    };
+    return std::ranges::any_of(leads, isRival) || std::ranges::any_of(furtherLeads, isRival);
+}
+
 } // namespace
 
 NpuTrace ownTrace(std::span<const TraceRecord> printed, std::uint64_t cycles)
@@ -214,29 +303,20 @@ NpuTrace ownTrace(std::span<const TraceRecord> printed, std::uint64_t cycles)
 
 TracedCycles attributeCycles(const CommandStream& stream, const std::vector<NpuTrace>& traces)
 {
-    const auto kernels = stream.kernels();
-    if (kernels.empty())
+    if (stream.kernels().empty())
         return {};
-    std::vector<double> rough;
-    std::ranges::transform(kernels, std::back_inserter(rough), roughCycles);
     const double resolution = resolutionOf(traces);
-
-    // Any lead must fit clearly to be believed, and better than a simpler one.
-    constexpr double leastFit = 0.5;
-    constexpr double margin = 0.01;
-    TracedCycles best;
-    double bestFit = 0;
+    Candidate best;
+    Lead chosen;
     for (const auto lead : leads) {
-        auto candidate = attribute(Positions(stream, kernels, lead), rough, traces);
-        const double fit = correlation(candidate.operations, rough, std::max(resolution, 1.0));
-        if (best.operations.empty() || fit > std::max(leastFit, bestFit + margin)) {
+        auto candidate = tryLead(lead, stream, traces, resolution);
+        if (best.cycles.operations.empty() || candidate.fit > std::max(leastFit, best.fit + fitMargin)) {
             best = std::move(candidate);
-            best.runAhead = lead.queued + (lead.readsWordFirst ? 1 : 0);
-            bestFit = fit;
+            chosen = lead;
         }
     }
-    best.resolution = resolution;
-    return best;
+    best.cycles.isInDoubt = isInDoubt(chosen, stream, traces, resolution);
+    return best.cycles;
 }
 
 bool couldBeTraceOf(const CommandStream& stream, const NpuTrace& trace)

@@ -7,7 +7,8 @@
 ///
 /// QREAD is where the NPU's parser stands, which is past the operation that is executing: at the next command word,
 /// or one or two operations further, since that many may be in flight. How far is not documented, so each distance
-/// is tried, and the one is kept whose cycles best follow the operations' sizes.
+/// is tried, and the one is kept whose cycles best follow the operations' sizes. An NPU may behave in a way that
+/// none of them describes, so the answer is then tested.
 namespace npuscope {
 
 /// One run of one `ethos-u` operator. It refers to the records of its pass.
@@ -31,6 +32,9 @@ struct TracedCycles {
     /// The shortest distance between two polls; nothing briefer can be told apart.
     double resolution = 0;
     int runAhead = 0;
+    /// QREAD stood where no lead has it, another lead may be right and gives other cycles, or most cycles were not
+    /// seen to be any one operation's.
+    bool isInDoubt = false;
 };
 
 /// Each trace must have records.

@@ -1,6 +1,7 @@
 #include "core/accelerators/ethos/npu_layers.h"
 
-#include "core/accelerators/ethos/qread.h"
+#include "core/accelerators/ethos/delegated_work.h"
+#include "core/accelerators/ethos/operator_traces.h"
 #include "core/accelerators/ethos/state.h"
 #include "core/analysis/model/latency.h"
 #include "core/analysis/statistics.h"
@@ -10,57 +11,39 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace npuscope {
 namespace {
 
-using Traces = std::vector<NpuTrace>;
-
-/// For each `ethos-u` operator, its trace in every inference whose traces are all usable.
-std::vector<Traces> usableTraces(const Run& run, std::size_t operators)
+void warnOfOverflow(Result& result, const char* consequence)
 {
-    std::vector<Traces> traces;
-    Traces own;
-    for (const auto& pass : ethosState(run).passes) {
-        if (!pass.inferences.hasTraces())
-            continue;
-        for (const auto inference : pass.inferences) {
-            own.clear();
-            for (const auto& reading : inference)
-                own.push_back(ownTrace(pass.inferences.traceOf(reading), reading.cycles));
-            if ((operators > 0 && own.size() != operators)
-                || std::ranges::any_of(own, [](const NpuTrace& trace) { return trace.records.empty(); }))
-                continue;
-            operators = own.size();
-            traces.resize(operators);
-            for (std::size_t index = 0; index < operators; ++index)
-                traces[index].push_back(own[index]);
-        }
-    }
-    return traces;
+    if (result.status != RunStatus::Running)
+        result.findings.push_back({finding::traceOverflow, Severity::Warning,
+                                   fmt::format("The trace did not fit the delegate's buffer, so {}. Give the delegate "
+                                               "a larger profiling_buffer_size.",
+                                               consequence)});
 }
 
 void explainMissingTrace(Result& result, const Run& run)
 {
     bool wasAsked = false;
-    bool hasOverflowed = false;
+    bool wasPrinted = false;
     for (const auto& pass : ethosState(run).passes) {
         wasAsked |= pass.kind == PassKind::Layers && !pass.inferences.empty();
-        for (const auto inference : pass.inferences) {
-            wasAsked |= inference.front().trace > 0;
-            hasOverflowed |= std::ranges::any_of(inference, &NpuReading::traceOverflowed);
-        }
+        wasPrinted |= pass.inferences.hasTraces();
     }
     if (result.status == RunStatus::Running)
         return;
-    if (hasOverflowed)
-        result.findings.push_back({finding::traceOverflow, Severity::Warning,
-                                   "The trace did not fit the delegate's buffer, so there are no layers. Give the "
-                                   "delegate a larger profiling_buffer_size."});
-    else if (wasAsked)
+    if (wasPrinted)
         result.findings.push_back({finding::noTrace, Severity::Warning,
-                                   "The delegate printed no trace that fits this model, so there are no layers. "
-                                   "Tracing takes BSP 6.1.22 or later."});
+                                   "The delegate's traces are not one for each of the model's NPU operators, each with "
+                                   "its cycle count, so there are no layers."});
+    else if (wasAsked)
+        result.findings.push_back(
+            {finding::noTrace, Severity::Warning,
+             "The delegate printed no trace, so there are no layers. Tracing takes BSP 6.1.22 or later."});
 }
 
 void addInto(Metrics& sum, const Metrics& part)
@@ -176,54 +159,135 @@ OpenedPartition openPartition(const Run& run, const CommandStream& stream, const
     return partition;
 }
 
-void describeTrace(Result& result, const Run& run, const std::vector<Traces>& traces, double resolution, int runAhead)
+/// An operator that cannot be looked into, as a single layer.
+OpenedPartition asOneBlock(const Run& run, const NpuJob& job, const OperatorTraces& traced, const char* why)
+{
+    Layer block{.name = "NPU operator", .detail = why};
+    if (!job.operators.empty() && std::cmp_less(job.operators.back(), run.model->nodes.size())) {
+        const auto& last = run.model->nodes[static_cast<std::size_t>(job.operators.back())];
+        block.name = last.name.empty() ? last.type : last.name;
+        block.type = job.operators.size() == 1 ? last.type : formatCounted(job.operators.size(), "operator");
+    }
+    block.metrics.set(metric::opCycles, Value::measured(mean(traced.cycles)));
+    return {.layers = {{std::move(block)}}};
+}
+
+/// Why an operator cannot be looked into; null if it can. `stream` is null where it is not known.
+const char* whyOneBlock(const NpuJob& job, const OperatorTraces& traced, const CommandStream* stream)
+{
+    if (!job.operators.empty() && !job.partition)
+        return "one block: the delegate compiled it";
+    if (stream && stream->kernels().empty())
+        return "one block: it computes nothing";
+    if (!traced.traces.empty())
+        return nullptr;
+    return traced.hasOverflowed ? "one block: its trace did not fit" : "one block: it left no trace record";
+}
+
+/// Over the operators that were looked into.
+struct TraceSummary {
+    std::size_t count = 0;
+    std::size_t opened = 0;
+    double resolution = HUGE_VAL;
+    int runAhead = 0;
+    /// The cycles of the operators whose run-ahead is in doubt.
+    double doubtfulCycles = 0;
+
+    void add(const OperatorTraces& traced, const TracedCycles& cycles, bool knowsSizes)
+    {
+        count = std::max(count, traced.traces.size());
+        ++opened;
+        resolution = std::min(resolution, cycles.resolution);
+        runAhead = std::max(runAhead, cycles.runAhead);
+        doubtfulCycles += knowsSizes && cycles.isInDoubt ? mean(traced.cycles) : 0;
+    }
+};
+
+/// Adds the metrics of what tracing cost, and returns a sentence on it; empty for a log.
+std::string addTracingCost(Metrics& metrics, const Run& run, double cycles)
+{
+    const auto times = millisecondsOf(run, PassKind::Layers);
+    if (times.empty())
+        return {};
+    metrics.set(metric::traceCycleOverhead, (cycles / metrics[metric::npuTotalCycles] - 1) * 100);
+    metrics.set(metric::traceTimeOverhead, median(times) - metrics[metric::wallTimeP50]);
+    const auto& time = metrics[metric::traceTimeOverhead];
+    return fmt::format("Tracing changed the NPU's cycles by {:+.1f} %{}.", metrics[metric::traceCycleOverhead].orZero(),
+                       time ? fmt::format(" and the wall time by {:+.2f} ms", *time) : "");
+}
+
+void describeTrace(Result& result, const Run& run, const std::vector<OperatorTraces>& operators,
+                   const TraceSummary& summary)
 {
     auto& metrics = result.metrics;
-    const auto count = traces.front().size();
     double cycles = 0;
-    for (const auto& ofOperator : traces) {
-        for (const auto& trace : ofOperator)
-            cycles += static_cast<double>(trace.cycles) / static_cast<double>(count);
+    for (const auto& traced : operators)
+        cycles += mean(traced.cycles);
+    std::vector<std::string> sentences;
+    if (summary.opened > 0) {
+        metrics.set(metric::traceCount, Value::measured(static_cast<double>(summary.count)));
+        metrics.set(metric::traceResolution, {summary.resolution, Origin::Sampled});
+        metrics.set(metric::traceRunAhead, {static_cast<double>(summary.runAhead), Origin::Estimated});
+        sentences.push_back(fmt::format("Layers come from polling in {}, and resolve about {} cycles.",
+                                        formatCounted(summary.count, "traced run"), formatNumber(summary.resolution)));
     }
-    metrics.set(metric::traceCount, Value::measured(static_cast<double>(count)));
-    metrics.set(metric::traceResolution, {resolution, Origin::Sampled});
-    metrics.set(metric::traceRunAhead, {static_cast<double>(runAhead), Origin::Estimated});
-    std::string cost;
-    if (const auto times = millisecondsOf(run, PassKind::Layers); !times.empty()) {
-        metrics.set(metric::traceCycleOverhead, (cycles / metrics[metric::npuTotalCycles] - 1) * 100);
-        metrics.set(metric::traceTimeOverhead, median(times) - metrics[metric::wallTimeP50]);
-        cost =
-            fmt::format(" Tracing changed the NPU's cycles by {:+.1f} %", metrics[metric::traceCycleOverhead].orZero());
-        cost += metrics[metric::traceTimeOverhead]
-            ? fmt::format(" and the wall time by {:+.2f} ms.", *metrics[metric::traceTimeOverhead])
-            : ".";
-    }
-    result.findings.push_back({finding::layersSampled, Severity::Info,
-                               fmt::format("Layers come from polling in {}, and resolve about {} cycles.{}",
-                                           formatCounted(count, "traced run"), formatNumber(resolution), cost)});
+    if (const auto blocks = operators.size() - summary.opened; blocks > 0)
+        sentences.push_back(fmt::format("Polling cannot look into {} of {}, shown as one block{}.", blocks,
+                                        formatCounted(operators.size(), "NPU operator"), blocks > 1 ? " each" : ""));
+    sentences.push_back(addTracingCost(metrics, run, cycles));
+    result.findings.push_back({finding::layersSampled, Severity::Info, joined(sentences, " ")});
+
+    constexpr double leastShareThatMatters = 0.1;
+    if (summary.doubtfulCycles < leastShareThatMatters * cycles)
+        return;
+    metrics.set(metric::traceRunAhead, Value::unavailable("the trace does not settle it"));
+    result.findings.push_back(
+        {finding::layersUncertain, Severity::Warning,
+         "The NPU reads ahead of its work, and this trace does not settle which layer was running when, so cycles may "
+         "have gone to a layer's neighbours. The total is sound. Before changing a layer, check it against Vela's "
+         "estimate."});
 }
 
 } // namespace
 
 std::vector<OpenedPartition> tracedPartitions(Result& result, const Run& run, const NpuProgram& program)
 {
-    const auto traces = usableTraces(run, program.streams.size());
-    if (traces.empty()) {
+    auto work = delegatedWorkOf(run);
+    if (work.extraOperators > 0 && work.jobs.empty())
+        return {};
+    const auto operators = tracesByOperator(run, work.jobs.size());
+    if (operators.empty()) {
         explainMissingTrace(result, run);
         return {};
     }
-    std::vector<OpenedPartition> partitions;
-    double resolution = 0;
-    int runAhead = 0;
-    for (std::size_t index = 0; index < traces.size(); ++index) {
-        const auto& stream = program.streams.empty() ? streamOfPositions(traces[index]) : program.streams[index];
-        const auto traced = attributeCycles(stream, traces[index]);
-        partitions.push_back(openPartition(run, stream, traced, program.map, index));
-        resolution = index == 0 ? traced.resolution : std::min(resolution, traced.resolution);
-        runAhead = std::max(runAhead, traced.runAhead);
+    const auto isLost = [](const OperatorTraces& traced) { return traced.hasOverflowed && traced.traces.empty(); };
+    if (std::ranges::all_of(operators, isLost)) {
+        warnOfOverflow(result, "there are no layers");
+        return {};
     }
-    describeTrace(result, run, traces, resolution, runAhead);
-    if (!program.map) {
+    if (std::ranges::any_of(operators, isLost))
+        warnOfOverflow(result, "some NPU operators have no layers");
+
+    work.jobs.resize(operators.size());
+    std::vector<OpenedPartition> partitions;
+    TraceSummary summary;
+    for (std::size_t index = 0; index < operators.size(); ++index) {
+        const auto& job = work.jobs[index];
+        const auto& traced = operators[index];
+        const auto* known = job.partition && !program.streams.empty() ? &program.streams[*job.partition] : nullptr;
+        if (const auto* why = whyOneBlock(job, traced, known)) {
+            partitions.push_back(asOneBlock(run, job, traced, why));
+        } else {
+            const auto stream = known ? *known : streamOfPositions(traced.traces);
+            const auto cycles = attributeCycles(stream, traced.traces);
+            partitions.push_back(openPartition(run, stream, cycles, program.map, job.partition.value_or(index)));
+            summary.add(traced, cycles, known != nullptr);
+        }
+        if (!job.operators.empty())
+            partitions.back().node = job.operators.front();
+    }
+    describeTrace(result, run, operators, summary);
+    if (!program.map && summary.opened > 0) {
         result.findings.push_back({finding::layersUnnamed, Severity::Info,
                                    program.streams.empty()
                                        ? "Without the model, layers are only positions in its command stream. Give the "

@@ -2,6 +2,7 @@
 
 #include "core/accelerators/ethos/chip.h"
 #include "core/accelerators/ethos/compiled_model.h"
+#include "core/accelerators/ethos/delegated_work.h"
 #include "core/accelerators/ethos/estimate.h"
 #include "core/accelerators/ethos/failures.h"
 #include "core/accelerators/ethos/findings.h"
@@ -79,7 +80,7 @@ public:
     int delegatedNodes(const Run& run) const override
     {
         if (hasCompiledModel(run))
-            return static_cast<int>(run.model->partitions.size());
+            return static_cast<int>(run.model->partitions.size()) + delegatedWorkOf(run).extraOperators;
         if (const int seen = AcceleratorRecord::delegatedNodes(run); seen > 0 || run.passes.empty())
             return seen;
         return readDelegateText(run.passes.front().log).delegation.value_or(Delegation{}).delegatedNodes;
@@ -128,6 +129,8 @@ public:
         return finding->severity == Severity::Error && nothingIsSound ? "the NPU failed" : "";
     }
 
+    double shortestSoundTime(const Run& run) const override { return leastNpuTime(run); }
+
     std::string whyMissing(std::string_view name, const Run& run) const override
     {
         if (name == metric::npuTotalCycles)
@@ -156,6 +159,7 @@ public:
         if (state.countsAreLabelled && run.supplied.events)
             relabelCounts(result.metrics, *run.supplied.events);
         addEstimate(result, run);
+        compareDelegationWithFile(result, run);
     }
 
     void addMeasurements(Result& result, const Run& run) const override

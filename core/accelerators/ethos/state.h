@@ -22,6 +22,10 @@ struct EthosState {
     /// The last ones of the run's passes, from that in which the record was made.
     std::vector<EthosPass> passes;
     Compilation compilation;
+    /// What the delegate said of the model's main subgraph, which is the first that it speaks of.
+    std::optional<Delegation> delegation;
+    /// The board's, when the run began; empty if it is not known.
+    std::string driveMode;
     /// The NPU that the run's source names, empty if it names none. Unset for NXP's delegate, which means the i.MX 93.
     std::optional<std::string> npuId;
     /// It is a simulator's, whose memories are not those of any chip.

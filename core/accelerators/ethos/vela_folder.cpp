@@ -1,5 +1,6 @@
 #include "core/accelerators/ethos/vela_folder.h"
 
+#include "core/accelerators/ethos/delegated_work.h"
 #include "core/accelerators/ethos/layer_map.h"
 #include "core/accelerators/ethos/qread.h"
 #include "core/accelerators/ethos/state.h"
@@ -55,11 +56,13 @@ void checkEstimatesAgree(const Compilation& compilation, const LayerMap* map)
 void checkTraceFits(const Run& run, const ModelInfo& model)
 {
     const auto streams = decodeStreams(model);
+    const auto jobs = delegatedWorkOf(run, model).jobs;
     for (const auto& pass : ethosState(run).passes) {
         const auto& logged = pass.inferences;
         const auto readings = logged.isLogged() ? logged.readings() : NpuInference{};
-        for (std::size_t index = 0; index < std::min(streams.size(), readings.size()); ++index) {
-            if (!couldBeTraceOf(streams[index], ownTrace(logged.traceOf(readings[index]), readings[index].cycles)))
+        for (std::size_t index = 0; index < std::min(jobs.size(), readings.size()); ++index) {
+            const auto trace = ownTrace(logged.traceOf(readings[index]), readings[index].cycles);
+            if (const auto& partition = jobs[index].partition; partition && !couldBeTraceOf(streams[*partition], trace))
                 throw BadInput("streams-differ",
                                "The trace in " + run.name + " does not follow the command stream of " + model.fileName
                                    + ".",

@@ -152,8 +152,11 @@ private:
     LayerSet layersWhere(Filter includes) const
     {
         LayerSet set;
+        const bool areNpuLayersInDoubt = m_result.finding(finding::layersUncertain) != nullptr;
         for (const auto index : rankedParts(m_result.layers)) {
             const auto& layer = m_result.layers[index];
+            if (areNpuLayersInDoubt && layer.placement == Placement::Npu)
+                continue;
             if (layer.level == Layer::Level::Remainder || !includes(layer))
                 continue;
             set.names.push_back(briefLayerName(layer.name));

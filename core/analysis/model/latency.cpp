@@ -1,5 +1,6 @@
 #include "core/analysis/model/latency.h"
 
+#include "core/accelerators/accelerator.h"
 #include "core/analysis/statistics.h"
 
 #include <algorithm>
@@ -37,18 +38,44 @@ private:
     double m_end;
 };
 
-void addExactDistribution(Result& result, const Run& run)
+/// The times of a latency pass, in ms, that are no suspected failures; none for another pass.
+std::vector<double> soundTimes(const Pass& pass, double shortestSoundTime)
+{
+    std::vector<double> times;
+    if (pass.kind != PassKind::Latency)
+        return times;
+    times.reserve(pass.nanoseconds.size());
+    for (const auto nanoseconds : pass.nanoseconds) {
+        if (const double time = static_cast<double>(nanoseconds) / nanosecondsPerMillisecond; time >= shortestSoundTime)
+            times.push_back(time);
+    }
+    return times;
+}
+
+LatencyTally soundTally(const Run& run, double shortestSoundTime)
+{
+    if (run.latency.fastest() >= shortestSoundTime)
+        return run.latency;
+    LatencyTally tally;
+    for (const auto& pass : run.passes) {
+        for (const double time : soundTimes(pass, shortestSoundTime))
+            tally.add(time);
+    }
+    return tally;
+}
+
+void addExactDistribution(Result& result, const Run& run, const LatencyTally& tally, double shortestSoundTime)
 {
     for (const auto& pass : run.passes) {
-        if (pass.kind == PassKind::Latency && !pass.nanoseconds.empty())
-            result.latency.processMedians.push_back(median({pass.nanoseconds.begin(), pass.nanoseconds.end()})
-                                                    / nanosecondsPerMillisecond);
+        if (auto own = soundTimes(pass, shortestSoundTime); !own.empty())
+            result.latency.processMedians.push_back(median(std::move(own)));
     }
     auto times = millisecondsOf(run, PassKind::Latency);
+    std::erase_if(times, [&](double time) { return time < shortestSoundTime; });
     const double p95 = quantile(times, 0.95);
     result.metrics.set(metric::wallTimeP50, Value::measured(quantile(times, 0.5)));
     result.metrics.set(metric::wallTimeP95, Value::measured(p95));
-    HistogramFiller histogram(result.latency, run.latency, p95);
+    HistogramFiller histogram(result.latency, tally, p95);
     for (const double time : times)
         histogram.add(time, 1);
 }
@@ -63,13 +90,14 @@ void addTalliedDistribution(Result& result, const LatencyTally& tally)
         histogram.add(time, count);
 }
 
-void addMedian(Result& result, const Run& run, MetricName metric, std::optional<double> Pass::*member)
+void addMedian(Result& result, const Run& run, MetricName metric, std::optional<double> Pass::*member, double least = 0)
 {
     std::vector<double> times;
     for (const auto& pass : run.passes) {
         if (const auto& nanoseconds = pass.*member; pass.kind == PassKind::Latency && nanoseconds)
             times.push_back(*nanoseconds / nanosecondsPerMillisecond);
     }
+    std::erase_if(times, [&](double time) { return time < least; });
     if (!times.empty())
         result.metrics.set(metric, Value::measured(median(times)));
 }
@@ -105,9 +133,10 @@ std::vector<double> millisecondsOf(const Run& run, PassKind passKind)
 
 void addLatency(Result& result, const Run& run)
 {
+    const double shortestSoundTime = recordOf(run).shortestSoundTime(run);
     addMedian(result, run, metric::loadTime, &Pass::loadNanoseconds);
-    addMedian(result, run, metric::firstInferenceTime, &Pass::firstNanoseconds);
-    const auto& tally = run.latency;
+    addMedian(result, run, metric::firstInferenceTime, &Pass::firstNanoseconds, shortestSoundTime);
+    const auto tally = soundTally(run, shortestSoundTime);
     if (tally.count() == 0)
         return;
     result.latency.pace = meanPace(run);
@@ -126,7 +155,7 @@ void addLatency(Result& result, const Run& run)
     if (result.status == RunStatus::Running && tally.count() > mostSamplesSortedLive)
         addTalliedDistribution(result, tally);
     else
-        addExactDistribution(result, run);
+        addExactDistribution(result, run, tally, shortestSoundTime);
 }
 
 } // namespace npuscope

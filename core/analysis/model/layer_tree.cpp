@@ -1,7 +1,9 @@
 #include "core/analysis/model/layer_tree.h"
 
+#include "core/accelerators/accelerator.h"
 #include "core/analysis/model/layer_builder.h"
 #include "core/analysis/model/nodes.h"
+#include "core/analysis/model/suspected_failures.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>
@@ -60,8 +62,9 @@ public:
             rest = rest - layer.metrics[metric::time];
             const int node = add(layer, Level::Node, 0);
             std::vector<const OpenedPartition*> inside;
-            for (std::size_t index = 0; index < std::min(partitions.size(), model.partitions.size()); ++index) {
-                if (std::ranges::count(operators, model.partitions[index].node) > 0)
+            for (std::size_t index = 0; index < partitions.size(); ++index) {
+                const int byPosition = index < model.partitions.size() ? model.partitions[index].node : -1;
+                if (std::ranges::count(operators, partitions[index].node.value_or(byPosition)) > 0)
                     inside.push_back(&partitions[index]);
             }
             if (inside.empty())
@@ -134,7 +137,12 @@ void addLayers(Result& result, const Run& run, std::vector<OpenedPartition> part
 {
     if (partitions.empty())
         partitions = givenPartitions(run);
-    const auto timed = timeNodes(run);
+    // The nodes' times are sums over their pass, from which a suspected failure cannot be taken out.
+    const double shortestSoundTime = recordOf(run).shortestSoundTime(run);
+    const bool areNodesSound = std::ranges::none_of(run.passes, [&](const Pass& pass) {
+        return pass.kind == PassKind::Nodes && countSuspects(pass, shortestSoundTime) > 0;
+    });
+    const auto timed = areNodesSound ? timeNodes(run) : TimedNodes{};
     if (timed.nodes.empty() && partitions.empty())
         return;
 

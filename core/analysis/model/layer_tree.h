@@ -15,6 +15,8 @@ struct OpenedPartition {
     std::vector<NpuLayer> layers;
     /// Cycles that belong to no layer.
     Value setUpCycles = Value::zero();
+    /// The model's operator that it stands for. Unset, that of the model's partition at the same position.
+    std::optional<int> node;
 };
 
 /// Fills `result.layers`, with each part's share of the model. Without `partitions`, another tool's layers are used.

@@ -16,6 +16,8 @@ struct WorkerHandling {
     bool reloads = false;
     /// Never kill the worker while it can still end by itself, which may take so many seconds.
     std::optional<double> graceSeconds;
+    /// The runtime keeps the user's timeout itself, so the watchdog waits this much longer for it to say so.
+    double watchdogSlackSeconds = 0;
 };
 
 /// One model that is ready to run on one board. It plans the observing passes and decides what follows each.

@@ -258,6 +258,7 @@ private slots:
         const auto result = rig.measureOne(faceModel(name.toStdString()));
         QCOMPARE(result->status, RunStatus::Complete);
         QCOMPARE(numberOf(result->metrics, "trace_run_ahead"), inFlight - (readsWordFirst ? 0 : 1));
+        QVERIFY(!result->finding("layers-uncertain"sv));
         CHECK_NEAR(numberOf(result->metrics, "trace_resolution"), 1300, 200);
 
         const auto truth = trueLayers(openPaths({rig.out.path()}).runs.at(0).run);

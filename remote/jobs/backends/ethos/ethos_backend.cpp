@@ -30,6 +30,17 @@ void adoptVelaFiles(Recorder& recorder, const Path& path, const ModelInfo& model
     }
 }
 
+std::unique_ptr<Execution> executionOf(const ModelInfo& compiled, Recorder& recorder)
+{
+    if (recorder.run().settings.interleaved && sharesWeightsInProcess(recorder.run().board))
+        recorder.record(
+            noteEvent({"not-interleaved",
+                       "The model was timed alone, not in turn with others: in BSP 6.1.22 the models of one "
+                       "process overwrite each other's weights.",
+                       "Use BSP 6.1.36 or later to interleave, and to run several models in one program."}));
+    return std::make_unique<EthosExecution>(compiled, recorder.run());
+}
+
 std::unique_ptr<Execution> prepareForCpu(const Preparation& preparation)
 {
     auto execution = std::make_unique<Execution>();
@@ -51,7 +62,7 @@ std::unique_ptr<Execution> prepareCompiled(const Preparation& preparation)
                        "Measure the uncompiled model, or allow the NPU.");
     if (!package.source().onBoard)
         adoptVelaFiles(recorder, package.source().path, model);
-    auto execution = std::make_unique<EthosExecution>(model);
+    auto execution = executionOf(model, recorder);
     prepareAsItIs(*execution, preparation, board.delegatePath());
     return execution;
 }
@@ -74,7 +85,7 @@ std::unique_ptr<Execution> compileAndPrepare(const Preparation& preparation)
         return prepareForCpu(preparation);
     }
     recorder.record(toEvent(compiled.model));
-    auto execution = std::make_unique<EthosExecution>(compiled.model);
+    auto execution = executionOf(compiled.model, recorder);
     execution->path = board.agent().upload(compiled.bytes, compiled.model.hash, compiled.model.fileName, context);
     execution->runtime = board.runtimeRequest(ModelFormat::TfLite, board.delegatePath());
     return execution;

@@ -1,14 +1,20 @@
 #include "remote/jobs/backends/ethos/ethos_execution.h"
 
+#include "core/accelerators/ethos/board_facts.h"
 #include "core/accelerators/ethos/pmu_events.h"
 #include "core/accelerators/ethos/state.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace npuscope {
 
-EthosExecution::EthosExecution(const ModelInfo& compiled)
+EthosExecution::EthosExecution(const ModelInfo& compiled, const Run& run)
+    : m_sharesWeights(sharesWeightsInProcess(run.board))
 {
+    const auto isTimeout = [](const auto& option) { return option.first == "timeout"; };
+    if (std::ranges::none_of(run.settings.delegateOptions, isTimeout))
+        m_timeoutNanoseconds = std::llround(run.settings.timeoutSeconds * 1e9);
     // The firmware keeps a record for each change of position or status, and can overrun a buffer that is full.
     for (const auto& partition : compiled.partitions)
         m_traceRecords += partition.payload.size() / 4;
@@ -37,6 +43,8 @@ void EthosExecution::adaptRequest(Json& entry, const PlannedPass& pass) const
 {
     // The delegate takes decimal indexes and lower-case booleans; anything else it misreads or refuses.
     auto options = entry["delegate_options"];
+    if (m_timeoutNanoseconds > 0)
+        options.set("timeout", std::to_string(m_timeoutNanoseconds));
     if (pass.kind == PassKind::Counters || pass.kind == PassKind::Layers)
         options.set("enable_cycle_counter", "true");
     if (pass.kind == PassKind::Layers)
@@ -49,7 +57,12 @@ void EthosExecution::adaptRequest(Json& entry, const PlannedPass& pass) const
 WorkerHandling EthosExecution::handlingOf(const PlannedPass& pass) const
 {
     // The newer kernel interface piles traces up for as long as an interpreter lives.
-    return {.reloads = pass.kind == PassKind::Layers};
+    return {.reloads = pass.kind == PassKind::Layers, .watchdogSlackSeconds = m_timeoutNanoseconds > 0 ? 1.0 : 0.0};
+}
+
+bool EthosExecution::needsOwnProcess() const
+{
+    return m_sharesWeights || Execution::needsOwnProcess();
 }
 
 bool EthosExecution::wantsPassAgain(const Run& run)
