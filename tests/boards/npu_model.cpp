@@ -52,7 +52,9 @@ std::uint64_t cyclesOf(const NpuOperation& operation)
         + outputBytes(operation) / 4 + operation.bytes / 5;
     // From 0.6 to 1.6 times that, by position, so that no formula over an operation's shape gives the truth.
     const std::uint64_t percent = 60 + (operation.offset * 2654435761U >> 16U) % 101;
-    return 300 + work * percent / 100;
+    // No operation is quicker than its data, which DDR delivers at two thirds of its peak.
+    const auto forDdr = static_cast<std::uint64_t>(operation.ddrBytes + operation.prefetchedBytes) * 2 / 5;
+    return 300 + std::max(work * percent / 100, forDdr);
 }
 
 std::uint64_t totalCycles(const CommandStream& stream)

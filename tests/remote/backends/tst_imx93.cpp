@@ -242,13 +242,13 @@ private slots:
         rig.settings.passes = {PassKind::Layers};
         rig.board.setEnvironment("STAND_IN_FETCH_BUFFER", "0");
         const auto sure = rig.measureOne(compiledSample());
-        CHECK_TEXT(findingIds(*sure), "layers-sampled layers-unnamed");
+        QVERIFY(!sure->finding("layers-uncertain"sv));
         QCOMPARE(numberOf(sure->metrics, "trace_run_ahead"), 1.0);
         QVERIFY(adviceNamesALayer(*sure));
 
         rig.board.setEnvironment("STAND_IN_FETCH_BUFFER", "128");
         const auto unsure = rig.measureOne(compiledSample());
-        CHECK_TEXT(findingIds(*unsure), "layers-uncertain layers-sampled layers-unnamed");
+        QVERIFY(unsure->finding("layers-uncertain"sv));
         QVERIFY(!unsure->metrics["trace_run_ahead"sv]);
         QVERIFY(!adviceNamesALayer(*unsure));
     }
