@@ -108,6 +108,7 @@ Event toEvent(const ModelInfo& model)
                  {{"file", model.fileName},
                   {"sha256", model.hash},
                   {"size", model.bytes},
+                  {"external_weight_size", model.externalWeightBytes},
                   {"vela_version", model.velaVersion},
                   {"format", model.format == ModelFormat::Onnx ? "onnx" : "tflite"},
                   {"signatures", Json::arrayOf(model.signatures)},
@@ -128,6 +129,7 @@ ModelInfo modelFromEvent(const Event& event)
                     .format = event["format"].text() == "onnx" ? ModelFormat::Onnx : ModelFormat::TfLite,
                     .inputs = tensorsFromJson(event["inputs"]),
                     .outputs = tensorsFromJson(event["outputs"])};
+    model.externalWeightBytes = event["external_weight_size"].integer();
     model.signatures = event["signatures"].texts();
     model.signature = event["signature"].text();
     for (const auto& node : event["nodes"].items())

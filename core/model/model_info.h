@@ -55,6 +55,8 @@ struct ModelInfo {
     std::vector<NpuPartition> partitions;
     /// Files beside an ONNX model that hold its weights.
     std::vector<std::string> weightFiles;
+    /// What the model takes from those files.
+    std::int64_t externalWeightBytes = 0;
     /// A TFLite model's named entry points, and the one whose tensors and nodes these are; empty without any.
     std::vector<std::string> signatures;
     std::string signature;

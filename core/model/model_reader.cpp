@@ -27,6 +27,8 @@ enum Field : std::uint32_t {
     graphOutput = 12,
     nodeOutput = 2,
     nodeType = 4,
+    tensorDimensions = 1,
+    tensorElement = 2,
     tensorName = 8,
     tensorExternalData = 13,
     entryKey = 1,
@@ -76,18 +78,53 @@ TensorInfo readValueInfo(const Message& value)
     return tensor;
 }
 
+/// Exporters write the dimensions one by one or packed.
+double elementCountOf(Message tensor)
+{
+    double count = 1;
+    while (tensor.next(tensorDimensions)) {
+        if (tensor.wire_type() == varint) {
+            count *= static_cast<double>(tensor.get_int64());
+        } else if (tensor.wire_type() == delimited) {
+            for (const auto size : tensor.get_packed_int64())
+                count *= static_cast<double>(size);
+        } else {
+            tensor.skip();
+        }
+    }
+    return count;
+}
+
+/// The bytes that a tensor has in another file. Stating their number is optional.
+double externalBytesOf(const Message& tensor)
+{
+    const auto entries = messagesAt(tensor, tensorExternalData);
+    if (entries.empty())
+        return 0;
+    for (const auto& entry : entries) {
+        if (const auto length = parseCount(textAt(entry, entryValue)); length && textAt(entry, entryKey) == "length")
+            return static_cast<double>(*length);
+    }
+    return elementCountOf(tensor) * static_cast<double>(onnxType(integerAt(tensor, tensorElement, 0)).bytes);
+}
+
 void describeGraph(const Message& graph, ModelInfo& info)
 {
     std::set<std::string> constants;
     std::set<std::string> weightFiles;
+    double externalBytes = 0;
     for (const auto& tensor : messagesAt(graph, graphInitializer)) {
         constants.insert(textAt(tensor, tensorName));
+        externalBytes += externalBytesOf(tensor);
         for (const auto& entry : messagesAt(tensor, tensorExternalData)) {
             if (textAt(entry, entryKey) == "location")
                 weightFiles.insert(textAt(entry, entryValue));
         }
     }
     info.weightFiles.assign(weightFiles.begin(), weightFiles.end());
+    // A damaged file may state any size.
+    if (externalBytes > 0 && externalBytes < 1e18)
+        info.externalWeightBytes = static_cast<std::int64_t>(externalBytes);
     for (const auto& input : messagesAt(graph, graphInput)) {
         // Older files list their weights among the inputs.
         if (auto tensor = readValueInfo(input); !constants.contains(tensor.name))

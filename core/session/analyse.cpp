@@ -23,6 +23,8 @@ void addModelMetrics(Metrics& metrics, const ModelInfo& model, int delegatedNode
 {
     if (model.bytes > 0)
         metrics.set(metric::modelSize, Value::measured(static_cast<double>(model.bytes)));
+    if (model.externalWeightBytes > 0)
+        metrics.set(metric::externalWeightSize, Value::measured(static_cast<double>(model.externalWeightBytes)));
     if (model.nodes.empty())
         return;
     metrics.set(metric::nodeCount, Value::measured(static_cast<double>(model.nodes.size())));

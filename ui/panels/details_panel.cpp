@@ -60,7 +60,10 @@ std::string fileLines(const ModelInfo& model)
 {
     const auto size = model.bytes > 0 ? formatBytes(static_cast<double>(model.bytes)) : "";
     const auto compiler = model.velaVersion.empty() ? "" : modelCompiler().name + " " + printable(model.velaVersion);
-    return joined({printable(model.fileName), joined({size, compiler}, " · ")}, "\n");
+    const auto weights = model.externalWeightBytes > 0
+        ? formatBytes(static_cast<double>(model.externalWeightBytes)) + " of weights beside it"
+        : "";
+    return joined({printable(model.fileName), joined({size, weights, compiler}, " · ")}, "\n");
 }
 
 } // namespace
