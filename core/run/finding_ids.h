@@ -24,6 +24,7 @@ inline constexpr FindingId cannotWrite{"cannot-write"sv};
 inline constexpr FindingId clockAssumed{"clock-assumed"sv};
 inline constexpr FindingId clockChanged{"clock-changed"sv};
 inline constexpr FindingId clockUnknown{"clock-unknown"sv};
+inline constexpr FindingId columnUnknown{"column-unknown"sv};
 inline constexpr FindingId commandsNotDecoded{"commands-not-decoded"sv};
 inline constexpr FindingId compiledApart{"compiled-apart"sv};
 inline constexpr FindingId compiledEachTime{"compiled-each-time"sv};

@@ -10,18 +10,6 @@
 namespace npuscope {
 namespace {
 
-/// The separator by which `line` has a cell that is `column`; zero if there is none.
-char separatorAround(std::string_view line, std::string_view column)
-{
-    if (!contains(line, column))
-        return 0;
-    for (const char separator : {',', ';', '\t'}) {
-        if (const auto cells = splitCsvLine(line, separator); cells.size() > 1 && std::ranges::count(cells, column) > 0)
-            return separator;
-    }
-    return 0;
-}
-
 /// The decimal mark that a cell proves; zero if it reads with both or with neither.
 char provenMark(std::string_view cell)
 {
@@ -76,6 +64,12 @@ std::string_view withQuotedLines(std::string_view text, std::string_view line, c
     return line;
 }
 
+/// A person's totals, or the end of the Markdown block that the table was copied from.
+bool isNoRecord(const CsvRow& row)
+{
+    return isTotalRow(row) || row == CsvRow{"```"};
+}
+
 } // namespace
 
 CsvRow splitCsvLine(std::string_view line, char separator)
@@ -122,33 +116,53 @@ std::optional<double> parseSpreadsheetNumber(std::string_view text, char decimal
     return contains(text, ".") ? std::nullopt : parseNumber(plain += text);
 }
 
-bool hasCsvColumn(std::string_view text, std::string_view column)
+CsvTable::CsvTable(std::string_view text)
 {
-    return std::ranges::any_of(lines(text.substr(0, 16384)),
-                               [&](std::string_view line) { return separatorAround(line, column) != 0; });
+    read(text, nullptr);
 }
 
-CsvTable::CsvTable(std::string_view text, std::string_view knownColumn)
+CsvTable::CsvTable(std::string_view text, const CsvLayout& layout)
 {
-    char separator = knownColumn.empty() ? ',' : '\0';
+    read(text, &layout);
+}
+
+void CsvTable::read(std::string_view text, const CsvLayout* layout)
+{
+    char separator = layout ? '\0' : ',';
     std::size_t number = 0;
     std::string_view record = text.substr(0, 0);
     for (const auto line : lines(text)) {
         ++number;
         if (line.data() < record.data() + record.size())
             continue;
-        if (separator == 0)
-            separator = separatorAround(line, knownColumn);
+        if (separator == 0 && layout)
+            separator = layout->separatorOf(line);
         record = separator == 0 ? line : withQuotedLines(text, line, separator);
         auto cells = separator == 0 ? CsvRow{} : splitCsvLine(record, separator);
         if (m_header.empty()) {
-            m_header = std::move(cells);
-        } else if (!cells.empty()) {
+            m_header = layout ? layout->respelled(std::move(cells)) : std::move(cells);
+        } else if (layout && layout->isHeader(cells)) {
+            m_rows.push_back(m_header);
+            m_lines.push_back(number);
+        } else if (!cells.empty() && !(layout && isNoRecord(cells))) {
             m_rows.push_back(std::move(cells));
             m_lines.push_back(number);
         }
     }
     m_decimalMark = decimalMarkOf(m_rows, separator);
+}
+
+void CsvTable::joinExtraCells(std::string_view column, std::string_view glue)
+{
+    const auto place = std::ranges::find(m_header, column) - m_header.begin();
+    for (auto& row : m_rows) {
+        const auto extra = std::ssize(row) - std::ssize(m_header);
+        if (extra <= 0 || place == std::ssize(m_header))
+            continue;
+        const auto first = row.begin() + place;
+        *first = joined({first, first + extra + 1}, glue);
+        row.erase(first + 1, first + extra + 1);
+    }
 }
 
 bool CsvTable::has(std::string_view column) const

@@ -94,6 +94,14 @@ void explainMissingEstimates(Result& result, const Run& run)
                      hasTotal ? "" : " For the total cycles, give the summary CSV or pass --verbose-cycle-estimate.")});
 }
 
+void addWarningsOfVelaFiles(Result& result, const Compilation& compilation)
+{
+    for (const auto& warning : compilation.summary ? compilation.summary->warnings : std::vector<Problem>{})
+        result.findings.push_back(findingOf(warning, Severity::Warning));
+    for (const auto& warning : compilation.estimates.warnings)
+        result.findings.push_back(findingOf(warning, Severity::Warning));
+}
+
 const char* whatIsMissingForU85(const Result& result)
 {
     if (result.source == RunSource::Estimate)
@@ -152,6 +160,7 @@ void addEthosCaveats(Result& result, const Run& run)
             {finding::commandsNotDecoded, Severity::Info,
              fmt::format("npuscope does not decode the commands of an Ethos-U85. {}", whatIsMissingForU85(result))});
     std::ranges::copy(ethosState(run).advice, std::back_inserter(result.findings));
+    addWarningsOfVelaFiles(result, ethosState(run).compilation);
     addLogCaveats(result, run);
     addEstimateCaveats(result, run);
     explainMissingEstimates(result, run);

@@ -3,6 +3,7 @@
 #include "core/accelerators/ethos/chip.h"
 #include "core/accelerators/ethos/pmu_events.h"
 #include "core/run/run.h"
+#include "core/text/csv_layout.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -26,6 +27,8 @@ struct SummaryModel {
     std::string name;
     ModelInfo info;
     Metrics metrics;
+    /// Quoted, the labels that were not understood and have a count or a time.
+    std::vector<std::string> unknownLabels;
 };
 
 using Groups = std::vector<std::string>;
@@ -79,6 +82,33 @@ std::vector<TensorInfo> parseTensors(std::string_view text)
     return tensors;
 }
 
+/// The rows that authors derive from the raw figures, and which are not read.
+bool isDerivedLabel(std::string_view key)
+{
+    return contains(key, "ratio") || contains(key, "npu time") || contains(key, "overhead");
+}
+
+/// For a model that lacks a raw figure and has a row that may be that one under another label.
+std::optional<Problem> findRewordedRows(const SummaryModel& model)
+{
+    constexpr std::array counterTitles{"AXI0", "AXI1", "Active Cycles", "Idle Cycles"};
+    std::vector<std::string> missing;
+    const auto expect = [&](std::string_view name, std::string_view title) {
+        if (!model.metrics[name])
+            missing.push_back(fmt::format("\"{}\"", title));
+    };
+    expect(metric::npuTotalCycles, "Cycle Counter");
+    for (std::size_t row = 0; row < counterTitles.size(); ++row)
+        expect(pmu::metricName(labelledEvents[row]), counterTitles[row]);
+    expect(metric::wallTimeMean, "Wall Time");
+    if (missing.empty() || model.unknownLabels.empty())
+        return std::nullopt;
+    return Problem{finding::columnUnknown,
+                   fmt::format("The summary has no row {} for {}, so the result lacks that. Not understood: {}.",
+                               joined(missing, ", "), model.name, joined(model.unknownLabels, ", ")),
+                   "Give the rows those labels."};
+}
+
 class SummaryReader {
 public:
     void read(std::string_view line)
@@ -97,7 +127,7 @@ public:
             m_inModel = false;
             readFrameRow(split(line, '|'));
         } else if (m_inModel && colon != std::string_view::npos) {
-            readField(lowered(trimmed(line.substr(0, colon))), trimmed(line.substr(colon + 1)));
+            readField(trimmed(line.substr(0, colon)), trimmed(line.substr(colon + 1)));
         }
     }
 
@@ -119,6 +149,8 @@ public:
             events.push_back(runHeader(model.name, RunSource::Report, "PMU summary", {{"counts_are_labelled", true}}));
             events.push_back(toEvent(model.info));
             events.push_back(givenEvent(metrics));
+            if (const auto warning = findRewordedRows(model))
+                events.push_back(noteEvent(*warning));
             if (!m_frame.stages.empty())
                 events.emplace_back("frame", Json::Object{{"frame", toJson(m_frame)}});
             events.push_back(endEvent());
@@ -153,9 +185,10 @@ private:
             m_frame.fps = parseDecimal((*rate)[1]);
     }
 
-    void readField(const std::string& key, std::string_view text)
+    void readField(std::string_view title, std::string_view text)
     {
-        auto& [name, info, metrics] = m_models.back();
+        const auto key = lowered(title);
+        auto& [name, info, metrics, unknownLabels] = m_models.back();
         const auto* counter =
             std::ranges::find_if(counterLabels, [&](std::string_view label) { return key.starts_with(label); });
         if (counter != counterLabels.end() && !contains(key, "ratio")) {
@@ -178,6 +211,8 @@ private:
         } else if (const auto nodes = key == "delegated" ? match(text, R"((\d+)\s+of\s+(\d+))") : std::nullopt) {
             metrics.set(metric::npuNodeCount, entered(required(parseNumber((*nodes)[1]), text)));
             metrics.set(metric::nodeCount, entered(required(parseNumber((*nodes)[2]), text)));
+        } else if (!isDerivedLabel(key) && (parseGrouped(text) || match(text, R"(^[\d.,]+\s*ms)"))) {
+            unknownLabels.push_back(fmt::format("\"{}\"", printable(title)));
         }
     }
 
@@ -192,17 +227,23 @@ private:
     /// A row names a call as its author liked ("Iris Left Eye (x1)"), so its cycles tell which model it is.
     void readFrameRow(const std::vector<std::string_view>& cells)
     {
-        for (const auto cell : cells)
+        std::optional<Groups> call;
+        std::vector<double> counts;
+        for (const auto cell : cells) {
             readFrameRate(cell);
-        const auto call = match(cells[0], R"(^\s*(.*\S)\s*\((?:x|×)\s*(\d{1,4}([.,]\d+)?)\))");
-        if (!call)
+            if (!call)
+                call = match(cell, R"(^\s*(.*\S)\s*\((?:x|×)\s*(\d{1,4}([.,]\d+)?)\))");
+            if (const auto count = contains(cell, "ms") ? std::nullopt : parseGrouped(cell))
+                counts.push_back(*count);
+        }
+        if (!call || isTotalRow({(*call)[1]}))
             return;
         const auto& name = (*call)[1];
-        const double calls = required(parseDecimal((*call)[2]), cells[0]);
-        const auto cycles = parseGrouped(cells[1]);
+        const double calls = required(parseDecimal((*call)[2]), (*call)[0]);
         const auto model = std::ranges::find_if(m_models, [&](const SummaryModel& candidate) {
             const double own = candidate.metrics[metric::npuTotalCycles].orZero();
-            return cycles && (*cycles == own || std::abs(*cycles - own * calls) <= 1);
+            return std::ranges::any_of(
+                counts, [&](double cycles) { return cycles == own || std::abs(cycles - own * calls) <= 1; });
         });
         m_frame.stages.push_back({.model = model == m_models.end() ? name : model->name, .name = name, .calls = calls});
     }
@@ -220,7 +261,10 @@ private:
 bool looksLikePmuSummary(std::string_view text)
 {
     const auto start = lowered(text.substr(0, 65536));
-    return contains(start, "model 1") && contains(start, "cycle counter") && contains(start, "wall time");
+    // Any one label may have been reworded.
+    const std::array labels{"cycle counter", "wall time", "active cycles:"};
+    return contains(start, "model 1")
+        && std::ranges::count_if(labels, [&](const char* label) { return contains(start, label); }) >= 2;
 }
 
 std::vector<RunEvents> importPmuSummary(std::string_view text)

@@ -1,8 +1,8 @@
 #include "core/accelerators/ethos/state.h"
 #include "core/accelerators/ethos/tool_output.h"
+#include "core/accelerators/ethos/vela_columns.h"
 #include "core/accelerators/ethos/vela_system.h"
 #include "core/readers/log_text.h"
-#include "core/text/csv.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -162,7 +162,7 @@ void foldVelaConsole(Run& run, std::string_view text)
 
 bool looksLikeVelaRows(std::string_view text)
 {
-    return hasCsvColumn(text, "NNG Operator") && hasCsvColumn(text, "Op Cycles");
+    return velaRowsLayout(text).isFoundIn(text);
 }
 
 void foldVelaRows(Run& run, std::string_view text)
@@ -172,6 +172,9 @@ void foldVelaRows(Run& run, std::string_view text)
         throw BadInput("no-estimate",
                        "Vela's per-layer file covers only the model's last subgraph, which has no NPU operator.",
                        "Give its summary CSV for the total, or compile with the Python core for the layers.");
+    // Without the shares, nothing shows that the rows are all there.
+    if (!table.isWhole() && table.share() == 0 && !table.warnings.empty())
+        throw BadInput("bad-vela-csv", table.warnings[0].cause, table.warnings[0].remedy);
     if (!table.isWhole())
         throw BadInput("bad-vela-csv",
                        fmt::format("Vela's per-layer file ends at line {} with rows for {:.1f} % of the cycles.",

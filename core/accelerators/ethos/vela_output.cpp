@@ -1,5 +1,6 @@
 #include "core/accelerators/ethos/vela_output.h"
 
+#include "core/accelerators/ethos/vela_columns.h"
 #include "core/events/failure.h"
 #include "core/text/csv.h"
 #include "core/text/strings.h"
@@ -16,6 +17,17 @@ namespace {
 BadInput damagedCsv(const std::string& what)
 {
     return {"bad-vela-csv", "Vela's " + what + ".", "Use the file as Vela wrote it, or run Vela again."};
+}
+
+/// The warnings that the header calls for. Throws if it lacks a required column.
+std::vector<Problem> checkVelaColumns(const CsvTable& table, const CsvLayout& layout, std::string_view what)
+{
+    const auto problem = layout.findProblem(table.header(), what);
+    if (!problem)
+        return {};
+    if (!layout.hasRequiredColumns(table.header()))
+        throw BadInput("bad-vela-csv", problem->cause, problem->remedy);
+    return {*problem};
 }
 
 /// The text between the first and the last apostrophe.
@@ -95,24 +107,28 @@ bool VelaRows::isOfIdleSubgraph() const
 
 bool looksLikeVelaSummary(std::string_view text)
 {
-    return hasCsvColumn(text, "accelerator_configuration") && hasCsvColumn(text, "cycles_total");
+    return velaSummaryLayout().isFoundIn(text);
 }
 
 VelaSummary readVelaSummary(std::string_view text)
 {
-    const CsvTable table(text, "cycles_total");
+    CsvTable table(text, velaSummaryLayout());
     if (table.rows().empty())
         throw damagedCsv("summary has no row of figures");
     const auto& row = table.rows()[0];
-    // Vela 3.5 names one column that it has no value for, which would shift every later figure.
-    auto header = table.header();
-    if (row.size() + 1 == header.size())
-        std::erase(header, "total_npu_weights");
+    mendOldVelaHeader(table);
+    const auto& header = table.header();
     if (row.size() != header.size())
         throw damagedCsv(fmt::format("summary has {} cells on line {} for its {} columns", row.size(),
                                      table.lineOf(row), header.size()));
     VelaSummary summary{std::string(table.text(row, "network")), lowered(table.text(row, "accelerator_configuration"))};
     std::ranges::replace(summary.accelerator, '_', '-');
+    summary.warnings = checkVelaColumns(table, velaSummaryLayout(), "Vela's summary");
+    if (table.rows().size() > 1)
+        summary.warnings.push_back(
+            {"mixed-log",
+             fmt::format("Vela's summary has more than one row, and only that on line {} is read.", table.lineOf(row)),
+             "Give each compilation's own summary."});
 
     const auto numberIn = [&](const std::string& column) -> std::optional<double> {
         const auto index = static_cast<std::size_t>(std::ranges::find(header, column) - header.begin());
@@ -156,10 +172,15 @@ VelaRows readVelaRows(std::string_view text)
 {
     if (trimmed(text).empty())
         return {};
-    const CsvTable table(text, "NNG Operator");
+    const bool isRegor = isRegorTable(text);
+    const auto& layout = velaRowsLayout(text);
+    CsvTable table(text, layout);
+    // Regor does not quote the commas in a name.
+    table.joinExtraCells("Name", ",");
     if (table.header().empty())
         throw damagedCsv("per-layer file has no header");
-    VelaRows result{table.has("Target") ? "Regor" : "Python"};
+    VelaRows result{isRegor ? "Regor" : "Python"};
+    result.warnings = checkVelaColumns(table, layout, "Vela's per-layer file");
     std::size_t tableNumber = 0;
     for (const auto& row : table.rows()) {
         // The Python core repeats its header for each partition.
@@ -174,16 +195,12 @@ VelaRows readVelaRows(std::string_view text)
         const auto number = [&](const char* column) { return table.required(row, column, "bad-vela-csv"); };
         if (row.size() + 1 < table.header().size())
             throw damagedCsv(fmt::format("per-layer file is cut off on line {}", table.lineOf(row)));
-        // Regor does not quote the commas in a name.
-        const auto name = table.header().back() == "Name"
-            ? joined({row.begin() + std::ssize(table.header()) - 1, row.end()}, ",")
-            : std::string(table.text(row, "Name"));
-        result.rows.push_back(
-            {std::string(table.text(row, table.has("Target") ? "Original Operator" : "TFLite_operator")),
-             std::string(table.text(row, "NNG Operator")), name, table.text(row, "Target") == "CPU",
-             number("Op Cycles"), number("SRAM AC"), number("DRAM AC"), number("MAC Count"),
-             table.number(row, "OnFlash AC").value_or(0), table.number(row, "OffFlash AC").value_or(0),
-             table.number(row, table.has("Target") ? "Network% (cycles)" : "Network%"), tableNumber});
+        result.rows.push_back({std::string(table.text(row, isRegor ? "Original Operator" : "TFLite_operator")),
+                               std::string(table.text(row, "NNG Operator")), std::string(table.text(row, "Name")),
+                               table.text(row, "Target") == "CPU", number("Op Cycles"), number("SRAM AC"),
+                               number("DRAM AC"), number("MAC Count"), table.number(row, "OnFlash AC").value_or(0),
+                               table.number(row, "OffFlash AC").value_or(0),
+                               table.number(row, isRegor ? "Network% (cycles)" : "Network%"), tableNumber});
     }
     clearFusedRowsByName(result);
     return result;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/events/failure.h"
 #include "core/run/layer.h"
 
 #include <map>
@@ -18,6 +19,8 @@ struct VelaSummary {
     std::string memoryMode;
     /// The design's peaks as Vela prints them, by its names for the memories, such as "dram".
     std::map<std::string, double> peakGigabytesPerSecond;
+    /// About what was left unread.
+    std::vector<Problem> warnings;
 };
 
 /// One scheduled operation. A source layer may have many, or none.
@@ -43,6 +46,8 @@ struct VelaRows {
     /// "Python" or "Regor"; empty for the empty file that a model without NPU operators gets.
     std::string core;
     std::vector<VelaRow> rows;
+    /// About what was left unread.
+    std::vector<Problem> warnings;
 
     double sum(double VelaRow::*figure) const;
     /// The rows' stated shares, added up.

@@ -148,11 +148,15 @@ SubgraphProfile averageSubgraph(const SubgraphRuns& runs, const std::optional<Ti
         listed = listed + layer.metrics[metric::opCycles];
         profile.layers.push_back(std::move(layer));
     }
-    const auto sum = runs.mean(&TidlTable::sumOfCycles);
+    const auto network = runs.mean(&TidlTable::networkCycles);
+    const auto closingSum = runs.mean(&TidlTable::sumOfCycles);
+    const auto sum = closingSum ? closingSum : network;
     // The stated sum and the rows' sum are both means, so a difference below 0.001 cycles is only rounding.
     profile.unlistedCycles = sum && std::abs(*sum - *listed) > 1e-3 ? sum - listed : Value::zero();
     auto& metrics = profile.node.metrics;
     metrics.set(metric::opCycles, listed + profile.unlistedCycles);
+    if (network)
+        metrics.set(metric::networkCycles, network);
     metrics.set(metric::copyInTime, runs.mean(&TidlTable::copyInMicroseconds) / 1000);
     metrics.set(metric::processTime, runs.mean(&TidlTable::processMicroseconds) / 1000);
     metrics.set(metric::copyOutTime, Value::unavailable("printing the layer table inflates it"));
@@ -173,6 +177,18 @@ void warnOfUnevenRuns(Result& result, Tables tables, std::size_t period)
     }
 }
 
+/// Without a closing sum, the network's cycles are the subgraph's whole, and the layers are checked against that.
+void warnOfOtherNetworkCycles(Result& result, const Layer& subgraph)
+{
+    const auto& network = subgraph.metrics[metric::networkCycles];
+    const auto& sum = subgraph.metrics[metric::opCycles];
+    if (network && std::abs(*network - sum.orZero()) > 0.01 * *network)
+        result.findings.push_back({finding::layersMissTotal, Severity::Warning,
+                                   fmt::format("{} has {} network cycles, but the sum of its layer cycles is {}. Times "
+                                               "and shares are of that sum.",
+                                               subgraph.name, formatNumber(*network), formatNumber(sum.orZero()))});
+}
+
 /// The whole tables of a pass. One that the end of a log cut short is left out.
 Tables wholeTables(Result& result, const TidlText& text)
 {
@@ -181,6 +197,8 @@ Tables wholeTables(Result& result, const TidlText& text)
         result.findings.push_back(
             {finding::damagedLines, Severity::Warning,
              fmt::format("Line {} starts like a row of layer cycles but cannot be read.", text.firstDamagedLine)});
+    if (text.columnProblem)
+        result.findings.push_back(findingOf(*text.columnProblem, Severity::Warning));
     const auto& last = tables.back();
     const bool isCut = last.rows.empty()
         || (tables.size() > 1 && !last.sumOfCycles
@@ -194,7 +212,7 @@ Tables wholeTables(Result& result, const TidlText& text)
                                    "The last table of layer cycles is cut short, so its run is left out."});
         return tables.first(tables.size() - 1);
     }
-    if (!last.sumOfCycles && tables.size() == 1)
+    if (!last.sumOfCycles && !last.networkCycles && tables.size() == 1)
         result.findings.push_back(
             {finding::tableUnclosed, Severity::Warning,
              "The table of layer cycles has no closing sum, so layers may be missing from its end."});
@@ -259,6 +277,7 @@ std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
         unnamed += names ? 0 : 1;
         profiles.push_back(
             averageSubgraph({tables.subspan(skipped + position, (runs - 1) * period + 1), period}, names, position));
+        warnOfOtherNetworkCycles(result, profiles.back().node);
     }
     if (unnamed > 0)
         result.findings.push_back(

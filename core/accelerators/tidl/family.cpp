@@ -18,7 +18,7 @@ constexpr const char* parametersFile = "param.yaml";
 
 bool holdsLayerCycles(std::string_view text)
 {
-    return looksLikeTidlText(text) && contains(text, "Layer Cycles");
+    return looksLikeTidlText(text) && (contains(text, "Layer Cycles") || startsWithCycleTable(text));
 }
 
 /// benchmark_model's own figures are worth more than the runtime's messages, unless those have layers.

@@ -122,6 +122,8 @@ void addTidlMetrics(Result& result, const Run& run, const std::vector<SubgraphPr
     };
     if (!subgraphs.empty())
         setSum(metric::npuTotalCycles, ofSubgraphs(metric::opCycles));
+    if (!subgraphs.empty() && subgraphs[0].node.metrics[metric::networkCycles])
+        setSum(metric::networkCycles, ofSubgraphs(metric::networkCycles));
     setSum(metric::layerCycleSum, ofLayers(metric::opCycles));
     setSum(metric::macCount, ofLayers(metric::macCount));
     for (const auto& step : subgraphSteps)

@@ -45,11 +45,14 @@ std::vector<std::string> procedureSummary(const Result& result)
         ? fmt::format("session {} ms mean, {} ms p95 ({} fps ceiling)", value(metric::wallTimeMean),
                       value(metric::wallTimeP95), value(metric::inferencesPerSecond))
         : "";
+    const auto& network = metrics[metric::networkCycles];
+    const bool isNetworkTotal = network && *network == metrics[metric::npuTotalCycles].orZero();
+    const std::string total = isNetworkTotal ? "C7x network total " : "C7x layer-cycle sum ";
     std::string cycles;
     if (metrics[metric::npuTime])
-        cycles = "C7x layer-cycle sum " + value(metric::npuTime) + " ms";
+        cycles = total + value(metric::npuTime) + " ms";
     else if (metrics[metric::npuTotalCycles])
-        cycles = "C7x layer-cycle sum " + value(metric::npuTotalCycles) + " cycles";
+        cycles = total + value(metric::npuTotalCycles) + " cycles";
     const auto place = result.board.npu
         ? "on " + result.board.soc + (result.placement == Placement::Cpu ? ", Arm cores only" : "")
         : "";

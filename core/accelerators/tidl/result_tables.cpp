@@ -15,6 +15,44 @@ namespace {
 
 constexpr const char* badTiTable = "bad-ti-table";
 
+const CsvLayout& dataSheetLayout()
+{
+    static const CsvLayout layout({{{"Model Name"}, "the models' names", true},
+                                   {{"FPS"}, "the frame rate"},
+                                   {{"Inference time (ms)"}, "the inference time"},
+                                   {{"DDR Total BW (MB/s)"}, "the DDR traffic"},
+                                   {{"MPU Load (%)", "A53 Load (%)", "A72 Load (%)"}, "the CPU's load"},
+                                   {{"C7x Load (%)", "C7x_0 Load (%)"}, "the C7x's load"}},
+                                  {"DDR Read BW (MB/s)", "DDR Write BW (MB/s)", "DDR Read Peak*", "DDR Write Peak*",
+                                   "DDR Total Peak*", "C7x_1*", "C7x_2*", "C7x_3*", "C66*", "mcu*", "VISS*", "LDC*",
+                                   "BLNF*", "MSC*", "DOF*", "SDE*", "GPU*", "temp_thermal*"},
+                                  {"Model Name", "DDR Read BW (MB/s)", "DDR Write BW (MB/s)", "DDR Total BW (MB/s)"});
+    return layout;
+}
+
+const CsvLayout& perfSimLayout()
+{
+    static const CsvLayout layout(
+        {{{"lyrNum"}, "the layers' numbers", true},
+         {{"procCycle"}, "the layers' cycles", true},
+         {{"procTime(us)"}, "the time and the clock"},
+         {{"LyrType"}, "the layers' types"}},
+        {"Fr",      "Fc",     "Grp",     "strd*",   "poo*",           "enableBias",       "Ni",      "No",
+         "InW",     "InH",    "outW",    "outH",    "CoreLoopCycles", "LayerLevelCycles", "IOcyles", "inVol*",
+         "outVol*", "wtVol*", "srcMem*", "dstMem*", "MSMCBW*",        "DDRBW*",           "dataFlow"},
+        {"lyrNum", "LyrType", "procCycle", "procTime(us)"});
+    return layout;
+}
+
+/// The warning that the header calls for. Throws if it lacks a required column.
+std::optional<Problem> checkTiColumns(const CsvTable& table, const CsvLayout& layout, std::string_view what)
+{
+    auto problem = layout.findProblem(table.header(), what);
+    if (problem && !layout.hasRequiredColumns(table.header()))
+        throw BadInput(badTiTable, problem->cause, problem->remedy);
+    return problem;
+}
+
 /// OpTIFlow's rows may have more accelerator cells than its header, so later columns are counted from the end.
 Metrics dataSheetMetrics(const CsvTable& table, const CsvRow& row)
 {
@@ -25,8 +63,9 @@ Metrics dataSheetMetrics(const CsvTable& table, const CsvRow& row)
     };
     const auto late = [&](const char* column) {
         const auto fromEnd = header.end() - std::ranges::find(header, column);
-        const auto value =
-            fromEnd == 0 || row.size() < header.size() ? std::nullopt : table.number(*(row.end() - fromEnd));
+        if (fromEnd == 0)
+            return Value::unavailable("the file does not give it");
+        const auto value = row.size() < header.size() ? std::nullopt : table.number(*(row.end() - fromEnd));
         if (!value)
             throw damaged();
         return Value(*value, Origin::Entered);
@@ -37,13 +76,8 @@ Metrics dataSheetMetrics(const CsvTable& table, const CsvRow& row)
     Metrics metrics;
     metrics.set(metric::systemDdrBandwidth, traffic);
     metrics.set(metric::fps, late("FPS"));
-    if (table.has("Inference time (ms)"))
-        metrics.set(metric::wallTimeMean, late("Inference time (ms)"));
-    for (const auto& [column, name] : {std::pair{"A53 Load (%)", metric::cpuLoad},
-                                       {"A72 Load (%)", metric::cpuLoad},
-                                       {"MPU Load (%)", metric::cpuLoad},
-                                       {"C7x Load (%)", metric::c7xLoad},
-                                       {"C7x_0 Load (%)", metric::c7xLoad}}) {
+    metrics.set(metric::wallTimeMean, late("Inference time (ms)"));
+    for (const auto& [column, name] : {std::pair{"MPU Load (%)", metric::cpuLoad}, {"C7x Load (%)", metric::c7xLoad}}) {
         if (table.has(column))
             metrics.set(name, {table.required(row, column, badTiTable), Origin::Entered});
     }
@@ -74,19 +108,24 @@ std::optional<Layer> tracerTableRow(std::string_view line)
 
 bool looksLikeTiDataSheet(std::string_view text)
 {
-    return hasCsvColumn(text, "Model Name") && hasCsvColumn(text, "DDR Total BW (MB/s)");
+    return dataSheetLayout().isFoundIn(text);
 }
 
 std::vector<RunEvents> importTiDataSheet(std::string_view text)
 {
-    const CsvTable table(text, "Model Name");
-    if (table.rows().empty())
+    const CsvTable table(text, dataSheetLayout());
+    const auto warning = checkTiColumns(table, dataSheetLayout(), "The data sheet");
+    if (std::ranges::count(table.rows(), table.header()) == std::ssize(table.rows()))
         throw BadInput(badTiTable, "The data sheet has a header but no rows.", "Check that the file is whole.");
     std::vector<RunEvents> runs;
     runs.reserve(table.rows().size());
     for (const auto& row : table.rows()) {
+        if (row == table.header())
+            continue;
         runs.push_back({runHeader(printable(table.text(row, "Model Name")), RunSource::Report, "TI data sheet"),
                         Event("accelerator"), givenEvent(dataSheetMetrics(table, row)), endEvent()});
+        if (warning)
+            runs.back().insert(runs.back().end() - 1, noteEvent(*warning));
     }
     std::vector<Problem> notes;
     if (wholeLines(text, {""}, notes).size() == table.lineOf(table.rows().back()) - 1)
@@ -129,18 +168,20 @@ void foldTracerTable(Run& run, std::string_view text)
 
 bool looksLikePerfSim(std::string_view text)
 {
-    return hasCsvColumn(text, "lyrNum") && hasCsvColumn(text, "procCycle");
+    return perfSimLayout().isFoundIn(text);
 }
 
 void foldPerfSim(Run& run, std::string_view text)
 {
-    const CsvTable table(text, "lyrNum");
+    const CsvTable table(text, perfSimLayout());
+    if (auto warning = checkTiColumns(table, perfSimLayout(), "TI's estimate"))
+        run.notes.push_back(std::move(*warning));
     double cycles = 0;
     double microseconds = 0;
     bool isWhole = false;
     for (const auto& row : table.rows()) {
         // Totals and other tables follow the layers.
-        if (contains(row[0], "Network summary")) {
+        if (contains(joined(row, ""), "Network summary")) {
             isWhole = true;
             break;
         }
@@ -149,10 +190,12 @@ void foldPerfSim(Run& run, std::string_view text)
         if (row.size() < table.header().size())
             throw BadInput(badTiTable, fmt::format("Line {} is cut off.", table.lineOf(row)), "Give the whole file.");
         const std::string type(table.text(row, "LyrType"));
-        auto& layer = run.givenLayers.emplace_back(Layer{.name = fmt::format("{} {}", type, row[0]), .type = type});
+        auto& layer = run.givenLayers.emplace_back(Layer{
+            .name = fmt::format("{} {}", type.empty() ? "Layer" : type, table.text(row, "lyrNum")), .type = type});
         layer.metrics.set(metric::opCycles, {table.required(row, "procCycle", badTiTable), Origin::Estimated});
         cycles += layer.metrics[metric::opCycles].orZero();
-        microseconds += table.required(row, "procTime(us)", badTiTable);
+        if (table.has("procTime(us)"))
+            microseconds += table.required(row, "procTime(us)", badTiTable);
     }
     if (!isWhole || cycles <= 0)
         throw BadInput(

@@ -12,7 +12,10 @@ void importTidlLog(const std::string& name, const NextPiece& next, RunImport& in
     into.add(Event("pass", {{"kind", passName(PassKind::Log)}, {"events", Json::Array{}}}));
     for (Event piece("log_text"); next(piece.payload);)
         into.add(piece);
-    if (const auto& read = tidlState(into.run).passes.back().text; read.tables.empty() && read.complaints.empty())
+    const auto& read = tidlState(into.run).passes.back().text;
+    if (read.tables.empty() && read.columnProblem)
+        throw BadInput(*read.columnProblem);
+    if (read.tables.empty() && read.complaints.empty())
         throw BadInput("no-layer-table", name + " is the output of TI's runtime, but has no table of layer cycles.",
                        "Run the model on the board with debug_level=1, and save its standard output.");
     into.add(endEvent());

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace npuscope {
 namespace {
@@ -119,19 +120,57 @@ private:
     std::size_t m_count = 0;
 };
 
+const CsvLayout& cycleColumns()
+{
+    static const CsvLayout layout({{{"Layer"}, "the layers' indexes", true},
+                                   {{"Layer Cycles"}, "the layers' cycles", true},
+                                   {{"kernelOnlyCycles"}, "the kernel cycles"},
+                                   {{"DDRBWReadInBytes"}, "the bytes read from DDR"},
+                                   {{"DDRBWWriteInBytes"}, "the bytes written to DDR"}},
+                                  {"coreLoopCycles", "LayerSetupCycles", "dmaPipeupCycles", "dmaPipeDownCycles",
+                                   "PrefetchCycles", "copyKerCoeffCycles", "LayerDeinitCycles", "LastBlockCycles",
+                                   "paddingTrigger", "paddingWait", "LayerWithoutPad", "LayerHandleCopy",
+                                   "BackupCycles", "RestoreCycles", "Multic7xContextCopyCycles"},
+                                  {"Layer", "Layer Cycles", "kernelOnlyCycles", "coreLoopCycles"});
+    return layout;
+}
+
+/// No header has a colon or a bracket, and nearly all that stands before one ends in either.
+std::string_view withoutLogPrefix(std::string_view line)
+{
+    const auto start = line.substr(0, line.find("Layer,"));
+    return line.substr(start.size() == line.size() ? 0 : start.find_last_of(":]") + 1);
+}
+
+struct CycleHeader {
+    char separator = ',';
+    CsvRow names;
+};
+
+std::optional<CycleHeader> cycleHeaderIn(std::string_view line)
+{
+    for (const char separator : {',', ';', '\t'}) {
+        auto cells = splitCsvLine(line, separator);
+        // Whatever stands before the runtime's first column is no part of the table.
+        const auto first = std::ranges::find(cells, "Layer", lastWordOf);
+        if (first != cells.end()
+            && std::none_of(cells.begin(), first, [](const auto& cell) { return cycleColumns().knows(cell); })) {
+            *first = "Layer";
+            cells.erase(cells.begin(), first);
+        }
+        if (cycleColumns().isHeader(cells))
+            return CycleHeader{separator, cycleColumns().respelled(std::move(cells))};
+    }
+    return std::nullopt;
+}
+
 class TableLayout {
 public:
-    static std::optional<TableLayout> ofHeader(std::string_view line)
+    static std::optional<TableLayout> of(const std::optional<CycleHeader>& header)
     {
-        if (!contains(line, "Layer Cycles"))
+        if (!header || !cycleColumns().hasRequiredColumns(header->names))
             return std::nullopt;
-        for (const char separator : {',', ';', '\t'}) {
-            const auto cells = splitCsvLine(line, separator);
-            const auto first = std::ranges::find(cells, "Layer", lastWordOf);
-            if (first != cells.end() && std::find(first, cells.end(), "Layer Cycles") != cells.end())
-                return TableLayout(separator, {first, cells.end()});
-        }
-        return std::nullopt;
+        return TableLayout(header->separator, header->names);
     }
 
     /// False for a line that is no row.
@@ -146,7 +185,7 @@ public:
     {
         const auto cells = splitCsvLine(line, m_separator);
         const auto isFigure = [](std::string_view cell) { return wholeNumberIn(cell).has_value(); };
-        return cells.size() > 2
+        return cells.size() > 2 && !isTotalRow(cells)
             && std::ranges::count_if(std::array<std::string_view, 3>{lastWordOf(cells[0]), cells[1], cells[2]},
                                      isFigure)
             >= 2;
@@ -156,6 +195,7 @@ private:
     TableLayout(char separator, const CsvRow& names)
         : m_separator(separator)
         , m_columns(names.size())
+        , m_layer(columnOf(names, "Layer"))
         , m_cycles(columnOf(names, "Layer Cycles"))
         , m_kernelCycles(columnOf(names, "kernelOnlyCycles"))
         , m_read(columnOf(names, "DDRBWReadInBytes"))
@@ -174,7 +214,7 @@ private:
             return column < m_columns ? figureIn(cells[first + column]) : double{NAN};
         };
         constexpr double mostLayers = 1U << 20U;
-        const std::string_view layerCell = cells[first];
+        const std::string_view layerCell = cells[first + m_layer];
         const double layer = figureIn(lastWordOf(endsInDigit(layerCell) ? layerCell : trimmed(layerCell)));
         const double cycles = cell(m_cycles);
         if (const bool isRow = layer >= 0 && layer <= mostLayers && cycles >= 0; !isRow)
@@ -197,6 +237,7 @@ private:
 
     char m_separator;
     std::size_t m_columns;
+    std::size_t m_layer;
     std::size_t m_cycles;
     std::size_t m_kernelCycles;
     std::size_t m_read;
@@ -231,6 +272,8 @@ void readMessage(std::string_view line, TidlText& into)
         into.tables.back().copyInMicroseconds = times[0];
         into.tables.back().processMicroseconds = times[1];
     }
+    if (const auto cycles = after(line, "Network Cycles"))
+        into.networkCycles = parseNumber(*cycles);
     if (into.complaints.size() < mostComplaints && isComplaint(line))
         into.complaints.push_back(printable(trimmed(line).substr(0, 300)));
 }
@@ -240,7 +283,7 @@ public:
     explicit TableReader(TidlText& into)
         : m_into(into)
         , m_header(into.openHeader)
-        , m_layout(TableLayout::ofHeader(m_header))
+        , m_layout(TableLayout::of(cycleHeaderIn(m_header)))
     {
     }
 
@@ -249,24 +292,33 @@ public:
         ++m_into.lines;
         if (line.find("Layer Cycles") != std::string_view::npos && (opensTable(line) || closesTable(line)))
             return;
-        if (m_layout && !m_into.openHeader.empty()) {
-            if (m_layout->read(line, m_into.tables.back()))
-                return;
-            if (m_layout->startsLikeRow(line)) {
-                m_into.firstDamagedLine = m_into.firstDamagedLine > 0 ? m_into.firstDamagedLine : m_into.lines;
-                return;
-            }
-        }
-        readMessage(line, m_into);
+        const bool isInTable = m_layout && !m_into.openHeader.empty();
+        if (isInTable && m_layout->read(line, m_into.tables.back()))
+            return;
+        if (mayBeRespelledHeader(line) && opensTable(line))
+            return;
+        if (!isInTable || !m_layout->startsLikeRow(line))
+            readMessage(line, m_into);
+        else if (m_into.firstDamagedLine == 0)
+            m_into.firstDamagedLine = m_into.lines;
     }
 
 private:
-    bool opensTable(std::string_view line)
+    static bool mayBeRespelledHeader(std::string_view line)
     {
+        return contains(line, "ycles") || contains(line, "YCLES");
+    }
+
+    bool opensTable(std::string_view wholeLine)
+    {
+        const auto line = withoutLogPrefix(wholeLine);
         if (line != m_header) {
             // A closing sum has no separator, and is not worth splitting.
-            auto layout =
-                line.find_first_of(",;\t") == std::string_view::npos ? std::nullopt : TableLayout::ofHeader(line);
+            const auto header =
+                line.find_first_of(",;\t") == std::string_view::npos ? std::nullopt : cycleHeaderIn(line);
+            if (header && m_into.tables.empty())
+                m_into.columnProblem = cycleColumns().findProblem(header->names, "The table of layer cycles");
+            auto layout = TableLayout::of(header);
             if (!layout)
                 return false;
             m_layout = std::move(layout);
@@ -280,6 +332,7 @@ private:
             expectedRows = tables.back().rows.size();
         }
         tables.emplace_back().rows.reserve(expectedRows);
+        tables.back().networkCycles = std::exchange(m_into.networkCycles, std::nullopt);
         checkSampleCount(tables.size());
         return true;
     }
@@ -302,10 +355,23 @@ private:
 
 } // namespace
 
+bool startsWithCycleTable(std::string_view text)
+{
+    // This is asked of every piece of a large log, so it looks no further than a title and a header reach.
+    const auto start = text.substr(0, 2048);
+    if (!contains(start, "ycles") && !contains(start, "YCLES"))
+        return false;
+    // TI's estimates and other tools' tables have columns for layers and cycles too.
+    auto lower = lowered(start);
+    std::erase_if(lower, [](char character) { return character == ' ' || character == '_' || character == '-'; });
+    return (contains(lower, "kernelonlycycles") || contains(lower, "layersetupcycles"))
+        && cycleColumns().isFoundIn(start);
+}
+
 bool looksLikeTidlText(std::string_view text)
 {
     return (contains(text, "Layer Cycles") && (contains(text, "kernelOnlyCycles") || contains(text, sumMarker)))
-        || contains(text, onnxOffloadMarker) || contains(text, "VX_ZONE_ERROR");
+        || contains(text, onnxOffloadMarker) || contains(text, "VX_ZONE_ERROR") || startsWithCycleTable(text);
 }
 
 void readTidlText(std::string_view text, TidlText& into)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/events/failure.h"
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,6 +24,8 @@ struct TidlTable {
     std::vector<TidlRow> rows;
     /// It also counts layers that have no row.
     std::optional<double> sumOfCycles;
+    /// From the line above the table, which only some versions print.
+    std::optional<double> networkCycles;
     std::optional<double> copyInMicroseconds;
     std::optional<double> processMicroseconds;
 };
@@ -42,12 +46,18 @@ struct TidlText {
     std::vector<std::string> complaints;
     /// The number of the first line that starts like a row and cannot be read; 0 for none.
     std::size_t firstDamagedLine = 0;
+    /// Of the first header, if it has a column that was not understood.
+    std::optional<Problem> columnProblem;
 
     /// Where the latest text stopped: after so many lines, and in a table with this header unless it is empty.
     std::size_t lines = 0;
     std::string openHeader;
+    /// For the table that is still to come.
+    std::optional<double> networkCycles;
 };
 
+/// Whether one of the first lines is a table's header, however a spreadsheet has spelt it.
+bool startsWithCycleTable(std::string_view text);
 bool looksLikeTidlText(std::string_view text);
 
 /// Adds to `into`. Columns are found by name, and whatever stands before a row on its line is passed over.
