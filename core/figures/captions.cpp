@@ -1,6 +1,7 @@
 #include "core/figures/captions.h"
 
 #include "core/analysis/model/plausibility.h"
+#include "core/run/delegates.h"
 #include "core/run/finding_ids.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
@@ -27,6 +28,8 @@ std::string describeProcessor(const Result& result)
 {
     if (result.placement == Placement::Cpu && result.headlineTime())
         return result.board.npu.value_or(NpuSpec{}).hostName + " only";
+    if (result.runtime.delegate == unnamedDelegate)
+        return "processor unknown";
     const bool isUnnamedNpu = result.source == RunSource::Log && result.npu.name.empty()
         && !result.runtime.delegate.empty() && !result.metrics[metric::npuClock];
     if (result.placement == Placement::Gpu || result.placement == Placement::Delegate || isUnnamedNpu)

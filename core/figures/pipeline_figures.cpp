@@ -23,6 +23,11 @@ Figure noPipelineFigure(const ResultPtr& result, const char* title)
                                  "tracer log here."}};
     if (result->status == RunStatus::Running)
         return {.title = title, .chart = NoChart{"Waiting for the first frames."}};
+    if (const auto& profile = *result->pipeline;
+        profile.threads.empty() && !profile.elements.empty() && result->status == RunStatus::Complete)
+        return {.title = title,
+                .chart = NoChart{"This file gives each element's time, which is in the table. The chart takes a trace "
+                                 "with latency(flags=pipeline+element)."}};
     const auto error = std::ranges::find(result->findings, Severity::Error, &Finding::severity);
     return {.title = title,
             .chart = NoChart{error != result->findings.end()
@@ -44,7 +49,8 @@ std::string pipelineWarning(const Result& result)
 std::string pipelineFooter(const Result& result)
 {
     const auto& frames = result.metrics[metric::frames];
-    return joined({result.target, result.board.describeRelease(), "GStreamer latency tracer",
+    const bool hasThreads = result.pipeline && !result.pipeline->threads.empty();
+    return joined({result.target, result.board.describeRelease(), hasThreads ? "GStreamer latency tracer" : "",
                    frames ? formatCounted(static_cast<std::size_t>(*frames), "frame") : "", "measured"},
                   " · ");
 }

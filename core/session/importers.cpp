@@ -25,40 +25,43 @@ RunEvents importDelegateCounts(const std::string& text)
     return {};
 }
 
-RunEvents importOneBenchmark(const std::string& fileName, const std::string& text, std::size_t firstLine)
+RunEvents importOneBenchmark(const Event& header, const LoggedRun& logged)
 {
-    const auto header = runHeader(benchmarkedModel(text, fileName), RunSource::Log, "benchmark_model log");
-    auto events = importDelegateCounts(text);
+    auto events = importDelegateCounts(logged.text);
     if (events.empty())
         events = {header, endEvent()};
     else
         events.front() = header;
-    events.insert(events.end() - 1, Event("tool_output", {{"tool", "benchmark_model"}, {"line", firstLine}}, text));
+    events.insert(events.end() - 1, outputEvent("benchmark_model", logged));
     return events;
 }
 
-/// One run for each start of benchmark_model.
+/// Standard error has a run's set-up, and so goes first, unless it has LiteRT's results.
+std::string bothStreamsOf(const ImportedText& file)
+{
+    if (file.errors.empty())
+        return file.text;
+    return looksLikeLiteRtBenchmark(file.errors) ? file.text + "\n" + file.errors : file.errors + "\n" + file.text;
+}
+
+/// One run for each start of the benchmark.
 std::vector<RunEvents> importBenchmarkLog(const ImportedText& file)
 {
-    constexpr std::string_view start = "STARTING!";
-    const auto text = file.errors.empty() ? file.text : file.errors + "\n" + file.text;
+    const auto text = bothStreamsOf(file);
+    const auto parts = splitBenchmarkLog(text);
+    const auto headers = headersFor(parts, file.path.stem(),
+                                    looksLikeLiteRtBenchmark(text) ? "LiteRT benchmark log" : "benchmark_model log");
     std::vector<RunEvents> runs;
-    std::size_t line = 1;
-    for (std::size_t from = 0; from < text.size();) {
-        const auto own = std::min(text.find(start, from), text.size());
-        const auto next = std::min(text.find(start, own + 1), text.size());
-        const auto part = text.substr(from, next - from);
-        runs.push_back(importOneBenchmark(file.path.stem(), part, line));
-        line += static_cast<std::size_t>(std::ranges::count(part, '\n'));
-        from = next;
-    }
+    runs.reserve(parts.size());
+    for (std::size_t index = 0; index < parts.size(); ++index)
+        runs.push_back(importOneBenchmark(headers[index], parts[index]));
     return runs;
 }
 
 Importer benchmarkImporter()
 {
     const auto foldOutput = [](Run& run, const Event& event) {
-        foldBenchmarkLog(run, event.payload, static_cast<std::size_t>(std::max(1, event["line"].smallInteger())));
+        foldBenchmarkLog(run, event.payload, firstLineOf(event));
     };
     return {.id = "benchmark_model",
             .precedence = Precedence::BenchmarkLog,
@@ -76,7 +79,10 @@ const std::vector<Importer>& importers()
     static const auto all = [] {
         std::vector list{
             benchmarkImporter(),
-            importerOf({"onnxruntime", "ONNX Runtime profile", RunSource::Log, looksLikeOrtProfile, foldOrtProfile})};
+            importerOf({"onnxruntime", "ONNX Runtime profile", RunSource::Log, looksLikeOrtProfile, foldOrtProfile}),
+            importerOfRepeated({"onnxruntime_perf_test", "onnxruntime_perf_test log", looksLikeOrtPerfTest,
+                                splitOrtPerfTest, foldOrtPerfTest}),
+            importerOf({"proctime", "GstShark log", RunSource::Pipeline, looksLikeProcTimeLog, foldProcTimeLog})};
         for (const auto* family : acceleratorFamilies())
             std::ranges::move(family->importers(), std::back_inserter(list));
         std::ranges::stable_sort(list, {}, &Importer::precedence);

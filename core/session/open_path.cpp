@@ -40,7 +40,9 @@ Problem unknownFileProblem(const Path& path)
     Problem problem{finding::unknownFile,
                     path.string()
                         + (fs::is_empty(path, error) ? " is empty." : " is not a kind of file that npuscope reads."),
-                    "Give a run file (.npus), a model, or the output of one of the tools that docs/formats.md lists."};
+                    "Give a run file (.npus), a model, or the output of benchmark_model, LiteRT's benchmark, ONNX "
+                    "Runtime's profiler or perf test, GStreamer's latency or proctime tracer, Vela, MLIA, an Ethos-U "
+                    "delegate or runner, or TIDL. docs/formats.md has the whole list."};
     if (fs::is_regular_file(path, error) && hasZeroBytesWithoutMark(path)) {
         problem.cause += " It holds zero bytes, so it is binary, or UTF-16 without a byte-order mark.";
         problem.remedy += " If it is text, save it as UTF-8.";
@@ -183,8 +185,16 @@ private:
 
 Run describeModelFile(const Path& path)
 {
-    return fold(
-        {runHeader(ModelSource{path}.name(), RunSource::Model, "Model file"), toEvent(readModelAt(path)), endEvent()});
+    const auto model = readModelAt(path);
+    std::vector events{runHeader(ModelSource{path}.name(), RunSource::Model, "Model file"), toEvent(model)};
+    for (const auto& file : model.weightFiles) {
+        if (std::error_code error; fs::is_regular_file(path, error) && !fs::exists(path.parent_path() / file, error))
+            events.push_back(noteEvent({"weights-missing",
+                                        "The model keeps weights in " + printable(file) + ", which is not beside it.",
+                                        "Copy that file too."}));
+    }
+    events.push_back(endEvent());
+    return fold(events);
 }
 
 Opened openPaths(const std::vector<Path>& paths, const SuppliedFacts& supplied, const OpenOptions& options)

@@ -6,6 +6,8 @@
 #include "core/session/log_file.h"
 #include "core/text/input_text.h"
 
+#include <QByteArray>
+
 #include <map>
 
 namespace npuscope {
@@ -14,6 +16,15 @@ namespace {
 bool isStandardOutput(const Path& stream)
 {
     return stream.string().ends_with("out");
+}
+
+/// A log that was copied from a web page has no-break spaces for some of its spaces.
+std::string withPlainSpaces(std::string text)
+{
+    constexpr const char* noBreakSpace = "\xC2\xA0";
+    if (text.find(noBreakSpace) == std::string::npos)
+        return text;
+    return QByteArray::fromStdString(text).replace(noBreakSpace, " ").toStdString();
 }
 
 /// The first importer that recognises either text; null if none does.
@@ -115,7 +126,7 @@ bool importToolOutput(InputFile& file, const ToolOutputRequest& request)
         return false;
     if (kind.importer && importFileInPieces(file, *kind.importer, request))
         return true;
-    return importWholeText({path, importedText(file.whole())}, request);
+    return importWholeText({path, withPlainSpaces(importedText(file.whole()))}, request);
 }
 
 } // namespace npuscope

@@ -45,7 +45,10 @@ QRegularExpression timeStampPattern()
 
     const std::string inBrackets = R"(\[)" + date + "?+(?:" + clock + "|" + secondsSinceStart + R"()[\d.,:+Z -]*+\] ?)";
     const std::string bare = date + "?+" + clock + fractionAndZone + separator;
-    return QRegularExpression(QString::fromStdString("^(?:" + inBrackets + "|" + bare + ")"));
+    // Android's "01-31 12:30:01.250  812  812 I tflite  : " and "I/tflite  (  812): ".
+    const std::string logcat = R"((?:(?:\d{4}-)?\d\d-\d\d )" + clock + R"(\.\d++ ++)?+)"
+        + R"((?:\d++ ++\d++ [VDIWEF] [^:\n]++|[VDIWEF]/[^:(\n]++\( *+\d++\)): ?)";
+    return QRegularExpression(QString::fromStdString("^(?:" + logcat + "|" + inBrackets + "|" + bare + ")"));
 }
 
 /// A quick test that keeps the lines of a log without time stamps away from the regular expression, which costs
@@ -54,6 +57,8 @@ bool mayHaveTimeStamp(std::string_view line)
 {
     if (line.size() <= 3)
         return false;
+    if (line[1] == '/' && line[0] >= 'D' && line[0] <= 'W')
+        return true;
     const bool startsWithDayOrMonth = line[0] != ' ' && line[3] == ' ';
     if (line[0] != '[' && !scan::isDigit(line[0]) && !startsWithDayOrMonth)
         return false;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace npuscope {
 namespace {
@@ -18,6 +19,13 @@ struct CounterBlock {
     double samples = 1;
     std::map<std::string, double> counts;
 };
+
+constexpr std::string_view unnamedCounterStart = "npu_unnamed_counter_";
+
+std::string unnamedCounter(std::size_t slot)
+{
+    return fmt::format("{}{}", unnamedCounterStart, slot);
+}
 
 /// "NPU ACTIVE cycles", "Active NPU cycles" or "ETHOSU_PMU_NPU_ACTIVE" gives "npu_active_cycles". Empty for a label
 /// that is no NPU counter, such as the CPU's cycles.
@@ -67,6 +75,7 @@ public:
             isSound = contains(*encoded, "</metrics>") && readMetrics(encoded->substr(0, encoded->find('<')));
         } else if (const auto group = after(line, "Profile for ")) {
             blocks.push_back({.isInference = group->starts_with("Inference")});
+            m_isReportOpen = false;
         } else if (contains(line, "ethosu_pmu_") || contains(line, "Ethos-U PMU Events:")) {
             isSound = readExecuTorch(line);
         } else if (const auto streams = numberAfter(line, "NPU Inferences :")) {
@@ -78,13 +87,10 @@ public:
             noteDamagedLine(m_run.notes, number);
     }
 
-    void finish()
+    void finish(std::string_view text)
     {
-        for (const auto& [slot, count] : m_unnamed)
-            blocks.back().counts[fmt::format("npu_unnamed_counter_{}", slot)] = count;
-        if (!m_unnamed.empty())
-            m_run.notes.push_back({"log-cut-off", "The log ends before the line that names its counters.",
-                                   "Save it up to \"Ethos-U PMU Events\"."});
+        if (m_isReportOpen && blocks.back().counts.size() > blocks.back().counts.count(metric::npuTotalCycles))
+            noteUnnamedCounters(text);
         if (m_streams > 1 && !m_isPerInference)
             m_run.notes.push_back({"streams-summed",
                                    fmt::format("The counts are the sum of {} command streams.", m_streams),
@@ -92,6 +98,44 @@ public:
     }
 
 private:
+    /// ExecuTorch names the events right after the counts. Zephyr's samples and Arm's firmware never do.
+    void noteUnnamedCounters(std::string_view text)
+    {
+        constexpr std::size_t fewestCounters = 4;
+        const bool endsInReport = contains(lines(trimmed(text)).back(), "ethosu_pmu_");
+        const bool namesEvents = contains(lowered(text), "executorch") || contains(text, "NPU Inferences");
+        if (endsInReport && (namesEvents || blocks.back().counts.size() <= fewestCounters))
+            m_run.notes.push_back(
+                {"log-cut-off", "The log ends in the middle of a PMU report.", "Save it to its end."});
+        else
+            m_run.notes.push_back({finding::eventsUnknown,
+                                   "The log does not say which events it counted, so its counts have no names. The "
+                                   "program that printed it sets them.",
+                                   ""});
+    }
+
+    /// The cycle counter comes first in some programs' reports and last in others'.
+    void addToReport(const std::string& name, double count)
+    {
+        if (!m_isReportOpen || blocks.back().counts.contains(name))
+            blocks.emplace_back();
+        m_isReportOpen = true;
+        blocks.back().counts[name] = count;
+    }
+
+    void nameCounters(const std::vector<std::string_view>& names)
+    {
+        if (!std::exchange(m_isReportOpen, false))
+            return;
+        auto& counts = blocks.back().counts;
+        for (std::size_t slot = 0; slot < names.size(); ++slot) {
+            const auto unnamed = counts.extract(unnamedCounter(slot));
+            if (const auto name = counterMetric(names[slot]); unnamed && !name.empty())
+                counts[name] = unnamed.mapped();
+        }
+        std::erase_if(counts, [](const auto& count) { return count.first.starts_with(unnamedCounterStart); });
+    }
+
     bool readKitLine(std::string_view line)
     {
         auto& block = blocks.back();
@@ -141,11 +185,7 @@ private:
             if (!contains(*list, "]"))
                 return false;
             const auto inner = after(list->substr(0, list->find(']')), "[").value_or("");
-            const auto names = split(inner, ',');
-            for (const auto& [slot, count] : std::exchange(m_unnamed, {})) {
-                if (const auto name = slot < names.size() ? counterMetric(names[slot]) : ""; !name.empty())
-                    blocks.back().counts[name] = count;
-            }
+            nameCounters(split(inner, ','));
             return true;
         }
         const auto text = after(line, "ethosu_pmu_").value_or("");
@@ -153,21 +193,26 @@ private:
         const auto count = numberAfter(text, contains(text, "(") ? "(" : ":");
         if (!count || contains(text, "(") != m_isPerInference)
             return false;
-        if (text.starts_with("cycle_cntr")) {
-            m_unnamed.clear();
-            blocks.push_back({.counts = {{metric::npuTotalCycles, *count}}});
-        } else if (const auto slot = parseCount(after(text.substr(0, text.find(':')), "cntr").value_or(""));
-                   slot && !blocks.empty()) {
-            m_unnamed[*slot] = *count;
-        }
+        if (text.starts_with("cycle_cntr"))
+            addToReport(metric::npuTotalCycles, *count);
+        else if (const auto slot = parseCount(after(text.substr(0, text.find(':')), "cntr").value_or("")))
+            addToReport(unnamedCounter(*slot), *count);
         return true;
     }
 
     Run& m_run;
-    std::map<std::size_t, double> m_unnamed;
+    /// The last block is a PMU report whose events have not been named.
+    bool m_isReportOpen = false;
     double m_streams = 1;
     bool m_isPerInference = false;
 };
+
+const char* unitOfCounter(std::string_view name)
+{
+    if (name.starts_with(unnamedCounterStart))
+        return "count";
+    return contains(name, "_beat_") ? "beats" : "cycles";
+}
 
 /// The means of the inferences' blocks. One with other counters than the first is cut off, and left out.
 Metrics meanCounts(std::vector<CounterBlock> blocks, Run& run)
@@ -191,7 +236,7 @@ Metrics meanCounts(std::vector<CounterBlock> blocks, Run& run)
     Metrics metrics;
     metrics.set(metric::samples, {samples, Origin::Simulated});
     for (const auto& [name, sum] : sums)
-        metrics.set({name, contains(name, "_beat_") ? "beats" : "cycles", {sum / samples, Origin::Simulated}});
+        metrics.set({name, unitOfCounter(name), {sum / samples, Origin::Simulated}});
     const auto first = blocks[0].counts.begin();
     if (std::abs(metrics[first->first].orZero() - first->second) > 0.1 * first->second)
         run.notes.push_back({finding::countsVary, "The log's profiles differ far more than one model's do.",
@@ -230,7 +275,7 @@ void foldCorstoneLog(Run& run, std::string_view text)
     std::size_t number = 0;
     for (const auto line : wholeLines(text, {"NPU ", "ethosu_pmu_"}, run.notes))
         reader.read(line, ++number);
-    reader.finish();
+    reader.finish(text);
     auto metrics = meanCounts(std::move(reader.blocks), run);
     for (const auto& name : reader.overflowed) {
         if (metrics[name])

@@ -68,6 +68,8 @@ std::vector<Importer> ethosImporters()
          .showsResults = holdsDelegateCounts,
          .importPieces = [](const std::string& name, const NextPiece& next, const std::string& errors,
                             RunImport& into) { importDelegateLog(name, next, errors, into); }},
+        importerOfRepeated(
+            {"inference_runner", "Ethos-U runner log", looksLikeRunnerLog, splitRunnerLog, foldRunnerLog}),
         importerOf({"corstone", "Corstone log", RunSource::Log, looksLikeCorstoneLog, foldCorstoneLog}),
         importerOf({"vela_console", "Vela console", RunSource::Estimate, looksLikeVelaConsole, foldVelaConsole}),
         importerOf({"vela_per_layer", "Vela per-layer file", RunSource::Estimate, looksLikeVelaRows, foldVelaRows}),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/readers/importer.h"
+#include "core/readers/repeated_tool.h"
 
 /// The output of NXP's delegate and Arm's tools. Damaged text throws BadInput.
 namespace npuscope {
@@ -9,6 +9,11 @@ namespace npuscope {
 void importDelegateLog(const std::string& name, const NextPiece& next, const std::string& errors, RunImport& into);
 /// For a text that is at hand whole.
 RunEvents importDelegateLog(const std::string& name, const std::string& text, const std::string& errors);
+
+/// Arm's inference_runner, or NXP's interpreter_runner.
+bool looksLikeRunnerLog(std::string_view text);
+std::vector<LoggedRun> splitRunnerLog(std::string_view text);
+void foldRunnerLog(Run& run, std::string_view text, std::size_t firstLine);
 
 /// Arm's evaluation kit, MLIA's runner, or ExecuTorch's.
 bool looksLikeCorstoneLog(std::string_view text);

@@ -41,6 +41,12 @@ void noteUnknownDelegate(Result& result, const Run& run)
 {
     if (result.placement != Placement::Delegate)
         return;
+    if (run.runtime.delegate == unnamedDelegate) {
+        result.findings.push_back({finding::unknownDelegate, Severity::Info,
+                                   "The log does not say whether the model ran on an NPU, a GPU or the CPU. Save it "
+                                   "with the command and all that follows."});
+        return;
+    }
     const auto name = run.runtime.delegate.empty() ? "" : " (" + run.runtime.delegate + ")";
     result.findings.push_back(
         {finding::unknownDelegate, Severity::Info,
