@@ -30,6 +30,16 @@ std::vector<Problem> checkVelaColumns(const CsvTable& table, const CsvLayout& la
     return {*problem};
 }
 
+/// A column that a person added or reworded may be why a summary's row does not fit its header.
+std::string remarkOnForeignColumn(const CsvRow& header)
+{
+    for (const auto& name : header) {
+        if (!name.empty() && !velaSummaryLayout().knows(name))
+            return fmt::format(", of which \"{}\" is not understood", printable(name.substr(0, 60)));
+    }
+    return {};
+}
+
 /// The text between the first and the last apostrophe.
 std::string quotedPart(std::string_view line)
 {
@@ -119,8 +129,8 @@ VelaSummary readVelaSummary(std::string_view text)
     mendOldVelaHeader(table);
     const auto& header = table.header();
     if (row.size() != header.size())
-        throw damagedCsv(fmt::format("summary has {} cells on line {} for its {} columns", row.size(),
-                                     table.lineOf(row), header.size()));
+        throw damagedCsv(fmt::format("summary has {} cells on line {} for its {} columns{}", row.size(),
+                                     table.lineOf(row), header.size(), remarkOnForeignColumn(header)));
     VelaSummary summary{std::string(table.text(row, "network")), lowered(table.text(row, "accelerator_configuration"))};
     std::ranges::replace(summary.accelerator, '_', '-');
     summary.warnings = checkVelaColumns(table, velaSummaryLayout(), "Vela's summary");
