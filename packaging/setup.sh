@@ -45,6 +45,10 @@ install_packages() {
 {
     install_packages
     "$here/fetch-tools.sh" "$deps"
-    [[ $purpose != test && $purpose != lint ]] || "$here/fetch-tools.sh" "$deps" tflite:aarch64 python:test
+    if [[ $purpose == test || $purpose == lint ]]; then
+        "$here/fetch-tools.sh" "$deps" tflite:aarch64 python:test
+        "$deps/python/bin/python" "$here/fetch_python.py" 3.8 "$here/oldest-python.txt" "$deps/python-oldest"
+        "$deps/python/bin/python" "$here/fetch_python.py" 3.15 "$here/newest-python.txt" "$deps/python-newest"
+    fi
     [[ $purpose != lint ]] || "$here/fetch-tools.sh" "$deps" python:lint
 } >&2
