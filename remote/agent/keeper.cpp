@@ -2,6 +2,7 @@
 
 #include "remote/agent/facts.h"
 #include "remote/agent/process.h"
+#include "remote/agent/stack_sampler.h"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -75,10 +76,21 @@ int startProgram(const Event& request, const Descriptor& report)
     return 127;
 }
 
+/// Returns the signal's number, or -1 when it is time for a sample.
+int awaitSignal(const sigset_t& signals, const std::optional<StackSampler>& sampler)
+{
+    if (!sampler)
+        return sigwaitinfo(&signals, nullptr);
+    const auto wait = std::max(std::chrono::nanoseconds(sampler->nextSampleTime() - Clock::now()), 0ns);
+    const timespec timeout{wait / 1s, (wait % 1s).count()};
+    return sigtimedwait(&signals, nullptr, &timeout);
+}
+
 } // namespace
 
-int keep(const Event& request, const Descriptor& output, const Descriptor& errors, const Descriptor& report)
+int keep(const Event& request, const KeeperPipes& pipes)
 {
+    const auto& report = pipes.report;
     sigset_t signals;
     sigemptyset(&signals);
     for (const int number : {SIGINT, SIGTERM, SIGCHLD}) {
@@ -89,16 +101,26 @@ int keep(const Event& request, const Descriptor& output, const Descriptor& error
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 
+    std::optional<StackSampler> sampler;
+    unsetenv("NPUSCOPE_CODE");
+    if (const auto hertz = request["sample_rate"].number(); hertz > 0)
+        setenv("NPUSCOPE_CODE", sampler.emplace(*hertz, pipes.stacks).announcementPath().c_str(), 1);
+
     Child program([&] {
         sigprocmask(SIG_UNBLOCK, &signals, nullptr);
-        dup2(output.get(), STDOUT_FILENO);
-        dup2(errors.get(), STDERR_FILENO);
+        dup2(pipes.output.get(), STDOUT_FILENO);
+        dup2(pipes.errors.get(), STDERR_FILENO);
         return startProgram(request, report);
     });
-    for (int number = 0; number != SIGTERM && !program.hasEnded();) {
-        if (sigwait(&signals, &number) == 0 && number == SIGINT)
+    for (int number = 0; number != SIGTERM && !(number == SIGCHLD && program.hasEnded());) {
+        number = awaitSignal(signals, sampler);
+        if (number == SIGINT)
             program.signal(SIGINT);
+        if (sampler)
+            sampler->sampleIfDue();
     }
+    if (sampler)
+        sampler->finish();
     const bool mustKill = !program.hasEnded();
     if (mustKill)
         program.signal(SIGKILL);

@@ -5,9 +5,19 @@
 
 namespace npuscope::agent {
 
+/// The write ends that a keeper is given.
+struct KeeperPipes {
+    const Descriptor& output;
+    const Descriptor& errors;
+    /// Gets events whose fields say how the program ended.
+    const Descriptor& report;
+    /// Gets the sampler's events. It must not block.
+    const Descriptor& stacks;
+};
+
 /// The main function of a process that starts a user's program and outlives all of its descendants, even those that
 /// leave its session. SIGINT is passed on. SIGTERM, which also comes when the agent dies, kills them all.
-/// It writes events to `report` whose fields say how the program ended.
-int keep(const Event& request, const Descriptor& output, const Descriptor& errors, const Descriptor& report);
+/// With a `sample_rate`, it samples the stacks of their Pythons meanwhile.
+int keep(const Event& request, const KeeperPipes& pipes);
 
 } // namespace npuscope::agent

@@ -102,6 +102,28 @@ private:
     std::string m_unsent;
 };
 
+/// Passes on the events that the keeper's sampler writes.
+class SamplerPipe {
+public:
+    SamplerPipe()
+    {
+        makeRoomy(pipe.readEnd);
+        makeRoomy(pipe.writeEnd);
+    }
+
+    Pipe pipe;
+
+    void forward(HostChannel& host)
+    {
+        m_decoder.feed(pipe.readEnd.readUpTo(pipeBytes));
+        while (const auto event = m_decoder.next())
+            host.send(*event);
+    }
+
+private:
+    EventDecoder m_decoder;
+};
+
 /// Killing the keeper outright would leave the program's descendants running.
 struct KeeperDismissal {
     const Child& keeper;
@@ -123,18 +145,22 @@ Json::Object launch(HostChannel& host, const Event& request, const std::string& 
     TraceFifo trace(cacheFolder);
     OutputStream output("stdout");
     OutputStream errors("stderr");
+    SamplerPipe stacks;
     const Pipe report;
     makeRoomy(report.readEnd);
     const Child keeper([&] {
         host.closeInChild();
         setenv(request["fifo_variable"].text().c_str(), trace.path.c_str(), 1);
-        return keep(request, output.pipe.writeEnd, errors.pipe.writeEnd, report.writeEnd);
+        return keep(request, {output.pipe.writeEnd, errors.pipe.writeEnd, report.writeEnd, stacks.pipe.writeEnd});
     });
     const KeeperDismissal dismissal{keeper};
 
     const auto start = Clock::now();
     const auto seconds = request["seconds"].number();
-    const auto forward = [&] { return trace.forward(host) + output.forward(host) + errors.forward(host); };
+    const auto forward = [&] {
+        stacks.forward(host);
+        return trace.forward(host) + output.forward(host) + errors.forward(host);
+    };
     Json done = Json::Object{{"outcome", "ok"}};
     auto killAt = Clock::time_point::max();
     while (!keeper.hasEnded()) {

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
+import _npuscope_audit
 import npuscope
-from _npuscope_wrap import quietly
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,9 +61,4 @@ def search(module: CodeType, wanted: list[str]) -> None:
 
 def watch(name: str) -> None:
     wanted = [part for part in name.split(".") if part not in ("__main__", "<locals>")]
-
-    def audit(event: str, args: tuple[Any, ...]) -> None:
-        if event == "exec":
-            quietly(search, args[0], wanted)
-
-    sys.addaudithook(audit)
+    _npuscope_audit.listen("exec", lambda module: search(module, wanted))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 
 import npuscope
 from _npuscope_wrap import followed, quietly, replace, timed
@@ -25,14 +24,6 @@ def note_opened(file: Any) -> None:
     if not isinstance(file, int) and (path := os.fsdecode(file)).endswith(MODEL_SUFFIXES):
         opened_files.append(os.path.abspath(path))
         del opened_files[:-MAX_OPENED_FILES]
-
-
-def watch_opened_files() -> None:
-    def audit(event: str, args: tuple[Any, ...]) -> None:
-        if event == "open":
-            quietly(note_opened, args[0])
-
-    sys.addaudithook(audit)
 
 
 def holds(path: str, content: memoryview) -> bool:

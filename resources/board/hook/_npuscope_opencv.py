@@ -65,7 +65,7 @@ def patch_functions(module: Any, prefix: str) -> None:
         elif name in DISPLAY:
             replace(module, name, timed, f"display {prefix}.{name}".encode())
         elif kind := summed_kind(name):
-            replace(module, name, summed, f"{kind} {prefix}.{name}".encode())
+            replace(module, name, summed, kind, f"{prefix}.{name}")
 
 
 def reporting_no_display(function: Function, opencv_error: type[Exception], reported: set[str]) -> Function:

@@ -52,7 +52,7 @@ def start_sum(thread: npuscope.Thread, label: bytes, start: int, end: int) -> No
     thread.sums[label] = [start, end, end - start, 1]
 
 
-def summed(function: Function, label: bytes) -> Function:
+def summing(function: Function, label: bytes) -> Function:
     current = npuscope.current
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
@@ -73,6 +73,16 @@ def summed(function: Function, label: bytes) -> Function:
             total[3] += 1
         return result
 
+    return wrapper
+
+
+# A sum has no time for each call, so the sampler tells the kinds apart by the wrapper's code.
+SUMMED_CODE = {kind: summing(print, b"").__code__.replace() for kind in ("drawing", "preprocessing")}
+
+
+def summed(function: Function, kind: str, name: str) -> Function:
+    wrapper = summing(function, f"{kind} {name}".encode())
+    wrapper.__code__ = SUMMED_CODE[kind]
     return wrapper
 
 

@@ -12,6 +12,7 @@ import sys
 import threading
 from types import CodeType, FrameType, FunctionType
 
+import _npuscope_sampling
 import npuscope
 from _npuscope_wrap import hide_frame, quietly
 
@@ -46,6 +47,7 @@ def redirect(function: FunctionType) -> None:
     code = function.__code__
     # A copy of the code, so that the profiler does not count the call again.
     original = FunctionType(code.replace(), function.__globals__, None, function.__defaults__, function.__closure__)
+    _npuscope_sampling.note_copy(code, original.__code__)
     original.__kwdefaults__, original.__qualname__ = function.__kwdefaults__, function.__qualname__
     original.__annotations__ = function.__annotations__
     cells = [f"cell{index}" for index in range(len(code.co_freevars))]

@@ -106,6 +106,9 @@ def timed(function: Function, label: bytes | Callable[[Any], bytes]) -> Function
     return wrapper
 
 
+TIMED_CODE = timed(print, b"").__code__
+
+
 def preceded(function: Function, action: Callable[[], None]) -> Function:
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         action()
