@@ -8,9 +8,9 @@ set_property(DIRECTORY PROPERTY COMPILE_DEFINITIONS "")
 
 add_library(npuscope_test_support STATIC boards/cable.cpp boards/npu_model.cpp boards/second_npu.cpp
     boards/test_board.cpp boards/ti/artifacts.cpp boards/ti/image.cpp boards/ti/zoo.cpp fuzz/parsers.cpp
-    support/rig.cpp support/support.cpp support/window_driver.cpp)
+    support/rig.cpp support/support.cpp support/window_driver.cpp ${PROJECT_SOURCE_DIR}/remote/agent/python_code.cpp)
 # Tests may include any vendor's headers.
-npuscope_layer(npuscope_test_support tests core/accelerators remote/jobs/backends)
+npuscope_layer(npuscope_test_support tests core/accelerators remote/jobs/backends remote/agent/python_code.h)
 target_link_libraries(npuscope_test_support PUBLIC npuscope_ui Qt6::Network Qt6::Test crypt)
 target_compile_definitions(npuscope_test_support PUBLIC
     NPUSCOPE_SOURCE="${PROJECT_SOURCE_DIR}"
@@ -72,8 +72,8 @@ target_precompile_headers(bench_speed REUSE_FROM npuscope_test_support)
 add_dependencies(bench_speed bare_loop test_programs)
 
 if(NPUSCOPE_SANITIZERS MATCHES fuzzer)
-    add_executable(fuzzer fuzz/fuzzer.cpp fuzz/parsers.cpp)
-    npuscope_layer(fuzzer tests core/accelerators)
+    add_executable(fuzzer fuzz/fuzzer.cpp fuzz/parsers.cpp ${PROJECT_SOURCE_DIR}/remote/agent/python_code.cpp)
+    npuscope_layer(fuzzer tests core/accelerators remote/agent/python_code.h)
     target_compile_definitions(fuzzer PRIVATE NPUSCOPE_SOURCE="${PROJECT_SOURCE_DIR}")
     target_link_libraries(fuzzer PRIVATE npuscope_core)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)

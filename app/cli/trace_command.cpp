@@ -67,6 +67,14 @@ Launch launchFrom(const Arguments& arguments)
     launch.folder = arguments.text("cwd", launch.folder);
     launch.frameStart = arguments.text("frame-at", launch.frameStart);
     launch.seconds = arguments.number("seconds", setting_limits::recordingSeconds).value_or(launch.seconds);
+    if (const auto rate = arguments.number("sample-rate", {0, setting_limits::sampleRate.most})) {
+        if (*rate > 0 && launch.kind != Launch::Kind::Application)
+            throw arguments.usageError(
+                "--sample-rate samples a Python application, so it has no effect on a pipeline.");
+        if (*rate > 0 && *rate < setting_limits::sampleRate.least)
+            throw arguments.usageError("--sample-rate must be at least 1, or 0 for no sampling.");
+        launch.sampleRate = *rate;
+    }
     launch.name = launchName(launch);
     return launch;
 }
@@ -87,6 +95,7 @@ int traceCommand(const QStringList& words)
           {"workspace", "folder", "The workspace that has that profile."},
           {"cwd", "folder", "The folder on the board to start in."},
           {"frame-at", "name", "The model or function whose call starts a frame (each capture)."},
+          {"sample-rate", "hertz", "How often to sample a Python application's stacks; 0 for never (250)."},
           {"name", "name", "What to call the run."},
           {"stop-demo", nullptr,
            "Stop TI's demo while tracing, and start it again. Both reset the cameras' set-up."}}});

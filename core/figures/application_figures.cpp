@@ -73,13 +73,14 @@ Figure frameStripFigure(const FrameTime& frame, const FrameChoice& choice, Frame
     const auto& profile = *frame.trace->application;
     const auto& frames = profile.frames;
     StripChart chart{.end = std::min(range.end, frames.size()), .budget = budgetMarker(frame)};
+    const auto remainder = profile.samples.empty() ? frame.remainderName : "Python code";
     std::vector<LegendEntry> legend;
     for (const auto& [meaning, label] : stageLabels(frame)) {
         if (meaning == Meaning::Remainder
             || std::ranges::count(profile.stages, meaning,
                                   [](const TracedStage& stage) { return meaningOf(stage.kind); })
                 > 0)
-            legend.push_back({label, meaning});
+            legend.push_back({meaning == Meaning::Remainder ? remainder : label, meaning});
     }
     std::ranges::stable_sort(legend, {}, [](const LegendEntry& entry) {
         return std::pair(entry.meaning == Meaning::Remainder, entry.meaning != Meaning::Capture);

@@ -29,6 +29,8 @@ enum class Meaning {
     Preprocessing,
     Drawing,
     Display,
+    Function,
+    Line,
     // Against a baseline.
     Faster,
     Slower,
@@ -180,6 +182,8 @@ struct FlameItem {
     std::string tooltip;
     Meaning meaning = Meaning::Whole;
     bool hatched = false;
+    /// What selecting it selects, if anything.
+    std::string key;
 };
 
 struct FlameSpan {

@@ -1,6 +1,8 @@
 #include "core/figures/frame_figure.h"
 
+#include "core/analysis/application/functions.h"
 #include "core/figures/captions.h"
+#include "core/figures/function_figures.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -34,19 +36,30 @@ BarRow stageRow(const StageTime& stage, const FrameStage& description)
         row.segments = {segmentOf(stage.metrics, metric::time, Meaning::Stage, "")};
     }
     for (auto& segment : row.segments)
-        segment.tooltip = stage.name + "\n" + segment.tooltip;
+        segment.tooltip = joined({stage.name, describeCallSites(stage), segment.tooltip}, "\n");
     return row;
 }
 
-std::string titleFor(const Metrics& metrics)
+BarRow rowOfFunction(const FunctionTime& function)
 {
-    if (!metrics[metric::modelTime])
-        return "Frame time, with a model missing";
-    if (metrics[metric::modelShare])
-        return fmt::format("Models take {} of a {} frame ({} %)", briefTime(metrics[metric::modelTime]),
-                           briefTime(metrics[metric::frameTime]), formatNumber(*metrics[metric::modelShare], 1));
-    return fmt::format("Models take {} of a {} budget", briefTime(metrics[metric::modelTime]),
-                       briefTime(metrics[metric::frameBudget]));
+    const auto place = describePlace(function.file, function.lines.front().line);
+    auto segment = segmentOf(function.metrics, metric::time, Meaning::Function, "");
+    segment.tooltip = joined({function.label, place, segment.tooltip}, "\n");
+    return {.label = function.label,
+            .segments = {std::move(segment)},
+            .endLabel = timeAndShare(function.metrics[metric::time], function.metrics[metric::share]) + " · " + place};
+}
+
+BarRow remainderRow(const FrameTime& frame)
+{
+    Metrics metrics;
+    metrics.set(metric::unattributedTime, otherCodeTime(frame));
+    const auto& rest = metrics[metric::unattributedTime];
+    BarRow row{.label = stageLabels(frame).at(Meaning::Remainder),
+               .endLabel = timeAndShare(rest, rest / frame.metrics[metric::frameTime] * 100)};
+    if (*rest > 0)
+        row.segments = {segmentOf(metrics, metric::unattributedTime, Meaning::Remainder, "")};
+    return row;
 }
 
 /// The whole bar first, and then each part at its place in it.
@@ -56,12 +69,10 @@ std::vector<BarRow> frameRows(const FrameTime& frame)
     std::vector<BarRow> rows;
     for (std::size_t i = 0; i < frame.stages.size(); ++i)
         rows.push_back(stageRow(frame.stages[i], frame.description.stages[i]));
-    if (const auto& rest = metrics[metric::unattributedTime]) {
-        rows.push_back(
-            {.label = frame.remainderName, .endLabel = timeAndShare(rest, metrics[metric::unattributedShare])});
-        if (*rest > 0)
-            rows.back().segments = {segmentOf(metrics, metric::unattributedTime, Meaning::Remainder, "")};
-    }
+    for (const auto& function : heavyFunctions(frame))
+        rows.push_back(rowOfFunction(function));
+    if (metrics[metric::unattributedTime] && (frame.functions.empty() || otherCodeTime(frame).orZero() > 1e-6))
+        rows.push_back(remainderRow(frame));
 
     BarRow whole{.label = metrics[metric::frameTime] ? "Frame" : "All stages",
                  .endLabel = frame.wholeTime() ? briefTime(frame.wholeTime()) : "",
@@ -92,7 +103,7 @@ std::string keepLongestRows(std::vector<BarRow>& rows)
     };
     while (rows.size() > mostRows)
         rows.erase(std::ranges::min_element(rows, {}, lengthOf));
-    return count > mostRows ? fmt::format(" The {} shortest stages are in the top bar only.", count - mostRows) : "";
+    return count > mostRows ? fmt::format(" The {} shortest parts are in the top bar only.", count - mostRows) : "";
 }
 
 NoChart explainEmptyFrame(const FrameTime& frame)
@@ -161,7 +172,8 @@ std::map<Meaning, std::string> stageLabels(const FrameTime& frame)
             {Meaning::Preprocessing, "Preprocessing"},
             {Meaning::Drawing, "Drawing"},
             {Meaning::Display, "Display"},
-            {Meaning::Remainder, frame.remainderName}};
+            {Meaning::Function, "Function"},
+            {Meaning::Remainder, heavyFunctions(frame).empty() ? frame.remainderName : "Other Python"}};
 }
 
 Marker budgetMarker(const FrameTime& frame)
@@ -171,6 +183,25 @@ Marker budgetMarker(const FrameTime& frame)
         fmt::format("{:g} FPS budget: {}", frame.description.targetFps, briefTime(frame.metrics[metric::frameBudget]))};
 }
 
+std::string frameHeadline(const FrameTime& frame)
+{
+    const auto& metrics = frame.metrics;
+    if (!frame.functions.empty()) {
+        const auto& heaviest = frame.functions.front();
+        if (heaviest.metrics[metric::time].orZero() > metrics[metric::modelTime].orZero())
+            return fmt::format("{} takes {} of a {} frame ({} %)", heaviest.label,
+                               briefTime(heaviest.metrics[metric::time]), briefTime(metrics[metric::frameTime]),
+                               formatNumber(heaviest.metrics[metric::share].orZero(), 1));
+    }
+    if (!metrics[metric::modelTime])
+        return "Frame time, with a model missing";
+    if (metrics[metric::modelShare])
+        return fmt::format("Models take {} of a {} frame ({} %)", briefTime(metrics[metric::modelTime]),
+                           briefTime(metrics[metric::frameTime]), formatNumber(*metrics[metric::modelShare], 1));
+    return fmt::format("Models take {} of a {} budget", briefTime(metrics[metric::modelTime]),
+                       briefTime(metrics[metric::frameBudget]));
+}
+
 Figure frameFigure(const FrameTime& frame)
 {
     if (frame.stages.empty() && !(frame.trace && frame.metrics[metric::frameTime]))
@@ -178,7 +209,7 @@ Figure frameFigure(const FrameTime& frame)
     auto rows = frameRows(frame);
     const auto remark = keepLongestRows(rows);
     return withFrameCaptions(
-        {.title = titleFor(frame.metrics),
+        {.title = frameHeadline(frame),
          .subtitle = sentenceOnRate(frame) + remark,
          .chart = BarChart{.rows = std::move(rows), .axisTitle = "ms per frame", .marker = budgetMarker(frame)}},
         frame, frame.wholeTime().orZero());

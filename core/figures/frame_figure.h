@@ -11,6 +11,9 @@ Figure frameFigure(const FrameTime& frame);
 /// The frame's bar above the bar that it would have.
 Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed);
 
+/// The largest fact about the frame: its slowest function, or else its models' part.
+std::string frameHeadline(const FrameTime& frame);
+
 Meaning meaningOf(CallKind kind);
 /// What the legend calls each colour of a frame.
 std::map<Meaning, std::string> stageLabels(const FrameTime& frame);

@@ -21,6 +21,8 @@ struct Column {
     std::string unit;
     std::string tooltip;
     bool isNumeric = false;
+    /// Source code, whose indentation matters. It must be the last column.
+    bool isCode = false;
 
     bool operator==(const Column&) const = default;
 };

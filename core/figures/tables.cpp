@@ -1,8 +1,10 @@
 #include "core/figures/tables.h"
 
+#include "core/analysis/application/functions.h"
 #include "core/analysis/application/what_if.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
+#include "core/figures/function_figures.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>
@@ -262,12 +264,17 @@ Table frameTable(const FrameTime& frame)
         table.columns.push_back(metricColumn(name));
     table.columns.push_back({"Origin", "", "Where the time comes from."});
 
+    std::map<std::size_t, std::string> places;
+    const auto addRow = [&](const std::string& name, const Metrics& metrics, const std::string& place) {
+        if (!place.empty())
+            places[table.rows.size()] = place;
+        table.rows.push_back(frameRow(name, metrics, rowNames(metrics, metric::time, metric::share)));
+    };
     const auto addStages = [&](bool models) {
         for (const auto& stage : frame.stages) {
             if (stage.isModel != models)
                 continue;
-            table.rows.push_back(
-                frameRow(stage.name, stage.metrics, rowNames(stage.metrics, metric::time, metric::share)));
+            addRow(stage.name, stage.metrics, describeCallSites(stage));
             table.rows.back().key = stage.result ? stage.result->id : "";
         }
     };
@@ -277,12 +284,22 @@ Table frameTable(const FrameTime& frame)
     table.rows.push_back(frameRow("All models", totals, rowNames(totals, metric::modelTime, metric::modelShare)));
     table.rows.back().isTotal = true;
     addStages(false);
-    table.rows.push_back(
-        frameRow(frame.remainderName, totals, rowNames({}, metric::unattributedTime, metric::unattributedShare)));
+    const auto functions = heavyFunctions(frame);
+    for (const auto& function : functions)
+        addRow(function.label, function.metrics, describePlace(function.file, function.lines.front().line));
+    Metrics rest;
+    rest.set(metric::time, otherCodeTime(frame));
+    rest.set(metric::share, rest[metric::time] / totals[metric::frameTime] * 100);
+    addRow(functions.empty() ? frame.remainderName : "Other Python", rest, {});
     const auto rate = frame.describeRate();
     table.rows.push_back(frameRow(rate.empty() ? "Frame" : "Frame (" + rate + ")", totals,
                                   rowNames({}, metric::frameTime, metric::share)));
     table.rows.back().isTotal = true;
+    if (!places.empty()) {
+        table.columns.push_back({"Where", "", "The line of the application that takes most of it."});
+        for (std::size_t row = 0; row < table.rows.size(); ++row)
+            table.rows[row].cells.push_back(textCell(places[row]));
+    }
     return table;
 }
 
@@ -292,9 +309,9 @@ Table gainsTable(const FrameTime& frame)
         .columns = {{"Without"}, metricColumn(metric::time), metricColumn(metric::gain), metricColumn(metric::fps)}};
     table.columns.back().title = "FPS from " + describeFrameSource(frame.description.source) + ", estimated";
     table.columns.back().unit.clear();
-    for (const auto& [name, metrics] : rankGains(frame))
+    for (const auto& [name, metrics, label] : rankGains(frame))
         table.rows.push_back({name,
-                              {textCell(name), metricCell(metrics, metric::time), metricCell(metrics, metric::gain),
+                              {textCell(label), metricCell(metrics, metric::time), metricCell(metrics, metric::gain),
                                metricCell(metrics, metric::fps)}});
     return table;
 }

@@ -3,6 +3,7 @@
 #include "core/events/failure.h"
 #include "core/events/limits.h"
 #include "core/run/finding_ids.h"
+#include "core/text/scan.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -14,13 +15,7 @@ namespace {
 constexpr std::array<std::string_view, 7> callKindNames{"capture", "preprocessing", "model", "drawing",
                                                         "display", "stage",         "frame"};
 
-/// Takes the text up to the next space off `line`.
-std::string_view takeField(std::string_view& line)
-{
-    const auto field = line.substr(0, line.find(' '));
-    line.remove_prefix(std::min(line.size(), field.size() + 1));
-    return field;
-}
+using scan::takeField;
 
 template <typename Key>
 std::uint32_t indexOf(const Key& key, std::map<Key, std::uint32_t>& indexes, std::vector<Key>& list)

@@ -12,6 +12,7 @@ namespace finding {
 
 using namespace std::string_view_literals;
 
+inline constexpr FindingId appNotOnNpu{"app-not-on-npu"sv};
 inline constexpr FindingId armFallback{"arm-fallback"sv};
 inline constexpr FindingId boardBusy{"board-busy"sv};
 inline constexpr FindingId budgetHolds{"budget-holds"sv};
@@ -86,6 +87,7 @@ inline constexpr FindingId nothingDelegated{"nothing-delegated"sv};
 inline constexpr FindingId nothingOffloaded{"nothing-offloaded"sv};
 inline constexpr FindingId noTracer{"no-tracer"sv};
 inline constexpr FindingId noTrace{"no-trace"sv};
+inline constexpr FindingId notSampled{"not-sampled"sv};
 inline constexpr FindingId npuError{"npu-error"sv};
 inline constexpr FindingId npuUnchecked{"npu-unchecked"sv};
 inline constexpr FindingId operatorsSummed{"operators-summed"sv};
@@ -104,6 +106,8 @@ inline constexpr FindingId runIncomplete{"run-incomplete"sv};
 inline constexpr FindingId signatureTimed{"signature-timed"sv};
 inline constexpr FindingId singleRun{"single-run"sv};
 inline constexpr FindingId skipFrames{"skip-frames"sv};
+inline constexpr FindingId slowFunction{"slow-function"sv};
+inline constexpr FindingId sourceKept{"source-kept"sv};
 inline constexpr FindingId subgraphsMissing{"subgraphs-missing"sv};
 inline constexpr FindingId suspectedFailures{"suspected-failures"sv};
 inline constexpr FindingId tablesDiffer{"tables-differ"sv};

@@ -12,11 +12,15 @@ constexpr std::array<std::string_view, 3> launchKindNames{"application", "pipeli
 
 Json toJson(const Launch& launch)
 {
-    return Json::Object{
-        {"name", launch.name},           {"kind", launchKindNames.at(static_cast<std::size_t>(launch.kind))},
-        {"text", launch.text},           {"interpreter", launch.interpreter},
-        {"folder", launch.folder},       {"env", Json::arrayOf(launch.environment)},
-        {"frame_at", launch.frameStart}, {"seconds", launch.seconds}};
+    return Json::Object{{"name", launch.name},
+                        {"kind", launchKindNames.at(static_cast<std::size_t>(launch.kind))},
+                        {"text", launch.text},
+                        {"interpreter", launch.interpreter},
+                        {"folder", launch.folder},
+                        {"env", Json::arrayOf(launch.environment)},
+                        {"frame_at", launch.frameStart},
+                        {"seconds", launch.seconds},
+                        {"sample_rate", launch.sampleRate}};
 }
 
 Launch launchFromJson(const Json& json)
@@ -30,7 +34,8 @@ Launch launchFromJson(const Json& json)
             json["folder"].text(),
             json["env"].texts(),
             json["frame_at"].text(),
-            json["seconds"].number().value_or(0)};
+            json["seconds"].number().value_or(0),
+            json["sample_rate"].number().value_or(defaultSampleRate)};
 }
 
 } // namespace npuscope

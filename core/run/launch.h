@@ -4,6 +4,8 @@
 
 namespace npuscope {
 
+constexpr double defaultSampleRate = 250;
+
 /// What to trace on a board, and how to start it.
 struct Launch {
     enum class Kind { Application, Pipeline, EdgeAiConfig };
@@ -22,6 +24,8 @@ struct Launch {
     std::string frameStart;
     /// 0 for as long as it runs.
     double seconds = 10;
+    /// Samples a second of a Python application's stacks; 0 for none.
+    double sampleRate = defaultSampleRate;
 
     bool operator==(const Launch&) const = default;
 };

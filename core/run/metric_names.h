@@ -91,6 +91,7 @@ inline constexpr MetricName frameTimeMax{"frame_time_max"sv};
 inline constexpr MetricName callTime{"call_time"sv};
 inline constexpr MetricName benchTime{"bench_time"sv};
 inline constexpr MetricName gain{"gain"sv};
+inline constexpr MetricName sampleRate{"sample_rate"sv};
 inline constexpr MetricName sourceFps{"source_fps"sv};
 inline constexpr MetricName latency{"latency"sv};
 inline constexpr MetricName latencyP95{"latency_p95"sv};

@@ -14,6 +14,7 @@
 #include "core/run/node_profile.h"
 #include "core/run/pipeline_log.h"
 #include "core/run/settings.h"
+#include "core/run/stack_log.h"
 #include "core/run/supplied_facts.h"
 #include "core/run/system_log.h"
 
@@ -89,6 +90,7 @@ struct Run {
     SystemLog system;
     LaunchLog launched;
     CallLog calls;
+    StackLog stacks;
     PipelineLog pipeline;
     Experiment experiment;
     RecordedOutputs recordedOutputs;

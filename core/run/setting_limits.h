@@ -22,6 +22,8 @@ constexpr SettingRange measuringSeconds{0.001, secondsInAWeek};
 constexpr SettingRange timeoutSeconds{0.001, secondsInAWeek};
 /// The length of a trace, or of watching a board.
 constexpr SettingRange recordingSeconds{0.1, secondsInAWeek};
+/// Samples of stacks a second, where there are any.
+constexpr SettingRange sampleRate{1, 2000};
 /// Inferences or frames a second.
 constexpr SettingRange rate{0.001, 1e6};
 constexpr SettingRange npuClockHz{1e6, 1e11};

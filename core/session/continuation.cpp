@@ -8,7 +8,7 @@ namespace npuscope {
 
 std::size_t samplesIn(const Run& run)
 {
-    auto count = run.latency.count() + run.calls.calls.size();
+    auto count = run.latency.count() + run.calls.calls.size() + run.stacks.repeats.size();
     for (const auto& pad : run.pipeline.pads)
         count += pad.records.size();
     return count;
@@ -18,7 +18,7 @@ std::size_t samplesIn(const Event& event)
 {
     if (event.type == "samples")
         return event["ns"].items().size();
-    if (event.type == "trace")
+    if (event.type == "trace" || event.type == "stacks")
         return std::ranges::count(event.payload, '\n') + 1;
     std::size_t count = 0;
     for (const auto& pad : event["pads"].items())
@@ -29,7 +29,7 @@ std::size_t samplesIn(const Event& event)
 bool describesRecording(const Event& event, const Run& run)
 {
     const auto& type = event.type;
-    if (type == "system" || type == "output" || type == "trace" || type == "tracer_records")
+    if (type == "system" || type == "output" || type == "trace" || type == "stacks" || type == "tracer_records")
         return false;
     const bool isInLatencyPass = !run.passes.empty() && run.passes.back().kind == PassKind::Latency;
     return !isInLatencyPass || (type != "samples" && type != "text" && type != "pace");

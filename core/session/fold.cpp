@@ -212,6 +212,10 @@ bool foldLaunch(Run& run, const Event& event)
         (event["stream"].text() == "stderr" ? run.launched.errors : run.launched.output) += event.payload;
     else if (event.type == "trace")
         run.calls.read(event.payload);
+    else if (event.type == "stack_names" || event.type == "stacks")
+        run.stacks.read(event.payload);
+    else if (event.type == "source")
+        run.stacks.readSource(event);
     else if (event.type == "tracer_records")
         foldPipeline(run.pipeline, event);
     else if (event.type == "launch_done")

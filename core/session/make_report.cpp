@@ -40,10 +40,7 @@ Results candidatesOnAnyTarget(const ReportRequest& request)
 
 std::vector<StageChange> savedChangesTo(const FrameTime& frame, std::vector<StageChange> changes)
 {
-    std::erase_if(changes, [&](const StageChange& change) {
-        return change.stage != frame.remainderName
-            && std::ranges::count(frame.stages, change.stage, &StageTime::name) == 0;
-    });
+    std::erase_if(changes, [&](const StageChange& change) { return !hasPart(frame, change.stage); });
     return changes;
 }
 

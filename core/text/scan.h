@@ -22,6 +22,14 @@ inline std::string_view takeLine(std::string_view& text)
     return line;
 }
 
+/// The text up to the next space, which is taken too.
+inline std::string_view takeField(std::string_view& line)
+{
+    const auto field = line.substr(0, line.find(' '));
+    line.remove_prefix(std::min(line.size(), field.size() + 1));
+    return field;
+}
+
 [[gnu::always_inline]] inline bool take(std::string_view& text, std::string_view literal)
 {
     if (text.size() < literal.size() || __builtin_memcmp(text.data(), literal.data(), literal.size()) != 0)

@@ -4,6 +4,7 @@
 #include "core/figures/comparison_figures.h"
 #include "core/figures/efficiency_figures.h"
 #include "core/figures/frame_figure.h"
+#include "core/figures/function_figures.h"
 #include "core/figures/latency_figures.h"
 #include "core/figures/memory_figures.h"
 #include "core/figures/pipeline_figures.h"
@@ -116,6 +117,11 @@ const std::vector<ChartDefinition>& chartDefinitions()
          .name = "frames",
          .view = ViewKind::Frame,
          .draw = [](const ChartInput& input) { return frameStripFigure(input.frame, input.frameChoice); },
+         .isPresented = true},
+        {.kind = ChartKind::Functions,
+         .name = "functions",
+         .view = ViewKind::Frame,
+         .draw = [](const ChartInput& input) { return functionsFigure(input.frame); },
          .isPresented = true},
         {.kind = ChartKind::Timeline,
          .name = "timeline",

@@ -26,6 +26,7 @@ enum class ChartKind {
     CompareLayers,
     Frame,
     Frames,
+    Functions,
     Timeline,
     WhatIf,
     Threads,

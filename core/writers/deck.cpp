@@ -212,7 +212,7 @@ Slides frameSlides(const Report& report)
 {
     if (!report.frame)
         return {};
-    std::vector kinds{ChartKind::Frame, ChartKind::Frames};
+    std::vector kinds{ChartKind::Frame, ChartKind::Functions, ChartKind::Frames};
     if (report.whatIf)
         kinds.push_back(ChartKind::WhatIf);
     return slidesOfKinds(kinds, {.frame = *report.frame, .whatIf = report.whatIf});

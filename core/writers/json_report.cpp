@@ -1,6 +1,7 @@
 #include "core/writers/report.h"
 
 #include "core/analysis/application/application.h"
+#include "core/analysis/application/functions.h"
 #include "core/analysis/application/what_if.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/analysis/pipeline/pipeline.h"
@@ -78,6 +79,32 @@ Json elementsOf(const Result& result)
                                         {"role", roleName(element.role)},
                                         {"metrics", toJson(element.metrics)}});
     }
+    return items;
+}
+
+Json toJson(const std::vector<FunctionTime>& functions)
+{
+    Json::Array items;
+    for (const auto& function : functions) {
+        Json::Array timedLines;
+        for (const auto& [line, text, metrics] : function.lines)
+            timedLines.emplace_back(Json::Object{{"line", line}, {"text", text}, {"metrics", toJson(metrics)}});
+        items.emplace_back(Json::Object{{"name", function.name},
+                                        {"file", function.file},
+                                        {"line", function.lines.front().line},
+                                        {"metrics", toJson(function.metrics)},
+                                        {"lines", std::move(timedLines)}});
+    }
+    return items;
+}
+
+Json otherThreadsOf(const FrameTime& frame)
+{
+    Json::Array items;
+    if (!frame.trace)
+        return items;
+    for (const auto& [thread, functions] : otherThreadsFunctions(*frame.trace->application))
+        items.emplace_back(Json::Object{{"name", thread}, {"functions", toJson(functions)}});
     return items;
 }
 
@@ -172,7 +199,8 @@ Json toJson(const FrameTime& frame)
 {
     Json::Array stages;
     for (const auto& stage : frame.stages)
-        stages.emplace_back(Json::Object{{"name", stage.name}, {"metrics", toJson(stage.metrics)}});
+        stages.emplace_back(
+            Json::Object{{"name", stage.name}, {"metrics", toJson(stage.metrics)}, {"callers", toJson(stage.callers)}});
     Json::Array gains;
     for (const auto& gain : rankGains(frame))
         gains.emplace_back(Json::Object{{"name", gain.name}, {"metrics", toJson(gain.metrics)}});
@@ -180,6 +208,8 @@ Json toJson(const FrameTime& frame)
     return Json::Object{{"source", source.empty() ? "unknown" : source},
                         {"metrics", toJson(frame.metrics)},
                         {"stages", std::move(stages)},
+                        {"functions", toJson(frame.functions)},
+                        {"other_threads", otherThreadsOf(frame)},
                         {"gains", std::move(gains)},
                         {"findings", toJson(frame.findings)}};
 }

@@ -59,6 +59,8 @@ std::string frameRows(const FrameTime& frame, const std::string& prefix)
     auto text = metricRows(",,," + csvFields({prefix + "frame", frame.describeRate()}), frame.metrics);
     for (const auto& stage : frame.stages)
         text += metricRows(",,," + csvFields({prefix + "stage", stage.name}), stage.metrics);
+    for (const auto& function : frame.functions)
+        text += metricRows(",,," + csvFields({prefix + "function", function.label}), function.metrics);
     return prefix.empty() ? text + findingRows(",,,", frame.findings) : text;
 }
 

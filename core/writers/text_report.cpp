@@ -2,6 +2,7 @@
 
 #include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
+#include "core/figures/function_figures.h"
 #include "core/figures/npu_tables.h"
 #include "core/figures/pipeline_figures.h"
 #include "core/figures/system_figures.h"
@@ -178,7 +179,8 @@ std::string writeText(const Report& report)
         sections.push_back(describeRun(result, report.top));
     if (const auto& frame = report.frame; frame && (!frame->trace || frame->metrics[metric::frameTime]))
         sections.push_back(heading(joined({"Per frame", frame->heading}, ": ")) + alignedText(frameTable(*frame))
-                           + topRows(gainsTable(*frame), report.top) + describeFindings(frame->findings));
+                           + topRows(functionsTable(*frame), report.top) + topRows(gainsTable(*frame), report.top)
+                           + describeFindings(frame->findings));
     if (report.whatIf)
         sections.push_back(heading("What if") + alignedText(frameTable(*report.whatIf))
                            + describeFindings(report.whatIf->findings));

@@ -1,6 +1,7 @@
 #include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
 #include "core/figures/comparison_figures.h"
+#include "core/figures/function_figures.h"
 #include "core/figures/pipeline_figures.h"
 #include "core/figures/system_figures.h"
 #include "core/figures/tables.h"
@@ -34,6 +35,7 @@ std::string writeWorkbook(const Report& report)
     };
     add("Models", modelsTable(report.results, ColumnSet::All));
     add("Frame", report.frame ? frameTable(*report.frame) : Table{});
+    add("Functions", report.frame ? functionsTable(*report.frame) : Table{});
     add("What if", report.whatIf ? frameTable(*report.whatIf) : Table{});
     add("Comparison",
         comparisonTable(comparisonsWith(report.baseline, report.compared.empty() ? report.results : report.compared)));

@@ -1,11 +1,13 @@
 #include "remote/jobs/launch_plan.h"
 
 #include "core/run/passwords.h"
+#include "core/run/setting_limits.h"
 #include "core/store/model_source.h"
 #include "core/text/shell_words.h"
 #include "core/text/strings.h"
 #include "remote/jobs/backends/backend.h"
 #include "resources/resources.h"
+#include <algorithm>
 
 namespace npuscope {
 namespace {
@@ -73,6 +75,8 @@ LaunchPlan planLaunch(const Launch& launch, Board& board, const JobContext& cont
         for (const auto& file : resources::hookFiles())
             hook.emplace_back(file.name, file.bytes);
         request.set("fifo_variable", "NPUSCOPE_TRACE").set("python_path", agent.uploadFolder(hook, context));
+        if (const auto [least, most] = setting_limits::sampleRate; launch.sampleRate > 0)
+            request.set("sample_rate", std::clamp(launch.sampleRate, least, most));
         environment.set("NPUSCOPE_FRAME_AT", launch.frameStart);
     } else {
         request.set("fifo_variable", "GST_DEBUG_FILE");

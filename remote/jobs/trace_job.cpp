@@ -7,6 +7,7 @@
 #include "remote/jobs/board_claim.h"
 #include "remote/jobs/launch_plan.h"
 #include "remote/jobs/recorder.h"
+#include "remote/jobs/source_lines.h"
 #include "remote/jobs/watch_job.h"
 
 namespace npuscope {
@@ -39,6 +40,12 @@ public:
         if (event.type == "trace")
             event.payload = m_passwords.mask(event.payload);
         m_recorder.record(std::move(event));
+    }
+
+    void recordShownLines(AgentClient& agent)
+    {
+        if (const auto source = fetchShownLines(run(), agent, m_passwords); !source.empty())
+            m_recorder.record(sourceEvent(source));
     }
 
     void recordUnfinishedLines()
@@ -83,7 +90,8 @@ Json runLaunch(Board& board, const TraceRequest& request, MaskedRecorder& record
         if (event.type == "trace" && launch.kind != Launch::Kind::Application) {
             tracer.feed(event.payload);
             recordTracer();
-        } else if (event.type == "trace" || event.type == "output" || isSystemEvent(event)) {
+        } else if (event.type == "trace" || event.type == "output" || event.type == "stack_names"
+                   || event.type == "stacks" || isSystemEvent(event)) {
             recorder.record(event);
         }
         const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -102,6 +110,7 @@ Json runLaunch(Board& board, const TraceRequest& request, MaskedRecorder& record
     tracer.finish();
     recordTracer();
     recorder.record(Event("launch_done", done.members()));
+    recorder.recordShownLines(board.agent());
     return done;
 }
 

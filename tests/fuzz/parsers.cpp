@@ -5,6 +5,9 @@
 #include "core/accelerators/tidl/artifacts.h"
 #include "core/accelerators/tidl/edgeai_config.h"
 #include "core/accelerators/tidl/model_folder.h"
+#include "core/analysis/application/chosen_frame.h"
+#include "core/analysis/application/functions.h"
+#include "core/figures/function_figures.h"
 #include "core/model/input_shapes.h"
 #include "core/model/model_reader.h"
 #include "core/model/tensor_data.h"
@@ -21,6 +24,7 @@
 #include "core/text/ssh_text.h"
 #include "core/text/strings.h"
 #include "core/writers/deck.h"
+#include "remote/agent/python_code.h"
 
 #include <sys/mman.h>
 
@@ -79,6 +83,26 @@ void readAsArtifacts(const std::string& bytes)
 void readAsCalls(const std::string& bytes)
 {
     report(fold({runHeader("a", RunSource::Application, ""), Event("trace", {}, bytes)}));
+}
+
+void readAsStacks(const std::string& bytes)
+{
+    const auto run = fold(
+        {runHeader("a", RunSource::Application, ""),
+         Event("trace", {}, "C 1 1 0 5 5 1 capture read\nC 1 1 20 30 4 2 drawing line\nC 1 1 90 95 5 1 capture read\n"),
+         Event("stacks", {}, bytes)});
+    report(run);
+    const auto frame = tracedFrame(analyse(run), {}, 30, {});
+    functionsFigure(frame);
+    sourceTable(frame, "0");
+    shownLines(frame);
+}
+
+void readAsAnnouncements(const std::string& bytes)
+{
+    std::map<std::int64_t, agent::PythonProcess> processes;
+    for (const auto line : lines(bytes))
+        agent::readAnnouncement(line, processes);
 }
 
 void readAsGstOutput(const std::string& bytes)
@@ -169,6 +193,11 @@ const std::vector<FuzzTarget>& fuzzTargets()
         {"calls", readAsCalls, "?",
          "M 1 source camera 30 x\nT 1 1 main\nC 1 1 0 5 5 1 capture read\nC 1 1 6 9 3 1 model /m\nC 1 1 10 15 5 1 "
          "capture read\nC 1 1 0 99 99 1 stage all\n"},
+        {"stacks", readAsStacks, "?",
+         "F 0 1 9 main /a.py\nF 1 3 4 f /a.py\nN 1 0 0 8\nN 2 1 1 4\nS 1 1 1 60 5 2 -\nS 1 1 22 28 2 1 drawing\nS 1 2 "
+         "9 80 3 1 -\n"},
+        {"python-code", readAsAnnouncements, "?",
+         "P 7 4096 152 720 56 8 48 32 56 184 1\nW 7 64 call\nF 7 128 0:1,4:2 1 2 main /a.py\n"},
         {"npy", [](Bytes bytes) { readTensorFile("a", bytes, {.type = "int8", .shape = {2}, .scale = 0.5}); }, "?",
          "\x93NUMPY\x01\0\x20\0{'descr': '<f4', 'shape': (2,)} abcdefgh"s},
         {"frame-file", [](Bytes bytes) { analyseFrame(frameFromJson(Json::parse(plainText(bytes))), {}); }, "?",

@@ -68,6 +68,10 @@ QColor Theme::colourOf(Meaning meaning) const
         return 0xCC6677;
     case Meaning::Display:
         return 0xDDCC77;
+    case Meaning::Function:
+        return 0xEE8A4B;
+    case Meaning::Line:
+        return 0xF8D3B4;
     case Meaning::Faster:
         return 0x009E73;
     case Meaning::Slower:

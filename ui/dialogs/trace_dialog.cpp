@@ -55,6 +55,12 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
         dialog->addField("For", new NumberBox("Seconds", 0, setting_limits::recordingSeconds.most, 1, " s"));
     seconds->setSpecialValueText(QStringLiteral("as long as it runs"));
     seconds->setValue(old.seconds);
+    auto* sampleRate = dialog->addField("Sample functions",
+                                        new NumberBox("Sample rate", 0, setting_limits::sampleRate.most, 0, " Hz"));
+    sampleRate->setSpecialValueText(QStringLiteral("never"));
+    sampleRate->setToolTip(
+        QStringLiteral("Names the slow functions and lines of a Python application. The run then holds those lines."));
+    sampleRate->setValue(old.sampleRate);
     auto* name = dialog->addLine("Save as", old.name, "The script's name by default");
     dialog->addParagraph(
         "The board's Wayland or X display is filled in. The profile is saved in the workspace, with its environment.",
@@ -64,7 +70,7 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
         constexpr std::array examples{"app.py --camera 0", "v4l2src ! videoconvert ! fakesink",
                                       "board:/opt/edgeai-gst-apps/configs/object_detection.yaml, or a file here"};
         text->setPlaceholderText(toQt(examples.at(index)));
-        for (auto* field : {interpreter, frameStart})
+        for (auto* field : std::initializer_list<QWidget*>{interpreter, frameStart, sampleRate})
             field->setEnabled(static_cast<Launch::Kind>(index) == Launch::Kind::Application);
     };
     QObject::connect(kind, &SegmentedControl::chosen, dialog, showKind);
@@ -78,7 +84,8 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
         Launch launch{textOf(name),       static_cast<Launch::Kind>(kind->current()),
                       textOf(text),       textOf(interpreter),
                       textOf(folder),     environment(),
-                      textOf(frameStart), seconds->value()};
+                      textOf(frameStart), seconds->value(),
+                      sampleRate->value()};
         const auto typed = activeSetting(launch);
         // People paste the whole command, with its interpreter.
         if (launch.text.starts_with(launch.interpreter + " "))

@@ -5,8 +5,10 @@
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 #include "ui/views/frame_editor.h"
+#include "ui/views/functions_page.h"
 #include "ui/views/what_if_editor.h"
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/flame_view.h"
 #include "ui/widgets/segmented_control.h"
 #include "ui/widgets/strip_view.h"
 #include "ui/widgets/table_view.h"
@@ -20,7 +22,7 @@
 namespace npuscope {
 namespace {
 
-enum FramePage { barPage, tablePage, timelinePage, callsPage, describePage, whatIfPage };
+enum FramePage { barPage, functionsPage, tablePage, timelinePage, callsPage, describePage, whatIfPage };
 
 FramePage firstPageFor(const FrameTime& frame, const Workspace& workspace)
 {
@@ -52,27 +54,31 @@ FrameView::FrameView(Library& library, Bench& bench)
     , m_group(comboBox("Frame group", {}))
     , m_toolbar(makeToolbar())
     , m_strip(new StripView)
+    , m_flame(new FlameView("Functions"))
     , m_chart(new FigureView("Frame time"))
     , m_chooser(new SegmentedControl(
           {{"Frame bar"},
+           {"Functions", "The application's own functions and lines"},
            {"Time per frame"},
            {"Timeline"},
-           {"Calls", "Every traced function, on all threads"},
+           {"Calls", "Every call of OpenCV, a model or a mark, on all threads"},
            {"Describe the frame", "Calls per frame, skipped frames, other stages and the observed rate"},
            {"What if"}}))
     , m_pages(new QStackedWidget)
     , m_tracedChart(new FigureView("Traced frame"))
     , m_table(new TableView("Frame table", false))
+    , m_functions(new FunctionsPage(*m_flame))
     , m_editor(new FrameEditor(library))
     , m_whatIf(new WhatIfEditor(library))
     , m_splitter(new QSplitter(Qt::Vertical))
 {
-    for (auto* page : std::initializer_list<QWidget*>{m_tracedChart, m_table, m_editor, m_whatIf})
+    for (auto* page : std::initializer_list<QWidget*>{m_tracedChart, m_table, m_functions, m_editor, m_whatIf})
         m_pages->addWidget(page);
     m_strip->hide();
+    m_flame->hide();
     m_splitter->setHandleWidth(8);
     m_splitter->setChildrenCollapsible(false);
-    m_splitter->addWidget(toolCard(m_toolbar, {m_strip, m_chart}));
+    m_splitter->addWidget(toolCard(m_toolbar, {m_strip, m_flame, m_chart}));
     m_splitter->addWidget(toolCard(m_chooser, {m_pages}));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -142,6 +148,9 @@ void FrameView::refreshPage(const FrameTime& frame)
     if (page == barPage || page == timelinePage) {
         m_tracedChart->setFigure(page == barPage ? frameFigure(frame) : timelineFigure(frame, m_choice));
         m_pages->setCurrentWidget(m_tracedChart);
+    } else if (page == functionsPage) {
+        m_functions->showFrame(frame);
+        m_pages->setCurrentWidget(m_functions);
     } else if (page == describePage) {
         m_editor->refresh();
         m_pages->setCurrentWidget(m_editor);
@@ -160,25 +169,32 @@ void FrameView::refresh()
     const auto frame = library().frame(m_choice);
     const bool isTraced = frame.trace != nullptr;
     if (std::exchange(m_wasTraced, isTraced) != isTraced) {
-        for (const int page : {barPage, timelinePage, callsPage, describePage})
+        for (const int page : {barPage, functionsPage, timelinePage, callsPage, describePage})
             m_chooser->setOffered(page, isTraced != (page == describePage));
         m_chooser->setCurrent(firstPageFor(frame, library().workspace()));
     }
     refreshToolbar(frame);
     refreshPage(frame);
+    refreshUpperCard(frame);
+}
 
-    const bool showsWhatIf = m_chooser->current() == whatIfPage;
-    const bool showsStrip = isTraced && !showsWhatIf;
-    if (showsStrip == m_strip->isHidden() || m_chart->isHidden() != showsStrip)
-        m_splitter->setSizes(showsStrip ? QList{410, 590} : QList{570, 430});
-    m_strip->setVisible(showsStrip);
-    m_chart->setVisible(!showsStrip);
-    if (showsWhatIf)
+void FrameView::refreshUpperCard(const FrameTime& frame)
+{
+    QWidget* shown = m_chart;
+    if (m_chooser->current() == whatIfPage) {
         m_chart->setFigure(whatIfFigure(frame, library().whatIf(frame)));
-    else if (isTraced)
+    } else if (m_chooser->current() == functionsPage) {
+        shown = m_flame;
+    } else if (frame.trace) {
         m_strip->showFrames(frame, m_choice);
-    else
+        shown = m_strip;
+    } else {
         m_chart->setFigure(frameFigure(frame));
+    }
+    if (shown->isHidden())
+        m_splitter->setSizes(shown == m_strip ? QList{410, 590} : QList{570, 430});
+    for (auto* widget : std::initializer_list<QWidget*>{m_strip, m_flame, m_chart})
+        widget->setVisible(widget == shown);
 }
 
 } // namespace npuscope

@@ -10,7 +10,9 @@ class QStackedWidget;
 namespace npuscope {
 
 class FigureView;
+class FlameView;
 class FrameEditor;
+class FunctionsPage;
 class SegmentedControl;
 class StripView;
 class TableView;
@@ -26,19 +28,22 @@ private:
     QWidget* makeToolbar();
     void refreshToolbar(const FrameTime& frame);
     void refreshPage(const FrameTime& frame);
+    void refreshUpperCard(const FrameTime& frame);
 
     FrameChoice m_choice;
     QComboBox* m_source;
     SegmentedControl* m_statistic;
     QComboBox* m_group;
     QWidget* m_toolbar;
-    /// The upper card shows one of these two.
+    /// The upper card shows one of these three.
     StripView* m_strip;
+    FlameView* m_flame;
     FigureView* m_chart;
     SegmentedControl* m_chooser;
     QStackedWidget* m_pages;
     FigureView* m_tracedChart;
     TableView* m_table;
+    FunctionsPage* m_functions;
     FrameEditor* m_editor;
     WhatIfEditor* m_whatIf;
     QSplitter* m_splitter;

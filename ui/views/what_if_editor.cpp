@@ -57,7 +57,7 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
     const auto& changes = m_library.workspace().whatIf;
     const auto saved = std::ranges::find(changes, name, &StageChange::stage);
     const auto old = saved == changes.end() ? StageChange{} : *saved;
-    auto* label = plainLabel(toQt(printable(name)));
+    auto* label = plainLabel(toQt(printable(gain.label)));
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     label->setToolTip(plainTooltip(printable(name)));
     grid.addWidget(label, row, 0);
@@ -80,16 +80,18 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
            old.milliseconds.value_or(gain.metrics[metric::time].orZero()),
            [](StageChange& edited, double value) { edited.milliseconds = value; });
     const auto stage = std::ranges::find(frame.stages, name, &StageTime::name);
-    if (stage == frame.stages.end())
+    const bool isStage = stage != frame.stages.end();
+    if (!isStage && name == frame.remainderName)
         return;
-    addBox(3, new NumberBox(("Calls of " + name).c_str(), 0, 100000, 2),
-           old.calls.value_or(stage->metrics[metric::calls].orZero()),
-           [](StageChange& edited, double value) { edited.calls = value; });
+    if (isStage)
+        addBox(3, new NumberBox(("Calls of " + name).c_str(), 0, 100000, 2),
+               old.calls.value_or(stage->metrics[metric::calls].orZero()),
+               [](StageChange& edited, double value) { edited.calls = value; });
     auto* every = new NumberBox(("Frames of " + name).c_str(), 1, 10000, 0);
     every->setPrefix(QStringLiteral("1 in "));
     every->setSpecialValueText(QStringLiteral("as now"));
     addBox(4, every, old.every, [](StageChange& edited, double value) { edited.every = static_cast<int>(value); });
-    if (!stage->isModel)
+    if (!isStage || !stage->isModel)
         return;
 
     auto* model = comboBox(("In place of " + name).c_str(), {QStringLiteral("The same model")});

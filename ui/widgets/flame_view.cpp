@@ -19,8 +19,8 @@ constexpr double wheelNotch = 120;
 
 } // namespace
 
-FlameView::FlameView()
-    : FigureView("Flame chart")
+FlameView::FlameView(const char* name)
+    : FigureView(name)
 {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);

@@ -11,7 +11,7 @@ class FlameView : public FigureView {
     Q_OBJECT
 
 public:
-    FlameView();
+    explicit FlameView(const char* name = "Flame chart");
 
     void setFigure(Figure figure) override { setFigure(std::move(figure), false); }
     void setFigure(Figure figure, bool keepsView);

@@ -83,9 +83,11 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
     case Qt::TextAlignmentRole:
         return alignmentOf(column, Qt::AlignVCenter);
     case Qt::ForegroundRole:
-        return index.column() == 0 || cell.number ? currentTheme().text : currentTheme().muted;
+        return index.column() == 0 || cell.number || column.isCode ? currentTheme().text : currentTheme().muted;
     case Qt::FontRole: {
         auto font = QApplication::font();
+        if (column.isCode)
+            font.setFamilies({QStringLiteral("Liberation Mono"), QStringLiteral("monospace")});
         font.setItalic(cell.number && cell.origin != Origin::Measured);
         font.setWeight(row.isTotal ? QFont::DemiBold : QFont::Normal);
         return font;

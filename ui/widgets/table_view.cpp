@@ -72,7 +72,6 @@ TableView::TableView(const char* name, bool isSortable)
     setShowGrid(false);
     setWordWrap(false);
     setTabKeyNavigation(false);
-    setTextElideMode(Qt::ElideMiddle);
     setHorizontalScrollMode(ScrollPerPixel);
     verticalHeader()->hide();
     verticalHeader()->setDefaultSectionSize(26);
@@ -118,6 +117,13 @@ void TableView::fitColumns(bool mayShrink)
     }
     auto widths = m_naturalWidths;
     const int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
+    setTextElideMode(columns.back().isCode ? Qt::ElideRight : Qt::ElideMiddle);
+    if (columns.back().isCode) {
+        widths.back() = std::max(100, widths.back() + spare);
+        for (int column = 0; const int width : widths)
+            setColumnWidth(column++, width);
+        return;
+    }
     const auto giveOf = [&](std::size_t column) {
         const int narrowest = column == 0 ? 150 : 100;
         return columns[column].isNumeric ? 0 : std::max(0, m_naturalWidths[column] - narrowest);

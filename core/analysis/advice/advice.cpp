@@ -132,6 +132,9 @@ std::vector<Advice> advise(const Results& results, const std::optional<FrameTime
     for (auto& advice : list)
         advice.gain = advice.gain.orZero() > 0 ? advice.gain * Value(1, Origin::Estimated) : Advice{}.gain;
     std::ranges::stable_sort(list, std::greater(), [](const Advice& advice) { return advice.gain.orZero(); });
+    // Once the target rate holds, that is the news, and every gain is headroom.
+    std::stable_partition(list.begin(), list.end(),
+                          [](const Advice& advice) { return advice.id == finding::budgetHolds; });
     return list;
 }
 

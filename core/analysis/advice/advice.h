@@ -19,10 +19,13 @@ struct Advice {
     std::string runId;
 };
 
-/// Largest gain first, and then from the whole to the parts. A rule that lacks its data says nothing.
+/// A target rate that holds comes first, then the largest gains, then the whole before the parts. A rule that lacks its
+/// data says nothing.
 std::vector<Advice> advise(const Results& results, const std::optional<FrameTime>& frame);
 
 std::vector<Advice> adviseOnFrame(const FrameTime& frame);
+/// On a traced frame's slow functions and marked stages.
+std::vector<Advice> adviseOnFunctions(const FrameTime& frame);
 /// `calls` is how often the model runs in a frame.
 std::vector<Advice> adviseOnModel(const Result& result, double calls);
 

@@ -1,4 +1,5 @@
 #include "core/analysis/advice/advice.h"
+#include "core/analysis/application/functions.h"
 #include "core/analysis/application/what_if.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -18,6 +19,16 @@ bool isPacedByCamera(const FrameTime& frame)
     const bool hasSlack =
         capture == frame.stages.end() || (frame.wholeTime() - capture->metrics[metric::time]).orZero() < 1000 / rate;
     return frame.description.source == "camera" && frame.description.fps > 0.95 * rate && hasSlack;
+}
+
+std::string sentenceOnCaller(const StageTime& stage)
+{
+    if (stage.callers.empty())
+        return {};
+    const auto& function = stage.callers.front();
+    const auto& line = function.lines.front();
+    return fmt::format(" {} of that is at {}, in {}.", briefTime(line.metrics[metric::time]),
+                       describePlace(function.file, line.line), function.name);
 }
 
 class FrameAdviser {
@@ -46,6 +57,11 @@ public:
         if (m_isPaced)
             add(finding::cameraLimits, "The camera sets the frame rate", evidence,
                 "Faster code gives headroom, not frames. Raise the camera's rate for more.");
+        else if (*share < 50 && !m_frame.functions.empty())
+            // The findings on each function and stage carry this gain already.
+            add(finding::outsideModels, "The time outside the models limits the frame rate",
+                evidence + " The accelerator is not the bottleneck.",
+                "Start with the slowest function or stage, before tuning any model.");
         else if (*share < 50)
             add(finding::outsideModels, "The time outside the models limits the frame rate",
                 evidence + " The accelerator is not the bottleneck.",
@@ -86,14 +102,15 @@ public:
     {
         for (const auto& stage : m_frame.stages) {
             const auto& share = stage.metrics[metric::share];
-            if (stage.isModel || share.orZero() < 10)
+            if (stage.isModel || stage.kind == CallKind::Stage || share.orZero() < 10)
                 continue;
             const auto name = lowered(stage.name);
-            const auto evidence = fmt::format("{} takes {}, {} of the frame{}.", stage.name,
+            const auto evidence = fmt::format("{} takes {}, {} of the frame{}.{}", stage.name,
                                               briefTime(stage.metrics[metric::time]), briefShare(share),
                                               stage.metrics[metric::calls].orZero() >= 10
                                                   ? ", in " + formatNumber(*stage.metrics[metric::calls]) + " calls"
-                                                  : "");
+                                                  : "",
+                                              sentenceOnCaller(stage));
             const auto gain = gainOf({{stage.name, 0}});
             if (contains(name, "draw"))
                 add(finding::costlyDrawing, "Drawing is costly", evidence,
@@ -109,11 +126,13 @@ public:
                 add(finding::costlyDisplay, "Showing the picture is costly", evidence,
                     "Show a smaller picture, or only every other frame.", gain);
         }
-        if (m_frame.trace && m_metrics[metric::unattributedShare].orZero() >= 25 && !m_isPaced)
+        if (m_frame.trace && m_frame.functions.empty() && m_metrics[metric::unattributedShare].orZero() >= 25
+            && !m_isPaced)
             add(finding::unattributed, "Much of the frame is the application's own code",
                 fmt::format("{} ({}) lie outside all traced calls.", briefTime(m_metrics[metric::unattributedTime]),
                             briefShare(m_metrics[metric::unattributedShare])),
-                "Put marks around its NumPy and Python loops to name them.", gainOf({{m_frame.remainderName, 0}}));
+                "Trace a Python program with sampling on, or put marks around its loops, to name them.",
+                gainOf({{m_frame.remainderName, 0}}));
     }
 
     void suggestSkipping()
@@ -157,7 +176,7 @@ private:
 std::vector<Advice> adviseOnFrame(const FrameTime& frame)
 {
     constexpr double fewestFrames = 10;
-    if (!frame.wholeTime() || frame.stages.empty()
+    if (!frame.wholeTime() || (frame.stages.empty() && frame.functions.empty())
         || (frame.trace && frame.trace->metrics[metric::frames].orZero() < fewestFrames))
         return {};
     FrameAdviser adviser(frame);
@@ -165,6 +184,7 @@ std::vector<Advice> adviseOnFrame(const FrameTime& frame)
     adviser.judgeBudget();
     adviser.judgeStages();
     adviser.suggestSkipping();
+    std::ranges::move(adviseOnFunctions(frame), std::back_inserter(adviser.list));
     return std::move(adviser.list);
 }
 

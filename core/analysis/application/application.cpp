@@ -128,6 +128,35 @@ void addFrameFindings(Result& result, const ApplicationProfile& profile, const R
                          formatBrief(all))});
 }
 
+void addSampling(Result& result, const ApplicationProfile& profile)
+{
+    const auto& stacks = profile.stacks;
+    if (!profile.samples.empty()) {
+        const auto samplesInAFrame =
+            Value::measured(static_cast<double>(profile.samples.size())) / result.metrics[metric::frames];
+        result.metrics.set(metric::sampleRate, samplesInAFrame * result.metrics[metric::fps]);
+    }
+    if (const auto* reason = profile.log.message("not-sampled"))
+        result.findings.push_back({finding::notSampled, Severity::Warning,
+                                   "Python's functions could not be sampled: " + *reason
+                                       + ". The other times hold. Add marks to name the parts of the frame."});
+    else if (!stacks.problem.empty())
+        result.findings.push_back(
+            {finding::notSampled, Severity::Warning,
+             "Python's functions could not be sampled. " + stacks.problem
+                 + " The other times hold. Log in as root, or set kernel.yama.ptrace_scope to 1 or less."});
+    if (stacks.damagedLines > 0)
+        result.findings.push_back({finding::damagedRecords, Severity::Warning,
+                                   formatCounted(stacks.damagedLines, "line")
+                                       + " of the stack samples could not be read, so functions may lack time."});
+    if (!stacks.source.empty())
+        result.findings.push_back(
+            {finding::sourceKept, Severity::Info,
+             fmt::format("This run holds {} of the application's source: only those that it shows. A trace without "
+                         "sampling holds none.",
+                         formatCounted(stacks.source.size(), "line"))});
+}
+
 /// Python ends a traceback, and most programs their complaints, with the line that matters.
 std::string lastWordsOf(const LaunchLog& log)
 {
@@ -140,12 +169,14 @@ std::string lastWordsOf(const LaunchLog& log)
 
 void addApplication(Result& result, const Run& run)
 {
-    auto profile =
-        std::make_shared<const ApplicationProfile>(profileApplication(run.calls, run.launched.launch.frameStart));
+    auto profile = std::make_shared<ApplicationProfile>(profileApplication(run.calls, run.launched.launch.frameStart));
+    profile->stacks = run.stacks;
+    placeSamples(*profile);
     addFrameMetrics(result.metrics, *profile);
     addFrameSource(result, run);
     addHookFindings(result, *profile);
     addFrameFindings(result, *profile, run);
+    addSampling(result, *profile);
     result.application = std::move(profile);
 }
 

@@ -23,6 +23,8 @@ struct TracedFrame {
     std::size_t group = 0;
 
     double remainder() const;
+    /// On the calls' clock.
+    std::int64_t end() const;
 };
 
 /// The frames in which the same models ran.
@@ -40,6 +42,17 @@ struct CalleeTotal {
     double time = 0;
 };
 
+/// One sample of the frames' thread.
+struct PlacedSample {
+    static constexpr std::uint32_t noStage = UINT32_MAX;
+
+    std::uint32_t frame = 0;
+    /// In the profile's stacks.
+    std::uint32_t node = 0;
+    /// The innermost that was running.
+    std::uint32_t stage = noStage;
+};
+
 struct ApplicationProfile {
     /// Its calls are sorted by start.
     CallLog log;
@@ -54,6 +67,11 @@ struct ApplicationProfile {
     std::vector<FrameGroup> groups;
     /// Longest first.
     std::vector<CalleeTotal> totals;
+    StackLog stacks;
+    /// Those within the frames, which leaves start-up out.
+    std::vector<PlacedSample> samples;
+    /// The number of samples of each other thread in each stack, within the frames and outside all stages.
+    std::map<std::uint32_t, std::map<std::uint32_t, std::size_t>> otherSamples;
 
     std::string threadName(std::uint32_t thread) const;
     /// What the time outside all stages is called.
@@ -62,6 +80,9 @@ struct ApplicationProfile {
 
 /// Cuts the calls into frames at `wantedStart`, or where that is empty at marks, captures or a model.
 ApplicationProfile profileApplication(CallLog log, const std::string& wantedStart);
+
+/// Gives each sample in the profile's stacks its frame and its stage.
+void placeSamples(ApplicationProfile& profile);
 
 /// Sets `result.application`, with its metrics and findings.
 void addApplication(Result& result, const Run& run);

@@ -1,5 +1,6 @@
 #include "core/analysis/application/chosen_frame.h"
 
+#include "core/analysis/application/functions.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>
@@ -105,6 +106,7 @@ FrameTime tracedFrame(const ResultPtr& trace, const FrameChoice& choice, double 
     frame.description.fps = 1000 / time;
     frame.heading = describeChoice(profile, choice);
     addFrameTotals(frame, Value::measured(time));
+    addFunctions(frame, indexes);
     return frame;
 }
 

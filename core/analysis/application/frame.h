@@ -4,6 +4,38 @@
 
 namespace npuscope {
 
+/// Its metrics are `time` and `share`, of a frame.
+struct LineTime {
+    std::uint32_t line = 0;
+    /// Empty while the trace runs, and where the file could not be read.
+    std::string text;
+    Metrics metrics;
+};
+
+/// The time in one of the application's functions, with the library code that it calls and without its other functions.
+struct FunctionTime {
+    /// In the trace's stacks.
+    std::uint32_t id = 0;
+    std::string name;
+    /// The name, with as much of its place as sets it apart within the frame.
+    std::string label;
+    std::string file;
+    /// `time` and `share`, of a frame.
+    Metrics metrics;
+    /// Heaviest first, and at least one.
+    std::vector<LineTime> lines;
+};
+
+/// The part of a frame that is spent in one stack.
+struct StackTime {
+    /// In the trace's stacks.
+    std::uint32_t node = 0;
+    /// The stage that was running; empty outside all.
+    std::string stage;
+    /// In ms.
+    double time = 0;
+};
+
 struct StageTime {
     std::string name;
     /// The run behind a model's stage; null for other work, and for a model without a result.
@@ -13,6 +45,8 @@ struct StageTime {
     std::optional<CallKind> kind;
     /// Per frame: `calls`, `time`, `share`, and for a model on an NPU `npu_total_cycles`, `npu_time`, `host_overhead`.
     Metrics metrics;
+    /// The lines that call it, or that run inside a marked stage, with their parts of its time.
+    std::vector<FunctionTime> callers;
 };
 
 /// Where one frame's time goes. Stages and `unattributed_time` add up to `frame_time`.
@@ -26,6 +60,9 @@ struct FrameTime {
     /// Which of its frames this is.
     std::string heading;
     std::string remainderName = "Not attributed";
+    /// They split `unattributed_time`, heaviest first. Empty unless the trace was sampled.
+    std::vector<FunctionTime> functions;
+    std::vector<StackTime> stacks;
 
     /// The frame's time, or where that is unknown the sum of its stages.
     Value wholeTime() const;

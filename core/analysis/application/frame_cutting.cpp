@@ -196,6 +196,11 @@ double TracedFrame::remainder() const
     return time - std::accumulate(stageTimes.begin(), stageTimes.end(), 0.0);
 }
 
+std::int64_t TracedFrame::end() const
+{
+    return start + std::llround(time * nanosecondsPerMillisecond);
+}
+
 std::string ApplicationProfile::threadName(std::uint32_t thread) const
 {
     const auto& ids = log.threads[thread];
@@ -226,9 +231,7 @@ ApplicationProfile profileApplication(CallLog log, const std::string& wantedStar
     }
     if (!profile.frames.empty()) {
         groupFrames(profile);
-        const auto& last = profile.frames.back();
-        profile.totals = totalsOf(profile.log, profile.frames[0].start,
-                                  last.start + std::llround(last.time * nanosecondsPerMillisecond));
+        profile.totals = totalsOf(profile.log, profile.frames[0].start, profile.frames.back().end());
     }
     std::erase_if(profile.totals,
                   [&](const CalleeTotal& total) { return profile.log.callees[total.callee].kind == CallKind::Frame; });

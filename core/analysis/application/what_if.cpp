@@ -1,5 +1,6 @@
 #include "core/analysis/application/what_if.h"
 
+#include "core/analysis/application/functions.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -39,6 +40,25 @@ std::string changeStage(StageTime& stage, const StageChange& change, const Resul
     return {};
 }
 
+/// Returns the time that the change adds to the frame.
+double changeFunction(FunctionTime& function, const StageChange& change)
+{
+    const double before = function.metrics[metric::time].orZero();
+    const double time = change.milliseconds.value_or(before) / change.every;
+    function.metrics.set(metric::time, {time, Origin::Estimated});
+    return time - before;
+}
+
+/// The index of the part of that name, in any letter case unless another has it exactly.
+template <typename Part>
+std::optional<std::size_t> findPart(const std::vector<Part>& parts, std::string Part::*member, const std::string& name)
+{
+    auto found = std::ranges::find(parts, name, member);
+    if (found == parts.end())
+        found = std::ranges::find(parts, lowered(name), [&](const Part& part) { return lowered(part.*member); });
+    return found == parts.end() ? std::nullopt : std::optional<std::size_t>(found - parts.begin());
+}
+
 /// Waiting for a camera is slack: it shrinks when the work grows, and grows when the work shrinks.
 double applyCameraPace(FrameTime& frame, double oldTime, double time)
 {
@@ -70,19 +90,25 @@ FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& c
     auto next = frame;
     next.findings.clear();
     auto rest = frame.metrics[metric::unattributedTime].orZero();
+    next.stacks.clear();
     for (const auto& change : changes) {
-        auto stage = std::ranges::find(frame.stages, change.stage, &StageTime::name);
-        if (stage == frame.stages.end())
-            stage = std::ranges::find(frame.stages, lowered(change.stage),
-                                      [](const StageTime& one) { return lowered(one.name); });
+        const auto function = findPart(next.functions, &FunctionTime::label, change.stage);
+        const bool isFunction = function && next.functions[*function].label == change.stage;
         std::string error;
-        if (stage != frame.stages.end())
-            error = changeStage(next.stages[stage - frame.stages.begin()], change, results);
-        else if (lowered(change.stage) == lowered(frame.remainderName) && change.milliseconds)
-            rest = *change.milliseconds / change.every;
-        else
+        if (const auto stage = findPart(frame.stages, &StageTime::name, change.stage); stage && !isFunction) {
+            error = changeStage(next.stages[*stage], change, results);
+        } else if (function && (change.calls || !change.model.empty())) {
             error =
-                fmt::format("The frame has no stage called \"{}\". The table of stages has their names.", change.stage);
+                change.stage + " is a function, whose calls are not counted. Change its time, or how often it runs.";
+        } else if (function) {
+            rest += changeFunction(next.functions[*function], change);
+        } else if (lowered(change.stage) == lowered(frame.remainderName) && change.milliseconds) {
+            rest = *change.milliseconds / change.every;
+            next.functions.clear();
+        } else {
+            error = fmt::format("The frame has no stage or function called \"{}\". Its table has their names.",
+                                change.stage);
+        }
         if (!error.empty())
             next.findings.push_back({finding::whatIfUnknown, Severity::Error, error});
     }
@@ -96,7 +122,15 @@ FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& c
         time = Value(applyCameraPace(next, frame.wholeTime().orZero(), *time), Origin::Estimated);
     next.description.fps = time.orZero() > 0 ? std::optional(1000 / *time) : std::nullopt;
     addFrameTotals(next, supposed(time));
+    for (auto& function : next.functions)
+        function.metrics.set(metric::share, function.metrics[metric::time] / time * 100);
     return next;
+}
+
+bool hasPart(const FrameTime& frame, const std::string& name)
+{
+    return name == frame.remainderName || std::ranges::count(frame.stages, name, &StageTime::name) > 0
+        || std::ranges::count(frame.functions, name, &FunctionTime::label) > 0;
 }
 
 std::vector<StageGain> rankGains(const FrameTime& frame)
@@ -106,13 +140,17 @@ std::vector<StageGain> rankGains(const FrameTime& frame)
         if (time.orZero() <= 0)
             return;
         const auto without = supposeFrame(frame, {{.stage = name, .milliseconds = 0}}, {});
-        auto& metrics = gains.emplace_back(StageGain{name}).metrics;
+        const bool isAllCode = name == frame.remainderName && !frame.functions.empty();
+        auto& metrics =
+            gains.emplace_back(StageGain{.name = name, .label = isAllCode ? "All Python code together" : name}).metrics;
         metrics.set(metric::time, time);
         metrics.set(metric::gain, supposed(frame.wholeTime() - without.metrics[metric::frameTime]));
         metrics.set(metric::fps, without.metrics[metric::fps]);
     };
     for (const auto& stage : frame.stages)
         add(stage.name, stage.metrics[metric::time]);
+    for (const auto& function : heavyFunctions(frame))
+        add(function.label, function.metrics[metric::time]);
     add(frame.remainderName, frame.metrics[metric::unattributedTime]);
     // Under a camera's cap many gains are equal, and then the longer stage comes first.
     std::ranges::stable_sort(gains, std::greater(), [](const StageGain& gain) {

@@ -9,14 +9,19 @@ namespace npuscope {
 /// made gives an error finding.
 FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& changes, const Results& results);
 
+/// Whether a change can name it: a stage, a function or the remainder.
+bool hasPart(const FrameTime& frame, const std::string& name);
+
 /// What removing one part of a frame would bring.
 struct StageGain {
     std::string name;
     /// `time`, `gain` and the resulting `fps`.
     Metrics metrics;
+    /// What people read in place of the name.
+    std::string label;
 };
 
-/// For each stage and the remainder, largest gain first.
+/// For each stage, each heavy function and the whole remainder, largest gain first.
 std::vector<StageGain> rankGains(const FrameTime& frame);
 
 } // namespace npuscope

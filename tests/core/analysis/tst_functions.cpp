@@ -1,0 +1,154 @@
+#include "core/analysis/application/functions.h"
+#include "core/analysis/application/what_if.h"
+#include "core/figures/frame_figure.h"
+#include "core/figures/function_figures.h"
+#include "core/session/make_report.h"
+#include "tests/support/support.h"
+
+#include <fmt/format.h>
+
+using namespace npuscope;
+using namespace npuscope::test;
+
+namespace {
+
+constexpr std::int64_t millisecond = 1'000'000;
+
+/// Twenty frames of 60 ms, sampled every ms: a capture of 2, a model of 10, a marked stage of 8, `decode` for 24 on two
+/// lines, two functions called `run` for 6 and 4, drawing for 4, and 2 outside the application's files.
+ResultPtr madeUpTrace()
+{
+    const std::string names = "F 0 1 50 main /app.py\nF 1 20 24 decode /app.py\nF 2 1 2 run /a.py\nF 3 1 2 run /b.py\n"
+                              "F 4 30 31 load /app.py\nN 1 0 0 41\nN 2 0 0 42\nN 3 0 0 43\nN 4 0 0 44\nN 5 4 1 23\n"
+                              "N 6 4 1 24\nN 7 4 2 2\nN 8 4 3 2\nN 9 0 0 45\nN 10 0 4 31\n";
+    std::string calls = "M 1 python 3.12.0\nT 1 1 MainThread\n";
+    std::string samples = fmt::format("S 1 1 0 {} 900 10 -\n", 900 * millisecond);
+    for (std::int64_t frame = 0; frame <= 20; ++frame) {
+        const auto at = [&](std::int64_t offset) { return (1000 + 60 * frame + offset) * millisecond; };
+        calls += fmt::format("C 1 1 {} {} {} 1 capture read\n", at(0), at(2), 2 * millisecond);
+        calls += fmt::format("C 1 1 {} {} {} 1 model /m/net.tflite\n", at(2), at(12), 10 * millisecond);
+        calls += fmt::format("C 1 1 {} {} {} 1 stage track\n", at(12), at(20), 8 * millisecond);
+        calls += fmt::format("C 1 1 {} {} {} 9 drawing cv2.line\n", at(50), at(58), 4 * millisecond);
+        std::int64_t offset = 0;
+        for (const auto& [count, stack] : {std::pair{2, "1 call"},
+                                           {10, "2 call"},
+                                           {8, "3 -"},
+                                           {20, "5 -"},
+                                           {4, "6 -"},
+                                           {6, "7 -"},
+                                           {4, "8 -"},
+                                           {4, "9 drawing"},
+                                           {2, "0 -"}}) {
+            samples += fmt::format("S 1 1 {} {} {} {}\n", at(offset) + millisecond / 2,
+                                   at(offset + count) - millisecond / 2, count, stack);
+            offset += count;
+        }
+    }
+    return analyse(
+        fold({runHeader("app.py", RunSource::Application, "board"), Event("trace", {}, calls),
+              Event("stack_names", {}, names), Event("stacks", {}, samples),
+              sourceEvent({{{"/app.py", 20}, "def decode(raw):"}, {{"/app.py", 23}, "    boxes = slow(raw)"}}),
+              endEvent()}));
+}
+
+std::string outlineOf(const std::vector<FunctionTime>& functions)
+{
+    std::vector<std::string> parts;
+    for (const auto& function : functions)
+        parts.push_back(
+            fmt::format("{}:{} {:.6g}", function.label, function.lines[0].line, numberOf(function.metrics, "time")));
+    return joined(parts, ", ");
+}
+
+} // namespace
+
+class TestFunctions : public QObject {
+    Q_OBJECT
+
+private slots:
+    void splitsOnlyTheRemainder()
+    {
+        const auto frame = tracedFrame(madeUpTrace(), {}, 30, {});
+        CHECK_NEAR(numberOf(frame.metrics, "unattributed_time"), 36, 1e-9);
+        CHECK_TEXT(outlineOf(frame.functions), "decode:23 24, run in a.py:2 6, run in b.py:2 4");
+        CHECK_NEAR(*otherCodeTime(frame), 2, 1e-9);
+        CHECK_NEAR(numberOf(frame.trace->metrics, "sample_rate"), 1000, 1e-6);
+        std::vector<std::string> callers;
+        for (const auto& stage : frame.stages)
+            callers.push_back(stage.name + " " + outlineOf(stage.callers));
+        CHECK_TEXT(joined(callers, "; "), "Capture wait main:41 2; net main:42 10; track main:43 8; Drawing main:45 4");
+    }
+
+    void pricesAFunction()
+    {
+        const auto frame = tracedFrame(madeUpTrace(), {}, 30, {});
+        const auto faster =
+            supposeFrame(frame, {parseStageChange("decode:ms=4"), parseStageChange("run in a.py:every=2")}, {});
+        CHECK_NEAR(numberOf(faster.metrics, "frame_time"), 37, 1e-9);
+        CHECK_NEAR(*otherCodeTime(faster), 2, 1e-9);
+        CHECK_NEAR(
+            numberOf(supposeFrame(frame, {parseStageChange("Python, not attributed:ms=6")}, {}).metrics, "frame_time"),
+            30, 1e-9);
+        CHECK_TEXT(supposeFrame(frame, {parseStageChange("decode:calls=2")}, {}).findings.at(0).id, "what-if-unknown");
+    }
+
+    void putsTheSlowFunctionFirstUntilTheRateHolds()
+    {
+        const auto advice = makeReport({.results = {madeUpTrace()}}).advice;
+        CHECK_TEXT(advice.at(0).title, "decode, app.py:23, takes 24.0 ms of a 60.0 ms frame");
+        CHECK_TEXT(advice[0].evidence, "app.py:23 takes 20.0 ms: boxes = slow(raw)");
+        CHECK_NEAR(*advice[0].gain, 24, 1e-9);
+        CHECK_TEXT(advice.at(1).title, "The stage track takes 8.00 ms of a 60.0 ms frame");
+        QCOMPARE(std::ranges::count(advice, "unattributed", &Advice::id), 0);
+        CHECK_TEXT(makeReport({.results = {madeUpTrace()}, .targetFps = 10}).advice.at(0).id, "budget-holds");
+    }
+
+    void drawsPartsThatAddUp()
+    {
+        const auto frame = tracedFrame(madeUpTrace(), {}, 30, {});
+        const auto bar = frameFigure(frame);
+        CHECK_TEXT(bar.title, "decode takes 24.0 ms of a 60.0 ms frame (40.0 %)");
+        double length = 0;
+        for (const auto& segment : std::get<BarChart>(bar.chart).rows.at(0).segments)
+            length += segment.value;
+        CHECK_NEAR(length, 60, 1e-9);
+
+        const auto flame = std::get<std::shared_ptr<const FlameChart>>(functionsFigure(frame).chart);
+        std::vector<std::string> rows;
+        for (const auto& row : flame->rows) {
+            std::vector<std::string> spans;
+            for (const auto& span : row)
+                spans.push_back(fmt::format("{} {:.6g}", flame->items[span.item].label, span.end - span.start));
+            rows.push_back(joined(spans, ", "));
+        }
+        CHECK_TEXT(rows.at(1), "main 58, Other code 2");
+        CHECK_CONTAINS(rows.at(2), "decode 24, Line 42 10, Line 43 8, run 6");
+        CHECK_CONTAINS(rows.at(3), "23: boxes = slow(raw) 20, Line 24 4, net 10, track 8");
+    }
+
+    void showsTheSourceBesideItsTimes()
+    {
+        const auto frame = tracedFrame(madeUpTrace(), {}, 30, {});
+        const auto decode = sourceTable(frame, functionsTable(frame).rows.at(0).key);
+        QCOMPARE(decode.rows.size(), 3U);
+        CHECK_TEXT(decode.rows[0].cells.back().text, "def decode(raw):");
+        CHECK_NEAR(decode.rows[1].cells[0].number.value(), 20, 1e-9);
+        const auto caller = sourceTable(frame, "0");
+        const auto line = std::ranges::find(caller.rows, "44", &Row::key);
+        QVERIFY(line != caller.rows.end() && !line->cells[0].number);
+        CHECK_NEAR(line->cells[1].number.value(), 34, 1e-9);
+        QCOMPARE(shownLines(frame).at("/app.py"), (std::set<std::uint32_t>{20, 21, 22, 23, 24, 41, 42, 43, 44, 45}));
+    }
+
+    void saysWhyTheAgentCouldNotSample()
+    {
+        const auto result =
+            analyse(fold({runHeader("a", RunSource::Application, ""),
+                          Event("stack_names", {}, "X The agent cannot read it: Permission denied.\nN 5 9 9 1\n")}));
+        QVERIFY(result->finding("not-sampled"sv) && result->finding("damaged-records"sv));
+        CHECK_CONTAINS(result->finding("not-sampled"sv)->message, "Permission denied");
+    }
+};
+
+QTEST_MAIN(TestFunctions)
+#include "tst_functions.moc"
