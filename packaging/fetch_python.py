@@ -29,7 +29,10 @@ def main(version: str, requirements: Path, folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     asyncio.run(install_interpreter(version, folder))
     pip = [str(folder / "bin/python"), "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([*pip, "install", "--only-binary", ":all:", "--requirement", str(requirements)], check=True)
+    subprocess.run(
+        [*pip, "install", "--root-user-action=ignore", "--only-binary=:all:", "--requirement", str(requirements)],
+        check=True,
+    )
     mark.write_text(request)
 
 

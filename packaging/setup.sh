@@ -47,8 +47,10 @@ install_packages() {
     "$here/fetch-tools.sh" "$deps"
     if [[ $purpose == test || $purpose == lint ]]; then
         "$here/fetch-tools.sh" "$deps" tflite:aarch64 python:test
-        "$deps/python/bin/python" "$here/fetch_python.py" 3.8 "$here/oldest-python.txt" "$deps/python-oldest"
-        "$deps/python/bin/python" "$here/fetch_python.py" 3.15 "$here/newest-python.txt" "$deps/python-newest"
+        for python in oldest:3.8 runtimes:3.14 newest:3.15; do
+            "$deps/python/bin/python" "$here/fetch_python.py" "${python#*:}" "$here/${python%:*}-python.txt" \
+                "$deps/python-${python%:*}"
+        done
     fi
     [[ $purpose != lint ]] || "$here/fetch-tools.sh" "$deps" python:lint
 } >&2

@@ -4,15 +4,18 @@ It reads the agent's events from standard input and answers each with one on des
 around `invoke` alone.
 """
 
+from __future__ import annotations
+
 import ctypes
 import importlib
 import json
 import os
 import sys
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-Event = dict[str, Any]
+if TYPE_CHECKING:
+    Event = dict[str, Any]
 
 INTERPRETER_MODULES = ("tflite_runtime.interpreter", "ai_edge_litert.interpreter")
 
@@ -157,7 +160,7 @@ def make_input(tensor: Event, file: str | None) -> Any:
 def subgraph_counters(data: dict[str, int]) -> Event:
     """TI's keys are like `ts:subgraph_86_proc_start` and `ddr:read_end`."""
     starts = sorted((key for key in data if key.endswith("_proc_start")), key=data.__getitem__)
-    subgraphs = [key.removesuffix("_proc_start") for key in starts]
+    subgraphs = [key[: -len("_proc_start")] for key in starts]
     counters: Event = {}
     for name, step in (("copy_in", "copy_in"), ("process", "proc"), ("copy_out", "copy_out")):
         counters[name] = [

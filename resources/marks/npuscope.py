@@ -91,6 +91,7 @@ class Thread:
         self.sums_due = 0
         # Only a stage may contain other calls, so nothing is recorded while this is set.
         self.is_in_call = False
+        self.last_begin = 0
 
     def write(self, lines: bytes) -> None:
         if output is None:
@@ -122,7 +123,8 @@ class Thread:
             return None
         self.write_sums()
         self.is_in_call = not is_stage
-        return monotonic_ns()
+        self.last_begin = monotonic_ns()
+        return self.last_begin
 
     def end(self, start: int | None, label: bytes) -> None:
         end = monotonic_ns()

@@ -1,3 +1,6 @@
+#include "core/events/event.h"
+#include "tests/support/large_models.h"
+#include "tests/support/pythons.h"
 #include "tests/support/support.h"
 
 #include <sys/stat.h>
@@ -10,6 +13,13 @@ namespace {
 using Words = std::vector<std::string>;
 
 const Path resources = Path(NPUSCOPE_SOURCE) / "resources";
+
+const std::string withInterpreter = R"(
+try:
+    from tflite_runtime.interpreter import Interpreter
+except ImportError:
+    from ai_edge_litert.interpreter import Interpreter
+)";
 
 struct Call {
     std::uint64_t pid, tid, start, end, busy, count;
@@ -56,7 +66,7 @@ struct Trace : Outcome {
     }
 };
 
-/// A folder laid out as the agent does it. NPUSCOPE_TEST_PYTHON picks another Python that has OpenCV and LiteRT.
+/// A folder laid out as the agent does it, with the Python that is being tested.
 class Board : public Scratch {
 public:
     Board()
@@ -88,7 +98,19 @@ public:
 
     static std::string interpreter()
     {
-        return qEnvironmentVariable("NPUSCOPE_TEST_PYTHON", NPUSCOPE_DEPS "/python/bin/python").toStdString();
+        QFETCH_GLOBAL(const QString, python);
+        return python.toStdString();
+    }
+
+    static std::string interpreterWithRuntimes()
+    {
+        return interpreter() == newestPython ? newestPythonWithRuntimes : interpreter();
+    }
+
+    Trace pythonWithRuntimes(const std::string& program, Words variables = {}) const
+    {
+        variables.insert(variables.end(), {interpreterWithRuntimes(), write("app.py", withInterpreter + program)});
+        return run(variables);
     }
 };
 
@@ -109,9 +131,18 @@ class TestHook : public QObject {
     Q_OBJECT
 
 private slots:
+    /// Every test runs on each. NPUSCOPE_TEST_PYTHON picks another Python that has OpenCV and LiteRT.
+    void initTestCase_data()
+    {
+        QTest::addColumn<QString>("python");
+        QTest::newRow("oldest") << oldestPython;
+        QTest::newRow("tools") << qEnvironmentVariable("NPUSCOPE_TEST_PYTHON", toolsPython);
+        QTest::newRow("newest") << newestPython;
+    }
+
     void tracesTheExample()
     {
-        const auto trace = Board().run({"NPUSCOPE_FRAME_AT=App.process_frame", Board::interpreter(),
+        const auto trace = Board().run({"NPUSCOPE_FRAME_AT=App.process_frame", Board::interpreterWithRuntimes(),
                                         resources / "examples/face-app/app.py", "--models",
                                         sampleModel("face_detector").parent_path(), "--frames", "33"});
         CHECK_RAN(trace);
@@ -123,7 +154,8 @@ private slots:
         QCOMPARE(trace.count("drawing", "cv2.circle"), 23 * 468);
         QVERIFY(trace.calls.size() < 1000);
         QVERIFY(trace.messages.at(0).starts_with("python 3."));
-        QVERIFY(trace.messages.at(1).starts_with("source file 30 /"));
+        CHECK_TEXT(trace.messages.at(1), "cpu-only " + sampleModel("face_detector").string());
+        QVERIFY(trace.messages.back().starts_with("source file 30 /"));
         CHECK_TEXT(joined(trace.threads, ","), "MainThread");
 
         std::uint64_t lastEnd = 0;
@@ -143,7 +175,6 @@ private slots:
         board.write("site/sitecustomize.py", "print('the own sitecustomize')\nmine = 1\n");
         const auto program = withPicture + R"(
 import copy, inspect, pickle, signal, sitecustomize
-from ai_edge_litert.interpreter import Interpreter
 class Holder:
     flip = cv2.flip
 print(Holder().flip(picture, 1).shape, cv2.flip, cv2.flip.__name__, cv2.flip.__doc__, inspect.isbuiltin(cv2.flip))
@@ -157,13 +188,13 @@ try:
 finally:
     cv2.resize(None, (1, 1))
 )";
-        const auto plain = board.python(program, {"PYTHONPATH=site"});
-        const auto hooked = board.python(program);
-        const auto idle = board.python(program, {"NPUSCOPE_TRACE="});
+        const auto plain = board.pythonWithRuntimes(program, {"PYTHONPATH=site"});
+        const auto hooked = board.pythonWithRuntimes(program);
+        const auto idle = board.pythonWithRuntimes(program, {"NPUSCOPE_TRACE="});
         CHECK_CONTAINS(plain.errors, "cv2.error");
         QCOMPARE(hooked.count("preprocessing", "cv2.flip"), 1);
         QVERIFY(idle.text.empty());
-        for (const auto& trace : {hooked, idle, board.python(program, {"NPUSCOPE_TRACE=absent/trace"})}) {
+        for (const auto& trace : {hooked, idle, board.pythonWithRuntimes(program, {"NPUSCOPE_TRACE=absent/trace"})}) {
             CHECK_TEXT(trace.output, plain.output);
             CHECK_TEXT(trace.errors, plain.errors);
             QCOMPARE(trace.status, plain.status);
@@ -179,24 +210,122 @@ class InferenceSession:
     def __init__(self, path_or_bytes): pass
     def run(self, *_): pass
 )");
-        const auto trace = board.python(R"(
+        const auto trace = board.pythonWithRuntimes(R"(
 import onnxruntime, pathlib
-from ai_edge_litert.compiled_model import CompiledModel
-from ai_edge_litert.interpreter import Interpreter
 path = pathlib.Path('a b.tflite')
-for interpreter in Interpreter(path), Interpreter(model_content=path.read_bytes()):
+for interpreter in Interpreter(str(path)), Interpreter(model_content=path.read_bytes()):
     interpreter.allocate_tensors()
     interpreter.invoke()
-compiled = CompiledModel.from_file(str(path))
-compiled.run_by_index(0, compiled.create_input_buffers(0), compiled.create_output_buffers(0))
+if 'litert' in Interpreter.__module__:
+    from ai_edge_litert.compiled_model import CompiledModel
+    compiled = CompiledModel.from_file(str(path))
+    compiled.run_by_index(0, compiled.create_input_buffers(0), compiled.create_output_buffers(0))
 pathlib.Path('one.onnx').write_bytes(b'111')
 pathlib.Path('two.onnx').write_bytes(b'222')
 for content in b'111', b'333':
     onnxruntime.InferenceSession(content).run(None, {})
 )");
         CHECK_RAN(trace);
-        QCOMPARE(trace.count("model", (board / "a b.tflite").string()), 3);
+        QCOMPARE(trace.count("model", (board / "a b.tflite").string()), Board::interpreter() == oldestPython ? 2 : 3);
         CHECK_CONTAINS(trace.outline(), (board / "one.onnx").string() + ", model model-3-bytes");
+    }
+
+    void timesRunAsyncUntilItsCallback()
+    {
+        const Board board;
+        board.write("chain.onnx", onnxChain(3));
+        const auto trace = board.pythonWithRuntimes(R"(
+import npuscope, numpy, onnxruntime, threading, time
+options = onnxruntime.SessionOptions()
+options.intra_op_num_threads = 2
+session = onnxruntime.InferenceSession('chain.onnx', options, ['CPUExecutionProvider'])
+feed = {'t0': numpy.zeros(16, 'float32')}
+def callback(outputs, done, error):
+    print(outputs[0].shape, repr(error))
+    done.set()
+done = threading.Event()
+session.run_async(None, feed, callback, done)
+done.wait()
+# This inference takes long enough for other work to begin beside it.
+session._sess = type('Late', (), {'run_async': lambda _, names, feed, callback, data, options:
+    threading.Timer(0.1, callback, ([numpy.zeros(1)], data, '')).start()})()
+done = threading.Event()
+session.run_async(None, feed, callback=callback, user_data=done)
+with npuscope.stage('meanwhile'):
+    done.wait()
+)");
+        CHECK_RAN(trace);
+        CHECK_TEXT(trace.output, "(16,) ''\n(1,) ''\n");
+        CHECK_CONTAINS(joined(trace.messages, "|"), "|cpu-only " + (board / "chain.onnx").string());
+        QVERIFY(trace.calls.at(0).kind == "model" && trace.calls[0].tid == trace.calls[0].pid);
+        const auto& overlapping = trace.calls.at(trace.calls.size() - 2);
+        QVERIFY(overlapping.kind == "model" && overlapping.tid != overlapping.pid && overlapping.busy >= 100'000'000);
+        CHECK_CONTAINS(joined(trace.threads, ","), "run_async 1");
+    }
+
+    /// The stand-ins have the modules, classes and signatures of DLR 1.10 and picamera2 0.3.
+    void timesDlrAndPicamera()
+    {
+        const Board board;
+        for (const auto* folder : {"site/dlr", "site/picamera2"})
+            makeFolder(board / folder);
+        board.write("site/dlr/__init__.py", "from .api import DLRModel\n");
+        board.write("site/dlr/api.py", R"(
+class DLRModel:
+    def __init__(self, model_path, dev_type=None, dev_id=None): pass
+    def run(self, input_values): return [input_values]
+)");
+        board.write("site/picamera2/__init__.py", "from .picamera2 import Picamera2\n");
+        board.write("site/picamera2/picamera2.py", R"(
+class Picamera2:
+    def start(self, config=None, show_preview=False):
+        self.camera_config = config
+    def capture_array(self, name='main', wait=None, signal_function=None): return name
+)");
+        const auto trace = board.python(R"(
+import dlr, picamera2
+camera = picamera2.Picamera2()
+camera.start({'controls': {'FrameDurationLimits': (40000, 40000)}})
+print(dlr.DLRModel('/zoo/artifacts', 'cpu').run(camera.capture_array('lores')))
+)");
+        CHECK_TEXT(trace.output, "['lores']\n");
+        CHECK_TEXT(trace.outline(), "capture capture_array picamera2, model /zoo/artifacts");
+        CHECK_TEXT(trace.messages.back(), "source camera 25 picamera2");
+    }
+
+    void runsTheTfLiteRunner()
+    {
+        const Board board;
+        const Json load = Json::Object{{"type", "load"},
+                                       {"path", sampleModel("face_detector").string()},
+                                       {"threads", 1},
+                                       {"inputs", Json::Array{}},
+                                       {"pass", "latency"}};
+        const auto requests = R"({"type": "runtime"})"
+                              "\n"
+            + load.dump()
+            + "\n"
+              R"({"type": "invoke"})"
+              "\n";
+        const auto outcome = runProgram({"sh", "-c", R"(exec "$0" "$1" 3>&1)", Board::interpreterWithRuntimes(),
+                                         resources / "board/tflite_runner.py"},
+                                        requests);
+        CHECK_RAN(outcome);
+        CHECK_CONTAINS(outcome.output, R"({"type": "invoke", "ns": )");
+        // Where there is no runtime, it must still start, and say so.
+        const auto bare = runProgram(
+            {"sh", "-c", R"(exec "$0" -I -S "$1" 3>&1)", Board::interpreter(), resources / "board/tflite_runner.py"},
+            R"({"type": "runtime"})");
+        CHECK_CONTAINS(bare.output, "no-python-runtime");
+    }
+
+    void keepsOpenCvWorking()
+    {
+        const auto trace = Board().python(withPicture + R"(
+print(cv2.resize(picture, dsize=(4, 2)).shape, cv2.resize.__name__, cv2.resize.__doc__[:7], callable(cv2.resize))
+)");
+        CHECK_TEXT(trace.output + trace.errors, "(2, 4, 3) resize resize( True\n");
+        CHECK_TEXT(trace.outline(), "preprocessing cv2.resize");
     }
 
     void writesEachSumOnceAcrossThreadsAndForks()

@@ -49,7 +49,7 @@ def monitor(code: CodeType, monitoring: Any) -> None:
 def search(module: CodeType, wanted: list[str]) -> None:
     if not may_hold(module.co_filename, wanted):
         return
-    path = module.co_filename.removesuffix(".py").removesuffix("/__init__").split("/")
+    path = [part for part in os.path.splitext(module.co_filename)[0].split("/") if part != "__init__"]
     for code, is_local in find(module, path, wanted, is_local=False):
         if monitoring := getattr(sys, "monitoring", None):
             monitor(code, monitoring)

@@ -1,10 +1,11 @@
-"""Times the model calls of TFLite, LiteRT and ONNX Runtime, and ties each to its model's file."""
+"""Times the model calls of TFLite, LiteRT, ONNX Runtime and DLR, and ties each to its model's file."""
 
 from __future__ import annotations
 
 import os
 
 import npuscope
+from _npuscope_async import timed_to_callback
 from _npuscope_wrap import followed, quietly, replace, timed
 
 TYPE_CHECKING = False
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MODEL_SUFFIXES = (".tflite", ".lite", ".onnx", ".ort")
+CPU_PROVIDERS = {"CPUExecutionProvider", "XnnpackExecutionProvider"}
 MAX_OPENED_FILES = 32
 CHUNK_BYTES = 1 << 20
 
@@ -38,7 +40,7 @@ def holds(path: str, content: memoryview) -> bool:
 
 
 def model_name(source: Any) -> str:
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, (str, os.PathLike)):
         return os.path.abspath(os.fsdecode(source))
     content = memoryview(source).cast("B")
     return next((path for path in opened_files[::-1] if quietly(holds, path, content)), f"model-{len(content)}-bytes")
@@ -62,8 +64,23 @@ def patch_constructor(owner: type, *keywords: str) -> None:
     replace(owner, "__init__", followed, note)
 
 
+def note_cpu_only(runner: Any) -> None:
+    npuscope.message("cpu-only", label_of(runner).partition(b" ")[2].decode())
+
+
+def note_delegates(_result: None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+    if not kwargs.get("experimental_delegates", args[3] if len(args) > 3 else None):
+        note_cpu_only(args[0])
+
+
+def note_providers(_result: None, args: tuple[Any, ...], _kwargs: dict[str, Any]) -> None:
+    if set(args[0].get_providers()) <= CPU_PROVIDERS:
+        note_cpu_only(args[0])
+
+
 def patch_interpreter(module: Any) -> None:
     patch_constructor(module.Interpreter, "model_path", "model_content")
+    replace(module.Interpreter, "__init__", followed, note_delegates)
     replace(module.Interpreter, "invoke", timed, label_of)
     replace(module.SignatureRunner, "__call__", timed, lambda runner: label_of(getattr(runner, "_interpreter", None)))
 
@@ -82,6 +99,13 @@ def patch_onnx_runtime(module: Any) -> None:
     patch_constructor(module.InferenceSession, "path_or_bytes")
     for name in ("run", "run_with_iobinding", "run_with_ort_values"):
         replace(module.InferenceSession, name, timed, label_of)
+    replace(module.InferenceSession, "__init__", followed, note_providers)
+    replace(module.InferenceSession, "run_async", timed_to_callback, label_of)
+
+
+def patch_dlr(module: Any) -> None:
+    patch_constructor(module.DLRModel, "model_path")
+    replace(module.DLRModel, "run", timed, label_of)
 
 
 PATCHES = {
@@ -90,4 +114,5 @@ PATCHES = {
     "tensorflow.lite.python.interpreter": patch_interpreter,
     "ai_edge_litert.compiled_model": patch_compiled_model,
     "onnxruntime": patch_onnx_runtime,
+    "dlr.api": patch_dlr,
 }

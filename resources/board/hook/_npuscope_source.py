@@ -72,7 +72,7 @@ def is_live(word: str) -> bool:
 def pipeline_device(words: list[str]) -> str | None:
     if not any(word.endswith("v4l2src") for word in words):
         return None
-    devices = (word.removeprefix("device=").strip("\"'") for word in words if word.startswith("device="))
+    devices = (word.partition("=")[2].strip("\"'") for word in words if word.startswith("device="))
     return next(devices, "/dev/video0")
 
 

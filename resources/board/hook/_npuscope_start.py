@@ -8,6 +8,7 @@ import _npuscope_frame_at
 import _npuscope_imports
 import _npuscope_models
 import _npuscope_opencv
+import _npuscope_picamera
 import _npuscope_sampling
 import _npuscope_sums
 import _npuscope_wrap
@@ -22,7 +23,11 @@ def start() -> None:
     _npuscope_sampling.start({"call": _npuscope_wrap.TIMED_CODE, **_npuscope_sums.SUMMED_CODE})
     _npuscope_audit.listen("open", _npuscope_models.note_opened)
     _npuscope_imports.patch_on_import(
-        {"cv2": lambda cv2: _npuscope_opencv.patch(cv2, frame_at if is_opencv else ""), **_npuscope_models.PATCHES}
+        {
+            "cv2": lambda cv2: _npuscope_opencv.patch(cv2, frame_at if is_opencv else ""),
+            "picamera2.picamera2": _npuscope_picamera.patch,
+            **_npuscope_models.PATCHES,
+        }
     )
     if frame_at and not is_opencv:
         _npuscope_frame_at.watch(frame_at)

@@ -1,4 +1,4 @@
-"""Starts a frame at each call of a function, on Python 3.10 and 3.11.
+"""Starts a frame at each call of a function, up to Python 3.11.
 
 A profiler waits until the function exists, gives it code that marks the frame and calls the original, and switches
 itself off. It stays on for a generator or coroutine, whose kind that code would change, and for a function that is
@@ -79,6 +79,11 @@ def is_start(frame: FrameType) -> bool:
     return place < 0 or tuple(frame.f_code.co_code[place : place + 2]) == (RESUME, 0)
 
 
+def new_threads_profiler() -> object:
+    """`threading.getprofile` came only with Python 3.10."""
+    return vars(threading)["_profile_hook"]
+
+
 class Profiler:
     def __init__(self) -> None:
         self.calls = 0
@@ -98,7 +103,7 @@ class Profiler:
             npuscope.frame()
         if not waiting and not profiled:
             sys.setprofile(None)
-            if threading.getprofile() is self:
+            if new_threads_profiler() is self:
                 threading.setprofile(None)
 
 
@@ -110,5 +115,5 @@ def watch(code: CodeType, is_local: bool) -> None:
     names.add(code.co_name)
     if sys.getprofile() is None:
         sys.setprofile(profiler)
-    if threading.getprofile() is None:
+    if new_threads_profiler() is None:
         threading.setprofile(profiler)

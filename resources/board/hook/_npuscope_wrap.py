@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import npuscope
 
 TYPE_CHECKING = False
@@ -15,6 +17,7 @@ else:
     StaticMethod = staticmethod
 
 IMMUTABLE_TYPE = 1 << 8
+HEAP_TYPE = 1 << 9
 TYPE_FLAGS_WORD = 21  # The place of tp_flags in a PyTypeObject, in pointers.
 
 
@@ -43,6 +46,13 @@ class Builtin(StaticMethod):
 
     def __get__(self, instance: Any, owner: Any = None) -> Any:
         return self
+
+    if sys.version_info < (3, 10):
+        # Only from then on is a staticmethod callable, and named like its function.
+        __call__ = property(lambda self: self.__func__)
+
+        def __getattr__(self, name: str) -> Any:
+            return getattr(self.__func__, name)
 
     @property  # type: ignore[misc]
     def __class__(self) -> Any:
@@ -73,7 +83,9 @@ def replace(owner: Any, name: str, wrap: Function, *args: Any) -> None:
 
 def set_method(owner: type, name: str, method: Any) -> None:
     """Distributions build OpenCV with immutable types, and instances of their subclasses crash when freed."""
-    if not owner.__flags__ & IMMUTABLE_TYPE:
+    # Before Python 3.10, a type is immutable by not being on the heap.
+    barrier = owner.__flags__ & IMMUTABLE_TYPE if sys.version_info >= (3, 10) else ~owner.__flags__ & HEAP_TYPE
+    if not barrier:
         setattr(owner, name, method)
         return
     import ctypes
@@ -81,11 +93,11 @@ def set_method(owner: type, name: str, method: Any) -> None:
     flags = ctypes.c_ulong.from_address(id(owner) + TYPE_FLAGS_WORD * ctypes.sizeof(ctypes.c_void_p))
     if flags.value != owner.__flags__:
         return
-    flags.value &= ~IMMUTABLE_TYPE
+    flags.value ^= barrier
     try:
         setattr(owner, name, method)
     finally:
-        flags.value |= IMMUTABLE_TYPE
+        flags.value ^= barrier
 
 
 def timed(function: Function, label: bytes | Callable[[Any], bytes]) -> Function:
