@@ -1,27 +1,38 @@
 """Finds a face in each picture of a video, then its landmarks and both irises, and draws them.
 
 The sample models have random weights, so a face is whatever is bright in the picture.
+
+Three functions are slow on purpose. Trace the program to find them, apply the fix in a comment, and trace it again.
 """
+
+from __future__ import annotations
 
 import argparse
 import importlib
 import itertools
+import math
 import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-
-Box = tuple[int, int, int, int]
 
 WIDTH, HEIGHT = 640, 480
 CLIP_FRAMES, CLIP_FPS = 30, 30
 FACE_BRIGHTNESS = 160
 SMALLEST_FACE = 16
+BEST_BOXES = 8
 GREEN, RED = (0, 255, 0), (0, 0, 255)
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
 
 
 def import_tflite() -> Any:
@@ -56,7 +67,8 @@ class App:
 
     def process_frame(self, picture: Any) -> bool:
         """Draws on the picture, and says whether it has a face."""
-        self.detector.run(picture)
+        scores, offsets = sorted(self.detector.run(brighten(picture)), key=np.size)
+        report(decode_boxes(scores.reshape(-1), offsets.reshape(scores.size, -1)))
         box = find_face(picture)
         if box is None:
             return False
@@ -73,11 +85,31 @@ class App:
         return True
 
 
+def brighten(picture: Any) -> Any:
+    # The fix is a table: return cv2.LUT(picture, ((np.arange(256) / 255) ** 0.8 * 255).astype(np.uint8))
+    return ((picture / 255) ** 0.8 * 255).astype(np.uint8)
+
+
+def decode_boxes(scores: Any, offsets: Any) -> list[list[float]]:
+    """The likeliest boxes, each with its score first."""
+    boxes = []
+    # The fix is to decode only the best: for anchor in np.argsort(scores)[-BEST_BOXES:]:
+    for anchor in range(len(scores)):
+        corners = [float(np.clip(offset, -128, 128)) / 128 for offset in offsets[anchor][:4]]
+        boxes.append([0.5 + math.tanh(scores[anchor] / 2) / 2, *corners])
+    return sorted(boxes, reverse=True)[:BEST_BOXES]
+
+
+def report(boxes: list[list[float]]) -> None:
+    # This stands for waiting on a server's answer. The fix is not to wait: remove the next line.
+    time.sleep(0.001 * len(boxes))
+
+
 def find_face(picture: Any) -> Box | None:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     _, bright = cv2.threshold(grey, FACE_BRIGHTNESS, 255, cv2.THRESH_BINARY)
     x, y, width, height = cv2.boundingRect(bright)
-    return (x, y, width, height) if min(width, height) >= SMALLEST_FACE else None
+    return Box(x, y, width, height) if min(width, height) >= SMALLEST_FACE else None
 
 
 def write_clip(path: Path) -> None:
