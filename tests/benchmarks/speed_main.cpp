@@ -2,6 +2,7 @@
 
 #include "core/analysis/statistics.h"
 #include "tests/benchmarks/speed.h"
+#include "tests/support/pythons.h"
 #include "tests/support/support.h"
 
 #include <fmt/format.h>
@@ -69,12 +70,12 @@ int main(int argc, char** argv)
             if (argc == 1 || QApplication::arguments().contains(QString::fromStdString(name)))
                 part();
         }
-        for (const auto& [name, script] : {std::pair{"hook", "bench_hook.py"}, {"tracer", "bench_tracer.py"}}) {
-            if (argc == 1 || QApplication::arguments().contains(name))
-                fmt::print("\n{}",
-                           runProgram({NPUSCOPE_DEPS "/python/bin/python",
-                                       std::string(NPUSCOPE_SOURCE "/tests/benchmarks/") + script})
-                               .output);
+        for (const std::string name : {"hook", "sampling", "tracer"}) {
+            std::vector<std::string> command{toolsPython, NPUSCOPE_SOURCE "/tests/benchmarks/bench_" + name + ".py"};
+            if (name == "sampling")
+                command.emplace_back(NPUSCOPE_PROGRAMS "/npuscope-cli");
+            if (argc == 1 || QApplication::arguments().contains(QString::fromStdString(name)))
+                fmt::print("\n{}", runProgram(command).output);
         }
     } catch (const std::exception& error) {
         fmt::print(stderr, "{}\n", error.what());
