@@ -54,7 +54,7 @@ BarRow timelineRow(const FrameTime& frame, const Call& call, const TracedFrame& 
                .offset = std::max(start, 0.0)};
     if (const auto timed = std::ranges::find(frame.stages, stage.name, &StageTime::name);
         timed != frame.stages.end() && timed->metrics[metric::benchTime])
-        row.endLabel += " · " + briefTime(timed->metrics[metric::benchTime]) + " on the bench";
+        row.endLabel += " · " + briefTime(timed->metrics[metric::benchTime]) + " alone";
     row.segments = {{.value = std::max(0.0, std::min(start + time, shown.time) - row.offset),
                      .meaning = meaningOf(callee.kind),
                      .tooltip = joined({callee.name, row.endLabel,

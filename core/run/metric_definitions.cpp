@@ -134,7 +134,7 @@ std::vector<MetricDefinition> ownDefinitions()
         {metric::frameTimeP95, "ms", 3, "p95 frame", "95 % of the frames took this long or less."},
         {metric::frameTimeMax, "ms", 3, "Worst frame", "The longest frame."},
         {metric::callTime, "ms", 3, "A call", "Mean time of one call in the application."},
-        {metric::benchTime, "ms", 3, "On the bench", "Mean time of one inference when the model is measured alone."},
+        {metric::benchTime, "ms", 3, "Alone", "Mean time of one inference when the model is measured alone."},
         {metric::gain, "ms", 2, "Gain", "How much shorter the frame would be."},
         {metric::sampleRate, "Hz", 0, "Stack samples", "How often the stack of the frames' thread was read."},
         {metric::sourceFps, "frames/s", 1, "Source FPS", "The nominal rate of the camera or the file."},

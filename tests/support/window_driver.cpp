@@ -15,6 +15,15 @@
 #include <QTabBar>
 
 namespace npuscope::test {
+namespace {
+
+std::size_t rowStartingWith(const Table& table, const std::string& text)
+{
+    return std::ranges::find_if(table.rows, [&](const Row& row) { return row.cells[0].text.starts_with(text); })
+        - table.rows.begin();
+}
+
+} // namespace
 
 WindowDriver::WindowDriver(const Path& workspace)
     : window((applyTheme(ThemeChoice::Light), workspace))
@@ -94,6 +103,14 @@ void WindowDriver::clickListItem(const QString& list, int row, bool onTickBox)
                       onTickBox ? QPoint(rect.left() + 13, rect.center().y()) : rect.center());
 }
 
+void WindowDriver::clickRow(const QString& table, const std::string& row)
+{
+    auto* view = find<TableView>(table);
+    const auto index = view->model()->index(static_cast<int>(rowStartingWith(view->table(), row)), 0);
+    view->scrollTo(index);
+    QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(index).center());
+}
+
 void WindowDriver::drop(const std::vector<Path>& paths)
 {
     QList<QUrl> urls;
@@ -150,10 +167,7 @@ Cell WindowDriver::cell(const QString& table, const std::string& row, const std:
 {
     const auto& shown = find<TableView>(table)->table();
     const auto columnIndex = std::ranges::find(shown.columns, column, &Column::title) - shown.columns.begin();
-    const auto rowIndex =
-        std::ranges::find_if(shown.rows, [&](const Row& candidate) { return candidate.cells[0].text.starts_with(row); })
-        - shown.rows.begin();
-    return shown.rows.at(rowIndex).cells.at(columnIndex);
+    return shown.rows.at(rowStartingWith(shown, row)).cells.at(columnIndex);
 }
 
 void WindowDriver::snapshot(const std::string& name, QWidget* widget)

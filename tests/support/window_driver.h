@@ -37,6 +37,8 @@ public:
     void clickListItem(const QString& list, int row, bool onTickBox = false);
     void drop(const std::vector<Path>& paths);
     /// Clicks the bar or column that has that key.
+    /// The row that starts with `row`.
+    void clickRow(const QString& table, const std::string& row);
     void clickChart(const QString& chart, const std::string& key);
     /// Adds a board through the board list and its dialog, up to the first question.
     void addBoard(const std::string& address, const QString& name);

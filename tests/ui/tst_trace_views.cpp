@@ -3,6 +3,7 @@
 #include "tests/support/rig.h"
 #include "tests/support/window_driver.h"
 #include "ui/widgets/figure_view.h"
+#include "ui/widgets/table_view.h"
 
 #include <fmt/format.h>
 
@@ -37,6 +38,16 @@ private slots:
         auto* strip = user.find<FigureView>("Frames");
         CHECK_CONTAINS(strip->figure().title, "FPS from a file");
         user.snapshot("traced-frame");
+        user.click("Functions");
+        const auto slowest = user.cell("Functions table", "decode_boxes", "Slowest line").text;
+        user.clickRow("Functions table", "decode_boxes");
+        const auto& source = user.find<TableView>("Source table")->table().rows;
+        const auto slowLine = std::ranges::find(source, true, &Row::isTotal);
+        QVERIFY(slowLine != source.end());
+        CHECK_TEXT("app.py:" + slowLine->key, slowest);
+        CHECK_CONTAINS(slowLine->cells.back().text, "np.clip");
+        user.snapshot("traced-functions");
+        user.click("Frame bar");
         user.click("p95");
         CHECK_CONTAINS(user.find<FigureView>("Traced frame")->figure().subtitle, "the p95 of");
 
@@ -54,10 +65,15 @@ private slots:
         user.openTab("frame");
         user.snapshot("traced-timeline");
         user.click("Time per frame");
-        QVERIFY(user.cell("Frame table", "iris_landmarks", "On the bench").number
+        QVERIFY(user.cell("Frame table", "iris_landmarks", "Alone").number
                 && user.cell("Frame table", "iris_landmarks", "A call").number);
         user.snapshot("traced-table");
         user.click("Mean");
+        user.click("Functions");
+        user.snapshot("traced-functions-with-layers");
+        const auto flame =
+            std::get<std::shared_ptr<const FlameChart>>(user.find<FigureView>("Functions")->figure().chart);
+        QVERIFY(std::ranges::count(flame->items, "CONV_2D", &FlameItem::type) > 0);
         user.click("What if");
         user.type("Time of Drawing", "50");
         user.settle();

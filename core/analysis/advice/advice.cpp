@@ -124,7 +124,11 @@ std::vector<Advice> advise(const Results& results, const std::optional<FrameTime
     };
     for (const auto& result : results)
         add(result->pipeline ? pipelineBottleneck(*result) : std::nullopt);
-    const auto models = oneForEachModel(results, frame);
+    auto models = oneForEachModel(results, frame);
+    for (const auto& stage : frame ? frame->stages : std::vector<StageTime>{}) {
+        if (missesNpu(*frame, stage))
+            std::erase(models, stage.result);
+    }
     for (const auto& result : models)
         std::ranges::move(adviseOnModel(*result, callsInFrame(result, frame)), std::back_inserter(list));
     add(floatConversion(models, frame));

@@ -26,6 +26,10 @@ std::vector<Advice> advise(const Results& results, const std::optional<FrameTime
 std::vector<Advice> adviseOnFrame(const FrameTime& frame);
 /// On a traced frame's slow functions and marked stages.
 std::vector<Advice> adviseOnFunctions(const FrameTime& frame);
+/// Whether the application runs a model off the board's NPU, or far slower than it runs alone. Advice on such a model
+/// would distract from that.
+bool missesNpu(const FrameTime& frame, const StageTime& stage);
+std::vector<Advice> adviseOnPlacement(const FrameTime& frame);
 /// `calls` is how often the model runs in a frame.
 std::vector<Advice> adviseOnModel(const Result& result, double calls);
 

@@ -37,6 +37,8 @@ public:
         : m_frame(frame)
         , m_metrics(frame.metrics)
         , m_isPaced(isPacedByCamera(frame))
+        , m_missesNpu(
+              std::ranges::any_of(frame.stages, [&](const StageTime& stage) { return missesNpu(frame, stage); }))
     {
     }
 
@@ -68,7 +70,7 @@ public:
                 m_frame.trace ? "Start with the largest stage outside the models; What if ranks them."
                               : "Trace the application to see where the rest goes, before tuning any model.",
                 gainOf(others));
-        else
+        else if (!m_missesNpu)
             add(finding::modelsLimit, "The models limit the frame rate", evidence,
                 "Start with the heaviest model's heaviest layers, a smaller input, or fewer calls.", gainOf(models));
     }
@@ -142,7 +144,7 @@ public:
                                                                                 : 0;
         };
         const auto heaviest = std::ranges::max_element(m_frame.stages, {}, timeOf);
-        if (m_isPaced || m_frame.wholeTime().orZero() <= *m_metrics[metric::frameBudget]
+        if (m_isPaced || m_missesNpu || m_frame.wholeTime().orZero() <= *m_metrics[metric::frameBudget]
             || heaviest == m_frame.stages.end() || timeOf(*heaviest) == 0)
             return;
         add(finding::skipFrames, heaviest->name + " could run on alternate frames",
@@ -169,6 +171,7 @@ private:
     const FrameTime& m_frame;
     const Metrics& m_metrics;
     bool m_isPaced;
+    bool m_missesNpu;
 };
 
 } // namespace
@@ -184,6 +187,7 @@ std::vector<Advice> adviseOnFrame(const FrameTime& frame)
     adviser.judgeBudget();
     adviser.judgeStages();
     adviser.suggestSkipping();
+    std::ranges::move(adviseOnPlacement(frame), std::back_inserter(adviser.list));
     std::ranges::move(adviseOnFunctions(frame), std::back_inserter(adviser.list));
     return std::move(adviser.list);
 }

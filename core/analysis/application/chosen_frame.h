@@ -22,7 +22,7 @@ struct FrameChoice {
 /// The frame that a choice means; for the mean, the median one. The profile must have frames.
 std::size_t chosenFrame(const ApplicationProfile& profile, const FrameChoice& choice);
 
-/// `results` supply each model's time on the bench.
+/// `results` supply each model's time alone.
 FrameTime tracedFrame(const ResultPtr& trace, const FrameChoice& choice, double targetFps, const Results& results);
 
 } // namespace npuscope
