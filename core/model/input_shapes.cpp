@@ -25,7 +25,11 @@ std::string nameOfDimension(const TensorInfo& tensor, std::size_t axis)
 std::vector<int> parseSizes(std::string_view text)
 {
     std::vector<int> shape;
-    const auto sizes = lowered(text);
+    // Reports write shapes with a multiplication sign, and users copy from them.
+    constexpr std::string_view times = "×";
+    auto sizes = lowered(text);
+    for (auto at = sizes.find(times); at != std::string::npos; at = sizes.find(times, at))
+        sizes.replace(at, times.size(), "x");
     for (const auto part : split(sizes, 'x')) {
         const auto size = parseCount(part);
         if (!size || *size == 0 || *size > INT32_MAX)

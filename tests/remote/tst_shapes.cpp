@@ -105,7 +105,7 @@ private slots:
 
     void readsShapes()
     {
-        QVERIFY(parseInputShapes({"a=b:0=1x3X96", "7"}) == (InputShapes{{"a=b:0", {1, 3, 96}}, {"", {7}}}));
+        QVERIFY(parseInputShapes({"a=b:0=1×3X96", "7"}) == (InputShapes{{"a=b:0", {1, 3, 96}}, {"", {7}}}));
         for (const auto* bad : {"x=", "x=1x0", "x=1x", "x=-1x3", "x=1,3", "x", "x=99999999999"})
             CHECK_TEXT(failureCode([&] { parseInputShapes({bad}); }), "bad-shape");
         CHECK_TEXT(failureCode([] { parseInputShapes({"x=1", "x=2"}); }), "bad-shape");

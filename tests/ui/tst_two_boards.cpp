@@ -48,6 +48,7 @@ private slots:
         user.clickListItem("Models", 1);
         auto* question = user.find<QDialog>("Stop the board's demo?");
         CHECK_CONTAINS(user.textIn(question), "may share the C7x");
+        CHECK_CONTAINS(WindowDriver::textIn(question), "resets camera formats");
         user.snapshot("stop-demo", question);
         user.click("Stop It While Measuring");
         user.waitFor("the zoo model",

@@ -117,8 +117,8 @@ std::function<void(RunSettings&)> addShapeFields(FormDialog& dialog, const RunSe
         oldShapes.push_back(describeInputShape(name, shape));
     auto* signature = dialog.addLine("Signature", old.signature, "The main one; or a TFLite signature's name");
     auto* shapes = dialog.addLine("Input shapes", joinWords(oldShapes), "As in the model; or NAME=1x3x96x128");
-    auto* dimensions = dialog.addLine("Dynamic dimensions", describeDimensions(old.dimensions),
-                                      "1; or 8 for all, or batch=4,tokens=64");
+    auto* dimensions =
+        dialog.addLine("Dynamic sizes", describeDimensions(old.dimensions), "1; or 8 for all, or batch=4,tokens=64");
     return [=](RunSettings& settings) {
         settings.signature = textOf(signature);
         settings.shapes = parseInputShapes(splitWords(textOf(shapes)));

@@ -59,11 +59,10 @@ void noteSignature(Result& result, const Run& run)
         return;
     const auto& model = *run.model;
     const auto timed = model.signature.empty() ? "the main subgraph, which is none of them," : model.signature;
-    result.findings.push_back(
-        {finding::signatureTimed, Severity::Info,
-         printable(
-             fmt::format("The model has the signatures {}, and only {} was timed. Choose another with --signature.",
-                         joined(model.signatures, ", "), timed))});
+    const auto message = fmt::format("The model has the signatures {}. Only {} was timed, at {}.",
+                                     joined(model.signatures, ", "), timed, describeTensors(model.inputs));
+    result.findings.push_back({finding::signatureTimed, Severity::Info,
+                               printable(message) + " The run options choose another (--signature)."});
 }
 
 void warnOfNegativeOverhead(Result& result)
