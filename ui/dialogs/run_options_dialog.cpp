@@ -149,8 +149,8 @@ std::function<VelaSettings()> addCompilerFields(FormDialog& dialog, const VelaSe
     auto* core = comboBox("Core", {QStringLiteral("Python core"), QStringLiteral("Regor core")}, old.usesRegor ? 1 : 0);
     core->setToolTip(plainTooltip(
         "NXP's images compile with the Python core. Whether their firmware runs Regor's files is not known."));
-    auto* goal = comboBox("Optimise", {QStringLiteral("For performance"), QStringLiteral("For size")},
-                          old.optimisesForSize ? 1 : 0);
+    auto* goal =
+        comboBox("Optimise", {QStringLiteral("For speed"), QStringLiteral("For size")}, old.optimisesForSize ? 1 : 0);
     auto* cache =
         optionalNumberBox("SRAM cache", old.cacheBytes / 1024.0,
                           {1, static_cast<double>(compiler->largestCacheBytes) / 1024}, 0, " KiB SRAM", "all the SRAM");
