@@ -101,7 +101,8 @@ def decode_boxes(scores: Any, offsets: Any) -> list[list[float]]:
 
 
 def report(boxes: list[list[float]]) -> None:
-    # This stands for waiting on a server's answer. The fix is not to wait: remove the next line.
+    """Stands for sending the boxes to a server, and waiting for its answer."""
+    # The fix is not to wait: remove the next line.
     time.sleep(0.001 * len(boxes))
 
 
