@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fetches pinned Python tools and runtimes into a folder. The requirement files lie beside this script, in a checkout
 # and in an installed copy alike. A copy of each in the folder marks it as done, so a changed pin is fetched again.
-#   fetch-tools.sh FOLDER           what the programs need: Vela, and the runtimes
+#   fetch-tools.sh FOLDER           what the programs need: Vela, the runtimes, and the example's packages
 #   fetch-tools.sh FOLDER ITEM...   python:NAME for NAME-tools.txt, tflite:MACHINE or onnx:MACHINE
 # Each step is a line of standard output, which the programs show as progress.
 set -euo pipefail

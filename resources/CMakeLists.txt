@@ -28,6 +28,7 @@ npuscope_embed(npuscope_resources bootstrap ${CMAKE_CURRENT_SOURCE_DIR}/board/bo
 npuscope_embed(npuscope_resources tfliteRunner ${CMAKE_CURRENT_SOURCE_DIR}/board/tflite_runner.py)
 file(GLOB hook CONFIGURE_DEPENDS board/hook/*.py marks/npuscope.py)
 npuscope_embed_files(npuscope_resources hookFiles "${hook}")
+npuscope_embed(npuscope_resources faceApp ${CMAKE_CURRENT_SOURCE_DIR}/examples/face-app/app.py)
 set(example ${CMAKE_CURRENT_SOURCE_DIR}/examples/driver-monitor)
 npuscope_embed(npuscope_resources exampleWorkspace ${example}/workspace.json)
 npuscope_embed(npuscope_resources exampleDetector ${example}/runs/blazeface.npus)

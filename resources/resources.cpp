@@ -11,6 +11,7 @@ std::string_view exampleWorkspace();
 std::string_view exampleDetector();
 std::string_view exampleLandmark();
 std::string_view exampleIris();
+std::string_view faceApp();
 std::string_view bootstrap();
 std::string_view tfliteRunner();
 } // namespace embedded
@@ -33,6 +34,13 @@ std::vector<resources::File> resources::exampleWorkspace()
             {"runs/face-landmark.npus", embedded::exampleLandmark()},
             {"runs/iris-landmark.npus", embedded::exampleIris()},
             {"workspace.json", embedded::exampleWorkspace()}};
+}
+
+std::vector<resources::File> resources::exampleApplication()
+{
+    auto files = sampleModels();
+    files.push_back({"app.py", embedded::faceApp()});
+    return files;
 }
 
 std::string_view resources::bootstrapScript()

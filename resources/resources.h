@@ -16,6 +16,8 @@ std::vector<File> sampleModels();
 /// The first sample, compiled for the i.MX 93.
 File compiledSample();
 std::vector<File> exampleWorkspace();
+/// app.py, and the sample models that it loads.
+std::vector<File> exampleApplication();
 
 /// Starts the agent on a board, or stores it there.
 std::string_view bootstrapScript();

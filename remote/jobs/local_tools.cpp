@@ -54,6 +54,11 @@ std::string localVela()
     return localToolsFolder() / "python/bin/vela";
 }
 
+std::string localPython()
+{
+    return localToolsFolder() / "python/bin/python";
+}
+
 std::string localOnnxLibrary(const std::string& machine)
 {
     return localToolsFolder() / "onnx" / (machine.empty() ? NPUSCOPE_HOST_MACHINE : safeFileName(machine))
@@ -63,6 +68,18 @@ std::string localOnnxLibrary(const std::string& machine)
 bool hasLocalTools()
 {
     return std::ranges::all_of(fetchedFiles(), isPresent);
+}
+
+bool hasLocalPython()
+{
+    std::error_code error;
+    for (std::filesystem::directory_iterator release(localToolsFolder() / "python/lib", error), end; release != end;
+         release.increment(error)) {
+        const auto packages = release->path() / "site-packages";
+        if (isPresent(packages / "cv2") && isPresent(packages / "ai_edge_litert"))
+            return isPresent(localPython());
+    }
+    return false;
 }
 
 void requireLocalTool(const std::string& path)

@@ -22,13 +22,15 @@ class FetchDialog : public FormDialog {
 public:
     explicit FetchDialog(QWidget* parent)
         : FormDialog(parent, title)
-        , m_status(plainLabel(hasLocalTools() ? QStringLiteral("They are there. Fetching checks their versions.")
-                                              : QString()))
+        , m_status(plainLabel(hasLocalTools() && hasLocalPython()
+                                  ? QStringLiteral("They are there. Fetching checks their versions.")
+                                  : QString()))
         , m_progress(new QProgressBar)
         , m_fetch(addButton("Fetch", QDialogButtonBox::ActionRole))
     {
         addParagraph("Estimates need Arm's Vela compiler, and measuring on this computer needs TFLite and ONNX "
-                     "Runtime. Boards that have their own, and saved runs, work without them.");
+                     "Runtime. The example application needs OpenCV here too. Boards that have their own, and saved "
+                     "runs, work without them.");
         addParagraph("pip downloads fixed versions into " + localToolsFolder().string() + ".", "muted");
         m_status->setWordWrap(true);
         m_progress->setRange(0, 0);
