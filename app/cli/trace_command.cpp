@@ -2,10 +2,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "core/session/make_report.h"
+#include "core/store/upload_list.h"
 #include "core/store/workspace.h"
 #include "core/text/shell_words.h"
 #include "core/writers/report.h"
 #include "remote/jobs/launch_plan.h"
+#include "remote/jobs/launch_upload.h"
 #include "remote/jobs/trace_job.h"
 
 #include <condition_variable>
@@ -44,11 +46,22 @@ private:
     std::jthread m_thread{[this](const std::stop_token& stop) { print(stop); }};
 };
 
-Launch launchFrom(const Arguments& arguments)
+/// A script that is uploaded without a command is the command.
+Launch launchOfScript(const Arguments& arguments)
 {
-    if (int{arguments.has("gst")} + int{arguments.has("edgeai-config")} + int{arguments.has("launch")}
-            + int{!arguments.operands().empty()}
-        != 1)
+    const Path script = arguments.text("upload");
+    if (std::error_code error; std::filesystem::is_directory(script, error))
+        throw arguments.usageError("Say what to run in the uploaded folder, as in: -- python3 app.py");
+    return runningScript({.seconds = 0}, script.filename());
+}
+
+Launch chosenLaunch(const Arguments& arguments)
+{
+    const int choices = int{arguments.has("gst")} + int{arguments.has("edgeai-config")} + int{arguments.has("launch")}
+        + int{!arguments.operands().empty()};
+    if (choices == 0 && !arguments.text("upload").empty())
+        return launchOfScript(arguments);
+    if (choices != 1)
         throw arguments.usageError("Give one of --gst, --edgeai-config, --launch, or a command after --.");
     Launch launch{.text = joinWords(arguments.operands()), .seconds = 0};
     if (arguments.has("gst"))
@@ -63,6 +76,14 @@ Launch launchFrom(const Arguments& arguments)
                                        + "\".");
         launch = *found;
     }
+    return launch;
+}
+
+Launch launchFrom(const Arguments& arguments)
+{
+    auto launch = chosenLaunch(arguments);
+    if (arguments.has("upload"))
+        launch.upload = uploadPath(arguments.required("upload"));
     launch.name = arguments.text("name", launch.name);
     launch.folder = arguments.text("cwd", launch.folder);
     launch.frameStart = arguments.text("frame-at", launch.frameStart);
@@ -75,6 +96,7 @@ Launch launchFrom(const Arguments& arguments)
             throw arguments.usageError("--sample-rate must be at least 1, or 0 for no sampling.");
         launch.sampleRate = *rate;
     }
+    checkUpload(launch);
     launch.name = launchName(launch);
     return launch;
 }
@@ -93,7 +115,8 @@ int traceCommand(const QStringList& words)
           {"edgeai-config", "file", "A config of TI's edgeai-gst-apps, here or as board:PATH."},
           {"launch", "name", "A launch profile saved in --workspace."},
           {"workspace", "folder", "The workspace that has that profile."},
-          {"cwd", "folder", "The folder on the board to start in."},
+          {"upload", "path", "A script or a folder on this computer: it is sent, and the command starts in its copy."},
+          {"cwd", "folder", "The folder on the board to start in; with --upload, relative to the copy."},
           {"frame-at", "name", "The model or function whose call starts a frame (each capture)."},
           {"sample-rate", "hertz", "How often to sample a Python application's stacks; 0 for never (250)."},
           {"name", "name", "What to call the run."},

@@ -20,7 +20,8 @@ Json toJson(const Launch& launch)
                         {"env", Json::arrayOf(launch.environment)},
                         {"frame_at", launch.frameStart},
                         {"seconds", launch.seconds},
-                        {"sample_rate", launch.sampleRate}};
+                        {"sample_rate", launch.sampleRate},
+                        {"upload", launch.upload}};
 }
 
 Launch launchFromJson(const Json& json)
@@ -35,7 +36,8 @@ Launch launchFromJson(const Json& json)
             json["env"].texts(),
             json["frame_at"].text(),
             json["seconds"].number().value_or(0),
-            json["sample_rate"].number().value_or(defaultSampleRate)};
+            json["sample_rate"].number().value_or(defaultSampleRate),
+            json["upload"].text()};
 }
 
 } // namespace npuscope

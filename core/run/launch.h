@@ -5,6 +5,8 @@
 namespace npuscope {
 
 constexpr double defaultSampleRate = 250;
+/// As an interpreter: npuscope's own Python on this computer, and python3 on a board.
+constexpr std::string_view automaticPython = "auto";
 
 /// What to trace on a board, and how to start it.
 struct Launch {
@@ -26,6 +28,9 @@ struct Launch {
     double seconds = 10;
     /// Samples a second of a Python application's stacks; 0 for none.
     double sampleRate = defaultSampleRate;
+    /// The full path of a script or a folder on this computer, which is sent before each trace; empty for none. The
+    /// program then starts in the board's copy, and `folder` is relative to that.
+    std::string upload;
 
     bool operator==(const Launch&) const = default;
 };

@@ -17,6 +17,14 @@ void addActiveFields(ActiveSetting& setting, const char* label, const std::vecto
         setting.fields.push_back({label, value});
 }
 
+/// The user is asked about what would be sent, not about a link to it.
+std::string withLinksResolved(const std::string& path)
+{
+    std::error_code error;
+    const auto resolved = std::filesystem::weakly_canonical(path, error);
+    return path.empty() || error ? path : resolved.string();
+}
+
 const char* launchTextLabel(Launch::Kind kind)
 {
     if (kind == Launch::Kind::Pipeline)
@@ -45,6 +53,7 @@ ActiveSetting activeSetting(const Launch& launch)
     ActiveSetting setting{"Launch profile " + launch.name, {{launchTextLabel(launch.kind), launch.text}}};
     if (launch.kind != Launch::Kind::Pipeline)
         addActiveField(setting, "With", launch.interpreter);
+    addActiveField(setting, "Send to the board", withLinksResolved(launch.upload));
     addActiveField(setting, "In the folder", launch.folder);
     addActiveFields(setting, "Environment", launch.environment);
     addActiveField(setting, "A frame starts at", launch.frameStart);

@@ -3,6 +3,7 @@
 #include "core/events/descriptor.h"
 #include "core/run/finding_ids.h"
 #include "core/store/path_text.h"
+#include "core/store/upload_list.h"
 #include "core/text/strings.h"
 #include <algorithm>
 #include <fcntl.h>
@@ -29,20 +30,41 @@ ModelSource resolvedPath(const std::string& text, const Path& folder)
     return source;
 }
 
-/// A path that is not UTF-8 is also stored as "path_bytes", which counts for as long as "path" agrees with it.
-std::string storedPath(const Json& model)
+/// A path that is not UTF-8 is also stored as "KEY_bytes", which counts for as long as "KEY" agrees with it.
+std::string storedPath(const Json& entry, const std::string& key)
 {
-    const auto bytes = percentDecoded(model["path_bytes"].text());
-    return asStoredText(bytes) == model["path"].text() ? bytes : model["path"].text();
+    const auto bytes = percentDecoded(entry[key + "_bytes"].text());
+    return asStoredText(bytes) == entry[key].text() ? bytes : entry[key].text();
+}
+
+void storePath(Json& entry, const std::string& key, const std::string& path)
+{
+    entry.set(key, asStoredText(path));
+    if (entry[key].text() != path)
+        entry.set(key + "_bytes", percentEncoded(path));
 }
 
 Json modelEntryJson(const WorkspaceModel& model, const Path& folder)
 {
-    const auto path = portablePath(model.source, folder);
-    Json json = Json::Object{{"name", model.name}, {"path", asStoredText(path)}, {"ticked", model.ticked}};
-    if (json["path"].text() != path)
-        json.set("path_bytes", percentEncoded(path));
+    Json json = Json::Object{{"name", model.name}};
+    storePath(json, "path", portablePath(model.source, folder));
+    return json.set("ticked", model.ticked);
+}
+
+Json launchEntryJson(const Launch& launch, const Path& folder)
+{
+    auto json = toJson(launch);
+    if (!launch.upload.empty())
+        storePath(json, "upload", portablePath({launch.upload}, folder));
     return json;
+}
+
+Launch launchFromEntry(const Json& entry, const Path& folder)
+{
+    auto launch = launchFromJson(entry);
+    if (!launch.upload.empty())
+        launch.upload = uploadPath(folder / storedPath(entry, "upload"));
+    return launch;
 }
 
 void readInto(Workspace& workspace, const Json& json)
@@ -52,7 +74,7 @@ void readInto(Workspace& workspace, const Json& json)
     for (const auto& board : json["boards"].items())
         workspace.boards.push_back(boardFromJson(board));
     for (const auto& model : json["models"].items()) {
-        const auto source = resolvedPath(storedPath(model), workspace.folder);
+        const auto source = resolvedPath(storedPath(model, "path"), workspace.folder);
         workspace.models.push_back(
             {model["name"].text(asStoredText(source.name())), source, model["ticked"].flag(true)});
     }
@@ -60,7 +82,7 @@ void readInto(Workspace& workspace, const Json& json)
         workspace.frame = frameFromJson(json["frame"]);
     workspace.settings = settingsFromJson(json["settings"]);
     for (const auto& launch : json["launches"].items())
-        workspace.launches.push_back(launchFromJson(launch));
+        workspace.launches.push_back(launchFromEntry(launch, workspace.folder));
     for (const auto& change : json["what_if"].texts())
         workspace.whatIf.push_back(parseStageChange(change));
     workspace.tracedRun = json["traced_run"].text();
@@ -124,7 +146,7 @@ Json workspaceJson(const Workspace& workspace)
         models.push_back(modelEntryJson(model, workspace.folder));
     Json::Array launches;
     for (const auto& launch : workspace.launches)
-        launches.push_back(toJson(launch));
+        launches.push_back(launchEntryJson(launch, workspace.folder));
     Json::Array changes;
     for (const auto& change : workspace.whatIf)
         changes.emplace_back(toText(change));

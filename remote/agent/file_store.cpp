@@ -5,6 +5,7 @@
 #include "core/events/protocol.h"
 #include "remote/agent/facts.h"
 #include "remote/agent/folder_digest.h"
+#include "remote/agent/mirror.h"
 
 #include <cstdio>
 #include <set>
@@ -22,7 +23,7 @@ namespace fs = std::filesystem;
 
 Failure cannotStore(const std::string& folder, const std::string& reason)
 {
-    return {"upload-failed", "The model could not be stored in " + folder + " on the board: " + reason + ".",
+    return {"upload-failed", "The file could not be stored in " + folder + " on the board: " + reason + ".",
             "Free some space there, or name another folder with NPUSCOPE_CACHE in the board's environment."};
 }
 
@@ -30,22 +31,6 @@ Failure unreadableOnBoard(const std::string& name, const std::string& reason)
 {
     return {"board-file", name + " cannot be read on the board: " + reason + ".",
             "Check the path and its permissions."};
-}
-
-bool matchesHash(HostChannel& host, const std::string& path, const Event& request)
-{
-    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    struct stat status { };
-    if (fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size != request["size"].integer())
-        return false;
-    Sha256 hash;
-    for (auto bytes = file.tryReadUpTo(protocol::chunkBytes); bytes; bytes = file.tryReadUpTo(protocol::chunkBytes)) {
-        if (bytes->empty())
-            return hash.finish() == request["hash"].text();
-        hash.add(*bytes);
-        host.keepAlive();
-    }
-    return false;
 }
 
 /// Files that came into the folder later, such as Python's compiled files, are not covered by its hash.
@@ -92,7 +77,7 @@ Json::Object FileStore::find(HostChannel& host, const Event& request) const
 {
     const auto path = pathFor(request.fields);
     m_cache.hold(path);
-    if (matchesHash(host, path, request)) {
+    if (matchesHash(host, path, request.fields)) {
         m_cache.markUsed(path);
         return {{"path", path}};
     }
@@ -111,22 +96,51 @@ void FileStore::append(const Event& chunk)
     sync_file_range(m_upload->file.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
-Json::Object FileStore::commit(const Event& request)
+void FileStore::finishUpload(const std::string& hash, const std::string& path)
 {
-    const auto path = pathFor(request.fields);
     if (!m_upload)
         m_upload.emplace(m_folder);
     auto error = m_upload->error;
-    if (error.empty() && m_upload->hash.finish() != request["hash"].text())
+    if (error.empty() && m_upload->hash.finish() != hash)
         error = "it was damaged on the way";
-    // Boards are often switched off at the wall; without the sync the name could outlive the content.
-    if (error.empty() && (fsync(m_upload->file.get()) != 0 || std::rename(m_upload->path.c_str(), path.c_str()) != 0))
+    if (error.empty() && std::rename(m_upload->path.c_str(), path.c_str()) != 0)
         error = lastSystemError();
     discardUpload();
     if (!error.empty())
         throw cannotStore(m_folder, error);
+}
+
+Json::Object FileStore::commit(const Event& request)
+{
+    const auto path = pathFor(request.fields);
+    // Boards are often switched off at the wall; without the sync the name could outlive the content.
+    if (m_upload && m_upload->error.empty() && fsync(m_upload->file.get()) != 0)
+        m_upload->error = lastSystemError();
+    finishUpload(request["hash"].text(), path);
     m_cache.markUsed(path);
     return {{"path", path}};
+}
+
+Json::Object FileStore::mirror(HostChannel& host, const Event& request) const
+{
+    const auto folder = pathFor(request.fields) + ".d";
+    m_cache.hold(folder);
+    mkdir(m_folder.c_str(), 0700);
+    const auto missing = updateMirror(host, folder, request);
+    std::uintmax_t bytesToCome = 0;
+    for (const auto index : missing)
+        bytesToCome += static_cast<std::uintmax_t>(request["entries"].items()[index]["size"].integer());
+    m_cache.markUsed(folder);
+    m_cache.makeRoom(bytesToCome);
+    return {{"path", folder}, {"missing", Json::arrayOf(missing)}};
+}
+
+Json::Object FileStore::place(const Event& request)
+{
+    const auto path = pathInside(pathFor(request["mirror"]) + ".d", request.payload);
+    finishUpload(request["hash"].text(), path);
+    setFileMode(path, request["is_executable"].flag());
+    return {};
 }
 
 Json::Object FileStore::assemble(const Event& request) const
@@ -135,18 +149,16 @@ Json::Object FileStore::assemble(const Event& request) const
     m_cache.hold(folder);
     std::set<fs::path> wanted;
     for (const auto& file : request["files"].items()) {
-        const auto name = fs::path(file["name"].text()).lexically_normal();
-        if (name.empty() || name.is_absolute() || *name.begin() == "..")
-            throw Failure("agent", "The request names a file outside its folder.", "");
-        wanted.insert(folder / name);
+        const auto path = pathInside(folder, file["name"].text());
+        wanted.insert(path);
         std::error_code error;
-        if (fs::equivalent(pathFor(file), folder / name, error))
+        if (fs::equivalent(pathFor(file), path, error))
             continue;
-        fs::create_directories((folder / name).parent_path(), error);
-        fs::remove(folder / name, error);
+        fs::create_directories(path.parent_path(), error);
+        fs::remove(path, error);
         // A symbolic link would not do: ONNX Runtime refuses weights that resolve to outside the model's folder.
-        fs::create_hard_link(pathFor(file), folder / name, error);
-        if (error && !fs::copy_file(pathFor(file), folder / name, error))
+        fs::create_hard_link(pathFor(file), path, error);
+        if (error && !fs::copy_file(pathFor(file), path, error))
             throw cannotStore(m_folder, error.message());
     }
     removeAllBut(wanted, folder);

@@ -20,6 +20,10 @@ public:
     Json::Object commit(const Event& request);
     /// Answers `assemble`: makes a folder of nothing but stored `files`, under the names that a runtime expects.
     Json::Object assemble(const Event& request) const;
+    /// Answers `mirror` with the `path` of the folder of that `hash`, and with which of its `entries` are `missing`.
+    Json::Object mirror(HostChannel& host, const Event& request) const;
+    /// Answers `place`: checks the hash and moves the upload into a `mirror`, under the name in the payload.
+    Json::Object place(const Event& request);
     /// Answers `recall` with the `hash` of its `key` and of the files that it `depends_on`. If a folder is kept whole
     /// under that hash, the answer has its `path` and `files` too.
     Json::Object recall(HostChannel& host, const Event& request) const;
@@ -43,6 +47,7 @@ private:
     };
 
     std::string pathFor(const Json& entry) const;
+    void finishUpload(const std::string& hash, const std::string& path);
 
     std::string m_folder;
     CacheFolder m_cache;

@@ -45,6 +45,13 @@ std::string digestOfFolder(HostChannel& host, const std::filesystem::path& folde
 
 } // namespace
 
+bool matchesHash(HostChannel& host, const std::filesystem::path& file, const Json& identity)
+{
+    struct stat status { };
+    return stat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_size == identity["size"].integer()
+        && digestOfContent(host, file) == identity["hash"].text();
+}
+
 std::string digestOfFiles(HostChannel& host, const std::string& key, const std::vector<std::string>& patterns)
 {
     Sha256 hash;

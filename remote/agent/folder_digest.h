@@ -6,6 +6,9 @@
 
 namespace npuscope::agent {
 
+/// Whether the file has the `size` and the `hash` of `identity`.
+bool matchesHash(HostChannel& host, const std::filesystem::path& file, const Json& identity);
+
 /// A hash of `key` and of the paths and contents of the files that match `patterns`.
 std::string digestOfFiles(HostChannel& host, const std::string& key, const std::vector<std::string>& patterns);
 

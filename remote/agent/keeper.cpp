@@ -1,5 +1,6 @@
 #include "remote/agent/keeper.h"
 
+#include "core/events/name_list.h"
 #include "remote/agent/facts.h"
 #include "remote/agent/process.h"
 #include "remote/agent/stack_sampler.h"
@@ -71,7 +72,7 @@ int startProgram(const Event& request, const Descriptor& report)
     const auto folder = request["folder"].text();
     const bool hasFolder = chdir(locate(folder).c_str()) == 0;
     if (hasFolder)
-        execute(request["command"].texts());
+        execute(request.payload.empty() ? request["command"].texts() : unpackNames(request.payload));
     report.writeAll(encode(Event("report", {{hasFolder ? "start_error" : "folder_error", lastSystemError()}})));
     return 127;
 }

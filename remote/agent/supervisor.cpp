@@ -2,6 +2,7 @@
 
 #include "core/events/failure.h"
 #include "core/events/protocol.h"
+#include "remote/agent/browse.h"
 #include "remote/agent/facts.h"
 #include "remote/agent/launcher.h"
 #include "remote/agent/leftovers.h"
@@ -74,6 +75,10 @@ Json::Object Supervisor::answer(const Event& request)
         return sendFile(m_host, request);
     if (type == "assemble")
         return m_store.assemble(request);
+    if (type == "mirror")
+        return m_store.mirror(m_host, request);
+    if (type == "place")
+        return m_store.place(request);
     if (type == "recall")
         return m_store.recall(m_host, request);
     if (type == "keep")
@@ -86,6 +91,8 @@ Json::Object Supervisor::answer(const Event& request)
     }
     if (type == "list")
         return listFolder(request);
+    if (type == "browse")
+        return browseFolder(request);
     if (type == "lock")
         return lock(request["board_wide"].flag());
     if (type == "unlock") {

@@ -27,6 +27,8 @@ public:
                        const JobContext& context);
     /// Likewise for files that must lie together under their names, as name and content. Returns the folder.
     std::string uploadFolder(const std::vector<std::pair<std::string, std::string>>& files, const JobContext& context);
+    /// Sends a file's content, for the next request to store. Throws Cancelled.
+    void sendChunks(std::string_view bytes, const std::string& name, const JobContext& context);
     /// Returns a board file's content and its real path. Throws Cancelled.
     std::pair<std::string, std::string> download(const std::string& path, const JobContext& context);
 
@@ -43,7 +45,6 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    void sendChunks(std::string_view bytes, const std::string& name, const JobContext& context);
     void exchange(std::chrono::milliseconds wait);
     std::optional<Event> nextEvent();
 

@@ -1,11 +1,15 @@
 #include "remote/jobs/launch_plan.h"
 
+#include "core/events/name_list.h"
+#include "core/run/finding_ids.h"
 #include "core/run/passwords.h"
 #include "core/run/setting_limits.h"
 #include "core/store/model_source.h"
 #include "core/text/shell_words.h"
 #include "core/text/strings.h"
 #include "remote/jobs/backends/backend.h"
+#include "remote/jobs/launch_upload.h"
+#include "remote/jobs/local_tools.h"
 #include "resources/resources.h"
 #include <algorithm>
 
@@ -41,6 +45,17 @@ std::vector<std::string> commandOf(const Launch& launch)
     return words;
 }
 
+std::string automaticPythonOn(const Board& board)
+{
+    if (!board.config().isLocal())
+        return "python3";
+    if (!hasLocalPython())
+        throw Failure(finding::toolsNotFetched,
+                      "npuscope's own Python, with OpenCV and LiteRT, has not been fetched yet.",
+                      "Run npuscope-cli fetch, or choose Fetch Vela and the Runtimes in the Run menu.");
+    return localPython();
+}
+
 } // namespace
 
 std::string launchName(const Launch& launch)
@@ -66,6 +81,8 @@ LaunchPlan planLaunch(const Launch& launch, Board& board, const JobContext& cont
                           {{"folder", launch.folder.empty() ? home : launch.folder},
                            {"seconds", launch.seconds > 0 ? Json(launch.seconds) : Json()}})};
     auto& request = plan.request.fields;
+    if (!launch.upload.empty())
+        request.set("folder", sendUpload(launch, agent, context));
     // Output in a pipe would otherwise come late, and be lost in a crash.
     auto environment = board.vendorEnvironment().set("PYTHONUNBUFFERED", "1");
     std::vector<std::string> command;
@@ -91,11 +108,14 @@ LaunchPlan planLaunch(const Launch& launch, Board& board, const JobContext& cont
         // -v tells each element's class and the source's nominal rate.
         command.insert(command.begin(), {"gst-launch-1.0", "-v"});
     }
+    if (launch.interpreter == automaticPython && !command.empty() && command.front() == automaticPython)
+        command.front() = automaticPythonOn(board);
     request.set("command", Json::arrayOf(command));
     for (const auto* backend : backends()) {
         if (backend->planLaunch(launch, board, plan, context))
             break;
     }
+    plan.request.payload = packNames(request["command"].texts());
     for (const auto& entry : launch.environment)
         environment.set(entry.substr(0, entry.find('=')), std::string(*after(entry, "=")));
     request.set("environment", std::move(environment)).set("displays", findDisplays(agent));
