@@ -4,6 +4,7 @@
 #include "core/text/strings.h"
 #include "remote/jobs/local_tools.h"
 #include "ui/dialogs/board_dialogs.h"
+#include "ui/dialogs/example_trace.h"
 #include "ui/dialogs/fetch_dialog.h"
 #include "ui/dialogs/help_dialog.h"
 #include "ui/dialogs/run_options_dialog.h"
@@ -167,6 +168,8 @@ void MainWindow::makeBoardMenu()
     run->addAction(QStringLiteral("&Run the Ticked Models"), Qt::Key_F5, this, [=] { bench().measureTicked(); });
     run->addAction(QStringLiteral("&Trace…"), Qt::CTRL | Qt::Key_T, this,
                    [=, this] { askWhatToTrace(this, m_workbench->library(), bench()); });
+    run->addAction(QStringLiteral("Trace the &Example"), this,
+                   [=, this] { traceExample(m_workbench, m_workbench->library(), bench()); });
     run->addAction(QStringLiteral("&Stop"), Qt::SHIFT | Qt::Key_F5, this, [=] { bench().stop(); });
     auto* replay = run->addAction(QStringLiteral("Re&play the Selected Run"), Qt::CTRL | Qt::Key_R, this, [this] {
         auto& replayer = m_workbench->replayer();

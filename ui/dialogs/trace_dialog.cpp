@@ -3,6 +3,9 @@
 #include "core/run/setting_limits.h"
 #include "core/text/strings.h"
 #include "remote/jobs/launch_plan.h"
+#include "remote/jobs/launch_upload.h"
+#include "ui/dialogs/example_trace.h"
+#include "ui/dialogs/script_chooser.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/number_box.h"
@@ -11,6 +14,7 @@
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QPushButton>
 
 namespace npuscope {
 namespace {
@@ -31,6 +35,16 @@ void offerProfiles(FormDialog& dialog, Library& library, Bench& bench, const std
     });
 }
 
+void offerExample(FormDialog& dialog, Library& library, Bench& bench)
+{
+    auto* button = exampleButton();
+    dialog.findChild<QDialogButtonBox*>()->addButton(button, QDialogButtonBox::ResetRole);
+    QObject::connect(button, &QPushButton::clicked, &dialog, [&] {
+        dialog.reject();
+        traceExample(dialog.parentWidget(), library, bench);
+    });
+}
+
 } // namespace
 
 void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::optional<std::string>& profile)
@@ -47,6 +61,8 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
     auto* text = dialog->addLine("Run", old.text, "");
     text->setObjectName(QStringLiteral("Command"));
     auto* interpreter = dialog->addLine("With", old.interpreter, "Nothing, for a program with marks; or python3");
+    interpreter->setToolTip(
+        plainTooltip("\"auto\" is python3 on a board, and npuscope's own Python on this computer."));
     auto* frameStart =
         dialog->addLine("A frame starts at", old.frameStart, "Each capture; or a model's or a function's name");
     auto* folder = dialog->addLine("In the folder", old.folder, "On the board; the home folder by default");
@@ -76,6 +92,8 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
     QObject::connect(kind, &SegmentedControl::chosen, dialog, showKind);
     kind->setCurrent(static_cast<int>(old.kind));
     showKind(kind->current());
+    const auto upload = addScriptChooser(*dialog, bench, {kind, text, interpreter, folder}, old);
+    offerExample(*dialog, library, bench);
 
     dialog->openWith("Start", [=, &library, &bench] {
         if (textOf(text).empty())
@@ -86,6 +104,8 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
                       textOf(folder),     environment(),
                       textOf(frameStart), seconds->value(),
                       sampleRate->value()};
+        launch.upload = upload();
+        checkUpload(launch);
         const auto typed = activeSetting(launch);
         // People paste the whole command, with its interpreter.
         if (launch.text.starts_with(launch.interpreter + " "))
@@ -95,7 +115,7 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
             // A name that the user did not choose must not take the place of another profile.
             std::vector<std::string> taken;
             for (const auto& other : library.workspace().launches) {
-                if (other.text != launch.text || other.folder != launch.folder)
+                if (other.text != launch.text || other.folder != launch.folder || other.upload != launch.upload)
                     taken.push_back(other.name);
             }
             launch.name = uniqueName(launch.name, taken);

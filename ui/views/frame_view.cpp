@@ -6,6 +6,7 @@
 #include "core/text/strings.h"
 #include "ui/views/frame_editor.h"
 #include "ui/views/functions_page.h"
+#include "ui/views/script_bar.h"
 #include "ui/views/what_if_editor.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/flame_view.h"
@@ -71,6 +72,7 @@ FrameView::FrameView(Library& library, Bench& bench)
     , m_editor(new FrameEditor(library))
     , m_whatIf(new WhatIfEditor(library))
     , m_splitter(new QSplitter(Qt::Vertical))
+    , m_script(new ScriptBar(library, bench))
 {
     for (auto* page : std::initializer_list<QWidget*>{m_tracedChart, m_table, m_functions, m_editor, m_whatIf})
         m_pages->addWidget(page);
@@ -82,7 +84,8 @@ FrameView::FrameView(Library& library, Bench& bench)
     m_splitter->addWidget(toolCard(m_chooser, {m_pages}));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(m_splitter);
+    layout->addWidget(m_script);
+    layout->addWidget(m_splitter, 1);
 
     connect(m_chooser, &SegmentedControl::chosen, this, &FrameView::refresh);
     connect(m_chart, &FigureView::keyPicked, &library, &Library::selectRun);
@@ -173,6 +176,7 @@ void FrameView::refresh()
             m_chooser->setOffered(page, isTraced != (page == describePage));
         m_chooser->setCurrent(firstPageFor(frame, library().workspace()));
     }
+    m_script->showFrame(frame);
     refreshToolbar(frame);
     refreshPage(frame);
     refreshUpperCard(frame);

@@ -13,6 +13,7 @@ class FigureView;
 class FlameView;
 class FrameEditor;
 class FunctionsPage;
+class ScriptBar;
 class SegmentedControl;
 class StripView;
 class TableView;
@@ -47,6 +48,7 @@ private:
     FrameEditor* m_editor;
     WhatIfEditor* m_whatIf;
     QSplitter* m_splitter;
+    ScriptBar* m_script;
     std::optional<bool> m_wasTraced;
 };
 
