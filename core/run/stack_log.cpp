@@ -27,7 +27,7 @@ std::optional<std::array<Number, Count>> takeNumbers(std::string_view& line, std
 
 std::optional<CallKind> summedKindNamed(std::string_view name)
 {
-    for (const auto kind : {CallKind::Drawing, CallKind::Preprocessing}) {
+    for (const auto kind : {CallKind::Drawing, CallKind::Preprocessing, CallKind::Capture}) {
         if (name == callKindName(kind))
             return kind;
     }

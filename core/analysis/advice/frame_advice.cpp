@@ -83,11 +83,15 @@ public:
         const auto p95 = m_frame.trace ? m_frame.trace->metrics[metric::frameTimeP95] : Value();
         // A camera's jitter alone puts frames a little over its own period.
         const double limit = *budget * (m_isPaced ? 1.05 : 1);
+        const auto cameraFps = m_frame.description.cameraFps.value_or(target);
+        const auto remedy = m_isPaced && cameraFps < target
+            ? fmt::format("The camera gives only {:g} FPS. Raise its rate, or lower the target.", cameraFps)
+            : fmt::format("Save {} a frame, or lower the target.", briefTime(time - budget));
         if (time.orZero() > limit)
             add(finding::budgetMissed, fmt::format("{:g} FPS does not hold", target),
                 fmt::format("A frame takes {}{}, and the budget is {}.",
                             m_metrics[metric::frameTime] ? "" : "at least ", briefTime(time), briefTime(budget)),
-                fmt::format("Save {} a frame, or lower the target.", briefTime(time - budget)));
+                remedy);
         else if (p95.orZero() > 1.15 * *budget)
             add(finding::budgetMissed, fmt::format("{:g} FPS holds only on average", target),
                 fmt::format("One frame in twenty takes {} or more, and the budget is {}.", briefTime(p95),

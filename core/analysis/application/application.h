@@ -78,6 +78,9 @@ struct ApplicationProfile {
     std::string remainderName() const;
 };
 
+/// Pulls from an appsink that gave nothing are a wait, but start no frame. The hook sums them.
+bool isEmptyPull(const Callee& callee);
+
 /// Cuts the calls into frames at `wantedStart`, or where that is empty at marks, captures or a model.
 ApplicationProfile profileApplication(CallLog log, const std::string& wantedStart);
 

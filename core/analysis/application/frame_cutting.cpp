@@ -77,6 +77,12 @@ std::vector<CalleeTotal> totalsOf(const CallLog& log, std::int64_t from = 0, std
     return totals;
 }
 
+/// The wait for an appsink's callback ends where the frame starts.
+std::int64_t frameStartOf(const Call& call, const Callee& callee)
+{
+    return callee.kind == CallKind::Capture && callee.name.starts_with("new-sample ") ? call.end : call.start;
+}
+
 /// The call that starts a frame; null if there is none that repeats.
 const CalleeTotal* chooseFrameStart(const ApplicationProfile& profile, const std::string& wanted)
 {
@@ -91,7 +97,8 @@ const CalleeTotal* chooseFrameStart(const ApplicationProfile& profile, const std
         return best;
     };
     const auto ofKind = [&](CallKind kind) {
-        return commonest([&](const Callee& callee, const CalleeTotal&) { return callee.kind == kind; });
+        return commonest(
+            [&](const Callee& callee, const CalleeTotal&) { return callee.kind == kind && !isEmptyPull(callee); });
     };
     const auto* named = commonest([&](const Callee& callee, const CalleeTotal&) {
         return (callee.kind == CallKind::Model || callee.kind == CallKind::Stage) && !wanted.empty()
@@ -144,9 +151,12 @@ void cutFrames(ApplicationProfile& profile, const CalleeTotal& start)
     for (const auto& call : profile.log.calls) {
         if (call.callee != start.callee || call.thread != start.thread)
             continue;
+        const auto time = frameStartOf(call, profile.log.callees[call.callee]);
+        if (!frames.empty() && time < frames.back().start)
+            continue;
         if (!frames.empty())
-            frames.back().time = millisecondsOf(call.start - frames.back().start);
-        frames.push_back({call.start, 0, zeros, zeros});
+            frames.back().time = millisecondsOf(time - frames.back().start);
+        frames.push_back({time, 0, zeros, zeros});
     }
     // The last frame has no end.
     const auto end = frames.back().start;
@@ -190,6 +200,11 @@ void groupFrames(ApplicationProfile& profile)
 }
 
 } // namespace
+
+bool isEmptyPull(const Callee& callee)
+{
+    return callee.kind == CallKind::Capture && callee.name.starts_with("no-sample ");
+}
 
 double TracedFrame::remainder() const
 {

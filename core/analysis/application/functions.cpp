@@ -130,8 +130,16 @@ std::vector<ThreadFunctions> otherThreadsFunctions(const ApplicationProfile& pro
     for (const auto& frame : profile.frames)
         allFrames += frame.time;
     const double frameTime = allFrames / static_cast<double>(profile.frames.size());
-    // Every thread is sampled at the same moments, so the frames' thread gives the worth of a sample.
-    const double timePerSample = frameTime / static_cast<double>(profile.samples.size());
+    // Every thread is sampled at the same moments, but one of GStreamer's only while it is in a callback. So the thread
+    // with the most samples gives the worth of one.
+    auto moments = profile.samples.size();
+    for (const auto& thread : profile.otherSamples) {
+        std::size_t samples = 0;
+        for (const auto& stack : thread.second)
+            samples += stack.second;
+        moments = std::max(moments, samples);
+    }
+    const double timePerSample = frameTime / static_cast<double>(moments);
     std::vector<ThreadFunctions> threads;
     for (const auto& [thread, counts] : profile.otherSamples) {
         StackTimes times;

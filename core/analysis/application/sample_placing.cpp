@@ -48,7 +48,7 @@ std::vector<StageFinder> stageFinders(const ApplicationProfile& profile, const s
     for (const auto& call : profile.log.calls) {
         const auto kind = profile.log.callees[call.callee].kind;
         const bool hasOwnTime = kind != CallKind::Frame && kind != CallKind::Drawing && kind != CallKind::Preprocessing;
-        if (hasOwnTime && byLogThread[call.thread])
+        if (hasOwnTime && !isEmptyPull(profile.log.callees[call.callee]) && byLogThread[call.thread])
             byLogThread[call.thread]->add(call);
     }
     return finders;

@@ -5,6 +5,7 @@ import sys
 
 import _npuscope_audit
 import _npuscope_frame_at
+import _npuscope_gstreamer
 import _npuscope_imports
 import _npuscope_models
 import _npuscope_opencv
@@ -20,11 +21,18 @@ def start() -> None:
     frame_at = os.environ.get("NPUSCOPE_FRAME_AT", "")
     is_opencv = frame_at.startswith("cv2.")
     _npuscope_sums.write_at_exit()
-    _npuscope_sampling.start({"call": _npuscope_wrap.TIMED_CODE, **_npuscope_sums.SUMMED_CODE})
+    _npuscope_sampling.start(
+        {
+            "call": _npuscope_wrap.TIMED_CODE,
+            "capture": _npuscope_gstreamer.timed_pull.__code__,
+            **_npuscope_sums.SUMMED_CODE,
+        }
+    )
     _npuscope_audit.listen("open", _npuscope_models.note_opened)
     _npuscope_imports.patch_on_import(
         {
             "cv2": lambda cv2: _npuscope_opencv.patch(cv2, frame_at if is_opencv else ""),
+            "gi.importer": _npuscope_gstreamer.patch,
             "picamera2.picamera2": _npuscope_picamera.patch,
             **_npuscope_models.PATCHES,
         }
