@@ -84,6 +84,14 @@ Launch launchFrom(const Arguments& arguments)
     auto launch = chosenLaunch(arguments);
     if (arguments.has("upload"))
         launch.upload = uploadPath(arguments.required("upload"));
+    if (arguments.has("gst-tracer")) {
+        if (!launch.isCommand())
+            throw arguments.usageError("--gst-tracer is for a command. A pipeline or a config runs under the tracer "
+                                       "anyway, so leave it out.");
+        launch.kind = Launch::Kind::GstCommand;
+    }
+    if (arguments.has("frame-at") && launch.kind == Launch::Kind::GstCommand)
+        throw arguments.usageError("--frame-at has no effect under GStreamer's tracer, where a frame is a buffer.");
     launch.name = arguments.text("name", launch.name);
     launch.folder = arguments.text("cwd", launch.folder);
     launch.frameStart = arguments.text("frame-at", launch.frameStart);
@@ -112,6 +120,7 @@ int traceCommand(const QStringList& words)
          {{"out", "folder", "Where the run file goes."},
           {"seconds", "n", "Interrupt it after this long; otherwise it runs to its end or until Ctrl+C."},
           {"gst", "pipeline", "What would follow gst-launch-1.0."},
+          {"gst-tracer", nullptr, "Time the elements of the GStreamer pipelines that the command runs."},
           {"edgeai-config", "file", "A config of TI's edgeai-gst-apps, here or as board:PATH."},
           {"launch", "name", "A launch profile saved in --workspace."},
           {"workspace", "folder", "The workspace that has that profile."},
@@ -124,7 +133,7 @@ int traceCommand(const QStringList& words)
            "Stop TI's demo while tracing, and start it again. Both reset the cameras' set-up."}}});
     TraceRequest request{launchFrom(arguments), arguments.required("out")};
     makeFolder(request.folder);
-    const bool isApplication = request.launch.kind == Launch::Kind::Application;
+    const bool isApplication = request.launch.isCommand();
     TerminalJob job;
     job.context.mayStopDemo = [&] { return mayStopDemo(arguments); };
     auto board = connectToBoard(arguments, job.context);

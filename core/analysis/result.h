@@ -54,6 +54,8 @@ struct Result {
     RuntimeInfo runtime;
     std::shared_ptr<const ModelInfo> model;
     std::optional<FrameDescription> frame;
+    /// How a traced program was started, without its environment and passwords.
+    Launch launch;
 
     Placement placement = Placement::Cpu;
     /// The NPU that it ran on or is estimated for.

@@ -38,7 +38,11 @@ Figure noPipelineFigure(const ResultPtr& result, const char* title)
 std::string pipelineSubtitle(const Result& result, const std::string& remark)
 {
     const auto& fps = result.metrics[metric::fps];
-    return joined({result.name, fps ? describePipelineRate(*fps, result.frameSource) : "", remark}, " · ");
+    const auto& branchFps = result.metrics[metric::branchFps];
+    const auto rate = fps ? describePipelineRate(*fps, result.frameSource) : "";
+    if (!fps || !branchFps || formatNumber(*fps, 0) == formatNumber(*branchFps, 0))
+        return joined({result.name, rate, remark}, " · ");
+    return joined({result.name, "output " + rate, "branch " + formatNumber(*branchFps, 1) + " FPS", remark}, " · ");
 }
 
 std::string pipelineWarning(const Result& result)
@@ -73,6 +77,12 @@ std::string keepHighestRows(std::vector<BarRow>& rows, const std::vector<double>
     return remark;
 }
 
+bool hasLeakyBranch(const PipelineProfile& profile)
+{
+    return std::ranges::any_of(profile.threads,
+                               [](const PipelineThread& thread) { return thread.leakyQueue.has_value(); });
+}
+
 BarRow threadRow(const PipelineProfile& profile, const PipelineThread& thread)
 {
     const auto& share = thread.metrics[metric::share];
@@ -96,6 +106,8 @@ BarRow threadRow(const PipelineProfile& profile, const PipelineThread& thread)
     row.label = thread.name + "\n" + costliest + others;
     row.endLabel =
         joined({briefTime(thread.metrics[metric::threadTime]), share ? formatNumber(*share) + " % busy" : ""}, " · ");
+    if (const auto fps = 1000 / thread.metrics[metric::frameTime]; fps && hasLeakyBranch(profile))
+        row.endLabel += " at " + formatNumber(*fps, 1) + " FPS";
     return row;
 }
 
@@ -104,6 +116,8 @@ std::string threadsTitle(const PipelineProfile& profile)
     const auto& element = profile.elements[*profile.costliestElement];
     const auto& period = profile.threads[*profile.busiestThread].metrics[metric::frameTime];
     const auto time = briefTime(element.metrics[metric::time]);
+    if (profile.isSaturated && profile.threads[*profile.busiestThread].leakyQueue)
+        return fmt::format("{} limits its branch: {} of a {} frame", element.label, time, briefTime(period));
     if (profile.isSaturated)
         return fmt::format("{} is the bottleneck: {} of a {} frame", element.label, time, briefTime(period));
     return fmt::format("{}{} costs most, at {}", period ? "No thread is full; " : "", element.label, time);
@@ -157,8 +171,13 @@ std::string pacingTitle(const Result& result)
 {
     const auto& profile = *result.pipeline;
     const auto& nominal = result.metrics[metric::sourceFps];
-    if (profile.rateFallsAt)
-        return "The rate first falls below nominal at " + profile.elements[*profile.rateFallsAt].label;
+    if (profile.rateFallsAt) {
+        const auto& element = profile.elements[*profile.rateFallsAt];
+        if (element.leakyQueue)
+            return fmt::format("The branch behind the leaky {} runs at {} FPS", element.leakyQueue->name,
+                               formatNumber(*element.metrics[metric::fps], 1));
+        return "The rate first falls below nominal at " + element.label;
+    }
     if (!nominal)
         return "Output rate of each pad; the nominal rate is unknown";
     return result.metrics[metric::fps].orZero() >= 0.95 * *nominal ? "The pipeline keeps up with its source"
@@ -188,8 +207,10 @@ Figure threadsFigure(const ResultPtr& result)
         }
     }
     const auto remark = keepHighestRows(chart.rows, shares, "busiest threads");
-    if (const auto& period = profile.threads[*profile.busiestThread].metrics[metric::frameTime])
-        chart.marker = Marker{*period, "frame period " + briefTime(period)};
+    const auto& busiest = profile.threads[*profile.busiestThread];
+    const auto owner = hasLeakyBranch(profile) ? busiest.name + "'s" : "frame";
+    if (const auto& period = busiest.metrics[metric::frameTime])
+        chart.marker = Marker{*period, owner + " period " + briefTime(period)};
     auto legend =
         legendFor(chart.rows, {{Meaning::Cpu, "costliest in the busiest thread"}, {Meaning::Stage, "other work"}});
     return {.title = threadsTitle(profile),
@@ -223,7 +244,7 @@ Figure pacingFigure(const ResultPtr& result)
             .footer = pipelineFooter(*result)};
 }
 
-Table elementsTable(const Result& result)
+Table elementsTable(const Result& result, const Results& results)
 {
     const auto names = {metric::latency, metric::latencyP95, metric::fps, metric::interval, metric::frames};
     Table table{.columns = {{"Element"},
@@ -239,12 +260,26 @@ Table elementsTable(const Result& result)
     }
     if (!result.pipeline)
         return table;
-    for (const auto& element : result.pipeline->elements) {
+    const auto& elements = result.pipeline->elements;
+    const bool hasBranches = hasLeakyBranch(*result.pipeline);
+    const bool hasModels = std::ranges::any_of(elements, [](const auto& element) { return !element.model.empty(); });
+    if (hasBranches)
+        table.columns.push_back({"Behind", "", "The leaky queue that gives the element's branch a rate of its own."});
+    if (hasModels)
+        table.columns.insert(table.columns.end(), {Column{"Model"}, metricColumn(metric::benchTime)});
+    for (const auto& element : elements) {
         Row row{.key = joined({element.name, element.pad}, "."),
                 .cells = {textCell(element.name), textCell(element.pad), textCell(element.thread),
                           textCell(std::string(roleName(element.role)))}};
         for (const auto name : names)
             row.cells.push_back(metricCell(element.metrics, name));
+        if (hasBranches)
+            row.cells.push_back(textCell(element.leakyQueue ? element.leakyQueue->name : ""));
+        if (hasModels) {
+            const auto metrics = metricsWithBenchTime(element, results, result.target);
+            row.cells.push_back(textCell(element.model));
+            row.cells.push_back(element.model.empty() ? Cell{} : metricCell(metrics, metric::benchTime));
+        }
         table.rows.push_back(std::move(row));
     }
     return table;

@@ -150,7 +150,6 @@ void TracerReader::checkLength(std::size_t length) const
 
 void TracerReader::readLine(std::string_view line)
 {
-    constexpr std::size_t mostOutput = 8 * limits::mebibyte;
     ++m_lines;
     auto start = findRecordFields(line);
     if (start != nowhere && readRecord(line, start))
@@ -166,10 +165,34 @@ void TracerReader::readLine(std::string_view line)
     if (start != nowhere && !contains(line, "=(string)%s")) {
         ++m_newlyDamaged;
         m_firstDamagedLine = m_firstDamagedLine == 0 ? m_lines : m_firstDamagedLine;
-    } else if (m_outputBytes < mostOutput && isTellingGstLine(line)) {
-        m_output.append(line) += '\n';
-        m_outputBytes += line.size() + 1;
+    } else if (const auto mark = line.find(gstDescriptionMark); mark != nowhere) {
+        m_description = gstDescriptionMark;
+        readDescriptionLine(line.substr(mark + gstDescriptionMark.size()));
+    } else if (!m_description.empty()) {
+        readDescriptionLine(line);
+    } else if (isTellingGstLine(line)) {
+        keep(line);
     }
+}
+
+/// A description is kept as one line, and only for its models.
+void TracerReader::readDescriptionLine(std::string_view line)
+{
+    m_description.append(trimmed(line)) += ' ';
+    if (!trimmed(line).ends_with('\'') && m_description.size() < limits::mebibyte)
+        return;
+    const auto whole = std::exchange(m_description, {});
+    if (!modelElementsIn(std::string_view(whole).substr(gstDescriptionMark.size())).empty())
+        keep(whole);
+}
+
+void TracerReader::keep(std::string_view line)
+{
+    constexpr std::size_t mostOutput = 8 * limits::mebibyte;
+    if (m_outputBytes >= mostOutput)
+        return;
+    m_output.append(line) += '\n';
+    m_outputBytes += line.size() + 1;
 }
 
 bool TracerReader::readRecord(std::string_view line, std::size_t start)

@@ -16,7 +16,7 @@ public:
     void finish();
     /// All that was read since the last call, in one event.
     std::optional<Event> take();
-    /// The lines since the last call in which gst-launch or an edgeai application describes the run.
+    /// The lines since the last call in which GStreamer or an edgeai application describes the run.
     std::string takeOutput();
 
     std::size_t wholeRecords() const { return m_wholeRecords; }
@@ -30,6 +30,8 @@ private:
     };
 
     void readLine(std::string_view line);
+    void readDescriptionLine(std::string_view line);
+    void keep(std::string_view line);
     bool readRecord(std::string_view line, std::size_t start);
     PackedPad* padNamedBy(std::string_view names);
     void checkLength(std::size_t length) const;
@@ -40,6 +42,8 @@ private:
     /// parsed only once.
     std::map<PadKey, std::size_t> m_byKey;
     std::unordered_map<std::string, std::size_t, TextHash, std::equal_to<>> m_byText;
+    /// The lines so far of a pipeline's description that has not ended.
+    std::string m_description;
     std::string m_output;
     std::size_t m_outputBytes = 0;
     std::size_t m_lines = 0;

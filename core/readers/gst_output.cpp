@@ -14,6 +14,9 @@ constexpr std::string_view gstStateMark = "Pipeline is ";
 constexpr std::string_view gstErrorMark = "ERROR: ";
 constexpr std::string_view gstParseMark = "erroneous pipeline: ";
 constexpr std::string_view gstBusyMark = "Device or resource busy";
+constexpr std::string_view gstLinkMark = "gst_parse_perform_link: linking ";
+constexpr std::string_view gstCapsEventMark = "creating caps event ";
+constexpr std::string_view gstPausedMark = "' changed state to 3(PAUSED) successfully";
 constexpr std::string_view edgeAiInferenceMark = "] Time for 'dl-inference':";
 constexpr std::string_view edgeAiArmMark = "SOC env var not specified";
 
@@ -59,6 +62,56 @@ void readCapsLine(GstOutput& facts, std::string_view line, std::string_view caps
         facts.nominalFps = rate;
 }
 
+/// "some pad of GstTee named split to pad sink of GstQueue named queue0 (0/0) with caps ..."
+void readLinkLine(GstOutput& facts, std::string_view link)
+{
+    const auto parts = words(upToMark(link, " with caps "));
+    for (std::size_t index = 1; index + 1 < parts.size() && facts.elements.size() <= mostTracedPads; ++index) {
+        if (parts[index] == "named")
+            facts.elements[printable(parts[index + 1])].type = parts[index - 1];
+    }
+}
+
+void readCapsEvent(GstOutput& facts, std::string_view caps)
+{
+    const double rate = rateInCaps(caps);
+    if (rate <= 0 || facts.capsRates.size() > mostTracedPads)
+        return;
+    facts.capsRates.insert(rate);
+    facts.nominalFps = facts.nominalFps.value_or(rate);
+}
+
+/// "<pipeline0> child 'v4l2src0' changed state to 3(PAUSED) successfully without preroll"
+void readPausedLine(GstOutput& facts, std::string_view line)
+{
+    const auto name = after(upToMark(line, gstPausedMark), "child '");
+    if (name && facts.paused.size() <= mostTracedPads)
+        facts.paused[printable(*name)] |= contains(line, "without preroll");
+}
+
+void readDescription(GstOutput& facts, std::string_view quoted)
+{
+    for (auto& element : modelElementsIn(quoted.substr(0, quoted.rfind('\'')))) {
+        if (facts.modelElements.size() < mostTracedPads)
+            facts.modelElements.push_back(std::move(element));
+    }
+}
+
+/// An appsrc says nothing about where the program has its frames from.
+std::optional<bool> isLiveByStates(const GstOutput& facts)
+{
+    bool hasAppSource = false;
+    for (const auto& [name, isLive] : facts.paused) {
+        const auto element = facts.elements.find(name);
+        const bool isAppSource =
+            element == facts.elements.end() ? name.starts_with("appsrc") : element->second.type == "GstAppSrc";
+        if (isLive && !isAppSource)
+            return true;
+        hasAppSource |= isAppSource;
+    }
+    return facts.paused.empty() || hasAppSource ? std::nullopt : std::optional(false);
+}
+
 /// "[UTILS] [model] Time for 'dl-inference':  7.28 ms (avg  7.31 ms)"
 void readInferenceLine(GstOutput& facts, std::string_view line, std::string_view figures)
 {
@@ -91,6 +144,14 @@ void readGstLine(GstOutput& facts, std::string_view line)
 {
     if (const auto figures = after(line, edgeAiInferenceMark))
         readInferenceLine(facts, line, *figures);
+    else if (const auto description = after(line, gstDescriptionMark))
+        readDescription(facts, *description);
+    else if (const auto link = after(line, gstLinkMark))
+        readLinkLine(facts, *link);
+    else if (const auto announced = after(line, gstCapsEventMark))
+        readCapsEvent(facts, *announced);
+    else if (contains(line, gstPausedMark))
+        readPausedLine(facts, line);
     else if (const auto caps = after(line, gstCapsMark))
         readCapsLine(facts, line, *caps);
     else if (contains(line, "Pipeline is live"))
@@ -105,21 +166,23 @@ void readGstLine(GstOutput& facts, std::string_view line)
 
 } // namespace
 
-GstOutput readGstOutput(std::string_view output, std::string_view errors)
+GstOutput readGstOutput(std::string_view output, std::string_view errors, std::string_view debugLog)
 {
     GstOutput facts;
-    for (const auto stream : {output, errors}) {
+    for (const auto stream : {output, errors, debugLog}) {
         const auto text = plainText(stream);
         for (const auto line : lines(text))
             readGstLine(facts, line);
     }
+    if (!facts.isLive)
+        facts.isLive = isLiveByStates(facts);
     return facts;
 }
 
 bool isTellingGstLine(std::string_view line)
 {
-    constexpr std::array marks{gstCapsMark, gstStateMark,        gstErrorMark, gstParseMark,
-                               gstBusyMark, edgeAiInferenceMark, edgeAiArmMark};
+    constexpr std::array marks{gstCapsMark, gstStateMark,     gstErrorMark,  gstParseMark,        gstBusyMark,
+                               gstLinkMark, gstCapsEventMark, gstPausedMark, edgeAiInferenceMark, edgeAiArmMark};
     return std::ranges::any_of(marks, [&](std::string_view mark) { return contains(line, mark); });
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "core/readers/gst_description.h"
+
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,12 +18,18 @@ struct GstElementFacts {
     std::map<std::string, double> pads;
 };
 
-/// What `gst-launch-1.0 -v` and TI's edgeai applications print about a run.
+/// What `gst-launch-1.0 -v`, GStreamer's debug log and TI's edgeai applications say about a run.
 struct GstOutput {
     std::map<std::string, GstElementFacts> elements;
     /// The first frame rate in any caps. Caps travel downstream, so it is the source's.
     std::optional<double> nominalFps;
+    /// The frame rates of the caps in the debug log, which does not tell their pads.
+    std::set<double> capsRates;
     std::optional<bool> isLive;
+    /// The elements that the debug log shows pausing, each with whether it did so as a live source does.
+    std::map<std::string, bool> paused;
+    /// Those of every description that the program parsed.
+    std::vector<ModelElement> modelElements;
     /// For each model, the time of each inference in ms.
     std::map<std::string, std::vector<double>> inferences;
     /// Why the pipeline could not be built.
@@ -32,7 +41,10 @@ struct GstOutput {
     bool fellBackToArm = false;
 };
 
-GstOutput readGstOutput(std::string_view output, std::string_view errors);
+GstOutput readGstOutput(std::string_view output, std::string_view errors, std::string_view debugLog = {});
+
+/// In the debug log, a pipeline's description follows this. It ends with a quote, on the same line or a later one.
+constexpr std::string_view gstDescriptionMark = "parsing pipeline description '";
 
 /// Whether readGstOutput() may learn anything from the line.
 bool isTellingGstLine(std::string_view line);

@@ -6,7 +6,7 @@
 namespace npuscope {
 namespace {
 
-constexpr std::array<std::string_view, 3> launchKindNames{"application", "pipeline", "edgeai-config"};
+constexpr std::array<std::string_view, 4> launchKindNames{"application", "pipeline", "edgeai-config", "gst-tracer"};
 
 } // namespace
 

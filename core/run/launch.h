@@ -10,7 +10,9 @@ constexpr std::string_view automaticPython = "auto";
 
 /// What to trace on a board, and how to start it.
 struct Launch {
-    enum class Kind { Application, Pipeline, EdgeAiConfig };
+    /// `GstCommand` is any command under GStreamer's tracer. A release that does not know it takes it for an
+    /// application, so the two are stored alike.
+    enum class Kind { Application, Pipeline, EdgeAiConfig, GstCommand };
 
     std::string name;
     Kind kind = Kind::Application;
@@ -31,6 +33,9 @@ struct Launch {
     /// The full path of a script or a folder on this computer, which is sent before each trace; empty for none. The
     /// program then starts in the board's copy, and `folder` is relative to that.
     std::string upload;
+
+    /// Whether `interpreter` and `text` together are the user's own command.
+    bool isCommand() const { return kind == Kind::Application || kind == Kind::GstCommand; }
 
     bool operator==(const Launch&) const = default;
 };

@@ -143,6 +143,8 @@ std::vector<MetricDefinition> ownDefinitions()
         {metric::interval, "ms", 2, "Interval",
          "Mean time between two buffers leaving the pad. It is pacing, not work."},
         {metric::endToEndLatency, "ms", 2, "End to end", "Mean time from the source to the sink."},
+        {metric::branchFps, "frames/s", 1, "Branch FPS", "The rate of the busiest thread, behind a leaky queue."},
+        {metric::branchFrameTime, "ms", 3, "Branch frame", "The period of the busiest thread, behind a leaky queue."},
         {metric::threadTime, "ms", 3, "Thread time",
          "The work of one streaming thread's elements per frame; of a run, that of its busiest thread."},
         {metric::inferenceTime, "ms", 3, "Inference",

@@ -97,6 +97,8 @@ inline constexpr MetricName latency{"latency"sv};
 inline constexpr MetricName latencyP95{"latency_p95"sv};
 inline constexpr MetricName interval{"interval"sv};
 inline constexpr MetricName endToEndLatency{"end_to_end_latency"sv};
+inline constexpr MetricName branchFps{"branch_fps"sv};
+inline constexpr MetricName branchFrameTime{"branch_frame_time"sv};
 inline constexpr MetricName threadTime{"thread_time"sv};
 inline constexpr MetricName inferenceTime{"inference_time"sv};
 inline constexpr MetricName modelTime{"model_time"sv};

@@ -28,6 +28,8 @@ struct PipelineLog {
     /// Records that were cut off or garbled, and the line of the first.
     std::size_t damagedRecords = 0;
     std::size_t firstDamagedLine = 0;
+    /// The lines of GStreamer's debug log that describe the pipeline.
+    std::string debugLog;
 };
 
 /// Adds a `tracer_records` event. Throws BadInput past the limit of samples.

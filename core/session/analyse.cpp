@@ -172,6 +172,7 @@ ResultPtr analyse(const Run& run, bool isLive)
                   .runtime = run.runtime,
                   .model = run.model,
                   .frame = run.frame,
+                  .launch = run.launched.launch,
                   .placement = placementOf(run),
                   .experiment = run.experiment,
                   .recordedOutputs = run.recordedOutputs,

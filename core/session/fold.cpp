@@ -208,6 +208,8 @@ bool foldLaunch(Run& run, const Event& event)
 {
     if (event.type == "launch")
         run.launched.launch = launchFromJson(event.fields);
+    else if (event.type == "output" && event["stream"].text() == "gstreamer")
+        run.pipeline.debugLog += event.payload;
     else if (event.type == "output")
         (event["stream"].text() == "stderr" ? run.launched.errors : run.launched.output) += event.payload;
     else if (event.type == "trace")

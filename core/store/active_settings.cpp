@@ -29,6 +29,8 @@ const char* launchTextLabel(Launch::Kind kind)
 {
     if (kind == Launch::Kind::Pipeline)
         return "Run the pipeline";
+    if (kind == Launch::Kind::GstCommand)
+        return "Run under GStreamer's tracer";
     return kind == Launch::Kind::EdgeAiConfig ? "Run the edgeai-gst-apps config" : "Run";
 }
 

@@ -68,7 +68,7 @@ Json leavesOf(const std::vector<Layer>& layers)
     return items;
 }
 
-Json elementsOf(const Result& result)
+Json elementsOf(const Result& result, const Results& results)
 {
     Json::Array items;
     for (std::size_t index = 0; result.pipeline && index < result.pipeline->elements.size(); ++index) {
@@ -77,7 +77,11 @@ Json elementsOf(const Result& result)
                                         {"pad", element.pad},
                                         {"thread", element.thread},
                                         {"role", roleName(element.role)},
-                                        {"metrics", toJson(element.metrics)}});
+                                        {"metrics", toJson(metricsWithBenchTime(element, results, result.target))}});
+        if (!element.model.empty())
+            items.back().set("model", element.model).set("file", element.modelPath);
+        if (element.leakyQueue)
+            items.back().set("leaky_queue", element.leakyQueue->name);
     }
     return items;
 }
@@ -139,7 +143,7 @@ Json toJson(const ApplicationProfile& profile)
                         {"frames", frames}};
 }
 
-Json toJson(const Result& result)
+Json toJson(const Result& result, const Results& results)
 {
     Json json =
         Json::Object{{"model", result.name},
@@ -190,7 +194,7 @@ Json toJson(const Result& result)
         .set("layers", leavesOf(result.layers))
         .set("nodes", layersAt(result.layers, Layer::Level::Node))
         .set("not_attributed", layersAt(result.layers, Layer::Level::Remainder))
-        .set("elements", elementsOf(result))
+        .set("elements", elementsOf(result, results))
         .set("system", toJson(result.system))
         .set("findings", toJson(result.findings));
 }
@@ -220,7 +224,7 @@ std::string writeJson(const Report& report)
 {
     Json::Array runs;
     for (const auto& result : report.results)
-        runs.push_back(toJson(*result));
+        runs.push_back(toJson(*result, report.results));
     Json json = Json::Object{{"schema", 1}, {"runs", std::move(runs)}};
     if (report.frame)
         json.set("frame", toJson(*report.frame));

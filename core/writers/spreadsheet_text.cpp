@@ -76,7 +76,8 @@ std::string writeCsv(const Report& report)
             text += metricRows(run + csvFields({"layer", result->layers[index].name}), result->layers[index].metrics);
         for (std::size_t index = 0; result->pipeline && index < result->pipeline->elements.size(); ++index) {
             const auto& element = result->pipeline->elements[index];
-            text += metricRows(run + csvFields({"element", joined({element.name, element.pad}, ".")}), element.metrics);
+            text += metricRows(run + csvFields({"element", joined({element.name, element.pad}, ".")}),
+                               metricsWithBenchTime(element, report.results, result->target));
         }
         text += findingRows(run, result->findings);
     }

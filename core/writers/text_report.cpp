@@ -108,14 +108,14 @@ std::string describeCpuOperators(const Result& result)
     return text.empty() ? "" : "\n  Left to the CPU\n" + text;
 }
 
-std::string describeProgram(const Result& result, std::size_t top)
+std::string describeProgram(const Result& result, const Results& results, std::size_t top)
 {
     if (result.application)
         return topRows(groupsTable(result), top) + topRows(callsTable(result), top);
-    return result.pipeline ? topRows(elementsTable(result), SIZE_MAX) : "";
+    return result.pipeline ? topRows(elementsTable(result, results), SIZE_MAX) : "";
 }
 
-std::string describeRun(const ResultPtr& shared, std::size_t top)
+std::string describeRun(const ResultPtr& shared, const Results& results, std::size_t top)
 {
     const auto& result = *shared;
     auto text = heading(fmt::format("{} ({})", result.name, statusName(result.status))) + "  "
@@ -130,8 +130,9 @@ std::string describeRun(const ResultPtr& shared, std::size_t top)
     for (const auto& line : result.customarySummary)
         text += "\n  " + wrapped(line, 4);
     return text + (text.ends_with('\n') ? "" : "\n") + describeMetrics(result) + topRows(layersTable(result), top)
-        + topRows(subgraphsTable(result), top) + topRows(disagreementsTable(result), top) + describeProgram(result, top)
-        + topRows(systemTable(result), SIZE_MAX) + describeCpuOperators(result) + describeFindings(result.findings);
+        + topRows(subgraphsTable(result), top) + topRows(disagreementsTable(result), top)
+        + describeProgram(result, results, top) + topRows(systemTable(result), SIZE_MAX) + describeCpuOperators(result)
+        + describeFindings(result.findings);
 }
 
 } // namespace
@@ -176,7 +177,7 @@ std::string writeText(const Report& report)
                            + (warning.empty() ? "" : "\n  " + wrapped(warning, 2) + "\n"));
     }
     for (const auto& result : report.results)
-        sections.push_back(describeRun(result, report.top));
+        sections.push_back(describeRun(result, report.results, report.top));
     if (const auto& frame = report.frame; frame && (!frame->trace || frame->metrics[metric::frameTime]))
         sections.push_back(heading(joined({"Per frame", frame->heading}, ": ")) + alignedText(frameTable(*frame))
                            + topRows(functionsTable(*frame), report.top) + topRows(gainsTable(*frame), report.top)

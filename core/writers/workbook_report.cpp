@@ -44,7 +44,7 @@ std::string writeWorkbook(const Report& report)
     for (const auto& result : report.results) {
         add("Layers " + result->name, layersTable(*result));
         add("Calls " + result->name, result->application ? callsTable(*result) : Table{});
-        add("Elements " + result->name, result->pipeline ? elementsTable(*result) : Table{});
+        add("Elements " + result->name, result->pipeline ? elementsTable(*result, report.results) : Table{});
         add("System " + result->name, result->isOfModel() ? Table{} : systemTable(*result));
     }
     return writeXlsx(sheets);

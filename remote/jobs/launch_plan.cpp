@@ -37,7 +37,7 @@ Json findDisplays(AgentClient& agent)
 
 std::vector<std::string> commandOf(const Launch& launch)
 {
-    auto words = splitWords(launch.kind == Kind::Application ? launch.interpreter + " " + launch.text : launch.text);
+    auto words = splitWords(launch.isCommand() ? launch.interpreter + " " + launch.text : launch.text);
     if (launch.kind == Kind::Pipeline && !words.empty() && Path(words[0]).filename() == "gst-launch-1.0")
         words.erase(words.begin());
     if (words.empty())
@@ -102,6 +102,11 @@ LaunchPlan planLaunch(const Launch& launch, Board& board, const JobContext& cont
             .set("GST_DEBUG_NO_COLOR", "1")
             .set("LC_ALL", "C.UTF-8")
             .set("LANGUAGE", "C");
+    }
+    if (launch.kind == Kind::GstCommand) {
+        command = commandOf(launch);
+        // These tell what gst-launch-1.0 -v would, and the description. None of them logs anything for a buffer.
+        environment.set("GST_DEBUG", "GST_TRACER:7,GST_PIPELINE:4,GST_STATES:4,GST_EVENT:4");
     }
     if (launch.kind == Kind::Pipeline) {
         command = commandOf(launch);

@@ -81,6 +81,8 @@ Json runLaunch(Board& board, const TraceRequest& request, MaskedRecorder& record
     const auto recordTracer = [&] {
         while (const auto records = tracer.take())
             recorder.record(*records);
+        if (auto lines = tracer.takeOutput(); !lines.empty())
+            recorder.record(Event("output", {{"stream", "gstreamer"}}, std::move(lines)));
     };
     const auto start = std::chrono::steady_clock::now();
     const auto name = recorder.run().name;

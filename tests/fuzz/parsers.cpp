@@ -11,6 +11,7 @@
 #include "core/model/input_shapes.h"
 #include "core/model/model_reader.h"
 #include "core/model/tensor_data.h"
+#include "core/readers/gst_description.h"
 #include "core/run/passwords.h"
 #include "core/run/stage_change.h"
 #include "core/session/analyse.h"
@@ -188,6 +189,8 @@ const std::vector<FuzzTarget>& fuzzTargets()
         {"gst-output", readAsGstOutput, "?",
          "/GstPipeline:p/GstQueue:q.GstPad:src: caps = video/x-raw, framerate=(fraction)30/1\n[UTILS] [m] Time for "
          "'dl-inference':  4.50 ms\nERROR: from element /GstPipeline:p/GstV4l2Src:s: busy\n"},
+        {"gst-description", [](Bytes bytes) { modelElementsInCommand(bytes); }, "?",
+         "sh -c 'a ! tensor_filter name = f model=\"/m n.tflite\" ! tidlinferer model=/zoo/m/'"},
         {"edgeai-config", [](Bytes bytes) { readEdgeAiSource("c", bytes); }, "?",
          "inputs: {a: {source: x, framerate: 30}}\nflows: {f: [a]}"},
         {"calls", readAsCalls, "?",

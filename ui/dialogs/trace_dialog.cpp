@@ -54,10 +54,14 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
     const auto old = saved == launches.end() ? Launch{.interpreter = "python3"} : *saved;
     const auto shown = saved == launches.end() ? ActiveSetting{} : activeSetting(old);
     auto* dialog = new FormDialog(parent, "Trace");
-    dialog->setMinimumWidth(620);
+    dialog->setMinimumWidth(860);
     offerProfiles(*dialog, library, bench, old.name);
     auto* kind = dialog->addField(
-        "What", new SegmentedControl({{"An application"}, {"A GStreamer pipeline"}, {"An edgeai-gst-apps config"}}));
+        "What",
+        new SegmentedControl({{"An application"},
+                              {"A GStreamer pipeline"},
+                              {"An edgeai-gst-apps config"},
+                              {"A GStreamer application", "Any command, under GStreamer's latency tracer"}}));
     auto* text = dialog->addLine("Run", old.text, "");
     text->setObjectName(QStringLiteral("Command"));
     auto* interpreter = dialog->addLine("With", old.interpreter, "Nothing, for a program with marks; or python3");
@@ -84,10 +88,12 @@ void askWhatToTrace(QWidget* parent, Library& library, Bench& bench, const std::
 
     const auto showKind = [=](int index) {
         constexpr std::array examples{"app.py --camera 0", "v4l2src ! videoconvert ! fakesink",
-                                      "board:/opt/edgeai-gst-apps/configs/object_detection.yaml, or a file here"};
+                                      "board:/opt/edgeai-gst-apps/configs/object_detection.yaml, or a file here",
+                                      "./demo --camera /dev/video0, demo.py or run.sh"};
         text->setPlaceholderText(toQt(examples.at(index)));
         for (auto* field : std::initializer_list<QWidget*>{interpreter, frameStart, sampleRate})
             field->setEnabled(static_cast<Launch::Kind>(index) == Launch::Kind::Application);
+        interpreter->setEnabled(Launch{.kind = static_cast<Launch::Kind>(index)}.isCommand());
     };
     QObject::connect(kind, &SegmentedControl::chosen, dialog, showKind);
     kind->setCurrent(static_cast<int>(old.kind));

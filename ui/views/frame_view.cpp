@@ -6,6 +6,7 @@
 #include "core/text/strings.h"
 #include "ui/views/frame_editor.h"
 #include "ui/views/functions_page.h"
+#include "ui/views/gst_tracer_offer.h"
 #include "ui/views/script_bar.h"
 #include "ui/views/what_if_editor.h"
 #include "ui/widgets/appearance.h"
@@ -57,6 +58,7 @@ FrameView::FrameView(Library& library, Bench& bench)
     , m_strip(new StripView)
     , m_flame(new FlameView("Functions"))
     , m_chart(new FigureView("Frame time"))
+    , m_gstTracerOffer(new GstTracerOffer(library, bench))
     , m_chooser(new SegmentedControl(
           {{"Frame bar"},
            {"Functions", "The application's own functions and lines"},
@@ -80,7 +82,7 @@ FrameView::FrameView(Library& library, Bench& bench)
     m_flame->hide();
     m_splitter->setHandleWidth(8);
     m_splitter->setChildrenCollapsible(false);
-    m_splitter->addWidget(toolCard(m_toolbar, {m_strip, m_flame, m_chart}));
+    m_splitter->addWidget(toolCard(m_toolbar, {m_strip, m_flame, m_chart, m_gstTracerOffer}));
     m_splitter->addWidget(toolCard(m_chooser, {m_pages}));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -177,6 +179,7 @@ void FrameView::refresh()
         m_chooser->setCurrent(firstPageFor(frame, library().workspace()));
     }
     m_script->showFrame(frame);
+    m_gstTracerOffer->showFor(frame.trace);
     refreshToolbar(frame);
     refreshPage(frame);
     refreshUpperCard(frame);

@@ -13,6 +13,7 @@ class FigureView;
 class FlameView;
 class FrameEditor;
 class FunctionsPage;
+class GstTracerOffer;
 class ScriptBar;
 class SegmentedControl;
 class StripView;
@@ -40,6 +41,7 @@ private:
     StripView* m_strip;
     FlameView* m_flame;
     FigureView* m_chart;
+    GstTracerOffer* m_gstTracerOffer;
     SegmentedControl* m_chooser;
     QStackedWidget* m_pages;
     FigureView* m_tracedChart;

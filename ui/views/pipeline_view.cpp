@@ -30,7 +30,7 @@ void PipelineView::refresh()
 {
     const auto result = library().shownPipeline();
     m_chart->setFigure(library().chart(m_chooser->current() == 0 ? ChartKind::Threads : ChartKind::Pacing));
-    m_table->setTable(result ? elementsTable(*result) : Table());
+    m_table->setTable(result ? elementsTable(*result, library().shownResults()) : Table());
     m_tableCard->setVisible(!m_table->table().rows.empty());
 }
 

@@ -1,6 +1,5 @@
 #include "core/analysis/advice/advice.h"
 
-#include "core/analysis/pipeline/pipeline.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -95,24 +94,6 @@ std::optional<Advice> floatConversion(const Results& models, const std::optional
     return parts.empty() ? std::nullopt : std::optional(advice);
 }
 
-std::optional<Advice> pipelineBottleneck(const Result& result)
-{
-    const auto& pipeline = *result.pipeline;
-    if (!pipeline.isSaturated || !pipeline.costliestElement || !result.metrics[metric::fps])
-        return std::nullopt;
-    const auto& element = pipeline.elements[*pipeline.costliestElement];
-    return Advice{finding::pipelineBottleneck,
-                  element.label + " limits the pipeline",
-                  fmt::format("It takes {} of a {} frame, at {}.", briefTime(element.metrics[metric::time]),
-                              briefTime(result.metrics[metric::frameTime]),
-                              describePipelineRate(*result.metrics[metric::fps], result.frameSource)),
-                  "Lower the frame size or rate ahead of it, use a hardware element, or give it a thread of its own "
-                  "with a queue.",
-                  element.metrics[metric::time],
-                  ViewKind::Pipeline,
-                  result.id};
-}
-
 } // namespace
 
 std::vector<Advice> advise(const Results& results, const std::optional<FrameTime>& frame)
@@ -122,8 +103,10 @@ std::vector<Advice> advise(const Results& results, const std::optional<FrameTime
         if (advice)
             list.push_back(std::move(*advice));
     };
-    for (const auto& result : results)
-        add(result->pipeline ? pipelineBottleneck(*result) : std::nullopt);
+    for (const auto& result : results) {
+        if (result->pipeline)
+            std::ranges::move(adviseOnPipeline(*result, results), std::back_inserter(list));
+    }
     auto models = oneForEachModel(results, frame);
     for (const auto& stage : frame ? frame->stages : std::vector<StageTime>{}) {
         if (missesNpu(*frame, stage))

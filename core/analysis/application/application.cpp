@@ -96,8 +96,9 @@ void addFrameFindings(Result& result, const ApplicationProfile& profile, const R
         if (result.status == RunStatus::Running || run.launched.done.has("start_error")
             || run.launched.done.has("folder_error"))
             return;
+        const auto* offer = " If it is built on GStreamer, trace it with GStreamer's tracer (--gst-tracer).";
         result.findings.push_back(
-            {finding::noFrames, Severity::Error, whyNoFrames(profile, run.launched.launch.frameStart)});
+            {finding::noFrames, Severity::Error, whyNoFrames(profile, run.launched.launch.frameStart) + offer});
         return;
     }
     const auto& last = profile.frames.back();
@@ -188,6 +189,10 @@ void addLaunchFindings(Result& result, const Run& run)
     const auto fail = [&](FindingId id, const std::string& message) {
         findings.insert(findings.begin(), {id, Severity::Error, message});
     };
+    // A command that failed by itself has not shown that the tracer is missing.
+    if (launch.kind == Launch::Kind::GstCommand && !done["interrupted"].flag()
+        && (done["exit_status"].integer() != 0 || done.has("signal")))
+        std::erase_if(findings, [](const Finding& finding) { return finding.id == finding::noTracer; });
     const bool isExplained = result.pipeline && std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
     if (done.has("folder_error") || done.has("start_error")) {
         std::erase_if(findings, [](const Finding& finding) { return finding.id == finding::noTracer; });

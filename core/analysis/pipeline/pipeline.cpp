@@ -2,12 +2,15 @@
 
 #include "core/analysis/pipeline/pipeline_elements.h"
 #include "core/analysis/pipeline/pipeline_findings.h"
+#include "core/analysis/pipeline/pipeline_models.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numeric>
 
 namespace npuscope {
 namespace {
@@ -88,13 +91,18 @@ std::optional<std::size_t> findRateFall(const PlacedElements& placed, const GstO
         if (!element.metrics[metric::fps] || frames < fewestFrames || 1.5 * frames < onward[index])
             continue;
         // A rate that the caps ask for, as behind videorate, is no fall.
+        const double fps = elementFigure(element, metric::fps);
         double expected = nominalFps;
+        for (const double rate : output.capsRates) {
+            if (!element.leakyQueue && std::abs(fps / rate - 1) <= tolerance)
+                expected = std::min(expected, rate);
+        }
         if (const auto facts = output.elements.find(element.name); facts != output.elements.end()) {
             const auto pad = facts->second.pads.find(element.pad);
             if (pad != facts->second.pads.end() && pad->second > 0)
                 expected = std::min(expected, pad->second);
         }
-        if (elementFigure(element, metric::fps) < (1 - tolerance) * expected)
+        if (fps < (1 - tolerance) * expected)
             return index;
     }
     return std::nullopt;
@@ -120,6 +128,9 @@ void sumThreadWork(PipelineThread& thread, std::vector<PipelineElement>& element
         element.metrics.set(metric::share, 100 * time / period);
         total = total + time;
     }
+    thread.leakyQueue = leader.leakyQueue;
+    thread.costliestElement = std::ranges::max(
+        thread.elements, {}, [&](std::size_t index) { return elementFigure(elements[index], metric::time); });
     thread.metrics.set(metric::threadTime, total);
     thread.metrics.set(metric::frameTime, period);
     thread.metrics.set(metric::share, 100 * total / period);
@@ -147,20 +158,31 @@ PipelineProfile profileOfElements(const PlacedElements& placed, const Value& run
     return profile;
 }
 
-/// Back-pressure gives every pad the same rate, so only the threads' work tells which of them holds the others up.
-void findBottleneck(PipelineProfile& profile)
+/// Back-pressure gives every pad the same rate, so only the threads' work tells which of them holds the others up. It
+/// ends at a leaky queue.
+void findBottlenecks(PipelineProfile& profile)
 {
     constexpr double saturatedShare = 80;
-    const auto load = [](const PipelineThread& thread) {
-        return std::pair(thread.metrics[metric::share].orZero(), thread.metrics[metric::threadTime].orZero());
+    const auto& threads = profile.threads;
+    const auto load = [&](std::size_t index) {
+        return std::pair(threads[index].metrics[metric::share].orZero(),
+                         threads[index].metrics[metric::threadTime].orZero());
     };
-    const auto busiest = std::ranges::max_element(profile.threads, {}, load);
-    if (busiest == profile.threads.end() || load(*busiest).second <= 0)
+    std::vector<std::size_t> byLoad(threads.size());
+    std::iota(byLoad.begin(), byLoad.end(), 0);
+    std::ranges::stable_sort(byLoad, std::greater(), load);
+    if (byLoad.empty() || load(byLoad.front()).second <= 0)
         return;
-    profile.busiestThread = static_cast<std::size_t>(busiest - profile.threads.begin());
-    profile.costliestElement = std::ranges::max(
-        busiest->elements, {}, [&](std::size_t index) { return elementFigure(profile.elements[index], metric::time); });
-    profile.isSaturated = load(*busiest).first >= saturatedShare;
+    profile.busiestThread = byLoad.front();
+    profile.costliestElement = threads[byLoad.front()].costliestElement;
+    for (const auto index : byLoad) {
+        const auto isInSameBranch = [&](std::size_t other) {
+            return threads[other].leakyQueue == threads[index].leakyQueue;
+        };
+        if (load(index).first >= saturatedShare && std::ranges::none_of(profile.bottlenecks, isInSameBranch))
+            profile.bottlenecks.push_back(index);
+    }
+    profile.isSaturated = !profile.bottlenecks.empty();
 }
 
 Value longestOfRole(const PipelineProfile& profile, ElementRole role, std::string_view name, const char* reason)
@@ -198,6 +220,10 @@ void addPipelineTimes(Metrics& metrics, const PipelineProfile& profile)
     }
     metrics.set(metric::threadTime,
                 busiest ? busiest->metrics[metric::threadTime] : Value::unavailable("no element was traced"));
+    if (busiest && busiest->leakyQueue) {
+        metrics.set(metric::branchFps, 1000 / busiest->metrics[metric::frameTime]);
+        metrics.set(metric::branchFrameTime, busiest->metrics[metric::frameTime]);
+    }
     metrics.set(metric::endToEndLatency,
                 longestOfRole(profile, ElementRole::Sink, metric::endToEndLatency,
                               "there are no end-to-end records, which take latency(flags=pipeline+element)"));
@@ -220,15 +246,22 @@ std::string describePipelineRate(double fps, const std::string& frameSource)
                        frameSource == "camera" ? "camera or live source, rate-limited" : otherwise);
 }
 
+std::string describeLeak(const LeakyQueue& queue)
+{
+    return fmt::format("The leaky {} gets {} FPS, and drops what its branch has no time for.", queue.name,
+                       formatNumber(queue.inputFps, 1));
+}
+
 void addPipeline(Result& result, const Run& run)
 {
-    const auto output = readGstOutput(run.launched.output, run.launched.errors);
-    const auto placed = measureElements(run.pipeline, output);
+    const auto output = readGstOutput(run.launched.output, run.launched.errors, run.pipeline.debugLog);
+    auto placed = measureElements(run.pipeline, output);
+    tieToModels(placed, output, run.launched.launch);
     result.frameSource = pipelineFrameSource(run, output);
     addPipelineRates(result.metrics, placed, run, output);
 
     auto profile = profileOfElements(placed, result.metrics[metric::frameTime]);
-    findBottleneck(profile);
+    findBottlenecks(profile);
     if (const auto& nominal = result.metrics[metric::sourceFps])
         profile.rateFallsAt = findRateFall(placed, output, *nominal);
     addPipelineTimes(result.metrics, profile);

@@ -118,6 +118,16 @@ void addSinks(std::vector<PlacedElement>& placed, const std::vector<PadNode>& no
     }
 }
 
+/// A branch ends where the rate rises again, as behind a mixer.
+std::optional<LeakyQueue> leakyQueueOf(const PipelineElement& element, const PipelineElement& feeder, bool isLeaky)
+{
+    constexpr double sameRate = 1.1;
+    const double inputFps = feeder.metrics[metric::fps].orZero();
+    if (isLeaky && inputFps > 0)
+        return LeakyQueue{element.name, inputFps};
+    return element.metrics[metric::fps].orZero() <= sameRate * inputFps ? feeder.leakyQueue : std::nullopt;
+}
+
 } // namespace
 
 std::vector<PlacedElement> measureElements(const PipelineLog& log, const GstOutput& output)
@@ -138,6 +148,11 @@ std::vector<PlacedElement> measureElements(const PipelineLog& log, const GstOutp
                           node.thread});
     }
     addSinks(placed, nodes, log, output);
+    for (std::size_t index = firstNode; index < placed.size(); ++index) {
+        const bool isLeaky = index - firstNode < nodes.size() && nodes[index - firstNode].isLeaky;
+        if (const auto upstream = placed[index].upstream)
+            placed[index].element.leakyQueue = leakyQueueOf(placed[index].element, placed[*upstream].element, isLeaky);
+    }
     for (const auto& [model, times] : output.inferences) {
         auto outside = untimedElement(model, "", ElementRole::Outside, "a model's time alone is not a frame rate");
         setTimeInside(outside.element.metrics, times);

@@ -134,6 +134,18 @@ bool isServedBefore(const TracedPad& pad, const TracedPad& sibling)
     return earlier > 0;
 }
 
+/// Buffers that wait in a queue came after the last one that left it. Those that came before it and did not leave are
+/// lost.
+bool dropsBuffers(const TracedPad& pad, const TracedPad& feeder)
+{
+    constexpr std::size_t fewestLost = 3;
+    const auto lastEntry = entryTimeOf(pad.records.back());
+    const auto entered = static_cast<std::size_t>(
+        std::ranges::count_if(feeder.records, [&](PadRecord record) { return record.timestamp <= lastEntry; }));
+    const auto left = pad.records.size();
+    return entered >= left + std::max(fewestLost, left / 20);
+}
+
 void markBranches(PadNode& node, const std::vector<PadNode>& nodes, const GstOutput& output)
 {
     node.isWaiting |= isElementOfKind(*node.pad, output, "tee");
@@ -168,6 +180,8 @@ std::vector<PadNode> linkPads(const PipelineLog& log, const GstOutput& output)
             ? nodes[*node.upstream].thread
             : threads.emplace(name, threads.size()).first->second;
         node.isWaiting = isStart;
+        node.isLeaky =
+            node.upstream && isElementOfKind(pad, output, "queue") && dropsBuffers(pad, *nodes[*node.upstream].pad);
         markBranches(node, nodes, output);
     }
     return nodes;

@@ -14,6 +14,8 @@ struct PadNode {
     std::size_t thread = 0;
     bool isWaiting = false;
     bool hasSiblings = false;
+    /// A queue that drops buffers, as opposed to one that holds them back.
+    bool isLeaky = false;
 };
 
 /// Rebuilds links and threads from the records' times, since a saved log tells nothing else. The nodes point into
