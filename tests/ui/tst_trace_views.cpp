@@ -109,6 +109,49 @@ private slots:
         }
         QCOMPARE(library.workspace().launches.size(), 4U);
     }
+
+    void offersGstreamersTracerWhenThereAreNoFrames()
+    {
+        REQUIRE_GSTREAMER();
+        const TestBoard board;
+        const Scratch workspace;
+        writeFile(board.home() / "demo.py", R"(import gi
+gi.require_version("Gst", "1.0")
+from gi.repository import GObject, Gst
+Gst.init(None)
+class GstTensorFilter(type(Gst.ElementFactory.make("identity"))):
+    __gtype_name__ = "GstTensorFilter"
+    model = GObject.Property(type=str)
+Gst.Element.register(None, "tensor_filter", 0, GstTensorFilter)
+pipeline = Gst.parse_launch("videotestsrc is-live=true num-buffers=60 ! tee name=t ! queue ! videoconvert ! fakesink "
+    "t. ! queue leaky=2 max-size-buffers=2 ! tensor_filter model=/opt/detector.tflite sleep-time=80000 ! fakesink")
+pipeline.set_state(Gst.State.PLAYING)
+pipeline.get_bus().timed_pop_filtered(Gst.CLOCK_TIME_NONE, Gst.MessageType.EOS)
+pipeline.set_state(Gst.State.NULL)
+)");
+        WindowDriver user(workspace.path());
+        auto& library = user.window.workbench().library();
+        user.addBoard(board.address(), "Stand-in board");
+        user.click("Trust and Connect");
+        user.settle();
+        user.click("Trace…");
+        user.type("Command", "demo.py");
+        user.type("With", "/usr/bin/python3");
+        user.click("Start");
+        user.settle();
+        user.snapshot("no-frames");
+        user.click("Trace with GStreamer's Tracer");
+        user.settle();
+        QCOMPARE(library.workspace().currentView, ViewKind::Pipeline);
+        CHECK_CONTAINS(user.find<FigureView>("Pipeline")->figure().title, "tensorfilter0 (detector) limits its branch");
+        user.snapshot("pipeline-branch");
+        QCOMPARE(library.workspace().launches.size(), 2U);
+        QCOMPARE(library.workspace().launches.at(0).kind, Launch::Kind::GstCommand);
+
+        user.click("Trace…");
+        QVERIFY(user.find<QWidget>("With")->isEnabled());
+        user.snapshot("trace-dialog-gstreamer", user.find<QDialog>());
+    }
 };
 
 QTEST_MAIN(TestTraceViews)
