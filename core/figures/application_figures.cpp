@@ -1,6 +1,5 @@
 #include "core/figures/application_figures.h"
 
-#include "core/analysis/model/latency.h"
 #include "core/figures/captions.h"
 #include "core/figures/frame_figure.h"
 #include "core/text/numbers.h"
@@ -12,16 +11,6 @@
 
 namespace npuscope {
 namespace {
-
-Figure withoutFrames(const FrameTime& frame, const char* title)
-{
-    if (!frame.trace)
-        return {.title = title, .chart = NoChart{"Choose Trace to see the frames of your own application."}};
-    const auto* finding = frame.trace->findings.empty() ? nullptr : frame.trace->findings.data();
-    return {.title = title,
-            .chart = NoChart{finding && frame.trace->status != RunStatus::Running ? finding->message
-                                                                                  : "Waiting for the first frame…"}};
-}
 
 StripChart::Column stripColumn(const ApplicationProfile& profile, std::size_t index,
                                const std::vector<Meaning>& meanings)
@@ -39,37 +28,22 @@ StripChart::Column stripColumn(const ApplicationProfile& profile, std::size_t in
     return column;
 }
 
-BarRow timelineRow(const FrameTime& frame, const Call& call, const TracedFrame& shown)
-{
-    const auto& profile = *frame.trace->application;
-    const auto& callee = profile.log.callees[call.callee];
-    const auto& stage = profile.stages[profile.stageOfCallee[call.callee]];
-    const double start = static_cast<double>(call.start - shown.start) / nanosecondsPerMillisecond;
-    const double time = static_cast<double>(call.busy) / nanosecondsPerMillisecond;
-    BarRow row{.label = (callee.kind == CallKind::Model ? stage.name : callee.name)
-                   + (call.count > 1 ? fmt::format(" ×{}", call.count) : "")
-                   + (call.thread == profile.frameThread ? "" : "\n" + profile.threadName(call.thread)),
-               .key = stage.modelPath,
-               .endLabel = briefTime(Value::measured(time)),
-               .offset = std::max(start, 0.0)};
-    if (const auto timed = std::ranges::find(frame.stages, stage.name, &StageTime::name);
-        timed != frame.stages.end() && timed->metrics[metric::benchTime])
-        row.endLabel += " · " + briefTime(timed->metrics[metric::benchTime]) + " alone";
-    row.segments = {{.value = std::max(0.0, std::min(start + time, shown.time) - row.offset),
-                     .meaning = meaningOf(callee.kind),
-                     .tooltip = joined({callee.name, row.endLabel,
-                                        call.count > 1 ? "Summed, and drawn from the first call's start" : "",
-                                        row.key.empty() ? "" : "Click for its layers"},
-                                       "\n")}};
-    return row;
-}
-
 } // namespace
+
+Figure figureWithoutFrames(const FrameTime& frame, const char* title)
+{
+    if (!frame.trace)
+        return {.title = title, .chart = NoChart{"Choose Trace to see the frames of your own application."}};
+    const auto* finding = frame.trace->findings.empty() ? nullptr : frame.trace->findings.data();
+    return {.title = title,
+            .chart = NoChart{finding && frame.trace->status != RunStatus::Running ? finding->message
+                                                                                  : "Waiting for the first frame…"}};
+}
 
 Figure frameStripFigure(const FrameTime& frame, const FrameChoice& choice, FrameRange range)
 {
     if (!frame.trace || frame.trace->application->frames.empty())
-        return withoutFrames(frame, "Frames");
+        return figureWithoutFrames(frame, "Frames");
     const auto& profile = *frame.trace->application;
     const auto& frames = profile.frames;
     StripChart chart{.end = std::min(range.end, frames.size()), .budget = budgetMarker(frame)};
@@ -109,40 +83,6 @@ Figure frameStripFigure(const FrameTime& frame, const FrameChoice& choice, Frame
                 late == 0 ? "none" : formatNumber(static_cast<double>(late)), formatCounted(frames.size(), "frame")),
             .subtitle = stretch > 1 ? fmt::format("The worst of every {} frames", stretch) : "",
             .legend = std::move(legend),
-            .chart = std::move(chart),
-            .footer = footerFor({frame.trace})};
-}
-
-Figure timelineFigure(const FrameTime& frame, const FrameChoice& choice)
-{
-    if (!frame.trace || frame.trace->application->frames.empty())
-        return withoutFrames(frame, "Timeline");
-    const auto& profile = *frame.trace->application;
-    const auto index = chosenFrame(profile, choice);
-    const auto& shown = profile.frames[index];
-    const auto end = shown.start + std::llround(shown.time * nanosecondsPerMillisecond);
-    std::vector<Call> calls;
-    std::ranges::copy_if(profile.log.calls, std::back_inserter(calls), [&](const Call& call) {
-        return call.end > shown.start && call.start < end && profile.log.callees[call.callee].kind != CallKind::Frame;
-    });
-
-    constexpr std::size_t mostRows = 14;
-    const auto count = calls.size();
-    std::ranges::stable_sort(calls, std::greater(), [&](const Call& call) {
-        return std::pair(profile.log.callees[call.callee].kind == CallKind::Model, call.busy);
-    });
-    calls.resize(std::min(count, mostRows));
-    std::ranges::stable_sort(
-        calls, {}, [&](const Call& call) { return std::pair(call.thread != profile.frameThread, call.start); });
-    BarChart chart{.axisTitle = "ms into the frame", .marker = Marker{shown.time, "next frame"}};
-    for (const auto& call : calls)
-        chart.rows.push_back(timelineRow(frame, call, shown));
-    if (chart.rows.empty())
-        return {.title = "Timeline",
-                .chart = NoChart{"Nothing was traced in this frame. Add marks to name its stages."}};
-    return {.title = fmt::format("Frame {} takes {}", formatNumber(static_cast<double>(index + 1)),
-                                 briefTime(Value::measured(shown.time))),
-            .subtitle = count > mostRows ? fmt::format("The {} longest of {} calls", mostRows, count) : "",
             .chart = std::move(chart),
             .footer = footerFor({frame.trace})};
 }

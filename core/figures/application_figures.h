@@ -17,8 +17,12 @@ struct FrameRange {
 /// it.
 Figure frameStripFigure(const FrameTime& frame, const FrameChoice& choice, FrameRange range = {});
 
-/// The calls of one frame on all threads, in time. A model's call is keyed by its path on the board.
+/// All frames on one axis: each thread's functions and calls, each core's load, and the application's memory. Its focus
+/// is the chosen frame, unless that is the mean. A model's call is keyed by its path on the board.
 Figure timelineFigure(const FrameTime& frame, const FrameChoice& choice);
+
+/// Says why there is no chart, for a frame whose trace is missing or has no whole frame.
+Figure figureWithoutFrames(const FrameTime& frame, const char* title);
 
 /// Every traced function, by thread.
 Table callsTable(const Result& trace);

@@ -192,11 +192,35 @@ struct FlameSpan {
     std::uint32_t item = 0;
 };
 
+struct Interval {
+    double start = 0;
+    double end = 0;
+
+    double length() const { return end - start; }
+    bool operator==(const Interval&) const = default;
+};
+
+/// A quantity over a flame chart's time, on a track of its own below the rows.
+struct FlameCounter {
+    std::string label;
+    std::string unit;
+    /// The value at the top of the track.
+    double highest = 0;
+    Meaning meaning = Meaning::Whole;
+    /// In order. Each holds for the time since the one before.
+    std::vector<Point> points;
+};
+
 struct FlameChart {
     /// One row for each depth, sorted by start and without overlap.
     std::vector<std::vector<FlameSpan>> rows;
     std::vector<FlameItem> items;
     std::string unit;
+    /// For a timeline, one for each row; a row that continues the one above has an empty one.
+    std::vector<std::string> rowLabels;
+    std::vector<FlameCounter> counters;
+    /// What to show first, if not all.
+    std::optional<Interval> focus;
 
     double extent() const { return rows.empty() || rows[0].empty() ? 0 : rows[0].back().end; }
 };

@@ -146,7 +146,7 @@ Figure withFrameCaptions(Figure figure, const FrameTime& frame, double longestBa
     }
     const bool hasEntries = frame.description.fps || std::ranges::count(frame.stages, false, &StageTime::isModel) > 0;
     figure.footer = frame.trace
-        ? footerFor({frame.trace})
+        ? footerFor({frame.trace}) + (frame.functions.empty() ? "" : ", functions sampled")
         : joined({footerFor(results), hasEntries ? "frame rate and other stages entered" : ""}, "   |   ");
     return figure;
 }

@@ -17,6 +17,7 @@
 #include "core/run/stack_log.h"
 #include "core/run/supplied_facts.h"
 #include "core/run/system_log.h"
+#include "core/run/usage_log.h"
 
 #include <map>
 #include <memory>
@@ -91,6 +92,7 @@ struct Run {
     LaunchLog launched;
     CallLog calls;
     StackLog stacks;
+    UsageLog usage;
     PipelineLog pipeline;
     Experiment experiment;
     RecordedOutputs recordedOutputs;

@@ -24,8 +24,7 @@ void addLine(SystemLog& log, const std::string& path, const std::string& line, d
     const std::string processor = board.machine == "aarch64" || board.npu ? "Arm" : "CPU";
     if (const auto ticks = readProcessorTicks(line); ticks && path == statFile) {
         if (const auto last = std::exchange(log.lastTicks, ticks); last && ticks->all > last->all)
-            log.add(Kind::Load, processor,
-                    {seconds, std::clamp(100 * (ticks->busy - last->busy) / (ticks->all - last->all), 0.0, 100.0)});
+            log.add(Kind::Load, processor, {seconds, loadBetween(*last, *ticks)});
     }
     const auto number = parseNumber(line);
     if (!number)
@@ -48,7 +47,7 @@ std::optional<ProcessorTicks> readProcessorTicks(std::string_view line)
     // Later columns of /proc/stat are guests' times, which the user and nice columns already include.
     enum Column { idle = 4, waitingForDisk = 5, last = 8 };
     const auto columns = words(line);
-    if (columns.size() <= waitingForDisk || columns[0] != "cpu")
+    if (columns.size() <= waitingForDisk || !columns[0].starts_with("cpu"))
         return std::nullopt;
     ProcessorTicks ticks;
     for (std::size_t column = 1; column < std::min<std::size_t>(columns.size(), last + 1); ++column) {
@@ -57,6 +56,11 @@ std::optional<ProcessorTicks> readProcessorTicks(std::string_view line)
         ticks.busy += column == idle || column == waitingForDisk ? 0 : count;
     }
     return ticks;
+}
+
+double loadBetween(ProcessorTicks earlier, ProcessorTicks later)
+{
+    return std::clamp(100 * (later.busy - earlier.busy) / (later.all - earlier.all), 0.0, 100.0);
 }
 
 void SystemLog::add(Kind kind, const std::string& name, Point point, const std::string& loadMetric)

@@ -18,13 +18,15 @@ struct SystemSeries {
     std::string loadMetric;
 };
 
-/// The first line of /proc/stat, in ticks of 10 ms over all cores.
+/// A line of /proc/stat, for one core or for all, in ticks of 10 ms.
 struct ProcessorTicks {
     double busy = 0;
     double all = 0;
 };
 
 std::optional<ProcessorTicks> readProcessorTicks(std::string_view line);
+/// In %. Time must have passed.
+double loadBetween(ProcessorTicks earlier, ProcessorTicks later);
 
 /// The board's load, temperatures and clocks over time.
 struct SystemLog {

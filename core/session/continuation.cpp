@@ -29,7 +29,8 @@ std::size_t samplesIn(const Event& event)
 bool describesRecording(const Event& event, const Run& run)
 {
     const auto& type = event.type;
-    if (type == "system" || type == "output" || type == "trace" || type == "stacks" || type == "tracer_records")
+    if (type == "system" || type == "usage" || type == "output" || type == "trace" || type == "stacks"
+        || type == "tracer_records")
         return false;
     const bool isInLatencyPass = !run.passes.empty() && run.passes.back().kind == PassKind::Latency;
     return !isInLatencyPass || (type != "samples" && type != "text" && type != "pace");

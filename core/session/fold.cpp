@@ -216,6 +216,8 @@ bool foldLaunch(Run& run, const Event& event)
         run.calls.read(event.payload);
     else if (event.type == "stack_names" || event.type == "stacks")
         run.stacks.read(event.payload);
+    else if (event.type == "usage")
+        run.usage.read(event);
     else if (event.type == "source")
         run.stacks.readSource(event);
     else if (event.type == "tracer_records")

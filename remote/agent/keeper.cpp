@@ -5,14 +5,12 @@
 #include "remote/agent/process.h"
 #include "remote/agent/stack_sampler.h"
 
-#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
-#include <filesystem>
 #include <set>
 #include <sys/resource.h>
 #include <thread>
@@ -26,15 +24,8 @@ using namespace std::chrono_literals;
 std::vector<pid_t> livingChildren()
 {
     std::vector<pid_t> children;
-    std::error_code error;
-    for (std::filesystem::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
-        const auto id = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
-        const Descriptor file(id > 0 ? open((entry->path() / "stat").c_str(), O_RDONLY | O_CLOEXEC) : -1);
-        // "ID (NAME) STATE PARENT ...", where the name may hold anything.
-        const auto stat = file.tryReadUpTo(512).value_or("");
-        const auto state = stat.rfind(") ") + 2;
-        if (state > 1 && state + 2 < stat.size() && stat[state] != 'Z'
-            && std::strtol(&stat[state + 2], nullptr, 10) == getpid())
+    for (const auto id : allProcesses()) {
+        if (livingParentOf(id) == getpid())
             children.push_back(id);
     }
     return children;

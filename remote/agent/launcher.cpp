@@ -3,6 +3,7 @@
 #include "core/events/limits.h"
 #include "remote/agent/keeper.h"
 #include "remote/agent/process.h"
+#include "remote/agent/usage_meter.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -154,6 +155,7 @@ Json::Object launch(HostChannel& host, const Event& request, const std::string& 
         return keep(request, {output.pipe.writeEnd, errors.pipe.writeEnd, report.writeEnd, stacks.pipe.writeEnd});
     });
     const KeeperDismissal dismissal{keeper};
+    UsageMeter usage(keeper.id());
 
     const auto start = Clock::now();
     const auto seconds = request["seconds"].number();
@@ -166,6 +168,8 @@ Json::Object launch(HostChannel& host, const Event& request, const std::string& 
     while (!keeper.hasEnded()) {
         const auto interruption = host.receive(forward() > pipeBytes / 4 ? 0ms : 20ms);
         meanwhile();
+        if (request["usage"].flag())
+            usage.sendIfDue(host);
         const bool isStop = interruption && interruption->type == "stop";
         if (!done.has("interrupted")
             && (isStop || (seconds && std::chrono::duration<double>(Clock::now() - start).count() >= *seconds))) {

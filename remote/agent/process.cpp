@@ -6,8 +6,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
+#include <filesystem>
 #include <thread>
 
 namespace npuscope::agent {
@@ -75,6 +77,29 @@ int Child::kill()
     for (const auto& time : {usage.ru_utime, usage.ru_stime})
         m_processorSeconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
     return status;
+}
+
+std::vector<pid_t> allProcesses()
+{
+    std::vector<pid_t> ids;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
+        if (const auto id = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10)); id > 0)
+            ids.push_back(id);
+    }
+    std::ranges::sort(ids);
+    return ids;
+}
+
+std::optional<pid_t> livingParentOf(pid_t process)
+{
+    const Descriptor file(open(("/proc/" + std::to_string(process) + "/stat").c_str(), O_RDONLY | O_CLOEXEC));
+    // "ID (NAME) STATE PARENT ...", where the name may hold anything.
+    const auto stat = file.tryReadUpTo(512).value_or("");
+    const auto state = stat.rfind(") ") + 2;
+    if (state <= 1 || state + 2 >= stat.size() || stat[state] == 'Z')
+        return std::nullopt;
+    return static_cast<pid_t>(std::strtol(&stat[state + 2], nullptr, 10));
 }
 
 Failure systemFailure(const std::string& action)

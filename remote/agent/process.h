@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 
 namespace npuscope::agent {
 
@@ -28,6 +29,7 @@ public:
     Child& operator=(const Child&) = delete;
     ~Child() { kill(); }
 
+    pid_t id() const { return m_id; }
     bool hasEnded() const;
     /// Gives it up to `patience` to end by itself.
     void waitFor(std::chrono::milliseconds patience) const;
@@ -42,6 +44,11 @@ private:
     pid_t m_id;
     double m_processorSeconds = 0;
 };
+
+/// In ascending order.
+std::vector<pid_t> allProcesses();
+/// Nothing for a process that has ended.
+std::optional<pid_t> livingParentOf(pid_t process);
 
 Failure systemFailure(const std::string& action);
 

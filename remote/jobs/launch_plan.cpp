@@ -94,6 +94,7 @@ LaunchPlan planLaunch(const Launch& launch, Board& board, const JobContext& cont
         request.set("fifo_variable", "NPUSCOPE_TRACE").set("python_path", agent.uploadFolder(hook, context));
         if (const auto [least, most] = setting_limits::sampleRate; launch.sampleRate > 0)
             request.set("sample_rate", std::clamp(launch.sampleRate, least, most));
+        request.set("usage", true);
         environment.set("NPUSCOPE_FRAME_AT", launch.frameStart);
     } else {
         request.set("fifo_variable", "GST_DEBUG_FILE");

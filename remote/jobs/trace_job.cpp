@@ -10,6 +10,9 @@
 #include "remote/jobs/source_lines.h"
 #include "remote/jobs/watch_job.h"
 
+#include <algorithm>
+#include <array>
+
 namespace npuscope {
 namespace {
 
@@ -66,6 +69,12 @@ private:
     std::map<std::string, WholeLines> m_lines;
 };
 
+bool isRecordedFromLaunch(const Event& event)
+{
+    constexpr std::array types{"trace", "output", "stack_names", "stacks", "usage"};
+    return std::ranges::count(types, event.type) > 0 || isSystemEvent(event);
+}
+
 /// Returns the fields of the agent's `done`.
 Json runLaunch(Board& board, const TraceRequest& request, MaskedRecorder& recorder, const JobContext& context)
 {
@@ -92,8 +101,7 @@ Json runLaunch(Board& board, const TraceRequest& request, MaskedRecorder& record
         if (event.type == "trace" && launch.kind != Launch::Kind::Application) {
             tracer.feed(event.payload);
             recordTracer();
-        } else if (event.type == "trace" || event.type == "output" || event.type == "stack_names"
-                   || event.type == "stacks" || isSystemEvent(event)) {
+        } else if (isRecordedFromLaunch(event)) {
             recorder.record(event);
         }
         const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -3,6 +3,7 @@
 #include "tests/support/rig.h"
 #include "tests/support/window_driver.h"
 #include "ui/widgets/figure_view.h"
+#include "ui/widgets/flame_view.h"
 #include "ui/widgets/table_view.h"
 
 #include <fmt/format.h>
@@ -56,19 +57,34 @@ private slots:
                                            [](const TracedFrame& frame) { return frame.group == 0; })
             - profile.frames.begin();
         user.clickChart("Frames", std::to_string(withFace));
-        CHECK_CONTAINS(user.find<FigureView>("Traced frame")->figure().title,
-                       fmt::format("Frame {} takes", withFace + 1));
-        user.clickChart("Traced frame", sampleModel("iris_landmarks"));
+        auto* timeline = user.find<FlameView>("Timeline chart");
+        CHECK_CONTAINS(timeline->figure().title, fmt::format("Frame {} takes", withFace + 1));
+        const auto& chart = timeline->navigator().chart();
+        QVERIFY(timeline->navigator().isZoomed());
+        QCOMPARE(chart.rows[0].size(), profile.frames.size());
+        CHECK_TEXT(chart.counters.front().label, "Core 0");
+        // Python with NumPy and OpenCV takes more than 20 MB.
+        QVERIFY(chart.counters.back().label == "Memory" && chart.counters.back().highest > 20);
+        const auto& calls = chart.rows.at(2);
+        const auto iris = std::ranges::find_if(calls, [&](const FlameSpan& span) {
+            return span.start > chart.rows[0][withFace].start && chart.items[span.item].label == "iris_landmarks";
+        });
+        timeline->repaint();
+        QTest::mouseClick(timeline, Qt::LeftButton, {},
+                          timeline->rectOf({2, static_cast<std::size_t>(iris - calls.begin())}).center().toPoint());
+        user.snapshot("traced-timeline");
+        user.click("Show Its Layers");
         user.settle();
         CHECK_CONTAINS(user.find<FigureView>("Flame chart")->figure().title, "iris_landmarks");
 
         user.openTab("frame");
-        user.snapshot("traced-timeline");
+        user.click("Mean");
+        QVERIFY(!timeline->navigator().isZoomed());
+        user.snapshot("traced-timeline-of-all");
         user.click("Time per frame");
         QVERIFY(user.cell("Frame table", "iris_landmarks", "Alone").number
                 && user.cell("Frame table", "iris_landmarks", "A call").number);
         user.snapshot("traced-table");
-        user.click("Mean");
         user.click("Functions");
         user.snapshot("traced-functions-with-layers");
         const auto flame =

@@ -160,7 +160,7 @@ void paintChart(Canvas& canvas, const QRectF& room, const Figure& figure, std::o
         [&]<typename Chart>(const Chart& chart) {
             if constexpr (std::is_same_v<Chart, std::shared_ptr<const FlameChart>>)
                 paintFlame(canvas, FlameLayout(room, *chart, canvas.style), *chart,
-                           flameView.value_or(Interval{0, chart->extent()}));
+                           flameView.value_or(chart->focus.value_or(Interval{0, chart->extent()})));
             else
                 paintPlot(canvas, room, chart);
         },

@@ -5,14 +5,6 @@
 /// From a flame chart's spans to what is drawn, as pure functions.
 namespace npuscope {
 
-struct Interval {
-    double start = 0;
-    double end = 0;
-
-    double length() const { return end - start; }
-    bool operator==(const Interval&) const = default;
-};
-
 struct SpanPlace {
     std::size_t depth = 0;
     std::size_t index = 0;

@@ -9,6 +9,7 @@ namespace npuscope {
 namespace {
 
 constexpr double rulerEms = 1.8;
+constexpr double labelEms = 8;
 
 void paintRuler(Canvas& canvas, const QRectF& rows, Interval view, const std::string& unit)
 {
@@ -128,8 +129,18 @@ double tallestFlameLineEms(const ChartStyle& style, std::size_t depths, bool has
 } // namespace
 
 FlameLayout::FlameLayout(const QRectF& rect, const FlameChart& chart, const ChartStyle& style)
-    : rows(rect.adjusted(0, rulerEms * style.em, 0, 0).toRect())
+    : rows(rect.adjusted(chart.rowLabels.empty() ? 0 : labelEms * style.em, rulerEms * style.em, 0, 0).toRect())
+    , labelsLeft(rect.left())
 {
+    edges.push_back(rows.top());
+    if (!chart.rowLabels.empty()) {
+        const auto tracks = chart.rows.size() + chart.counters.size();
+        const double height = std::min(3 * style.em, rows.height() / static_cast<double>(tracks));
+        for (std::size_t track = 0; track < tracks; ++track)
+            edges.push_back(edges.back() + std::max(2.0, std::floor(height)));
+        rows.setBottom(edges.back());
+        return;
+    }
     // Every row gets one line. Of the height left, the first crowded row gets three parts and each later one gets one.
     constexpr std::size_t fewSpans = 12;
     std::vector<double> parts;
@@ -143,7 +154,6 @@ FlameLayout::FlameLayout(const QRectF& rect, const FlameChart& chart, const Char
     const double line = std::min(lineEms * style.em, rows.height() / depths);
     const double spare = (rows.height() - line * depths) / std::max(allParts, 1.0);
     const double part = style.isSlide ? spare : std::min(spare, 4 * style.em);
-    edges.push_back(rows.top());
     for (const double share : parts)
         edges.push_back(edges.back() + std::max(2.0, std::floor(line + share * part)));
     rows.setBottom(edges.back());
@@ -176,6 +186,7 @@ void paintFlame(Canvas& canvas, const FlameLayout& layout, const FlameChart& cha
         for (const auto& block : flameBlocks(chart.rows[depth], view, layout.rows.width()))
             blocks.paint(chart.rows[depth], block, layout.rectOf(depth, block.left, block.right));
     }
+    paintFlameTracks(canvas, layout, chart, view);
     canvas.painter.restore();
 }
 

@@ -12,7 +12,9 @@ struct FlameLayout {
     FlameLayout(const QRectF& rect, const FlameChart& chart, const ChartStyle& style);
 
     QRectF rows;
-    /// The top of each row, and the bottom of the last.
+    /// The rows' labels lie between this and `rows`.
+    double labelsLeft = 0;
+    /// The top of each row and then of each counter, and the bottom of the last.
     std::vector<double> edges;
 
     QRectF rectOf(std::size_t depth, double left, double right) const;
@@ -23,6 +25,9 @@ struct FlameLayout {
 /// `matches` has a flag for each item while a search is on, and is otherwise empty. The other items fade.
 void paintFlame(Canvas& canvas, const FlameLayout& layout, const FlameChart& chart, Interval view,
                 const std::vector<bool>& matches = {});
+
+/// The labels of a timeline's rows, and its counters. paintFlame() includes them.
+void paintFlameTracks(Canvas& canvas, const FlameLayout& layout, const FlameChart& chart, Interval view);
 
 /// The whole chart in miniature, without text.
 void paintFlameMap(Canvas& canvas, const QRectF& rect, const FlameChart& chart);

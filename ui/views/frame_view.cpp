@@ -8,6 +8,7 @@
 #include "ui/views/functions_page.h"
 #include "ui/views/gst_tracer_offer.h"
 #include "ui/views/script_bar.h"
+#include "ui/views/timeline_page.h"
 #include "ui/views/what_if_editor.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/flame_view.h"
@@ -71,12 +72,15 @@ FrameView::FrameView(Library& library, Bench& bench)
     , m_tracedChart(new FigureView("Traced frame"))
     , m_table(new TableView("Frame table", false))
     , m_functions(new FunctionsPage(*m_flame))
+    , m_timeline(new TimelinePage(
+          [&library, &bench](const std::string& model) { bench.openLayers(model, library.frame().trace->target); }))
     , m_editor(new FrameEditor(library))
     , m_whatIf(new WhatIfEditor(library))
     , m_splitter(new QSplitter(Qt::Vertical))
     , m_script(new ScriptBar(library, bench))
 {
-    for (auto* page : std::initializer_list<QWidget*>{m_tracedChart, m_table, m_functions, m_editor, m_whatIf})
+    for (auto* page :
+         std::initializer_list<QWidget*>{m_tracedChart, m_table, m_functions, m_timeline, m_editor, m_whatIf})
         m_pages->addWidget(page);
     m_strip->hide();
     m_flame->hide();
@@ -97,12 +101,7 @@ FrameView::FrameView(Library& library, Bench& bench)
         m_chooser->setCurrent(timelinePage);
         refresh();
     });
-    connect(m_tracedChart, &FigureView::keyPicked, this, [this, &library, &bench](const std::string& key) {
-        if (m_chooser->current() == timelinePage)
-            bench.openLayers(key, library.frame().trace->target);
-        else
-            library.selectRun(key);
-    });
+    connect(m_tracedChart, &FigureView::keyPicked, &library, &Library::selectRun);
 }
 
 QWidget* FrameView::makeToolbar()
@@ -150,9 +149,12 @@ void FrameView::refreshToolbar(const FrameTime& frame)
 void FrameView::refreshPage(const FrameTime& frame)
 {
     const int page = m_chooser->current();
-    if (page == barPage || page == timelinePage) {
-        m_tracedChart->setFigure(page == barPage ? frameFigure(frame) : timelineFigure(frame, m_choice));
+    if (page == barPage) {
+        m_tracedChart->setFigure(frameFigure(frame));
         m_pages->setCurrentWidget(m_tracedChart);
+    } else if (page == timelinePage) {
+        m_timeline->showFrame(frame, m_choice);
+        m_pages->setCurrentWidget(m_timeline);
     } else if (page == functionsPage) {
         m_functions->showFrame(frame);
         m_pages->setCurrentWidget(m_functions);

@@ -18,6 +18,7 @@ class ScriptBar;
 class SegmentedControl;
 class StripView;
 class TableView;
+class TimelinePage;
 class WhatIfEditor;
 
 /// Where a frame's time goes: that of a traced application, or that which the user describes.
@@ -47,6 +48,7 @@ private:
     FigureView* m_tracedChart;
     TableView* m_table;
     FunctionsPage* m_functions;
+    TimelinePage* m_timeline;
     FrameEditor* m_editor;
     WhatIfEditor* m_whatIf;
     QSplitter* m_splitter;

@@ -69,17 +69,30 @@ std::optional<SpanPlace> FlameView::placeAt(const QPointF& point) const
     return index ? std::optional(SpanPlace{depth, *index}) : std::nullopt;
 }
 
+std::string FlameView::counterTooltipAt(const QPointF& position) const
+{
+    const auto& chart = m_navigator.chart();
+    const auto index = m_layout.depthAt(position.y()) - chart.rows.size();
+    if (!m_layout.rows.contains(position) || index >= chart.counters.size())
+        return {};
+    const auto& counter = chart.counters[index];
+    const auto point = std::ranges::upper_bound(counter.points, positionAt(position.x()), {}, &Point::x);
+    return point == counter.points.end() ? "" : counter.label + ": " + formatNumber(point->y) + " " + counter.unit;
+}
+
 std::string FlameView::tooltipAt(const QPointF& position) const
 {
     const auto place = placeAt(position);
     if (!place)
-        return {};
+        return counterTooltipAt(position);
     const auto& chart = m_navigator.chart();
+    const auto& span = m_navigator.span(*place);
+    const auto length = chart.rowLabels.empty() ? "" : "\n" + formatBrief(span.end - span.start) + " " + chart.unit;
     const auto blocks = flameBlocks(chart.rows[place->depth], m_navigator.view(), m_layout.rows.width());
     const auto block = std::ranges::find_if(
         blocks, [&](const FlameBlock& candidate) { return place->index < candidate.first + candidate.count; });
     const bool isFolded = block != blocks.end() && block->count > 1;
-    return chart.items[m_navigator.span(*place).item].tooltip
+    return chart.items[span.item].tooltip + length
         + (isFolded ? "\nOne of " + formatCounted(block->count, "span") + " here; zoom in to tell them apart." : "");
 }
 
@@ -96,7 +109,7 @@ void FlameView::paintEvent(QPaintEvent* event)
     // The map's strip is always set aside, so that the rows do not jump when it appears.
     const auto room = paintCaptions(canvas, rect(), figure());
     m_layout = FlameLayout(room.adjusted(0, 0, 0, -2 * style.em), chart, style);
-    m_map = {room.left(), m_layout.rows.bottom() + 0.5 * style.em, room.width(), 1.5 * style.em};
+    m_map = {m_layout.rows.left(), m_layout.rows.bottom() + 0.5 * style.em, m_layout.rows.width(), 1.5 * style.em};
     paintFlame(canvas, m_layout, chart, m_navigator.view(), m_navigator.matches());
     if (m_navigator.isZoomed())
         paintMap(canvas);

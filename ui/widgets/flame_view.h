@@ -48,6 +48,7 @@ private:
     double positionAt(double x) const;
     double xOf(double position) const;
     std::optional<SpanPlace> placeAt(const QPointF& point) const;
+    std::string counterTooltipAt(const QPointF& position) const;
     void zoomToSelection();
     void escape();
     void paintMap(Canvas& canvas) const;

@@ -182,7 +182,8 @@ void TableView::selectionChanged(const QItemSelection& selected, const QItemSele
     if (m_isUpdating || selected.isEmpty())
         return;
     m_selectedKey = table().rows[selected.first().top()].key;
-    emit keyPicked(m_selectedKey);
+    // A receiver may pass the key back to selectKey(), so it gets a copy.
+    emit keyPicked(std::string(m_selectedKey));
 }
 
 void TableView::resizeEvent(QResizeEvent* event)

@@ -171,6 +171,7 @@ std::string lastWordsOf(const LaunchLog& log)
 void addApplication(Result& result, const Run& run)
 {
     auto profile = std::make_shared<ApplicationProfile>(profileApplication(run.calls, run.launched.launch.frameStart));
+    profile->usage = run.usage;
     profile->stacks = run.stacks;
     placeSamples(*profile);
     addFrameMetrics(result.metrics, *profile);

@@ -67,6 +67,7 @@ struct ApplicationProfile {
     std::vector<FrameGroup> groups;
     /// Longest first.
     std::vector<CalleeTotal> totals;
+    UsageLog usage;
     StackLog stacks;
     /// Those within the frames, which leaves start-up out.
     std::vector<PlacedSample> samples;

@@ -1,5 +1,6 @@
 #include "core/analysis/application/functions.h"
 #include "core/analysis/application/what_if.h"
+#include "core/figures/application_figures.h"
 #include "core/figures/frame_figure.h"
 #include "core/figures/function_figures.h"
 #include "core/session/make_report.h"
@@ -13,6 +14,14 @@ using namespace npuscope::test;
 namespace {
 
 constexpr std::int64_t millisecond = 1'000'000;
+
+Event usageAt(std::int64_t milliseconds, int busyTicks, int allTicks, int megabytes)
+{
+    return Event("usage",
+                 {{"ns", milliseconds * millisecond},
+                  {"cores", Json::Array{fmt::format("cpu3 {} 0 0 {} 0 0 0 0 0 0", busyTicks, allTicks - busyTicks)}},
+                  {"resident_bytes", megabytes * 1'000'000}});
+}
 
 /// Twenty frames of 60 ms, sampled every ms: a capture of 2, a model of 10, a marked stage of 8, `decode` for 24 on two
 /// lines, two functions called `run` for 6 and 4, drawing for 4, and 2 outside the application's files.
@@ -46,7 +55,8 @@ ResultPtr madeUpTrace()
     }
     return analyse(
         fold({runHeader("app.py", RunSource::Application, "board"), Event("trace", {}, calls),
-              Event("stack_names", {}, names), Event("stacks", {}, samples),
+              Event("stack_names", {}, names), Event("stacks", {}, samples), usageAt(900, 0, 0, 10),
+              usageAt(1500, 30, 60, 50), usageAt(2300, 110, 140, 80),
               sourceEvent({{{"/app.py", 20}, "def decode(raw):"}, {{"/app.py", 23}, "    boxes = slow(raw)"}}),
               endEvent()}));
 }
@@ -138,6 +148,30 @@ private slots:
         QVERIFY(line != caller.rows.end() && !line->cells[0].number);
         CHECK_NEAR(line->cells[1].number.value(), 34, 1e-9);
         QCOMPARE(shownLines(frame).at("/app.py"), (std::set<std::uint32_t>{20, 21, 22, 23, 24, 41, 42, 43, 44, 45}));
+    }
+
+    void laysAllFramesOnOneAxisWithLoadAndMemory()
+    {
+        const auto frame = tracedFrame(madeUpTrace(), {}, 30, {});
+        const auto chart =
+            std::get<std::shared_ptr<const FlameChart>>(timelineFigure(frame, {FrameChoice::Statistic::One, 2}).chart);
+        QCOMPARE(chart->rowLabels, (std::vector<std::string>{"Frames", "MainThread", ""}));
+        CHECK_NEAR(chart->extent(), 1200, 1e-6);
+        QCOMPARE(chart->focus, (Interval{105, 195}));
+        QCOMPARE(chart->rows[2].size(), 80U);
+        const auto& decode = chart->rows[1].at(1);
+        CHECK_TEXT(fmt::format("{} {:.6g} {:.6g}", chart->items[decode.item].label, decode.start, decode.end),
+                   "decode 20 44");
+        for (const auto& row : chart->rows)
+            QVERIFY(std::ranges::adjacent_find(row, [](FlameSpan one, FlameSpan next) { return one.end > next.start; })
+                    == row.end());
+        std::vector<std::string> values;
+        for (const auto& counter : chart->counters) {
+            for (const auto& [time, value] : counter.points)
+                values.push_back(fmt::format("{} at {:g}: {:g}", counter.label, time, value));
+        }
+        CHECK_TEXT(joined(values, ", "),
+                   "Core 3 at 500: 50, Core 3 at 1300: 100, Memory at 500: 50, Memory at 1300: 80");
     }
 
     void saysWhyTheAgentCouldNotSample()
