@@ -91,7 +91,8 @@ int runCommand(const QStringList& words)
     TerminalJob job;
     job.context.mayStopDemo = [&] { return mayStopDemo(arguments); };
     auto board = connectToBoard(arguments, job.context);
-    refuseIdleOptions(request, board, job.context);
+    for (const auto& warning : checkIdleOptions(request, board, job.context))
+        complain(warning);
     return conclude(measure(board, request, job.context), request);
 }
 

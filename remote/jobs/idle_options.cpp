@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace npuscope {
 namespace {
@@ -106,27 +107,30 @@ std::vector<IdleOption> idleFor(const ModelSource& source, const RunSettings& se
     }
 }
 
-BadInput idleOptionRefusal(const std::string& cause)
+bool dependsOnBoard(const std::string& option)
 {
-    return {"unused-option", printable(cause), "Correct the option, or leave it out."};
+    constexpr std::array options{"--threads",   "--interleave", "--events",    "--vela",
+                                 "--vela-core", "--optimise",   "--cache-size"};
+    return std::ranges::count(options, option) > 0;
 }
 
 } // namespace
 
-void refuseIdleOptions(const MeasureRequest& request, Board& board, const JobContext& context)
+std::vector<std::string> checkIdleOptions(const MeasureRequest& request, Board& board, const JobContext& context)
 {
     constexpr std::size_t mostNamed = 5;
-    if (const auto idle = idleInRequest(request); !idle.empty())
-        throw idleOptionRefusal(fmt::format("{} has no effect: {}.", idle[0].option, idle[0].reason));
+    std::vector<std::string> warnings;
+    for (const auto& [option, reason] : idleInRequest(request))
+        warnings.push_back(fmt::format("{} has no effect: {}.", option, reason));
     if (!hasOptionForSomeModels(request.settings, board.config()))
-        return;
+        return warnings;
 
     board.readFacts();
     std::map<std::string, std::vector<std::string>> reasonsByOption;
     for (const auto& model : request.models) {
         const auto idle = idleFor(model.source, request.settings, board, context);
         if (idle.empty())
-            return;
+            return warnings;
         for (const auto& [option, reason] : idle)
             reasonsByOption[option].push_back(fmt::format("{}: {}.", model.name, reason));
     }
@@ -135,8 +139,12 @@ void refuseIdleOptions(const MeasureRequest& request, Board& board, const JobCon
             continue;
         reasons.resize(std::min(reasons.size(), mostNamed));
         const auto* models = request.models.size() == 1 ? "" : "any model. ";
-        throw idleOptionRefusal(fmt::format("{} has no effect on {}{}", option, models, joined(reasons, " ")));
+        const auto message = printable(fmt::format("{} has no effect on {}{}", option, models, joined(reasons, " ")));
+        if (!dependsOnBoard(option))
+            throw BadInput("unused-option", message, "Correct the option, or leave it out.");
+        warnings.push_back(message);
     }
+    return warnings;
 }
 
 } // namespace npuscope

@@ -261,26 +261,41 @@ private slots:
             {{named, "--xnnpack", "off"}, "it is an ONNX model"},
             {{named, "--delegate", "libsome_delegate.so"}, "a delegate is for TFLite"},
             {{dynamicAdd(), "--runtime-lib", "libonnxruntime.so"}, "other format"},
-            {{dynamicAdd(), "--graph-optimisation", "basic"}, "it is a TFLite model"},
+            {{dynamicAdd(), "--graph-optimisation", "basic"}, "it is a TFLite model"}};
+        for (const auto& [words, reason] : cases) {
+            const auto refusal = refusalOf(words);
+            CHECK_CONTAINS(refusal, "has no effect");
+            CHECK_CONTAINS(refusal, reason);
+        }
+    }
+
+    /// Released scripts use one command for several boards.
+    void warnsOfAnOptionThatThisBoardOrPassIgnores()
+    {
+        const std::vector<std::pair<Words, std::string>> cases{
             {{dynamicAdd(), "--events", "mac"}, "counts events"},
             {{dynamicAdd(), "--vela-core", "regor"}, "does not compile it"},
             {{dynamicAdd(), "--interleave"}, "only one model"},
             {{dynamicAdd(), "--rate", "30", "--passes", "nodes"}, "latency pass"}};
         for (const auto& [words, reason] : cases) {
-            const auto refusal = refusalOf(words);
-            CHECK_CONTAINS(refusal, "has no effect");
-            CHECK_CONTAINS(refusal, reason);
+            const Scratch out;
+            const auto outcome = runHere(out, words);
+            QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+            CHECK_CONTAINS(outcome.errors, "has no effect");
+            CHECK_CONTAINS(outcome.errors, reason);
         }
 
         Rig rig({.soc = Soc::Tda4vm});
         const Scratch files;
         zoo::twoSubgraphs(files / "m", onnxModel());
         auto board = rig.connect();
-        const auto check = [&] { refuseIdleOptions(rig.request({files / "m"}), board, rig.context); };
+        const auto check = [&] {
+            return joined(checkIdleOptions(rig.request({files / "m"}), board, rig.context), " ");
+        };
         rig.settings.threads = 2;
-        CHECK_TEXT(failureCode(check), "unused-option");
+        CHECK_CONTAINS(check(), "--threads has no effect");
         rig.settings.useNpu = false;
-        CHECK_TEXT(failureCode(check), "nothing thrown");
+        CHECK_TEXT(check(), "");
     }
 
     void anOptionMayBeForSomeOfTheModels()
