@@ -247,15 +247,19 @@ done = threading.Event()
 session.run_async(None, feed, callback, done)
 done.wait()
 # This inference takes long enough for other work to begin beside it.
-session._sess = type('Late', (), {'run_async': lambda _, names, feed, callback, data, options:
-    threading.Timer(0.1, callback, ([numpy.zeros(1)], data, '')).start()})()
+class Late:
+    def __getattr__(self, name, real=session._sess):
+        if name == 'run_async':
+            return lambda *args: threading.Timer(0.1, real.run_async, args).start()
+        return getattr(real, name)
+session._sess = Late()
 done = threading.Event()
 session.run_async(None, feed, callback=callback, user_data=done)
 with npuscope.stage('meanwhile'):
     done.wait()
 )");
         CHECK_RAN(trace);
-        CHECK_TEXT(trace.output, "(16,) ''\n(1,) ''\n");
+        CHECK_TEXT(trace.output, "(16,) ''\n(16,) ''\n");
         CHECK_CONTAINS(joined(trace.messages, "|"), "|cpu-only " + (board / "chain.onnx").string());
         QVERIFY(trace.calls.at(0).kind == "model" && trace.calls[0].tid == trace.calls[0].pid);
         const auto& overlapping = trace.calls.at(trace.calls.size() - 2);

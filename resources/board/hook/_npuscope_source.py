@@ -34,7 +34,7 @@ class Source:
     """What the application gave to cv2.VideoCapture."""
 
     def __init__(self, given: Any) -> None:
-        if isinstance(given, str | bytes | os.PathLike):
+        if isinstance(given, (str, bytes, os.PathLike)):
             text = os.fsdecode(given)
         elif hasattr(given, "__index__"):
             text = f"/dev/video{max(int(given), 0) % INDEXES_PER_BACKEND}"
