@@ -216,6 +216,8 @@ struct FlameChart {
     std::vector<std::vector<FlameSpan>> rows;
     std::vector<FlameItem> items;
     std::string unit;
+    /// Otherwise the height goes to the crowded rows.
+    bool hasEvenRows = false;
     /// For a timeline, one for each row; a row that continues the one above has an empty one.
     std::vector<std::string> rowLabels;
     std::vector<FlameCounter> counters;

@@ -1,5 +1,6 @@
 #include "core/analysis/application/functions.h"
 #include "core/figures/function_figures.h"
+#include "core/text/numbers.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -9,13 +10,18 @@
 namespace npuscope {
 namespace {
 
+Cell sampledCell(double milliseconds)
+{
+    return milliseconds > 0 ? Cell{formatBrief(milliseconds), milliseconds, Origin::Sampled, "sampled"} : Cell{};
+}
+
 Row functionRow(const FunctionTime& function)
 {
     const auto& line = function.lines.front();
     return {std::to_string(function.id),
             {{.text = function.label, .tooltip = function.file},
              {.text = describePlace(function.file, line.line), .tooltip = std::string(trimmed(line.text))},
-             metricCell(function.metrics, metric::time),
+             sampledCell(function.metrics[metric::time].orZero()),
              metricCell(function.metrics, metric::share)}};
 }
 
@@ -50,13 +56,6 @@ std::map<std::uint32_t, SourceRow> timesOnOtherThreads(const ApplicationProfile&
             rows[line.line].ownTime += line.metrics[metric::time].orZero();
     }
     return rows;
-}
-
-Cell sampledCell(double milliseconds)
-{
-    Metrics metrics;
-    metrics.set(metric::time, {milliseconds, Origin::Sampled});
-    return milliseconds > 0 ? metricCell(metrics, metric::time) : Cell{};
 }
 
 } // namespace

@@ -28,6 +28,7 @@ public:
     explicit FrameTree(const FrameTime& frame)
         : m_frame(frame)
         , m_stacks(frame.trace->application->stacks)
+        , m_enclosingCall(enclosingCall(frame))
         , m_branches{{.item = {.label = "Frame", .tooltip = frame.heading}, .time = frame.wholeTime().orZero()}}
     {
         for (const auto& stack : frame.stacks)
@@ -40,7 +41,7 @@ public:
 
     std::shared_ptr<const FlameChart> chart() const
     {
-        auto chart = std::make_shared<FlameChart>(FlameChart{.unit = "ms"});
+        auto chart = std::make_shared<FlameChart>(FlameChart{.unit = "ms", .hasEvenRows = true});
         place(*chart, 0, 0, 0);
         return chart;
     }
@@ -61,7 +62,7 @@ private:
     {
         constexpr std::size_t mostFunctions = 12;
         std::vector<std::uint32_t> functions;
-        for (; node != StackLog::emptyStack && functions.size() < mostFunctions; node = m_stacks.nodes[node].parent) {
+        for (; node != m_enclosingCall && functions.size() < mostFunctions; node = m_stacks.nodes[node].parent) {
             if (std::ranges::count(functions, m_stacks.nodes[node].function) == 0)
                 functions.insert(functions.begin(), m_stacks.nodes[node].function);
         }
@@ -160,6 +161,7 @@ private:
 
     const FrameTime& m_frame;
     const StackLog& m_stacks;
+    std::uint32_t m_enclosingCall;
     std::vector<Branch> m_branches;
 };
 

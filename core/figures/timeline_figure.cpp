@@ -38,7 +38,7 @@ public:
         addUsage();
     }
 
-    FlameChart chart{.unit = "ms"};
+    FlameChart chart{.unit = "ms", .hasEvenRows = true};
     std::size_t hiddenThreads = 0;
 
     double positionOf(double nanoseconds) const
@@ -110,8 +110,15 @@ private:
     {
         constexpr std::size_t deepest = 4;
         std::vector<std::vector<SpanRow>> threads(m_profile.log.threads.size());
+        std::vector<std::int64_t> sumEnds(threads.size());
         for (const auto& call : m_profile.log.calls) {
-            const auto span = spanOf(call.start, call.start + call.busy, m_firstCallItem + call.callee);
+            // Sums of different functions interleave in time, and are drawn one after the other.
+            const auto kind = m_profile.log.callees[call.callee].kind;
+            const bool isSum = kind == CallKind::Drawing || kind == CallKind::Preprocessing;
+            const auto start = isSum ? std::max(call.start, sumEnds[call.thread]) : call.start;
+            if (isSum)
+                sumEnds[call.thread] = std::min(start, call.end) + call.busy;
+            const auto span = spanOf(start, std::min(start, call.end) + call.busy, m_firstCallItem + call.callee);
             if (span.end <= span.start)
                 continue;
             auto& rows = threads[call.thread];
@@ -207,10 +214,14 @@ private:
 
 std::vector<LegendEntry> legendOfTimeline(const FlameChart& chart, const FrameTime& frame)
 {
+    std::set<Meaning> shown;
+    for (const auto& row : chart.rows) {
+        for (const auto& span : row)
+            shown.insert(chart.items[span.item].meaning);
+    }
     std::vector<LegendEntry> legend;
     for (const auto& [meaning, label] : stageLabels(frame)) {
-        const bool isOfFrames = meaning == Meaning::Whole || meaning == Meaning::Remainder;
-        if (!isOfFrames && std::ranges::count(chart.items, meaning, &FlameItem::meaning) > 0)
+        if (meaning != Meaning::Whole && shown.contains(meaning))
             legend.push_back({label, meaning});
     }
     return legend;

@@ -20,6 +20,7 @@ private slots:
     void goesFromAFrameToAModelsLayers()
     {
         const TestBoard board;
+        board.shareProcessorLoad();
         const Scratch workspace;
         WindowDriver user(workspace.path());
         auto& library = user.window.workbench().library();
@@ -29,7 +30,7 @@ private slots:
         library.edit([](Workspace& edited) { edited.settings.useNpu = false; });
         const std::string example = NPUSCOPE_SOURCE "/resources/examples/face-app/app.py";
         user.click("Trace…");
-        user.type("Command", toQt(joinWords({example, "--models", NPUSCOPE_SAMPLES, "--frames", "120"})));
+        user.type("Command", toQt(joinWords({example, "--models", NPUSCOPE_SAMPLES, "--frames", "60"})));
         user.type("With", toQt(shellQuoted(NPUSCOPE_DEPS "/python/bin/python")));
         user.type("Seconds", "100");
         user.snapshot("trace-dialog", user.find<QDialog>());

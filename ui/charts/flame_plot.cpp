@@ -133,9 +133,9 @@ FlameLayout::FlameLayout(const QRectF& rect, const FlameChart& chart, const Char
     , labelsLeft(rect.left())
 {
     edges.push_back(rows.top());
-    if (!chart.rowLabels.empty()) {
+    if (chart.hasEvenRows) {
         const auto tracks = chart.rows.size() + chart.counters.size();
-        const double height = std::min(3 * style.em, rows.height() / static_cast<double>(tracks));
+        const double height = std::min((style.isSlide ? 6 : 3) * style.em, rows.height() / static_cast<double>(tracks));
         for (std::size_t track = 0; track < tracks; ++track)
             edges.push_back(edges.back() + std::max(2.0, std::floor(height)));
         rows.setBottom(edges.back());

@@ -4,9 +4,15 @@
 #include "ui/widgets/flame_view.h"
 #include "ui/widgets/table_view.h"
 
+#include <QHeaderView>
 #include <algorithm>
 
 namespace npuscope {
+namespace {
+
+constexpr int codeLineHeight = 20;
+
+} // namespace
 
 FunctionsPage::FunctionsPage(FlameView& flame)
     : m_flame(flame)
@@ -17,7 +23,9 @@ FunctionsPage::FunctionsPage(FlameView& flame)
     setChildrenCollapsible(false);
     addWidget(m_functions);
     addWidget(m_source);
-    setSizes({420, 580});
+    setSizes({440, 560});
+    m_source->verticalHeader()->setMinimumSectionSize(codeLineHeight);
+    m_source->verticalHeader()->setDefaultSectionSize(codeLineHeight);
     connect(m_functions, &TableView::keyPicked, this, &FunctionsPage::selectInFlame);
     connect(&flame, &FlameView::navigated, this, &FunctionsPage::followFlame);
 }
@@ -39,6 +47,9 @@ void FunctionsPage::showSource(const std::string& functionKey)
 {
     m_functions->selectKey(functionKey);
     m_source->setTable(sourceTable(m_frame, functionKey));
+    const auto& rows = m_source->table().rows;
+    const auto slowest = std::ranges::find(rows, true, &Row::isTotal);
+    m_source->selectKey(slowest == rows.end() ? "" : slowest->key);
 }
 
 void FunctionsPage::followFlame()

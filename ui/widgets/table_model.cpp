@@ -86,8 +86,10 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
         return index.column() == 0 || cell.number || column.isCode ? currentTheme().text : currentTheme().muted;
     case Qt::FontRole: {
         auto font = QApplication::font();
-        if (column.isCode)
+        if (column.isCode) {
             font.setFamilies({QStringLiteral("Liberation Mono"), QStringLiteral("monospace")});
+            font.setPixelSize(12);
+        }
         font.setItalic(cell.number && cell.origin != Origin::Measured);
         font.setWeight(row.isTotal ? QFont::DemiBold : QFont::Normal);
         return font;

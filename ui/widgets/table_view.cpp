@@ -72,6 +72,7 @@ TableView::TableView(const char* name, bool isSortable)
     setShowGrid(false);
     setWordWrap(false);
     setTabKeyNavigation(false);
+    setTextElideMode(Qt::ElideMiddle);
     setHorizontalScrollMode(ScrollPerPixel);
     verticalHeader()->hide();
     verticalHeader()->setDefaultSectionSize(26);
@@ -117,9 +118,9 @@ void TableView::fitColumns(bool mayShrink)
     }
     auto widths = m_naturalWidths;
     const int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
-    setTextElideMode(columns.back().isCode ? Qt::ElideRight : Qt::ElideMiddle);
     if (columns.back().isCode) {
-        widths.back() = std::max(100, widths.back() + spare);
+        // Code scrolls sideways instead of being shortened.
+        widths.back() += std::max(0, spare);
         for (int column = 0; const int width : widths)
             setColumnWidth(column++, width);
         return;

@@ -84,12 +84,6 @@ StackTimes sharedOut(StackTimes counts, double time)
     return counts;
 }
 
-void addLinesOfStack(std::map<std::string, std::set<std::uint32_t>>& shown, const StackLog& stacks, std::uint32_t node)
-{
-    for (; node != StackLog::emptyStack; node = stacks.nodes[node].parent)
-        shown[stacks.functions[stacks.nodes[node].function].file].insert(stacks.nodes[node].line);
-}
-
 } // namespace
 
 void addFunctions(FrameTime& frame, const std::vector<std::size_t>& frameIndexes)
@@ -171,6 +165,24 @@ Value otherCodeTime(const FrameTime& frame)
     return frame.functions.empty() ? rest : Value(std::max(0.0, rest.orZero()), rest.origin());
 }
 
+std::uint32_t enclosingCall(const FrameTime& frame)
+{
+    const auto& nodes = frame.trace->application->stacks.nodes;
+    std::optional<std::uint32_t> common;
+    for (const auto& stack : frame.stacks) {
+        if (stack.node == StackLog::emptyStack)
+            continue;
+        auto caller = nodes[stack.node].parent;
+        common = common.value_or(caller);
+        // A parent has a lower index than its children.
+        while (caller != *common) {
+            auto& deeper = caller > *common ? caller : *common;
+            deeper = nodes[deeper].parent;
+        }
+    }
+    return common.value_or(StackLog::emptyStack);
+}
+
 std::string describePlace(const std::string& file, std::uint32_t line)
 {
     return fmt::format("{}:{}", std::filesystem::path(file).filename().string(), line);
@@ -181,8 +193,12 @@ std::map<std::string, std::set<std::uint32_t>> shownLines(const FrameTime& meanF
     constexpr std::uint32_t longestWholeFunction = 60;
     const auto& profile = *meanFrame.trace->application;
     std::map<std::string, std::set<std::uint32_t>> shown;
-    for (const auto& stack : meanFrame.stacks)
-        addLinesOfStack(shown, profile.stacks, stack.node);
+    const auto& nodes = profile.stacks.nodes;
+    const auto enclosing = enclosingCall(meanFrame);
+    for (const auto& stack : meanFrame.stacks) {
+        for (auto node = stack.node; node != enclosing && node != StackLog::emptyStack; node = nodes[node].parent)
+            shown[profile.stacks.functions[nodes[node].function].file].insert(nodes[node].line);
+    }
     for (const auto& thread : otherThreadsFunctions(profile)) {
         for (const auto& function : thread.functions) {
             for (const auto& line : function.lines)

@@ -27,6 +27,10 @@ std::vector<FunctionTime> heavyFunctions(const FrameTime& frame);
 /// What is left of the remainder beside the heavy functions.
 Value otherCodeTime(const FrameTime& frame);
 
+/// The innermost call that encloses all of the frame's samples, such as main's call of the loop. It and its callers say
+/// nothing about the frame, and are not shown.
+std::uint32_t enclosingCall(const FrameTime& frame);
+
 /// "app.py:23"
 std::string describePlace(const std::string& file, std::uint32_t line);
 

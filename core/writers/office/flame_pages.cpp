@@ -60,7 +60,7 @@ std::vector<double> flameRowHeights(const FlameChart& chart, std::size_t depths,
     double parts = 0;
     for (std::size_t depth = 0; depth < depths; ++depth) {
         const double partsIfCrowded = parts == 0 ? 3 : 1;
-        parts += heights.emplace_back(chart.rows[depth].size() > fewSpans ? partsIfCrowded : 0);
+        parts += heights.emplace_back(chart.rows[depth].size() > fewSpans && !chart.hasEvenRows ? partsIfCrowded : 0);
     }
     const double line = std::min(parts > 0 ? 36.0 : 70.0, room / static_cast<double>(depths));
     const double part = std::min((room - line * static_cast<double>(depths)) / std::max(parts, 1.0), 70.0);

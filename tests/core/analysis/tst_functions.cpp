@@ -150,6 +150,21 @@ private slots:
         QCOMPARE(shownLines(frame).at("/app.py"), (std::set<std::uint32_t>{20, 21, 22, 23, 24, 41, 42, 43, 44, 45}));
     }
 
+    void leavesOutTheCallsAroundAllFrames()
+    {
+        const auto result =
+            analyse(fold({runHeader("a", RunSource::Application, ""),
+                          Event("trace", {}, "C 1 1 0 0 0 1 frame frame\nC 1 1 900 900 0 1 frame frame\n"),
+                          Event("stack_names", {},
+                                "F 0 1 9 <module> /a.py\nF 1 2 4 loop /a.py\nF 2 5 6 work /a.py\nN 1 0 0 9\nN 2 1 1 "
+                                "3\nN 3 1 1 4\nN 4 3 2 6\n"),
+                          Event("stacks", {}, "S 1 1 10 20 2 2 -\nS 1 1 30 40 2 4 -\n")}));
+        const auto frame = tracedFrame(result, {}, 30, {});
+        const auto flame = std::get<std::shared_ptr<const FlameChart>>(functionsFigure(frame).chart);
+        CHECK_TEXT(flame->items[flame->rows.at(1).at(0).item].label, "loop");
+        QCOMPARE(shownLines(frame).at("/a.py"), (std::set<std::uint32_t>{2, 3, 4, 5, 6}));
+    }
+
     void laysAllFramesOnOneAxisWithLoadAndMemory()
     {
         const auto frame = tracedFrame(madeUpTrace(), {}, 30, {});
