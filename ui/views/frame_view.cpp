@@ -201,7 +201,7 @@ void FrameView::refreshUpperCard(const FrameTime& frame)
         m_chart->setFigure(frameFigure(frame));
     }
     if (shown->isHidden())
-        m_splitter->setSizes(shown == m_chart ? QList{570, 430} : QList{shown == m_flame ? 490 : 410, 560});
+        m_splitter->setSizes(shown == m_strip ? QList{410, 590} : QList{570, 430});
     for (auto* widget : std::initializer_list<QWidget*>{m_strip, m_flame, m_chart})
         widget->setVisible(widget == shown);
 }

@@ -90,6 +90,8 @@ FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& c
     auto next = frame;
     next.findings.clear();
     auto rest = frame.metrics[metric::unattributedTime].orZero();
+    // A time for the whole remainder outranks changes to the functions in it.
+    std::optional<double> wholeRest;
     next.stacks.clear();
     for (const auto& change : changes) {
         const auto function = findPart(next.functions, &FunctionTime::label, change.stage);
@@ -103,8 +105,7 @@ FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& c
         } else if (function) {
             rest += changeFunction(next.functions[*function], change);
         } else if (lowered(change.stage) == lowered(frame.remainderName) && change.milliseconds) {
-            rest = *change.milliseconds / change.every;
-            next.functions.clear();
+            wholeRest = *change.milliseconds / change.every;
         } else {
             error = fmt::format("The frame has no stage or function called \"{}\". Its table has their names.",
                                 change.stage);
@@ -112,7 +113,9 @@ FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& c
         if (!error.empty())
             next.findings.push_back({finding::whatIfUnknown, Severity::Error, error});
     }
-    Value time(rest, Origin::Estimated);
+    if (wholeRest)
+        next.functions.clear();
+    Value time(wholeRest.value_or(rest), Origin::Estimated);
     for (std::size_t index = 0; index < next.stages.size(); ++index) {
         time = time + next.stages[index].metrics[metric::time];
         next.description.stages[index].calls = next.stages[index].metrics[metric::calls].orZero();

@@ -99,6 +99,7 @@ private slots:
         CHECK_NEAR(
             numberOf(supposeFrame(frame, {parseStageChange("Python, not attributed:ms=6")}, {}).metrics, "frame_time"),
             30, 1e-9);
+        QVERIFY(supposeFrame(frame, {{frame.remainderName, 6}, {"decode", 1}}, {}).findings.empty());
         CHECK_TEXT(supposeFrame(frame, {parseStageChange("decode:calls=2")}, {}).findings.at(0).id, "what-if-unknown");
     }
 
