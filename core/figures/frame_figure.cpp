@@ -103,7 +103,11 @@ std::string keepLongestRows(std::vector<BarRow>& rows)
     };
     while (rows.size() > mostRows)
         rows.erase(std::ranges::min_element(rows, {}, lengthOf));
-    return count > mostRows ? fmt::format(" The {} shortest parts are in the top bar only.", count - mostRows) : "";
+    if (count <= mostRows)
+        return {};
+    if (count == mostRows + 1)
+        return " The shortest part is in the top bar only.";
+    return fmt::format(" The {} shortest parts are in the top bar only.", count - mostRows);
 }
 
 NoChart explainEmptyFrame(const FrameTime& frame)

@@ -136,7 +136,7 @@ std::vector<MetricDefinition> ownDefinitions()
         {metric::callTime, "ms", 3, "A call", "Mean time of one call in the application."},
         {metric::benchTime, "ms", 3, "Alone", "Mean time of one inference when the model is measured alone."},
         {metric::gain, "ms", 2, "Gain", "How much shorter the frame would be."},
-        {metric::sampleRate, "Hz", 0, "Stack samples", "How often the stack of the frames' thread was read."},
+        {metric::sampleRate, "samples/s", 0, "Stack samples", "How often the stack of the frames' thread was read."},
         {metric::sourceFps, "frames/s", 1, "Source FPS", "The nominal rate of the camera or the file."},
         {metric::latency, "ms", 3, "Inside", "Mean time from a buffer entering the element until it leaves this pad."},
         {metric::latencyP95, "ms", 3, "Inside, p95", "95 % of the buffers were inside for this long or less."},

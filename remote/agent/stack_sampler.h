@@ -11,7 +11,7 @@ namespace npuscope::agent {
 /// Samples the stacks of every Python that announces itself, and writes `stack_names` and `stacks` events.
 ///
 /// Time is cut into slots, with one sample at a random moment in each. That cannot fall into step with a frame, and
-/// for the same cost it is about four times as exact as samples at independent moments. It must run in an ancestor of
+/// it is more exact than as many samples at independent moments. It must run in an ancestor of
 /// the Pythons, since Yama lets only those read their memory.
 class StackSampler {
 public:
