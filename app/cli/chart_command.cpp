@@ -2,6 +2,7 @@
 
 #include "app/cli/report_input.h"
 #include "app/cli/vela_options.h"
+#include "core/analysis/compare/trace_pairs.h"
 #include "core/text/strings.h"
 #include "core/writers/chart_kinds.h"
 #include "ui/charts/image_export.h"
@@ -19,6 +20,21 @@ Figure drawLastRun(const ChartDefinition& chart, ChartInput input)
     }
     input.selected = input.results.back();
     return chart.draw(input);
+}
+
+/// The frame's trace and the one before it, as in the window. Traces that are named one by one, or that are of
+/// different applications, are taken in their order.
+Figure drawTraces(const Input& read, bool hasSeveralPaths)
+{
+    const auto& report = read.report;
+    ChartInput input{.selected = read.chartedFrame.trace, .baseline = report.baseline};
+    std::ranges::copy_if(report.results, std::back_inserter(input.results), isFinishedTrace);
+    const auto& traces = input.results;
+    if (!traces.empty() && (hasSeveralPaths || !beforeAndAfter(input.selected, input.baseline, traces))) {
+        input.selected = traces.back();
+        input.baseline = isFinishedTrace(report.baseline) ? report.baseline : traces.front();
+    }
+    return drawChart(ChartKind::BeforeAfter, input);
 }
 
 Figure drawReport(const ChartDefinition& chart, const Input& read, const FlameOptions& flame)
@@ -81,7 +97,8 @@ int chartCommand(const QStringList& words)
     checkOutput(arguments);
 
     const auto input = readInput(arguments);
-    auto figure = drawReport(*chart, input, flame);
+    auto figure = chart->kind == ChartKind::BeforeAfter ? drawTraces(input, arguments.operands().size() > 1)
+                                                        : drawReport(*chart, input, flame);
     if (arguments.has("title"))
         figure.title = arguments.text("title");
     exportChart(figure, options, output);

@@ -93,8 +93,10 @@ void applyOptions(ReportRequest& request, const Arguments& arguments, const Resu
     request.frameChoice = frameChoiceFrom(arguments);
     request.targetFps = arguments.number("target-fps", setting_limits::rate);
     std::ranges::transform(arguments.texts("what-if"), std::back_inserter(request.changes), parseStageChange);
-    if (!request.changes.empty())
+    if (!request.changes.empty()) {
         request.savedChanges.clear();
+        request.savedChangesByTrace.clear();
+    }
     if (arguments.has("frame-stat") || arguments.has("frame-group"))
         request.prefersDescription = false;
     if (const auto trace = traceOfChosenModel(arguments, results)) {

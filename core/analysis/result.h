@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/compare/frame_stretches.h"
 #include "core/run/run.h"
 
 namespace npuscope {
@@ -80,6 +81,10 @@ struct Result {
     std::shared_ptr<const PipelineProfile> pipeline;
     /// Where an application's or a pipeline's frames came from: "camera", "file", or empty when unknown.
     std::string frameSource;
+    /// Of a trace that has ended.
+    FrameStretches stretches;
+    /// What was traced, as a run file has it: masked and without its variables. Its text is empty if that is unknown.
+    Launch launch;
     /// Most severe first.
     std::vector<Finding> findings;
     /// The lines in which the vendor's users usually report a profile, if they have such a custom.

@@ -99,10 +99,12 @@ std::string describeDelta(const Comparison& comparison)
     if (!time.delta())
         return fmt::format("The {} has no time: {}", time.after ? "baseline" : "candidate",
                            (time.after ? time.before : time.after).reason());
+    const auto* lacking =
+        comparison.candidate->isOfModel() ? "several processes in each run" : "the times of several frames";
     return fmt::format("{} → {}: {}{} ({}); {}", briefTime(time.before), briefTime(time.after),
                        *time.delta() > 0 ? "+" : "", briefTime(time.delta()), briefPercent(time.percent()),
                        time.interval ? "95 % interval " + briefInterval(time)
-                                     : "no interval without several processes in each run");
+                                     : std::string("no interval without ") + lacking);
 }
 
 } // namespace npuscope

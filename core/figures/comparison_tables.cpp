@@ -76,7 +76,7 @@ Table comparisonTable(const std::vector<Comparison>& comparisons)
             {"Time", "ms", "The mean of the processes' median times; without processes, the mean, NPU or frame time.",
              true},
             {"Change", "", "Of the baseline's time.", true},
-            {"95 % interval", "", "From the spread between processes, and an allowance for drift between runs."},
+            {"95 % interval", "", "From the spread between processes or stretches of frames, with room for drift."},
             {"Verdict", "", "Clear when the interval excludes zero."},
             {"Accuracy", "", "As entered from your own evaluation.", true},
             {"Outputs", "", "Cosine similarity with the baseline's outputs for the same input."}}};

@@ -219,6 +219,11 @@ Figure frameFigure(const FrameTime& frame)
         frame, frame.wholeTime().orZero());
 }
 
+BarRow frameBar(const FrameTime& frame)
+{
+    return frameRows(frame).front();
+}
+
 Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed)
 {
     const auto before = 1000 / frame.wholeTime();
@@ -226,9 +231,8 @@ Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed)
     if (!before || !after)
         return {.title = "What if",
                 .chart = NoChart{"Every stage of the frame needs a time first, and something must be left of it."}};
-    BarChart chart{.rows = {frameRows(frame).front(), frameRows(supposed).front()},
-                   .axisTitle = "ms per frame",
-                   .marker = budgetMarker(frame)};
+    BarChart chart{
+        .rows = {frameBar(frame), frameBar(supposed)}, .axisTitle = "ms per frame", .marker = budgetMarker(frame)};
     chart.rows[0].label = "Now";
     chart.rows[0].endLabel += " · " + formatNumber(*before, 1) + " FPS";
     chart.rows[1].label = "What if";

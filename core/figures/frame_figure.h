@@ -8,6 +8,9 @@ namespace npuscope {
 /// The frame as one stacked bar with the budget line, and below it each stage at its place in the bar.
 Figure frameFigure(const FrameTime& frame);
 
+/// The frame's stacked bar alone.
+BarRow frameBar(const FrameTime& frame);
+
 /// The frame's bar above the bar that it would have.
 Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed);
 

@@ -1,6 +1,7 @@
 #include "core/session/make_report.h"
 
 #include "core/analysis/application/what_if.h"
+#include "core/analysis/compare/trace_pairs.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,6 +14,18 @@ ResultPtr resultWithId(const Results& results, const std::string& id)
 {
     const auto found = std::ranges::find(results, id, &Result::id);
     return id.empty() || found == results.end() ? nullptr : *found;
+}
+
+/// One that failed counts only where all did.
+ResultPtr latestTraceAmong(const Results& results)
+{
+    const auto rank = [](const Result& trace) { return std::pair(!isFailedTrace(trace), trace.started); };
+    ResultPtr latest;
+    for (const auto& result : results) {
+        if (result->application && (!latest || rank(*result) >= rank(*latest)))
+            latest = result;
+    }
+    return latest;
 }
 
 /// Drops the other runs of each model that has a preferred run with a time.
@@ -38,8 +51,9 @@ Results candidatesOnAnyTarget(const ReportRequest& request)
     return results;
 }
 
-std::vector<StageChange> savedChangesTo(const FrameTime& frame, std::vector<StageChange> changes)
+std::vector<StageChange> savedChangesTo(const FrameTime& frame, const ReportRequest& request)
 {
+    auto changes = savedChangesOf(request, frame.trace);
     std::erase_if(changes, [&](const StageChange& change) { return !hasPart(frame, change.stage); });
     return changes;
 }
@@ -50,7 +64,7 @@ std::optional<FrameTime> reportedWhatIf(const ReportRequest& request, const Fram
     constexpr double negligibleMilliseconds = 1e-6;
     if (!request.changes.empty())
         return whatIfOf(request, frame);
-    if (savedChangesTo(frame, request.savedChanges).empty())
+    if (savedChangesTo(frame, request).empty())
         return std::nullopt;
     auto changed = whatIfOf(request, frame);
     if (std::abs((changed.wholeTime() - frame.wholeTime()).orZero()) < negligibleMilliseconds)
@@ -68,21 +82,32 @@ ReportRequest requestFor(const Workspace& workspace)
             .description = workspace.frame,
             .prefersDescription = workspace.prefersDescribedFrame,
             .target = workspace.currentBoard,
-            .savedChanges = workspace.whatIf};
+            .savedChanges = workspace.whatIf,
+            .savedChangesByTrace = workspace.whatIfByTrace};
 }
 
 ResultPtr traceOf(const ReportRequest& request)
 {
     if (request.prefersDescription)
         return nullptr;
-    if (auto chosen = resultWithId(request.results, request.tracedRun); chosen && chosen->application)
+    auto chosen = resultWithId(request.results, request.tracedRun);
+    if (chosen && chosen->application && !isFailedTrace(*chosen))
         return chosen;
-    ResultPtr latest;
-    for (const auto& result : request.results) {
-        if (result->application && (!latest || result->started >= latest->started))
-            latest = result;
-    }
-    return latest;
+    if (auto earlier = chosen ? earlierTrace(*chosen, request.results) : nullptr)
+        return earlier;
+    const auto latest = latestTraceAmong(request.results);
+    return latest && isFailedTrace(*latest) && request.description ? nullptr : latest;
+}
+
+std::vector<StageChange> savedChangesOf(const ReportRequest& request, const ResultPtr& trace)
+{
+    if (!trace)
+        return request.savedChanges;
+    const auto& saved = request.savedChangesByTrace;
+    auto found = saved.find(trace->id);
+    if (found == saved.end() && trace == latestTraceAmong(request.results))
+        found = saved.find(latestTraceKey);
+    return found == saved.end() ? std::vector<StageChange>{} : found->second;
 }
 
 Results frameCandidates(const ReportRequest& request)
@@ -112,7 +137,7 @@ FrameTime frameOf(const ReportRequest& request)
 
 FrameTime whatIfOf(const ReportRequest& request, const FrameTime& frame)
 {
-    const auto changes = request.changes.empty() ? savedChangesTo(frame, request.savedChanges) : request.changes;
+    const auto changes = request.changes.empty() ? savedChangesTo(frame, request) : request.changes;
     return supposeFrame(frame, changes, frameCandidates(request));
 }
 

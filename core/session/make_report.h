@@ -36,8 +36,9 @@ struct ReportRequest {
 
     /// What-if changes to make, each of which is an error if the frame lacks its stage.
     std::vector<StageChange> changes;
-    /// Those of a workspace, which count without any `changes`. Some may have been made for another frame.
+    /// Those of a workspace, which count without any `changes`: the described frame's, and each trace's by its id.
     std::vector<StageChange> savedChanges;
+    std::map<std::string, std::vector<StageChange>> savedChangesByTrace;
 
     bool operator==(const ReportRequest&) const = default;
 };
@@ -50,13 +51,15 @@ Report makeReport(const ReportRequest& request);
 
 // The parts of a report, for a caller that needs one alone.
 
-/// The trace that gives the frame; null for a described frame.
+/// The trace that gives the frame; null for a described frame. One that failed gives it only if nothing else can.
 ResultPtr traceOf(const ReportRequest& request);
 /// The runs among which a described frame finds its models.
 Results frameCandidates(const ReportRequest& request);
 /// The request's own, or else one call of each model.
 FrameDescription descriptionOf(const ReportRequest& request);
 FrameTime frameOf(const ReportRequest& request);
+/// The saved changes that were made for a trace, or with null for the described frame.
+std::vector<StageChange> savedChangesOf(const ReportRequest& request, const ResultPtr& trace);
 /// `frame` after the request's what-if changes.
 FrameTime whatIfOf(const ReportRequest& request, const FrameTime& frame);
 

@@ -1,6 +1,7 @@
 #include "core/session/opened_results.h"
 
 #include "core/analysis/application/application.h"
+#include "core/analysis/compare/trace_pairs.h"
 #include "core/session/analyse.h"
 #include "core/store/event_scanner.h"
 #include "core/store/input_file.h"
@@ -80,8 +81,11 @@ void OpenedResults::needLatestTrace()
             && (!latest || run.started >= latest->opened.run.started))
             latest = &entry;
     }
-    if (latest)
-        read(*latest);
+    if (!latest)
+        return;
+    read(*latest);
+    if (latest->result && isFailedTrace(*latest->result))
+        need([](const Run& run) { return run.source == RunSource::Application; });
 }
 
 void OpenedResults::needModels(std::vector<std::string> models)
@@ -103,7 +107,7 @@ ResultPtr OpenedResults::needTraceOf(ReportRequest& request)
         return nullptr;
     need([&](const Run& run) { return run.id == request.tracedRun; });
     request.results = results();
-    if (auto trace = traceOf(request); trace && trace->id == request.tracedRun)
+    if (auto trace = traceOf(request); trace && trace->id == request.tracedRun && !isFailedTrace(*trace))
         return trace;
     needLatestTrace();
     request.results = results();
@@ -119,7 +123,8 @@ void OpenedResults::needRunsOf(ReportRequest request)
     // A required model that has no result is an error; an optional one is not.
     std::vector<std::string> requiredModels;
     std::vector<std::string> optionalModels;
-    if (const auto trace = needTraceOf(request)) {
+    const auto trace = needTraceOf(request);
+    if (trace) {
         for (const auto& stage : trace->application->stages) {
             if (stage.kind == CallKind::Model)
                 optionalModels.push_back(Path(stage.modelPath).stem());
@@ -130,7 +135,7 @@ void OpenedResults::needRunsOf(ReportRequest request)
         need(everything);
     }
     std::ranges::transform(request.changes, std::back_inserter(requiredModels), &StageChange::model);
-    std::ranges::transform(request.savedChanges, std::back_inserter(optionalModels), &StageChange::model);
+    std::ranges::transform(savedChangesOf(request, trace), std::back_inserter(optionalModels), &StageChange::model);
     needModels(optionalModels);
     needModels(requiredModels);
 

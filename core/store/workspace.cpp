@@ -67,6 +67,31 @@ Launch launchFromEntry(const Json& entry, const Path& folder)
     return launch;
 }
 
+std::vector<StageChange> changesFromJson(const Json& list)
+{
+    std::vector<StageChange> changes;
+    std::ranges::transform(list.texts(), std::back_inserter(changes), parseStageChange);
+    return changes;
+}
+
+Json changesJson(const std::vector<StageChange>& changes)
+{
+    Json::Array list;
+    for (const auto& change : changes)
+        list.emplace_back(toText(change));
+    return list;
+}
+
+/// An older workspace has one list for all frames. It goes to the described frame and to the trace that was on show.
+void readWhatIf(Workspace& workspace, const Json& json)
+{
+    workspace.whatIf = changesFromJson(json["what_if"]);
+    for (const auto& [trace, changes] : json["what_if_by_trace"].members())
+        workspace.whatIfByTrace[trace] = changesFromJson(changes);
+    if (!json.has("what_if_by_trace") && !workspace.whatIf.empty())
+        workspace.whatIfByTrace[workspace.tracedRun.empty() ? latestTraceKey : workspace.tracedRun] = workspace.whatIf;
+}
+
 void readInto(Workspace& workspace, const Json& json)
 {
     if (json["format"].integer() > workspaceFormat)
@@ -83,9 +108,8 @@ void readInto(Workspace& workspace, const Json& json)
     workspace.settings = settingsFromJson(json["settings"]);
     for (const auto& launch : json["launches"].items())
         workspace.launches.push_back(launchFromEntry(launch, workspace.folder));
-    for (const auto& change : json["what_if"].texts())
-        workspace.whatIf.push_back(parseStageChange(change));
     workspace.tracedRun = json["traced_run"].text();
+    readWhatIf(workspace, json);
     workspace.prefersDescribedFrame = json["prefers_described_frame"].flag();
     workspace.baselineRun = json["baseline_run"].text();
     workspace.thorough = json["thorough"].flag();
@@ -147,15 +171,16 @@ Json workspaceJson(const Workspace& workspace)
     Json::Array launches;
     for (const auto& launch : workspace.launches)
         launches.push_back(launchEntryJson(launch, workspace.folder));
-    Json::Array changes;
-    for (const auto& change : workspace.whatIf)
-        changes.emplace_back(toText(change));
+    Json::Object changesByTrace;
+    for (const auto& [trace, changes] : workspace.whatIfByTrace)
+        changesByTrace.emplace_back(trace, changesJson(changes));
     Json json = Json::Object{{"format", workspaceFormat},
                              {"boards", std::move(boards)},
                              {"models", std::move(models)},
                              {"settings", toJson(workspace.settings)},
                              {"launches", std::move(launches)},
-                             {"what_if", std::move(changes)},
+                             {"what_if", changesJson(workspace.whatIf)},
+                             {"what_if_by_trace", std::move(changesByTrace)},
                              {"traced_run", workspace.tracedRun},
                              {"prefers_described_frame", workspace.prefersDescribedFrame},
                              {"baseline_run", workspace.baselineRun},

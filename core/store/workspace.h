@@ -9,7 +9,12 @@
 #include "core/store/files.h"
 #include "core/store/model_source.h"
 
+#include <map>
+
 namespace npuscope {
+
+/// Stands for a trace's id where an older workspace has a what-if, and has not chosen a trace.
+constexpr const char* latestTraceKey = "latest";
 
 struct WorkspaceModel {
     /// Unique in the workspace: the file's name, with a number where two files share one.
@@ -27,7 +32,9 @@ struct Workspace {
     std::optional<FrameDescription> frame;
     RunSettings settings;
     std::vector<Launch> launches;
+    /// The what-if changes of the described frame, and those of each trace by its id.
     std::vector<StageChange> whatIf;
+    std::map<std::string, std::vector<StageChange>> whatIfByTrace;
     /// The id of the application run that the frame comes from; empty for the latest.
     std::string tracedRun;
     /// The user has chosen the described frame, although there are traces.

@@ -1,6 +1,8 @@
 #include "core/writers/chart_kinds.h"
 
+#include "core/analysis/compare/trace_pairs.h"
 #include "core/figures/application_figures.h"
+#include "core/figures/before_after_figure.h"
 #include "core/figures/comparison_figures.h"
 #include "core/figures/efficiency_figures.h"
 #include "core/figures/frame_figure.h"
@@ -26,6 +28,11 @@ Figure drawLayerDifferences(const ChartInput& input)
     if (!input.baseline || !input.selected)
         return differenceFlameFigure({});
     return differenceFlameFigure(compare(input.baseline, input.selected));
+}
+
+Figure drawBeforeAndAfter(const ChartInput& input)
+{
+    return beforeAfterFigure(beforeAndAfter(input.selected, input.baseline, input.results));
 }
 
 } // namespace
@@ -98,6 +105,11 @@ const std::vector<ChartDefinition>& chartDefinitions()
          .name = "accuracy",
          .view = ViewKind::Compare,
          .draw = [](const ChartInput& input) { return accuracyFigure(input.results); }},
+        {.kind = ChartKind::BeforeAfter,
+         .name = "before-after",
+         .view = ViewKind::Compare,
+         .draw = drawBeforeAndAfter,
+         .isPresented = true},
         {.kind = ChartKind::Compare,
          .name = "compare",
          .view = ViewKind::Compare,

@@ -22,6 +22,7 @@ enum class ChartKind {
     Roofline,
     Estimate,
     Accuracy,
+    BeforeAfter,
     Compare,
     CompareLayers,
     Frame,

@@ -1,6 +1,7 @@
 #include "core/writers/comparison_report.h"
 
 #include "core/analysis/model/layer_tree.h"
+#include "core/figures/before_after_figure.h"
 #include "core/figures/captions.h"
 #include "core/figures/comparison_captions.h"
 #include "core/figures/comparison_figures.h"
@@ -31,6 +32,14 @@ Table changedLayersTable(Comparison comparison)
     std::erase_if(comparison.layers, [](const LayerChange& change) { return change.fate == LayerFate::Unchanged; });
     auto table = layerChangesTable(comparison);
     table.rows.resize(std::min(table.rows.size(), mostLayers));
+    return table;
+}
+
+Table changedFunctionsTable(const Comparison& comparison)
+{
+    constexpr std::size_t mostFunctions = 12;
+    auto table = functionChangesTable(comparison);
+    table.rows.resize(std::min(table.rows.size(), mostFunctions));
     return table;
 }
 
@@ -68,6 +77,8 @@ std::string writeBlocks(const ComparisonReport& report, const BlockStyle& style)
         addList(remarksOn(comparison));
         addTable(metricChangesTable(comparison));
         addTable(changedLayersTable(comparison));
+        addTable(stageChangesTable(comparison));
+        addTable(changedFunctionsTable(comparison));
     }
     if (report.failOver) {
         addHeading(
@@ -121,6 +132,22 @@ Json agreementJson(const OutputAgreement& agreement)
     return json;
 }
 
+Json partChangesJson(const std::vector<PartChange>& parts)
+{
+    const auto numberOrNull = [](const Value& time) { return time ? Json(*time) : Json(); };
+    Json::Array list;
+    for (const auto& part : parts) {
+        Json json = Json::Object{{"name", part.name}};
+        if (!part.file.empty())
+            json.set("file", part.file);
+        json.set("baseline_ms", numberOrNull(part.time.before))
+            .set("candidate_ms", numberOrNull(part.time.after))
+            .set("metrics", changeJson(part.time, "ms"));
+        list.push_back(std::move(json));
+    }
+    return list;
+}
+
 Json comparisonJson(const Comparison& comparison)
 {
     Json::Array metrics;
@@ -147,7 +174,9 @@ Json comparisonJson(const Comparison& comparison)
                         {"warnings", Json::arrayOf(comparison.warnings)},
                         {"agreement", agreementJson(comparison.agreement)},
                         {"changes", std::move(metrics)},
-                        {"layers", std::move(layers)}};
+                        {"layers", std::move(layers)},
+                        {"stages", partChangesJson(comparison.stages)},
+                        {"functions", partChangesJson(comparison.functions)}};
 }
 
 } // namespace

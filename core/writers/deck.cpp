@@ -224,9 +224,8 @@ bool isOfVariant(const Comparison& comparison)
         || !comparison.candidate->experiment.whatChanged.empty();
 }
 
-Slides comparisonSlides(const Report& report)
+Slides pinnedBaselineSlides(const Report& report, const Results& candidates)
 {
-    const auto& candidates = report.compared.empty() ? report.results : report.compared;
     auto comparisons = comparisonsWith(report.baseline, candidates);
     if (comparisons.empty())
         return {};
@@ -236,6 +235,19 @@ Slides comparisonSlides(const Report& report)
     const auto figure = comparisonFigure(comparisons);
     return chartSlides({figure}) + tableSlides(figure, comparisonTable(comparisons))
         + slidesOfKinds({ChartKind::Accuracy}, {.results = candidates});
+}
+
+Slides comparisonSlides(const Report& report)
+{
+    const auto& candidates = report.compared.empty() ? report.results : report.compared;
+    const auto trace = report.frame ? report.frame->trace : nullptr;
+    const auto slides = slidesOfKinds({ChartKind::BeforeAfter},
+                                      {.results = candidates, .selected = trace, .baseline = report.baseline});
+    // With a single pair of traces, the bars of their times would only repeat that chart.
+    const auto others = comparisonsWith(report.baseline, candidates);
+    if (!slides.empty() && others.size() == 1 && others[0].isOfFrames() && others[0].candidate == trace)
+        return slides + slidesOfKinds({ChartKind::Accuracy}, {.results = candidates});
+    return slides + pinnedBaselineSlides(report, candidates);
 }
 
 std::string summaryTitle(const Report& report)

@@ -110,4 +110,9 @@ FrameTime tracedFrame(const ResultPtr& trace, const FrameChoice& choice, double 
     return frame;
 }
 
+FrameTime meanFrame(const ResultPtr& trace)
+{
+    return tracedFrame(trace, {}, FrameDescription{}.targetFps, {});
+}
+
 } // namespace npuscope

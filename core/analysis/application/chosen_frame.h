@@ -24,5 +24,7 @@ std::size_t chosenFrame(const ApplicationProfile& profile, const FrameChoice& ch
 
 /// `results` supply each model's time alone.
 FrameTime tracedFrame(const ResultPtr& trace, const FrameChoice& choice, double targetFps, const Results& results);
+/// For a caller that needs no budget and no times on the bench.
+FrameTime meanFrame(const ResultPtr& trace);
 
 } // namespace npuscope

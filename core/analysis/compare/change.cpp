@@ -9,8 +9,8 @@
 namespace npuscope {
 namespace {
 
-/// Student's t for a two-sided 95 %. Runs have five processes, so 8 degrees of freedom at most; rounding down, and
-/// stopping at 10, err on the wide side.
+/// Student's t for a two-sided 95 %. There are 14 degrees of freedom at most; rounding down, and stopping at 10, err
+/// on the wide side.
 double studentT95(double degreesOfFreedom)
 {
     constexpr std::array quantiles{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228};
@@ -68,6 +68,17 @@ std::pair<double, double> explainedByPace(const ProcessTimes& before, const Proc
     return {time * (std::min(clock, shared) - 1), time * (std::max(clock, shared) - 1)};
 }
 
+/// The share of its frame time by which another process of the same program may be off. What moves the stretches within
+/// a trace, such as a shared core, also moves whole traces. The limit keeps a large change clear in any scene.
+double processAllowance(double unsteadiness)
+{
+    constexpr double least = 0.02;
+    constexpr double most = 0.2;
+    constexpr double ordinaryUnsteadiness = 0.02;
+    constexpr double sharePerUnsteadiness = 3;
+    return std::clamp(sharePerUnsteadiness * (unsteadiness - ordinaryUnsteadiness), least, most);
+}
+
 } // namespace
 
 std::string_view verdictName(Verdict verdict)
@@ -105,6 +116,19 @@ std::optional<ConfidenceInterval> differenceInterval(const ProcessTimes& before,
     const double reach = std::hypot(margin, unexplainedDrift(scatterOf(before, after)) * mean(before.medians));
     // The interval always includes the measured delta, so that no verdict contradicts the measurement.
     return ConfidenceInterval{std::min(delta, delta - most - reach), std::max(delta, delta - least + reach)};
+}
+
+std::optional<ConfidenceInterval> frameTimeInterval(const FrameStretches& before, const FrameStretches& after)
+{
+    if (before.means.size() < 2 || after.means.size() < 2)
+        return {};
+    const double settled = mean(after.means) - mean(before.means);
+    const double share = processAllowance(std::max(before.unsteadiness, after.unsteadiness));
+    const double reach =
+        std::hypot(welchMargin(before.means, after.means), share * mean(before.means), share * mean(after.means));
+    // The measured delta includes start-up, and no verdict may contradict it.
+    const double delta = after.mean - before.mean;
+    return ConfidenceInterval{std::min(delta, settled - reach), std::max(delta, settled + reach)};
 }
 
 } // namespace npuscope

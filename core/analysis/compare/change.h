@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/compare/frame_stretches.h"
 #include "core/run/core_pace.h"
 #include "core/run/value.h"
 
@@ -44,5 +45,9 @@ struct ProcessTimes {
 /// The 95 % confidence interval of the difference between the means of two runs' process medians: Welch's, with an
 /// allowance for drift between the runs. Each run needs two processes at least.
 std::optional<ConfidenceInterval> differenceInterval(const ProcessTimes& before, const ProcessTimes& after);
+
+/// Likewise between two traces' mean frames: Welch's on their stretches, with an allowance for what differs between two
+/// processes of one program. Each trace needs two frames at least.
+std::optional<ConfidenceInterval> frameTimeInterval(const FrameStretches& before, const FrameStretches& after);
 
 } // namespace npuscope

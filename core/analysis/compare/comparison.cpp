@@ -1,6 +1,8 @@
 #include "core/analysis/compare/comparison.h"
 
+#include "core/analysis/application/chosen_frame.h"
 #include "core/analysis/compare/comparison_warnings.h"
+#include "core/analysis/compare/trace_warnings.h"
 #include "core/analysis/statistics.h"
 
 #include <algorithm>
@@ -27,6 +29,27 @@ ProcessTimes processTimesOf(const Result& result, bool withPace)
 {
     return {result.latency.processMedians, result.metrics[metric::wallTimeMin].orZero(),
             withPace ? result.latency.pace : std::nullopt};
+}
+
+void addTraceChanges(Comparison& comparison)
+{
+    const auto& baseline = comparison.baseline;
+    const auto& candidate = comparison.candidate;
+    comparison.time.interval = frameTimeInterval(baseline->stretches, candidate->stretches);
+    std::vector<std::string> warnings;
+    if (comparison.isOfFrames()) {
+        const auto before = meanFrame(baseline);
+        const auto after = meanFrame(candidate);
+        comparison.stages = matchStages(before, after);
+        comparison.functions = matchFunctions(before, after);
+        warnings = traceWarnings(before, after);
+    } else if (baseline->pipeline && candidate->pipeline) {
+        comparison.stages = matchElements(*baseline->pipeline, *candidate->pipeline);
+        warnings = pipelineWarnings(*baseline, *candidate);
+    }
+    if (auto warning = unsteadinessWarning(baseline->stretches, candidate->stretches); !warning.empty())
+        warnings.push_back(std::move(warning));
+    comparison.warnings.insert(comparison.warnings.begin(), warnings.begin(), warnings.end());
 }
 
 } // namespace
@@ -60,13 +83,16 @@ Comparison compare(const ResultPtr& baseline, const ResultPtr& candidate)
     const bool withPace = followOnePace(*baseline, *candidate);
     if (time.delta())
         time.interval = differenceInterval(processTimesOf(*baseline, withPace), processTimesOf(*candidate, withPace));
-    return {.baseline = baseline,
-            .candidate = candidate,
-            .time = std::move(time),
-            .metrics = mainMetricChanges(baseline->metrics, candidate->metrics),
-            .layers = matchLayers(baseline->layers, candidate->layers),
-            .warnings = comparisonWarnings(*baseline, *candidate),
-            .agreement = agreementOf(baseline->recordedOutputs, candidate->recordedOutputs)};
+    Comparison comparison{.baseline = baseline,
+                          .candidate = candidate,
+                          .time = std::move(time),
+                          .metrics = mainMetricChanges(baseline->metrics, candidate->metrics),
+                          .layers = matchLayers(baseline->layers, candidate->layers),
+                          .warnings = comparisonWarnings(*baseline, *candidate),
+                          .agreement = agreementOf(baseline->recordedOutputs, candidate->recordedOutputs)};
+    if (comparison.time.delta() && !baseline->isOfModel() && !candidate->isOfModel())
+        addTraceChanges(comparison);
+    return comparison;
 }
 
 std::vector<Comparison> comparisonsWith(const ResultPtr& baseline, const Results& all)

@@ -3,6 +3,7 @@
 #include "core/analysis/compare/change.h"
 #include "core/analysis/compare/layer_changes.h"
 #include "core/analysis/compare/output_agreement.h"
+#include "core/analysis/compare/part_changes.h"
 #include "core/analysis/result.h"
 
 namespace npuscope {
@@ -26,6 +27,12 @@ struct Comparison {
     /// Sentences on what else could explain the change.
     std::vector<std::string> warnings;
     OutputAgreement agreement;
+    /// Of two applications' mean frames; for two pipelines, their elements.
+    std::vector<PartChange> stages;
+    std::vector<PartChange> functions;
+
+    /// Both are applications' traces with a frame.
+    bool isOfFrames() const { return time.delta() && baseline->application && candidate->application; }
 
     /// The baseline's part where the candidate has none.
     const Layer& layerOf(const LayerChange& change) const;

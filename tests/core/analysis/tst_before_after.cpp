@@ -1,0 +1,353 @@
+#include "core/analysis/compare/trace_pairs.h"
+#include "core/analysis/compare/trace_warnings.h"
+#include "core/figures/before_after_figure.h"
+#include "core/figures/comparison_captions.h"
+#include "core/session/make_report.h"
+#include "core/writers/deck.h"
+#include "tests/support/support.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+using namespace npuscope;
+using namespace npuscope::test;
+
+namespace {
+
+/// Each frame captures, runs a model, and then spends the rest in `decode` and `track`.
+struct MadeUpApplication {
+    std::int64_t capture = 2;
+    std::int64_t model = 10;
+    std::int64_t decode = 60;
+    std::int64_t track = 6;
+    std::int64_t frames = 40;
+    std::int64_t modelEvery = 1;
+    std::string modelName = "net";
+    std::string file = "/home/a/app.py";
+    int line = 23;
+    std::string source = "file 30";
+    bool isSampled = true;
+};
+
+std::vector<Event> eventsOf(const MadeUpApplication& app, int minute)
+{
+    constexpr std::int64_t millisecond = 1'000'000;
+    const auto names =
+        fmt::format("F 0 {1} {1} decode {0}\nF 1 90 91 track {0}\nN 1 0 0 {1}\nN 2 0 1 91\n", app.file, app.line);
+    std::string calls = "M 1 python 3.12.0\nM 1 source " + app.source + "\n";
+    std::string samples;
+    std::int64_t now = 1000 * millisecond;
+    const auto call = [&](std::int64_t length, const std::string& what) {
+        calls += fmt::format("C 1 1 {} {} {} 1 {}\n", now, now + length * millisecond, length * millisecond, what);
+        now += length * millisecond;
+    };
+    const auto run = [&](std::int64_t length, int stack) {
+        if (length > 0)
+            samples += fmt::format("S 1 1 {} {} {} {} -\n", now + millisecond / 2,
+                                   now + length * millisecond - millisecond / 2, length, stack);
+        now += length * millisecond;
+    };
+    for (std::int64_t frame = 0; frame <= app.frames; ++frame) {
+        call(app.capture, "capture read");
+        if (frame % app.modelEvery == 0)
+            call(app.model, "model /m/" + app.modelName + ".tflite");
+        run(app.decode, 1);
+        run(app.track, 2);
+    }
+    auto header = runHeader("app.py", RunSource::Application, "board");
+    header.fields.set("started", fmt::format("2026-01-01T10:{:02}:00.000Z", minute));
+    std::vector events{header, Event("trace", {}, calls)};
+    if (app.isSampled)
+        events.insert(events.end(), {Event("stack_names", {}, names), Event("stacks", {}, samples)});
+    events.push_back(endEvent());
+    return events;
+}
+
+ResultPtr madeUpTrace(const MadeUpApplication& app, int minute = 0)
+{
+    return analyse(fold(eventsOf(app, minute)));
+}
+
+Path saveTrace(const Scratch& files, const std::string& name, const MadeUpApplication& app, int minute)
+{
+    std::string text;
+    for (const auto& event : eventsOf(app, minute))
+        text += encode(event);
+    return files.write(name, text);
+}
+
+std::string outlineOf(const std::vector<PartChange>& parts)
+{
+    std::vector<std::string> texts;
+    texts.reserve(parts.size());
+    for (const auto& part : parts)
+        texts.push_back(fmt::format("{} {:.4g}>{:.4g}", part.label, *part.time.before, *part.time.after));
+    return joined(texts, ", ");
+}
+
+std::string warningsOn(const MadeUpApplication& before, const MadeUpApplication& after)
+{
+    return joined(compare(madeUpTrace(before), madeUpTrace(after)).warnings, " ");
+}
+
+Verdict verdictOn(const FrameStretches& before, const FrameStretches& after)
+{
+    return Change{.interval = frameTimeInterval(before, after)}.verdict();
+}
+
+/// By the per cent of work that the application did.
+std::map<int, std::vector<FrameStretches>> recordedTraces(const QString& series, const QString& kind)
+{
+    const auto text = readFile(NPUSCOPE_SOURCE "/tests/data/frame_times.txt");
+    std::map<int, std::vector<FrameStretches>> traces;
+    for (const auto line : lines(text)) {
+        const auto fields = words(line);
+        if (fields.size() < 4 || fields[0] != series.toStdString() || fields[1] != kind.toStdString())
+            continue;
+        std::vector<double> times;
+        for (std::size_t index = 3; index < fields.size(); ++index)
+            times.push_back(parseNumber(fields[index]).value() / 100);
+        traces[static_cast<int>(parseCount(fields[2]).value())].push_back(stretchesOf(times));
+    }
+    return traces;
+}
+
+/// The per cent of all pairs of two different traces that get the verdict.
+double rateOf(Verdict verdict, const std::vector<FrameStretches>& befores, const std::vector<FrameStretches>& afters)
+{
+    double pairs = 0;
+    double hits = 0;
+    for (const auto& before : befores) {
+        for (const auto& after : afters) {
+            pairs += &before == &after ? 0 : 1;
+            hits += &before != &after && verdictOn(before, after) == verdict ? 1 : 0;
+        }
+    }
+    return 100 * hits / pairs;
+}
+
+} // namespace
+
+class TestBeforeAfter : public QObject {
+    Q_OBJECT
+
+private slots:
+    void judgesByStretches()
+    {
+        // Both halves are steady, so the frames alone would give an interval of under 0.4 ms each way.
+        std::vector<double> drifting(400, 28);
+        std::fill(drifting.begin() + 200, drifting.end(), 34);
+        const auto steady = stretchesOf(std::vector<double>(400, 29));
+        QCOMPARE(verdictOn(steady, stretchesOf(drifting)), Verdict::NoClearChange);
+        CHECK_CONTAINS(unsteadinessWarning(steady, stretchesOf(drifting)), "wanders by 10 % within the candidate");
+        // A face comes into view half-way through both traces.
+        QCOMPARE(verdictOn(stretchesOf({45, 45, 45, 45, 112.4, 112.4, 112.4, 112.4}),
+                           stretchesOf({15, 15, 15, 15, 29.8, 29.8, 29.8, 29.8})),
+                 Verdict::Faster);
+        QCOMPARE(verdictOn(steady, stretchesOf(std::vector<double>(400, 31.9))), Verdict::Slower);
+        QCOMPARE(verdictOn(steady, stretchesOf(std::vector<double>(400, 29.2))), Verdict::NoClearChange);
+        QCOMPARE(verdictOn(stretchesOf({77.9, 79.5}), stretchesOf({22.1, 22.7})), Verdict::Faster);
+        QCOMPARE(verdictOn(stretchesOf(std::vector{78.7}), steady), Verdict::NotJudged);
+    }
+
+    void aChangingSceneIsNotAnUnsteadyBoard()
+    {
+        // The model runs in one frame in ten, and so in only some of the stretches.
+        const auto trace = madeUpTrace({.model = 100, .modelEvery = 10});
+        QVERIFY(std::ranges::max(trace->stretches.means) > 1.2 * std::ranges::min(trace->stretches.means));
+        CHECK_NEAR(trace->stretches.unsteadiness, 0, 1e-9);
+    }
+
+    void startUpHidesNoChangeAndIsNotContradicted()
+    {
+        const auto withStartUp = [](double first, double others) {
+            std::vector<double> times(200, others);
+            times[0] = first;
+            return stretchesOf(times);
+        };
+        QCOMPARE(verdictOn(withStartUp(2000, 30), withStartUp(2000, 27)), Verdict::Faster);
+        QCOMPARE(verdictOn(withStartUp(30, 30), withStartUp(2000, 27)), Verdict::NoClearChange);
+    }
+
+    void meetsItsRatesOnRecordedTraces_data()
+    {
+        QTest::addColumn<QString>("series");
+        QTest::addColumn<QString>("kind");
+        QTest::addColumn<double>("mostAlarms");
+        QTest::addColumn<double>("leastFound");
+        for (const auto* series : {"fitted", "later"}) {
+            for (const auto* kind : {"sleep", "wander"})
+                QTest::addRow("%s %s", series, kind) << series << kind << 5.0 << 80.0;
+        }
+        // Work on a processor whose own speed varies is a known limit, held to the rates that docs/comparing.md states.
+        QTest::newRow("fitted mixed") << "fitted"
+                                      << "mixed" << 15.0 << 20.0;
+        QTest::newRow("later mixed") << "later"
+                                     << "mixed" << 15.0 << 40.0;
+        QTest::newRow("fitted numpy") << "fitted"
+                                      << "numpy" << 0.0 << 20.0;
+        QTest::newRow("later numpy") << "later"
+                                     << "numpy" << 20.0 << 8.0;
+        QTest::newRow("fitted loop") << "fitted"
+                                     << "loop" << 30.0 << 40.0;
+        QTest::newRow("later loop") << "later"
+                                    << "loop" << 15.0 << 20.0;
+    }
+
+    void meetsItsRatesOnRecordedTraces()
+    {
+        QFETCH(QString, series);
+        QFETCH(QString, kind);
+        QFETCH(double, mostAlarms);
+        QFETCH(double, leastFound);
+        const auto traces = recordedTraces(series, kind);
+        const auto& plain = traces.at(100);
+        const auto& heavier = traces.at(110);
+        // Each pair counts in both orders, of which one is slower if there is an alarm at all.
+        const double alarms = rateOf(Verdict::Slower, plain, plain) + rateOf(Verdict::Slower, heavier, heavier);
+        const double found = rateOf(Verdict::Slower, plain, heavier);
+        qInfo("False alarms: %.1f %%; 10 %% more work found: %.0f %%", alarms, found);
+        QVERIFY(alarms <= mostAlarms);
+        QVERIFY(found >= leastFound);
+    }
+
+    void findsTheFunctionAfterItsLinesAndFolderHaveMoved()
+    {
+        const auto comparison =
+            compare(madeUpTrace({}), madeUpTrace({.decode = 4, .file = "/tmp/upload/app.py", .line = 31}));
+        CHECK_TEXT(frameVerdict(comparison.time), "Faster: 78.0 → 22.0 ms");
+        CHECK_TEXT(outlineOf(comparison.stages), "Capture wait 2>2, net 10>10, Python, not attributed 66>10");
+        CHECK_TEXT(outlineOf(comparison.functions), "decode 60>4, track 6>6");
+        QVERIFY(comparison.warnings.empty());
+        CHECK_TEXT(outlineOf(compare(madeUpTrace({}), madeUpTrace({.decode = 0, .file = "/a/fixed.py"})).functions),
+                   "decode 60>0, track 6>6");
+    }
+
+    void theDifferencesLeadFromOneBarToTheOther()
+    {
+        const auto figure = beforeAfterFigure(compare(madeUpTrace({}), madeUpTrace({.model = 13, .decode = 4})));
+        CHECK_TEXT(figure.title, "Faster: 78.0 → 25.0 ms a frame");
+        const auto& rows = std::get<BarChart>(figure.chart).rows;
+        std::vector<std::string> spans;
+        for (const auto& row : rows) {
+            double end = row.offset;
+            for (const auto& segment : row.segments)
+                end += segment.value;
+            spans.push_back(fmt::format("{} {:.4g}-{:.4g}", row.label, row.offset, end));
+        }
+        CHECK_TEXT(joined(spans, ", "), "Before 0-78, After 0-25, decode 22-78, net 22-25, Everything else 25-25");
+        QCOMPARE(rows[2].segments[0].meaning, Meaning::Faster);
+        QCOMPARE(rows[3].segments[0].meaning, Meaning::Slower);
+    }
+
+    void saysWhatElseExplainsTheTimes()
+    {
+        const MadeUpApplication paced{.capture = 4, .decode = 20, .source = "camera 25"};
+        const MadeUpApplication lighter{.capture = 22, .decode = 2, .source = "camera 25"};
+        CHECK_TEXT(warningsOn(paced, lighter),
+                   "A camera paces both traces, so the frame time cannot show a change in the work. Without the wait "
+                   "for it, a frame went from 36.0 to 18.0 ms.");
+        CHECK_CONTAINS(warningsOn({.source = "camera 25"}, lighter), "A camera paces the candidate");
+        CHECK_TEXT(warningsOn({.source = "camera 25"}, {.decode = 40, .source = "camera 25"}), "");
+        CHECK_TEXT(warningsOn({}, {.modelName = "tiny"}), "The frames ran other models: net → tiny.");
+        CHECK_CONTAINS(warningsOn({}, {.modelEvery = 2}), "net 1.00 → 0.50");
+        CHECK_CONTAINS(warningsOn({}, {.isSampled = false}), "The candidate has no samples");
+        QVERIFY(compare(madeUpTrace({}), madeUpTrace({.isSampled = false})).functions.empty());
+    }
+
+    void judgesPipelines()
+    {
+        const auto pipeline = [](std::int64_t period) {
+            PipelineLog log{.pads = {{.element = "early"}, {.element = "late"}}};
+            for (std::int64_t frame = 0; frame < 40; ++frame) {
+                log.pads[0].records.push_back({frame * 5'000'000, 0});
+                log.pads[1].records.push_back({frame * period * 1'000'000, 0});
+            }
+            return stretchesOf(log, static_cast<double>(period));
+        };
+        CHECK_NEAR(pipeline(60).mean, 60, 1e-9);
+        QCOMPARE(verdictOn(pipeline(60), pipeline(40)), Verdict::Faster);
+        const auto stored = openResult(NPUSCOPE_SOURCE "/tests/data/format-1/workspace/runs/pipeline.npus");
+        const auto same = compare(stored, stored);
+        QCOMPARE(same.time.verdict(), Verdict::NoClearChange);
+        QVERIFY(!same.stages.empty());
+    }
+
+    void theCommandLineJudgesAndGatesTraces()
+    {
+        const Scratch files;
+        const auto slow = saveTrace(files, "slow.npus", {}, 0);
+        const auto fast = saveTrace(files, "fast.npus", {.decode = 4}, 1);
+        const auto failed = saveTrace(files, "failed.npus", {.frames = 0}, 2);
+        const auto json = Json::parse(runCli({"compare", slow, fast, "--format", "json"}).output);
+        const auto& comparison = json["comparisons"].items().at(0);
+        CHECK_TEXT(comparison["verdict"].text(), "faster");
+        const auto& rest = comparison["stages"].items().at(2);
+        CHECK_NEAR(rest["baseline_ms"].number().value_or(0), 66, 1e-6);
+        CHECK_NEAR(rest["candidate_ms"].number().value_or(0), 10, 1e-6);
+        const auto& function = comparison["functions"].items().at(0);
+        CHECK_TEXT(function["name"].text() + " " + function["file"].text(), "decode app.py");
+        CHECK_NEAR(function["candidate_ms"].number().value_or(0), 4, 1e-6);
+        CHECK_CONTAINS(runCli({"compare", slow, fast}).output, "-56.00");
+
+        QCOMPARE(runCli({"compare", slow, fast, "--fail-over", "5"}).status, 0);
+        QCOMPARE(runCli({"compare", fast, slow, "--fail-over", "5"}).status, 3);
+        QCOMPARE(runCli({"compare", fast, failed, "--fail-over", "5"}).status, 3);
+
+        const auto titleOf = [&](std::vector<std::string> paths) {
+            paths.insert(paths.begin(), {"chart", "--kind", "before-after", "-o", files / "chart.svg"});
+            return runCli(paths).status == 0 ? readFile(files / "chart.svg") : "";
+        };
+        CHECK_CONTAINS(titleOf({files.path()}), "Faster: 78.0");
+        CHECK_CONTAINS(titleOf({fast, slow}), "Slower: 22.0");
+        CHECK_TEXT(titleOf({fast}), "");
+    }
+
+    void aFailedTraceDisplacesNothing()
+    {
+        const auto slow = madeUpTrace({}, 0);
+        const auto fast = madeUpTrace({.decode = 4}, 1);
+        const auto failed = madeUpTrace({.frames = 0}, 2);
+        for (const auto& chosen : {std::string(), failed->id}) {
+            const auto report = makeReport({.results = {slow, fast, failed}, .tracedRun = chosen});
+            QCOMPARE(report.frame.value_or(FrameTime{}).trace, fast);
+            QVERIFY(!report.advice.empty());
+            QVERIFY(std::ranges::any_of(
+                slidesOf(report), [](const Slide& slide) { return slide.figure.title.starts_with("Faster: 78.0"); }));
+        }
+        QCOMPARE(earlierTrace(*madeUpTrace({}, 3), {slow, fast, failed}), fast);
+        QCOMPARE(traceOf({.results = {failed}}), failed);
+        QVERIFY(!traceOf({.results = {failed}, .description = FrameDescription{}}));
+    }
+
+    void aWhatIfStaysWithItsTrace()
+    {
+        const auto first = madeUpTrace({}, 0);
+        const auto second = madeUpTrace({}, 1);
+        const Scratch files;
+        const auto timeWith = [&](const Workspace& workspace, const ResultPtr& trace) {
+            auto request = requestFor(workspace);
+            request.results = {first, second};
+            request.tracedRun = trace->id;
+            return whatIfOf(request, frameOf(request)).wholeTime().orZero();
+        };
+        saveWorkspace({.folder = files.path(),
+                       .whatIf = {{.stage = "net", .milliseconds = 0}},
+                       .whatIfByTrace = {{first->id, {{.stage = "net", .milliseconds = 4}}}}});
+        CHECK_NEAR(timeWith(loadWorkspace(files.path()), first), 72, 1e-6);
+        CHECK_NEAR(timeWith(loadWorkspace(files.path()), second), 78, 1e-6);
+
+        for (const auto& chosen : {first->id, std::string()}) {
+            files.write(
+                "workspace.json",
+                Json(Json::Object{{"format", 1}, {"what_if", Json::Array{"net:ms=4"}}, {"traced_run", chosen}}).dump());
+            const auto older = loadWorkspace(files.path());
+            CHECK_NEAR(timeWith(older, chosen.empty() ? second : first), 72, 1e-6);
+            CHECK_NEAR(timeWith(older, chosen.empty() ? first : second), 78, 1e-6);
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(TestBeforeAfter)
+#include "tst_before_after.moc"
