@@ -168,6 +168,8 @@ void MainWindow::makeBoardMenu()
     run->addAction(QStringLiteral("&Run the Ticked Models"), Qt::Key_F5, this, [=] { bench().measureTicked(); });
     run->addAction(QStringLiteral("&Trace…"), Qt::CTRL | Qt::Key_T, this,
                    [=, this] { askWhatToTrace(this, m_workbench->library(), bench()); });
+    run->addAction(QStringLiteral("Trace &Again"), Qt::CTRL | Qt::SHIFT | Qt::Key_T, this,
+                   [=] { bench().traceShownAgain(); });
     run->addAction(QStringLiteral("Trace the &Example"), this,
                    [=, this] { traceExample(m_workbench, m_workbench->library(), bench()); });
     run->addAction(QStringLiteral("&Stop"), Qt::SHIFT | Qt::Key_F5, this, [=] { bench().stop(); });

@@ -38,7 +38,12 @@ public:
     /// Adds to a run the layer names that `file` can give it.
     void nameLayers(const std::string& runId, const Path& file);
     void selfTest(const std::function<void(const SelfTest&)>& show);
-    void trace(const Launch& launch);
+    /// On the current board unless another is named.
+    void trace(const Launch& launch, const std::string& target = {});
+    /// Repeats an earlier trace on its board. The launch is the workspace's profile, since a run has only part of it.
+    void traceAgain(const ResultPtr& earlier);
+    /// Likewise for the selected pipeline, or else the trace that has just failed, or else the frame's.
+    void traceShownAgain();
     /// Gives the current board any other job. An empty one only connects.
     void enqueueOnCurrent(const BoardConnection::Job& job);
     /// Shows the layers of a model that an application called on `target`, measuring it first if need be.

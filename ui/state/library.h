@@ -93,8 +93,15 @@ public:
     Results frameResults() const;
     FrameDescription frameDescription() const;
     FrameTime frame(const FrameChoice& choice = {}) const;
-    /// That frame after those of the workspace's what-if changes that concern it.
+    /// That frame after the what-if changes that were made for it.
     FrameTime whatIf(const FrameTime& frame) const;
+    /// Those changes, for a trace or with null for the described frame.
+    std::vector<StageChange> whatIfChanges(const ResultPtr& trace) const;
+    void setWhatIfChanges(const ResultPtr& trace, const std::vector<StageChange>& changes);
+    /// The trace that gives the frame; null for a described frame.
+    ResultPtr frameTrace() const;
+    /// The selected trace if it failed, or beside a traced frame the newest if that did; otherwise null.
+    ResultPtr failedTrace() const;
     /// Records the user's choice of a trace, or with an empty id, of the described frame.
     void takeFrameFrom(const std::string& traceId);
     /// The chart of what is shown and selected.
@@ -139,6 +146,8 @@ private:
     std::vector<std::string> addImported(const Imported& imported);
     void readModelFile(const ModelSource& source);
     void takeFrameFromSelectedTrace();
+    /// Ties an older workspace's what-if to the trace that is the latest now, before a newer one comes.
+    void settleWhatIf();
 
     /// As shownResults(), with the runs of applications, pipelines and whole boards.
     Results latestResults() const;

@@ -28,6 +28,11 @@ void renameEverywhere(Workspace& workspace, const std::string& oldName, const st
         update(change.stage);
         update(change.model);
     }
+    // A traced stage is named after its file, whatever the model is called here.
+    for (auto& entry : workspace.whatIfByTrace) {
+        for (auto& change : entry.second)
+            update(change.model);
+    }
     if (!workspace.frame)
         return;
     for (auto& stage : workspace.frame->stages)

@@ -67,11 +67,15 @@ Results Library::history(const std::string& name) const
 
 Results Library::latestResults() const
 {
+    // A trace that failed does not supersede one that worked.
+    const auto rank = [&](const Result& result) {
+        return std::pair(result.isOfModel() || result.status != RunStatus::Failed, result.id == m_pickedRun);
+    };
     Results shown;
     for (const auto& entry : models()) {
         std::map<std::string, ResultPtr> byTarget;
         for (const auto& result : history(entry.name)) {
-            if (auto& slot = byTarget[result->target]; !slot || result->id == m_pickedRun)
+            if (auto& slot = byTarget[result->target]; !slot || rank(*result) > rank(*slot))
                 slot = result;
         }
         for (const auto& item : byTarget)
@@ -117,9 +121,13 @@ ResultPtr Library::shownPipeline() const
 {
     if (auto selected = selectedResult(); selected && selected->pipeline)
         return selected;
-    const auto latest = std::find_if(m_results.rbegin(), m_results.rend(),
-                                     [](const ResultPtr& result) { return result->source == RunSource::Pipeline; });
-    return latest == m_results.rend() ? nullptr : *latest;
+    ResultPtr latest;
+    for (const auto& result : m_results) {
+        if (result->source == RunSource::Pipeline
+            && (!latest || result->status != RunStatus::Failed || latest->status == RunStatus::Failed))
+            latest = result;
+    }
+    return latest;
 }
 
 Results Library::traces() const

@@ -2,6 +2,8 @@
 
 #include "ui/state/library.h"
 
+#include "core/analysis/compare/trace_pairs.h"
+
 #include <algorithm>
 
 namespace npuscope {
@@ -67,6 +69,43 @@ FrameTime Library::whatIf(const FrameTime& frame) const
     return whatIfOf(frameRequest(), frame);
 }
 
+std::vector<StageChange> Library::whatIfChanges(const ResultPtr& trace) const
+{
+    return savedChangesOf(frameRequest(), trace);
+}
+
+void Library::setWhatIfChanges(const ResultPtr& trace, const std::vector<StageChange>& changes)
+{
+    edit([&](Workspace& workspace) { (trace ? workspace.whatIfByTrace[trace->id] : workspace.whatIf) = changes; });
+}
+
+void Library::settleWhatIf()
+{
+    if (!m_workspace.whatIfByTrace.contains(latestTraceKey))
+        return;
+    auto finished = m_results;
+    std::erase_if(finished, std::not_fn(isFinishedTrace));
+    const auto latest = traceOf({.results = finished});
+    edit([&](Workspace& workspace) {
+        auto entry = workspace.whatIfByTrace.extract(latestTraceKey);
+        if (latest)
+            workspace.whatIfByTrace.emplace(latest->id, std::move(entry.mapped()));
+    });
+}
+
+ResultPtr Library::frameTrace() const
+{
+    return traceOf(frameRequest());
+}
+
+ResultPtr Library::failedTrace() const
+{
+    if (auto selected = selectedResult(); selected && isFailedTrace(*selected))
+        return selected;
+    const auto all = traces();
+    return frameTrace() && isFailedTrace(*all.front()) ? all.front() : nullptr;
+}
+
 Figure Library::chart(ChartKind kind) const
 {
     const auto& definition = chartDefinition(kind);
@@ -83,6 +122,8 @@ Figure Library::chart(ChartKind kind) const
     case ViewKind::Compare:
         input.results = m_results;
         input.baseline = resultWithId(m_workspace.baselineRun);
+        if (kind == ChartKind::BeforeAfter)
+            input.selected = frameTrace();
         break;
     case ViewKind::Efficiency:
     case ViewKind::Compiler:

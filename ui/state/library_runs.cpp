@@ -1,5 +1,6 @@
 // Loading, importing, changing, deleting and selecting the library's runs.
 
+#include "core/analysis/compare/trace_pairs.h"
 #include "core/session/analyse.h"
 #include "core/session/fold.h"
 #include "core/session/run_file.h"
@@ -46,8 +47,10 @@ void Library::loadRuns(std::vector<Path> batch, std::vector<Path> remaining)
     inBackground([this, batch = std::move(batch), remaining = std::move(remaining)] {
         return [this, remaining, loaded = readPaths(batch)] {
             addLoaded(loaded);
-            if (remaining.empty())
+            if (remaining.empty()) {
+                settleWhatIf();
                 return;
+            }
             const auto endOfBatch = remaining.begin() + std::min(runsInABatch, std::ssize(remaining));
             loadRuns({remaining.begin(), endOfBatch}, {endOfBatch, remaining.end()});
         };
@@ -170,7 +173,7 @@ void Library::selectRun(const std::string& id)
 
 void Library::takeFrameFromSelectedTrace()
 {
-    if (const auto selected = selectedResult(); selected && selected->application)
+    if (const auto selected = selectedResult(); selected && selected->application && !isFailedTrace(*selected))
         takeFrameFrom(selected->id);
 }
 

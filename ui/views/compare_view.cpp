@@ -1,5 +1,7 @@
 #include "ui/views/compare_view.h"
 
+#include "core/analysis/compare/trace_pairs.h"
+#include "core/figures/before_after_figure.h"
 #include "core/figures/comparison_captions.h"
 #include "core/figures/comparison_figures.h"
 #include "core/text/strings.h"
@@ -17,7 +19,24 @@ namespace npuscope {
 namespace {
 
 enum ComparePage { TimePage, LayersPage, AccuracyPage };
-enum CompareList { LogList, LayersList, MetricsList };
+enum CompareList { LogList, LayersList, StagesList, FunctionsList, MetricsList };
+
+Table changesTable(int listed, const Comparison& comparison)
+{
+    if (listed == LayersList)
+        return layerChangesTable(comparison);
+    if (listed == StagesList)
+        return stageChangesTable(comparison);
+    return listed == FunctionsList ? functionChangesTable(comparison) : metricChangesTable(comparison);
+}
+
+/// The trace before this one, or this one itself if it is the first of several; null for a lone one.
+ResultPtr impliedBaseline(const ResultPtr& trace, const Results& history)
+{
+    if (auto earlier = earlierTrace(*trace, history))
+        return earlier;
+    return isFinishedTrace(trace) && std::ranges::count_if(history, isFinishedTrace) > 1 ? trace : nullptr;
+}
 
 } // namespace
 
@@ -33,6 +52,8 @@ CompareView::CompareView(Library& library)
     , m_flame(new FlameView)
     , m_listed(new SegmentedControl({{"Experiment log"},
                                      {"Layer changes", "Of the selected run, largest first"},
+                                     {"Stage changes", "Of the selected trace's mean frame"},
+                                     {"Function changes", "Of the selected trace's mean frame, largest first"},
                                      {"Metric changes", "Of the selected run"}}))
     , m_log(new TableView("Experiment log table", false))
     , m_changes(new TableView("Changes table"))
@@ -91,19 +112,41 @@ void CompareView::pin(const std::string& runId)
     library().edit([&](Workspace& workspace) { workspace.baselineRun = runId; });
 }
 
+void CompareView::offerPages(bool isOfTraces)
+{
+    m_chooser->setOffered(LayersPage, !isOfTraces);
+    m_listed->setOffered(LayersList, !isOfTraces);
+    m_listed->setOffered(StagesList, isOfTraces);
+    m_listed->setOffered(FunctionsList, isOfTraces);
+}
+
 void CompareView::refresh()
 {
-    const auto baseline = library().resultWithId(library().workspace().baselineRun);
+    const auto pinned = library().resultWithId(library().workspace().baselineRun);
     const auto selected = library().selectedResult();
     const bool isFinished = selected && selected->status != RunStatus::Running;
-    m_pin->setEnabled(isFinished && selected != baseline && comparedTime(*selected));
-    m_unpin->setVisible(baseline != nullptr);
+    m_pin->setEnabled(isFinished && selected != pinned && comparedTime(*selected));
+    m_unpin->setVisible(pinned != nullptr);
     m_note->setEnabled(isFinished);
 
-    const auto comparisons = comparisonsWith(baseline, library().results());
+    auto baseline = pinned;
+    auto candidates = library().results();
+    const auto trace = selected && selected->application ? library().frameTrace() : nullptr;
+    if (trace && !isFinishedTrace(pinned)) {
+        const auto history = library().history(trace->name);
+        if (const auto implied = impliedBaseline(trace, history)) {
+            baseline = implied;
+            candidates = history;
+        }
+    }
+    const auto comparisons = comparisonsWith(baseline, candidates);
     auto focus = comparisons.empty() ? Comparison{} : comparisons.front();
-    if (baseline && isFinished && selected != baseline)
+    if (const auto pair = beforeAndAfter(trace, pinned, candidates))
+        focus = *pair;
+    else if (baseline && isFinished && selected != baseline && !isFailedTrace(*selected)
+             && selected->isOfModel() == baseline->isOfModel())
         focus = compare(baseline, selected);
+    offerPages(baseline && !baseline->isOfModel());
     showCharts(baseline, comparisons, focus);
     showTables(comparisons, focus);
 }
@@ -121,6 +164,8 @@ void CompareView::showCharts(const ResultPtr& baseline, const std::vector<Compar
             m_flame->setFigure(differenceFlameFigure(focus));
     } else if (page == AccuracyPage) {
         m_chart->setFigure(library().chart(ChartKind::Accuracy));
+    } else if (focus.isOfFrames()) {
+        m_chart->setFigure(beforeAfterFigure(focus));
     } else {
         m_chart->setFigure(baseline && comparisons.empty() ? loneBaselineFigure(*baseline)
                                                            : comparisonFigure(comparisons));
@@ -136,7 +181,7 @@ void CompareView::showTables(const std::vector<Comparison>& comparisons, const C
     m_log->setTable(comparisonTable(comparisons));
     m_log->selectKey(selectedRunId());
     if (listed != LogList)
-        m_changes->setTable(listed == LayersList ? layerChangesTable(focus) : metricChangesTable(focus));
+        m_changes->setTable(changesTable(listed, focus));
 }
 
 } // namespace npuscope

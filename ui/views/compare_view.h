@@ -12,7 +12,7 @@ class FlameView;
 class SegmentedControl;
 class TableView;
 
-/// The other runs against a pinned baseline, and the log of what was tried in each.
+/// The other runs against a pinned baseline, or a trace against the one before it, and the log of what was tried.
 class CompareView : public View {
 public:
     explicit CompareView(Library& library);
@@ -22,6 +22,8 @@ protected:
 
 private:
     QWidget* makeToolbar();
+    /// Offers the pages and lists that suit traces, or those that suit models.
+    void offerPages(bool isOfTraces);
     /// An empty id unpins.
     void pin(const std::string& runId);
     /// `focus` is the selected run's comparison, or failing that the first.

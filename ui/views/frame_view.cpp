@@ -1,5 +1,6 @@
 #include "ui/views/frame_view.h"
 
+#include "core/analysis/compare/trace_pairs.h"
 #include "core/figures/frame_figure.h"
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
@@ -9,6 +10,7 @@
 #include "ui/views/gst_tracer_offer.h"
 #include "ui/views/script_bar.h"
 #include "ui/views/timeline_page.h"
+#include "ui/views/trace_bar.h"
 #include "ui/views/what_if_editor.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/flame_view.h"
@@ -78,6 +80,7 @@ FrameView::FrameView(Library& library, Bench& bench)
     , m_whatIf(new WhatIfEditor(library))
     , m_splitter(new QSplitter(Qt::Vertical))
     , m_script(new ScriptBar(library, bench))
+    , m_traceBar(new TraceBar(library, bench, m_script))
 {
     for (auto* page :
          std::initializer_list<QWidget*>{m_tracedChart, m_table, m_functions, m_timeline, m_editor, m_whatIf})
@@ -90,7 +93,8 @@ FrameView::FrameView(Library& library, Bench& bench)
     m_splitter->addWidget(toolCard(m_chooser, {m_pages}));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(m_script);
+    layout->setSpacing(8);
+    layout->addWidget(m_traceBar);
     layout->addWidget(m_splitter, 1);
 
     connect(m_chooser, &SegmentedControl::chosen, this, &FrameView::refresh);
@@ -124,11 +128,13 @@ QWidget* FrameView::makeToolbar()
 void FrameView::refreshToolbar(const FrameTime& frame)
 {
     std::vector<std::pair<QString, std::string>> sources{{QStringLiteral("The described frame"), ""}};
-    for (const auto& trace : library().traces())
+    auto traces = library().traces();
+    std::erase_if(traces, [&](const ResultPtr& trace) { return trace != frame.trace && isFailedTrace(*trace); });
+    for (const auto& trace : traces)
         sources.emplace_back(toQt(printable(trace->name))
                                  + QDateTime::fromString(toQt(trace->started), Qt::ISODateWithMs)
                                        .toLocalTime()
-                                       .toString(u", d MMM HH:mm"),
+                                       .toString(u", d MMM HH:mm:ss"),
                              trace->id);
     setItems(*m_source, sources, frame.trace ? frame.trace->id : "");
     m_toolbar->setVisible(sources.size() > 1);
@@ -181,7 +187,8 @@ void FrameView::refresh()
         m_chooser->setCurrent(firstPageFor(frame, library().workspace()));
     }
     m_script->showFrame(frame);
-    m_gstTracerOffer->showFor(frame.trace);
+    m_gstTracerOffer->showFor(library().failedTrace());
+    m_traceBar->showTrace(frame.trace);
     refreshToolbar(frame);
     refreshPage(frame);
     refreshUpperCard(frame);

@@ -19,6 +19,7 @@ class SegmentedControl;
 class StripView;
 class TableView;
 class TimelinePage;
+class TraceBar;
 class WhatIfEditor;
 
 /// Where a frame's time goes: that of a traced application, or that which the user describes.
@@ -53,6 +54,7 @@ private:
     WhatIfEditor* m_whatIf;
     QSplitter* m_splitter;
     ScriptBar* m_script;
+    TraceBar* m_traceBar;
     std::optional<bool> m_wasTraced;
 };
 

@@ -17,16 +17,13 @@ namespace npuscope {
 
 ScriptBar::ScriptBar(Library& library, Bench& bench)
     : m_library(library)
-    , m_text(plainLabel({}, "muted"))
+    , m_text(plainLabel(QStringLiteral("A trace shows which of an application's lines cost the frame."), "muted"))
     , m_example(exampleButton())
-    , m_open(styledButton("Open in Editor", nullptr, "Each trace sends the files as they are then"))
+    , m_open(styledButton("Open in Editor"))
 {
     setObjectName(QStringLiteral("Script"));
-    // A long path must not widen the window.
-    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(8, 0, 0, 0);
+    layout->setContentsMargins({});
     layout->addWidget(m_text, 1);
     layout->addWidget(m_example);
     layout->addWidget(m_open);
@@ -38,9 +35,8 @@ void ScriptBar::showFrame(const FrameTime& frame)
 {
     const bool offersExample = m_library.traces().empty();
     m_script = frame.trace ? scriptOf(*frame.trace) : Path();
-    m_text->setText(offersExample ? QStringLiteral("A trace shows which of an application's lines cost the frame.")
-                                  : toQt("Uploaded from " + printable(m_script.string())));
-    m_text->setToolTip(plainTooltip(printable(m_script.string())));
+    m_text->setVisible(offersExample);
+    m_open->setToolTip(plainTooltip(printable(m_script.string()) + "\nEach trace sends the files as they are then."));
     m_example->setVisible(offersExample);
     m_open->setVisible(!offersExample);
     setVisible(offersExample || !m_script.empty());

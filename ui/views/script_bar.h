@@ -9,8 +9,8 @@ class QPushButton;
 
 namespace npuscope {
 
-/// The line above the Frame view. It offers the example until there is a trace, and then leads to the script of a trace
-/// that was uploaded from this computer.
+/// Part of the line above the Frame view. It offers the example until there is a trace, and then leads to the script of
+/// a trace that was uploaded from this computer.
 class ScriptBar : public QWidget {
 public:
     ScriptBar(Library& library, Bench& bench);

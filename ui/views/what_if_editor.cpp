@@ -24,6 +24,9 @@ WhatIfEditor::WhatIfEditor(Library& library)
 
 void WhatIfEditor::showFrame(const FrameTime& frame)
 {
+    const auto idOf = [](const ResultPtr& trace) { return trace ? trace->id : ""; };
+    if (idOf(std::exchange(m_trace, frame.trace)) != idOf(frame.trace))
+        m_shown.reset();
     const auto gains = rankGains(frame);
     std::string shown = std::to_string(m_library.frameResults().size());
     for (const auto& gain : gains)
@@ -41,7 +44,7 @@ void WhatIfEditor::showFrame(const FrameTime& frame)
     auto* reset = styledButton("Reset", "flat");
     grid->addWidget(reset, 0, 5, Qt::AlignRight);
     connect(reset, &QPushButton::clicked, this, [this] {
-        m_library.edit([](Workspace& workspace) { workspace.whatIf.clear(); });
+        m_library.setWhatIfChanges(m_trace, {});
         m_shown.reset();
     });
     for (const auto& gain : gains)
@@ -54,7 +57,7 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
 {
     const int row = grid.rowCount();
     const auto& name = gain.name;
-    const auto& changes = m_library.workspace().whatIf;
+    const auto changes = m_library.whatIfChanges(m_trace);
     const auto saved = std::ranges::find(changes, name, &StageChange::stage);
     const auto old = saved == changes.end() ? StageChange{} : *saved;
     auto* label = plainLabel(toQt(printable(gain.label)));
@@ -109,10 +112,10 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
 
 void WhatIfEditor::change(const std::string& stage, const std::function<void(StageChange&)>& edit)
 {
-    m_library.edit([&](Workspace& workspace) {
-        const auto found = std::ranges::find(workspace.whatIf, stage, &StageChange::stage);
-        edit(found == workspace.whatIf.end() ? workspace.whatIf.emplace_back(StageChange{stage}) : *found);
-    });
+    auto changes = m_library.whatIfChanges(m_trace);
+    const auto found = std::ranges::find(changes, stage, &StageChange::stage);
+    edit(found == changes.end() ? changes.emplace_back(StageChange{stage}) : *found);
+    m_library.setWhatIfChanges(m_trace, changes);
 }
 
 } // namespace npuscope

@@ -23,6 +23,8 @@ private:
     void change(const std::string& stage, const std::function<void(StageChange&)>& edit);
 
     Library& m_library;
+    /// The trace that the changes are for; null for the described frame.
+    ResultPtr m_trace;
     std::optional<std::string> m_shown;
 };
 
