@@ -83,8 +83,6 @@ struct Result {
     std::string frameSource;
     /// Of a trace that has ended.
     FrameStretches stretches;
-    /// What was traced, as a run file has it: masked and without its variables. Its text is empty if that is unknown.
-    Launch launch;
     /// Most severe first.
     std::vector<Finding> findings;
     /// The lines in which the vendor's users usually report a profile, if they have such a custom.

@@ -126,7 +126,6 @@ void analyseProgram(Result& result, const Run& run)
     // When npuscope itself refused the launch, findings on its missing frames would only mislead.
     if (!problems.empty() && result.metrics[metric::frames].orZero() == 0)
         result.findings = problems;
-    result.launch = run.launched.launch;
     if (const auto& time = result.metrics[metric::frameTime]; time && result.status != RunStatus::Running)
         result.stretches = result.application ? stretchesOf(*result.application) : stretchesOf(run.pipeline, *time);
     addLaunchFindings(result, run);
