@@ -47,7 +47,7 @@ private slots:
     {
         const auto outcome = runProgram({"env", "PIP_NO_INDEX=1", "PIP_FIND_LINKS=" + home().string(), m_cli, "fetch"});
         QCOMPARE(outcome.status, 1);
-        CHECK_CONTAINS(outcome.errors, "No matching distribution found for ethos-u-vela");
+        CHECK_CONTAINS(outcome.errors, "No matching distribution found for ai-edge-litert");
         QVERIFY(std::filesystem::exists(home() / ".local/share/npuscope/tools/python"));
     }
 

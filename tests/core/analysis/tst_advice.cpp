@@ -50,7 +50,7 @@ private slots:
         CHECK_TEXT(
             adviceFor(
                 5, R"({"fps": 29.8, "source": "camera", "stages": [{"model": "net"}, {"name": "capture", "ms": 25}]})"),
-            "camera-limits budget-holds");
+            "budget-holds camera-limits");
     }
 
     void staysSilentWithoutData()

@@ -239,7 +239,8 @@ private slots:
                 QTest::addRow("%s, %d in flight and one read", name, inFlight) << name << inFlight << true << false;
             }
         }
-        QTest::newRow("cascaded") << "face_detection_ptq" << 2 << false << true;
+        // Cascaded, the face detector's fourth to seventh layers lie within 3 %, so their order would be chance.
+        QTest::newRow("cascaded") << "iris_landmark_ptq" << 2 << false << true;
     }
 
     void theHeaviestLayersAreFoundThroughSsh()
@@ -271,7 +272,8 @@ private slots:
                          .c_str());
             worst = std::max(worst, std::abs(found->first / truth[rank].first - 1));
         }
-        qInfo("worst error %.1f %%", 100 * worst);
+        qInfo("worst error %.1f %%; the sixth layer is %.1f %% below the fifth", 100 * worst,
+              100 * (1 - truth[5].first / truth[4].first));
         QVERIFY(worst <= 0.10);
 
         // At every level the parts add up.
