@@ -1,7 +1,8 @@
 """Runs clang-tidy on every source file of a finished build: tidy.py [FOLDER...].
 
 clang-tidy spends some twenty seconds on the library headers of each file, so each folder of the product is checked as
-one translation unit. File-local names must therefore differ within a folder. Test programs are checked one by one.
+one translation unit. File-local names must therefore differ within a folder. The test programs under each top folder of
+tests/ are one unit too, each in a namespace of its own.
 """
 
 import json
@@ -19,20 +20,43 @@ WORK = ROOT / "build" / "lint"
 Command = dict[str, str]
 
 
+def is_test_program(source: Path) -> bool:
+    return source.name.startswith("tst_")
+
+
+def group_of(source: Path) -> Path:
+    if is_test_program(source):
+        return Path(*source.parts[:2], "programs")
+    return source.with_suffix("") if source.parts[0] == "tests" else source.parent
+
+
 def group_commands(folders: list[str]) -> dict[str, list[Command]]:
     groups: dict[str, list[Command]] = defaultdict(list)
     for command in json.loads((ROOT / "build" / "compile_commands.json").read_text()):
         source = Path(command["file"]).relative_to(ROOT)
         if source.parts[0] != "build" and (not folders or str(source).startswith(tuple(folders))):
-            groups[str(source.with_suffix("") if source.parts[0] == "tests" else source.parent)].append(command)
+            groups[str(group_of(source))].append(command)
     return groups
+
+
+def text_of_unit(sources: list[Path]) -> str:
+    headers, bodies = [], []
+    for source in sources:
+        body = f'#include "{source}" // NOLINT(bugprone-suspicious-include)\n'
+        if is_test_program(source):
+            # Its headers come first, so that they are not read again inside the namespace.
+            preamble = source.read_text().partition("namespace")[0]
+            headers += re.findall(r'^#include (?:<.*>|".*\.h")\n', preamble, re.MULTILINE)
+            body = f"namespace {source.stem} {{\n{body}}}\n"
+        bodies.append(body)
+    return "".join([*dict.fromkeys(headers), *bodies])
 
 
 def unify(name: str, commands: list[Command]) -> Command:
     # Clang's analyzer follows included source files only from a file with this word in its name.
     unit = WORK / f"UnifiedSource-{name.replace('/', '-')}.cpp"
     sources = sorted({command["file"] for command in commands})
-    unit.write_text("".join(f'#include "{source}" // NOLINT(bugprone-suspicious-include)\n' for source in sources))
+    unit.write_text(text_of_unit([Path(source) for source in sources]))
     first = commands[0]
     # Clang cannot read GCC's precompiled headers.
     flags = re.sub(r' -Winvalid-pch -include ("[^"]*"|\S+)', "", first["command"])

@@ -10,8 +10,6 @@
 using namespace npuscope;
 using namespace npuscope::test;
 
-Q_DECLARE_METATYPE(BoardSpec)
-
 namespace {
 
 Run onlyRun(const Rig& rig)

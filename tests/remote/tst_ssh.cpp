@@ -10,8 +10,6 @@
 using namespace npuscope;
 using namespace npuscope::test;
 
-Q_DECLARE_METATYPE(Server)
-
 namespace {
 
 /// Answers the prompts as told, and keeps what was asked.
