@@ -93,7 +93,7 @@ Table partChangesTable(const char* title, const std::vector<PartChange>& parts)
                             {"Candidate", "ms", "Of the mean frame.", true},
                             {"Delta", "ms", "Only the whole frame has an interval.", true}}};
     for (const auto& [name, file, label, time] : parts) {
-        const auto text = file.empty() || contains(label, file) ? label : label + " in " + file;
+        const auto text = file.empty() || contains(label, file) ? label : fmt::format("{} in {}", label, file);
         table.rows.push_back(
             {text,
              {textCell(text), partTimeCell(time.before), partTimeCell(time.after), partTimeCell(time.delta(), true)}});

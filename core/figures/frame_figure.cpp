@@ -91,9 +91,8 @@ std::vector<BarRow> frameRows(const FrameTime& frame)
 }
 
 /// Keeps the whole bar and the longest parts, so that their labels stay legible. Returns a remark if any were left out.
-std::string keepLongestRows(std::vector<BarRow>& rows)
+std::string keepLongestRows(std::vector<BarRow>& rows, std::size_t mostRows)
 {
-    constexpr std::size_t mostRows = 11;
     const auto count = rows.size();
     const auto lengthOf = [](const BarRow& row) {
         double length = row.segments.empty() ? HUGE_VAL : 0;
@@ -206,12 +205,12 @@ std::string frameHeadline(const FrameTime& frame)
                        briefTime(metrics[metric::frameBudget]));
 }
 
-Figure frameFigure(const FrameTime& frame)
+Figure frameFigure(const FrameTime& frame, std::size_t mostRows)
 {
     if (frame.stages.empty() && !(frame.trace && frame.metrics[metric::frameTime]))
         return {.title = "Frame time", .chart = explainEmptyFrame(frame)};
     auto rows = frameRows(frame);
-    const auto remark = keepLongestRows(rows);
+    const auto remark = keepLongestRows(rows, mostRows);
     return withFrameCaptions(
         {.title = frameHeadline(frame),
          .subtitle = sentenceOnRate(frame) + remark,

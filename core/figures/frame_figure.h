@@ -5,8 +5,8 @@
 
 namespace npuscope {
 
-/// The frame as one stacked bar with the budget line, and below it each stage at its place in the bar.
-Figure frameFigure(const FrameTime& frame);
+/// The frame as one stacked bar with the budget line, and below it the longest parts at their places in the bar.
+Figure frameFigure(const FrameTime& frame, std::size_t mostRows = 11);
 
 /// The frame's stacked bar alone.
 BarRow frameBar(const FrameTime& frame);

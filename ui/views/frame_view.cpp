@@ -156,7 +156,10 @@ void FrameView::refreshPage(const FrameTime& frame)
 {
     const int page = m_chooser->current();
     if (page == barPage) {
-        m_tracedChart->setFigure(frameFigure(frame));
+        // In a low window, more rows than this could not be read.
+        constexpr std::size_t fewRows = 7;
+        constexpr int lowHeight = 720;
+        m_tracedChart->setFigure(height() < lowHeight ? frameFigure(frame, fewRows) : frameFigure(frame));
         m_pages->setCurrentWidget(m_tracedChart);
     } else if (page == timelinePage) {
         m_timeline->showFrame(frame, m_choice);

@@ -27,7 +27,9 @@ GstTracerOffer::GstTracerOffer(Library& library, Bench& bench)
 void GstTracerOffer::showFor(const ResultPtr& trace)
 {
     m_trace = trace;
-    setVisible(trace && trace->finding(finding::noFrames) && !trace->launch.text.empty());
+    // A program that failed would only fail again.
+    const bool hasRun = trace && !trace->finding(finding::programFailed) && !trace->finding(finding::programCrashed);
+    setVisible(hasRun && trace->finding(finding::noFrames) && !trace->launch.text.empty());
 }
 
 void GstTracerOffer::traceAgain()
