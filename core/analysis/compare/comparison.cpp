@@ -2,6 +2,7 @@
 
 #include "core/analysis/application/chosen_frame.h"
 #include "core/analysis/compare/comparison_warnings.h"
+#include "core/analysis/compare/quick_frames.h"
 #include "core/analysis/compare/trace_warnings.h"
 #include "core/analysis/statistics.h"
 
@@ -31,11 +32,16 @@ ProcessTimes processTimesOf(const Result& result, bool withPace)
             withPace ? result.latency.pace : std::nullopt};
 }
 
+TraceTimes traceTimesOf(const Result& result)
+{
+    return {result.stretches, result.application ? quickFrameTime(*result.application) : std::nullopt};
+}
+
 void addTraceChanges(Comparison& comparison)
 {
     const auto& baseline = comparison.baseline;
     const auto& candidate = comparison.candidate;
-    comparison.time.interval = frameTimeInterval(baseline->stretches, candidate->stretches);
+    comparison.time.interval = traceInterval(traceTimesOf(*baseline), traceTimesOf(*candidate));
     std::vector<std::string> warnings;
     if (comparison.isOfFrames()) {
         const auto before = meanFrame(baseline);

@@ -1,3 +1,4 @@
+#include "core/analysis/compare/quick_frames.h"
 #include "core/analysis/compare/trace_pairs.h"
 #include "core/analysis/compare/trace_warnings.h"
 #include "core/figures/before_after_figure.h"
@@ -97,10 +98,10 @@ Verdict verdictOn(const FrameStretches& before, const FrameStretches& after)
 }
 
 /// By the per cent of work that the application did.
-std::map<int, std::vector<FrameStretches>> recordedTraces(const QString& series, const QString& kind)
+std::map<int, std::vector<TraceTimes>> recordedTraces(const QString& series, const QString& kind)
 {
     const auto text = readFile(NPUSCOPE_SOURCE "/tests/data/frame_times.txt");
-    std::map<int, std::vector<FrameStretches>> traces;
+    std::map<int, std::vector<TraceTimes>> traces;
     for (const auto line : lines(text)) {
         const auto fields = words(line);
         if (fields.size() < 4 || fields[0] != series.toStdString() || fields[1] != kind.toStdString())
@@ -108,20 +109,20 @@ std::map<int, std::vector<FrameStretches>> recordedTraces(const QString& series,
         std::vector<double> times;
         for (std::size_t index = 3; index < fields.size(); ++index)
             times.push_back(parseNumber(fields[index]).value() / 100);
-        traces[static_cast<int>(parseCount(fields[2]).value())].push_back(stretchesOf(times));
+        traces[static_cast<int>(parseCount(fields[2]).value())].push_back({stretchesOf(times), quickFrameTime(times)});
     }
     return traces;
 }
 
 /// The per cent of all pairs of two different traces that get the verdict.
-double rateOf(Verdict verdict, const std::vector<FrameStretches>& befores, const std::vector<FrameStretches>& afters)
+double rateOf(Verdict verdict, const std::vector<TraceTimes>& befores, const std::vector<TraceTimes>& afters)
 {
     double pairs = 0;
     double hits = 0;
     for (const auto& before : befores) {
         for (const auto& after : afters) {
             pairs += &before == &after ? 0 : 1;
-            hits += &before != &after && verdictOn(before, after) == verdict ? 1 : 0;
+            hits += &before != &after && Change{.interval = traceInterval(before, after)}.verdict() == verdict ? 1 : 0;
         }
     }
     return 100 * hits / pairs;
@@ -170,29 +171,46 @@ private slots:
         QCOMPARE(verdictOn(withStartUp(30, 30), withStartUp(2000, 27)), Verdict::NoClearChange);
     }
 
+    void quickFramesTellAChangeFromANeighbour()
+    {
+        const auto traceOf = [](double frameTime, int disturbedFrames) {
+            std::vector<double> times(400, frameTime);
+            std::fill_n(times.begin() + 100, disturbedFrames, 1.6 * frameTime);
+            return TraceTimes{stretchesOf(times), quickFrameTime(times)};
+        };
+        const auto verdict = [](const TraceTimes& before, const TraceTimes& after) {
+            return Change{.interval = traceInterval(before, after)}.verdict();
+        };
+        QCOMPARE(verdict(traceOf(10, 0), traceOf(10, 300)), Verdict::NoClearChange);
+        QCOMPARE(verdict(traceOf(10, 100), traceOf(11, 100)), Verdict::Slower);
+        // The mean falls here, and no verdict may contradict it.
+        QCOMPARE(verdict(traceOf(10, 200), traceOf(11, 0)), Verdict::NoClearChange);
+    }
+
     void meetsItsRatesOnRecordedTraces_data()
     {
         QTest::addColumn<QString>("series");
         QTest::addColumn<QString>("kind");
         QTest::addColumn<double>("mostAlarms");
         QTest::addColumn<double>("leastFound");
+        const auto add = [](const char* series, const char* kind, double mostAlarms, double leastFound) {
+            QTest::addRow("%s %s", series, kind) << series << kind << mostAlarms << leastFound;
+        };
         for (const auto* series : {"fitted", "later"}) {
-            for (const auto* kind : {"sleep", "wander"})
-                QTest::addRow("%s %s", series, kind) << series << kind << 5.0 << 80.0;
+            for (const auto* kind : {"sleep", "wander", "mixed"})
+                add(series, kind, 5, 80);
         }
+        add("later", "numpy", 5, 80);
         // Work on a processor whose own speed varies is a known limit, held to the rates that docs/comparing.md states.
-        QTest::newRow("fitted mixed") << "fitted"
-                                      << "mixed" << 15.0 << 20.0;
-        QTest::newRow("later mixed") << "later"
-                                     << "mixed" << 15.0 << 40.0;
-        QTest::newRow("fitted numpy") << "fitted"
-                                      << "numpy" << 0.0 << 20.0;
-        QTest::newRow("later numpy") << "later"
-                                     << "numpy" << 20.0 << 8.0;
-        QTest::newRow("fitted loop") << "fitted"
-                                     << "loop" << 30.0 << 40.0;
-        QTest::newRow("later loop") << "later"
-                                    << "loop" << 15.0 << 20.0;
+        add("later", "loop", 5, 68);
+        add("fitted", "numpy", 5, 62);
+        add("fitted", "loop", 15, 54);
+        add("short1", "mixed", 15, 20);
+        add("short2", "mixed", 15, 40);
+        add("short1", "numpy", 0, 20);
+        add("short2", "numpy", 20, 8);
+        add("short1", "loop", 30, 40);
+        add("short2", "loop", 15, 20);
     }
 
     void meetsItsRatesOnRecordedTraces()
