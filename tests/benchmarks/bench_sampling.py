@@ -1,7 +1,8 @@
 """Measures what tracing with sampling costs a 30 ms frame, beside cProfile: bench_sampling.py NPUSCOPE_CLI.
 
 The variants take turns on one program, which times its own frames. It also reads the processor time of the agent's
-processes, which are its parent and grandparent when it is traced.
+processes, which are its parent and grandparent when it is traced. Other work on the machine only ever
+adds time, so a process gives its fifth-quickest frame, and the three quickest processes of each variant count.
 """
 
 import json
@@ -13,8 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
-ROUNDS = 9
-FRAMES = 100
+ROUNDS = 12
+FRAMES = 50
 FRAME_SECONDS = 0.030
 PATH = str(Path(__file__).resolve())
 
@@ -56,7 +57,7 @@ def time_frames(frame, count):
         start = time.perf_counter()
         frame()
         times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return sorted(times)[4]
 
 
 def measure(size):
@@ -83,17 +84,13 @@ def compare(cli, folder):
         for name in sorted(variants, reverse=number % 2 == 1):
             runs[name].append(json.loads(subprocess.check_output(variants[name], stderr=subprocess.DEVNULL)))
 
-    print(
-        f"{'median of ' + str(ROUNDS):<22}{'frame, ms':>10}{'slower, %':>11}{'quartiles':>16}{'agent, % of a core':>20}"
-    )
+    quickest = {name: sorted(1e3 * run["seconds"] for run in results)[:3] for name, results in runs.items()}
+    print(f"{'':<22}{'frame, ms':>22}{'slower, %':>11}{'agent, % of a core':>20}")
     for name, results in runs.items():
-        ratios = [
-            100 * (run["seconds"] / plain["seconds"] - 1) for run, plain in zip(results, runs["plain"], strict=True)
-        ]
-        low, middle, high = statistics.quantiles(ratios)
+        frames = ", ".join(f"{each:.2f}" for each in quickest[name])
+        slower = 100 * (sum(quickest[name]) / sum(quickest["plain"]) - 1)
         load = f"{100 * statistics.median(run['load'] for run in results):.2f}" if name.startswith("traced") else ""
-        frame = 1e3 * statistics.median(run["seconds"] for run in results)
-        print(f"{name:<22}{frame:>10.2f}{middle:>11.2f}{f'{low:.1f} to {high:.1f}':>16}{load:>20}")
+        print(f"{name:<22}{frames:>22}{slower:>11.2f}{load:>20}")
     print("Budgets for tracing with sampling: 2 % slower, 5 % of a core")
 
 
