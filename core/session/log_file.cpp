@@ -5,6 +5,8 @@
 #include "core/session/run_import.h"
 #include "core/text/strings.h"
 
+#include <future>
+
 namespace npuscope {
 namespace {
 
@@ -22,6 +24,44 @@ bool mayBeOfKind(std::string_view piece, const Importer& importer)
 }
 
 struct Outranked : std::exception { };
+
+/// Reads and checks the next piece on another thread while this one is parsed, which is a third of the work.
+class ReadAhead {
+public:
+    ReadAhead(InputFile& file, const LogRequest& request)
+        : m_pieces(file, request.pieceBytes)
+        , m_importer(*request.importer)
+    {
+        startReading();
+    }
+
+    /// Throws Outranked, and whatever reading throws.
+    bool next(std::string& piece)
+    {
+        if (!m_hasPiece.valid() || !m_hasPiece.get())
+            return false;
+        piece.swap(m_piece);
+        startReading();
+        return true;
+    }
+
+private:
+    void startReading()
+    {
+        m_hasPiece = std::async(std::launch::async, [this] {
+            const bool hasPiece = m_pieces.next(m_piece);
+            if (hasPiece && mayOutrank(m_piece, m_importer))
+                throw Outranked();
+            return hasPiece;
+        });
+    }
+
+    LinePieces m_pieces;
+    const Importer& m_importer;
+    std::string m_piece;
+    /// It is the last member, so that its destructor waits for the thread before the others go.
+    std::future<bool> m_hasPiece;
+};
 
 /// A run file that is removed again unless it is kept.
 class PendingRunFile {
@@ -85,14 +125,8 @@ LogKind skimLog(InputFile& file)
 
 std::optional<ImportedLog> importLogFile(InputFile& file, const LogRequest& request)
 {
-    LinePieces pieces(file, request.pieceBytes);
-    const NextPiece next = [&](std::string& piece) {
-        if (!pieces.next(piece))
-            return false;
-        if (mayOutrank(piece, *request.importer))
-            throw Outranked();
-        return true;
-    };
+    ReadAhead pieces(file, request);
+    const NextPiece next = [&](std::string& piece) { return pieces.next(piece); };
     PendingRunFile runFile(request.runsFolder);
     RunImport import{.store = [&](const Event& event) { runFile.append(event); }};
     try {

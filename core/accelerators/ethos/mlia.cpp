@@ -161,6 +161,9 @@ bool looksLikeMlia(std::string_view whole)
 
 bool mayHoldMlia(std::string_view piece)
 {
+    // Most logs have no quote, and then one search does for four.
+    if (piece.find('"') == std::string_view::npos)
+        return false;
     return std::ranges::any_of(
         std::array{"schema_version", "performance_metrics", "layerwise_metrics", "operators_stats"},
         [&](const char* key) { return contains(piece, '"' + std::string(key) + '"'); });
