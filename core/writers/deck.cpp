@@ -84,7 +84,11 @@ std::vector<Advice> leadingAdvice(const Report& report, std::size_t count)
 {
     auto list = report.advice;
     std::set<std::string> seen;
-    std::erase_if(list, [&](const Advice& advice) { return !seen.insert(advice.id).second; });
+    std::erase_if(list, [&](const Advice& advice) {
+        // These two name another part of the frame each time, where the others would repeat themselves.
+        const bool isOfOnePart = advice.id == finding::slowFunction || advice.id == finding::appNotOnNpu;
+        return !seen.insert(isOfOnePart ? advice.title : advice.id).second;
+    });
     list.resize(std::min(list.size(), count));
     return list;
 }

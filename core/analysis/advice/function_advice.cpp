@@ -1,5 +1,6 @@
 #include "core/analysis/advice/advice.h"
 #include "core/analysis/application/functions.h"
+#include "core/analysis/application/pacing_thread.h"
 #include "core/analysis/application/what_if.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -7,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace npuscope {
 namespace {
@@ -47,11 +49,10 @@ Advice slowPart(const FrameTime& frame, const std::string& label, const std::str
 Advice adviseOnFunction(const FrameTime& frame, const FunctionTime& function)
 {
     const auto& line = function.lines.front();
-    const bool isModule = frame.trace->application->stacks.functions[function.id].isModule();
-    auto advice = slowPart(frame, function.label,
-                           fmt::format("{}, {},", isModule ? "The top-level code" : function.name,
-                                       describePlace(function.file, line.line)),
-                           function.metrics[metric::time]);
+    const auto title = function.label == function.name
+        ? fmt::format("{}, {},", function.name, describePlace(function.file, line.line))
+        : fmt::format("{}, line {},", function.label, line.line);
+    auto advice = slowPart(frame, function.label, title, function.metrics[metric::time]);
     advice.evidence = describeLine(function, line);
     advice.nextStep = stepForLines(function);
     return advice;
@@ -72,13 +73,37 @@ Advice adviseOnMarkedStage(const FrameTime& frame, const StageTime& stage)
     return advice;
 }
 
+bool looksLikeWaiting(const FunctionTime& function)
+{
+    constexpr std::array calls{".get(", ".wait(", ".acquire(", ".join(", ".recv(", ".result(", "sleep("};
+    return std::ranges::any_of(calls, [&](const char* call) { return contains(function.lines.front().text, call); });
+}
+
+Advice adviseOnPacingCall(const FrameTime& frame, const PacingCall& call, const FunctionTime& waiter)
+{
+    return {.id = finding::otherThreads,
+            .title = fmt::format("{} on {} sets the frame rate", call.name, call.thread),
+            .evidence = fmt::format("It takes {} of a {} frame, and {} waits for it: {}",
+                                    briefTime(Value::measured(call.timePerFrame)), briefTime(frame.wholeTime()),
+                                    waiter.name, describeLine(waiter, waiter.lines.front())),
+            .nextStep = "Make that call faster, for instance with a smaller picture or a faster camera mode.",
+            .gain = waiter.metrics[metric::time],
+            .view = ViewKind::Frame,
+            .runId = frame.trace->id};
+}
+
 } // namespace
 
 std::vector<Advice> adviseOnFunctions(const FrameTime& frame)
 {
     std::vector<Advice> list;
+    auto pacing = frame.trace ? findPacingCall(*frame.trace->application) : std::nullopt;
     for (const auto& function : heavyFunctions(frame)) {
-        if (function.metrics[metric::share].orZero() >= leastSlowShare)
+        if (function.metrics[metric::share].orZero() < leastSlowShare)
+            continue;
+        if (pacing && looksLikeWaiting(function))
+            list.push_back(adviseOnPacingCall(frame, *std::exchange(pacing, std::nullopt), function));
+        else
             list.push_back(adviseOnFunction(frame, function));
     }
     for (const auto& stage : frame.stages) {

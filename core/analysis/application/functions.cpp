@@ -52,6 +52,16 @@ std::vector<FunctionTime> functionsOf(const StackLog& stacks, const StackTimes& 
     return functions;
 }
 
+/// With its folder, where another of the application's files has the same name.
+std::string briefFileName(const StackLog& stacks, const std::filesystem::path& file)
+{
+    const auto ending = "/" + file.filename().string();
+    const bool hasNamesake = std::ranges::any_of(stacks.functions, [&](const CodeFunction& other) {
+        return other.file != file.string() && other.file.ends_with(ending);
+    });
+    return hasNamesake ? file.parent_path().filename().string() + ending : file.filename().string();
+}
+
 /// A label must tell a function from the others and from the stages, since a what-if names it.
 void labelFunctions(FrameTime& frame)
 {
@@ -63,13 +73,13 @@ void labelFunctions(FrameTime& frame)
     std::set<std::string> taken;
     for (auto& function : frame.functions) {
         const auto& code = frame.trace->application->stacks.functions[function.id];
-        const auto file = std::filesystem::path(function.file).filename().string();
+        const auto file = briefFileName(frame.trace->application->stacks, function.file);
         if (code.isModule())
             function.label = "Top level of " + file;
         else if (uses[function.name] > 1)
             function.label += " in " + file;
         if (!taken.insert(function.label).second)
-            function.label += fmt::format(" ({}, line {})", function.file, code.firstLine);
+            function.label += fmt::format(", line {}", code.firstLine);
     }
 }
 

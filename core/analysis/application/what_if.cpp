@@ -1,6 +1,7 @@
 #include "core/analysis/application/what_if.h"
 
 #include "core/analysis/application/functions.h"
+#include "core/analysis/application/pacing_thread.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -59,6 +60,17 @@ std::optional<std::size_t> findPart(const std::vector<Part>& parts, std::string 
     return found == parts.end() ? std::nullopt : std::optional<std::size_t>(found - parts.begin());
 }
 
+/// What is saved beyond another thread's pace is spent waiting for that thread.
+double applyOtherThreadsPace(FrameTime& frame, double oldTime, double time)
+{
+    const auto call = findPacingCall(*frame.trace->application);
+    if (!call || time >= std::min(oldTime, call->timePerFrame))
+        return time;
+    frame.findings.push_back(
+        {finding::otherThreads, Severity::Info, fmt::format("{} on {} is the limit.", call->name, call->thread)});
+    return std::min(oldTime, call->timePerFrame);
+}
+
 /// Waiting for a camera is slack: it shrinks when the work grows, and grows when the work shrinks.
 double applyCameraPace(FrameTime& frame, double oldTime, double time)
 {
@@ -107,7 +119,8 @@ FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& c
         } else if (lowered(change.stage) == lowered(frame.remainderName) && change.milliseconds) {
             wholeRest = *change.milliseconds / change.every;
         } else {
-            error = fmt::format("The frame has no stage or function called \"{}\". Its table has their names.",
+            error = fmt::format("The frame has no stage called \"{}\", and no such function outside its stages. Its "
+                                "table has their names.",
                                 change.stage);
         }
         if (!error.empty())
@@ -121,6 +134,8 @@ FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& c
         next.description.stages[index].calls = next.stages[index].metrics[metric::calls].orZero();
         next.description.stages[index].every = 1;
     }
+    if (time && frame.trace)
+        time = Value(applyOtherThreadsPace(next, frame.wholeTime().orZero(), *time), Origin::Estimated);
     if (time && frame.description.source == "camera")
         time = Value(applyCameraPace(next, frame.wholeTime().orZero(), *time), Origin::Estimated);
     next.description.fps = time.orZero() > 0 ? std::optional(1000 / *time) : std::nullopt;

@@ -19,9 +19,12 @@ PartChange& partNamed(std::vector<PartChange>& parts, const std::string& name, c
     return parts.emplace_back(PartChange{name, file, name, {Value::zero(), Value::zero()}});
 }
 
+/// With its folder, where the function's label needs that to tell two files apart.
 std::string fileNameOf(const FunctionTime& function)
 {
-    return std::filesystem::path(function.file).filename().string();
+    const std::filesystem::path file(function.file);
+    const auto withFolder = (file.parent_path().filename() / file.filename()).string();
+    return function.label.ends_with(" " + withFolder) ? withFolder : file.filename().string();
 }
 
 /// The file that holds a baseline's function now, which differs where a script was fixed in a copy.

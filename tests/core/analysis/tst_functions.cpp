@@ -1,5 +1,6 @@
 #include "core/analysis/application/functions.h"
 #include "core/analysis/application/what_if.h"
+#include "core/analysis/compare/part_changes.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/frame_figure.h"
 #include "core/figures/function_figures.h"
@@ -64,6 +65,7 @@ ResultPtr madeUpTrace()
 std::string outlineOf(const std::vector<FunctionTime>& functions)
 {
     std::vector<std::string> parts;
+    parts.reserve(functions.size());
     for (const auto& function : functions)
         parts.push_back(
             fmt::format("{}:{} {:.6g}", function.label, function.lines[0].line, numberOf(function.metrics, "time")));
@@ -84,6 +86,7 @@ private slots:
         CHECK_NEAR(*otherCodeTime(frame), 2, 1e-9);
         CHECK_NEAR(numberOf(frame.trace->metrics, "sample_rate"), 1000, 1e-6);
         std::vector<std::string> callers;
+        callers.reserve(frame.stages.size());
         for (const auto& stage : frame.stages)
             callers.push_back(stage.name + " " + outlineOf(stage.callers));
         CHECK_TEXT(joined(callers, "; "), "Capture wait main:41 2; net main:42 10; track main:43 8; Drawing main:45 4");
@@ -128,6 +131,7 @@ private slots:
         std::vector<std::string> rows;
         for (const auto& row : flame->rows) {
             std::vector<std::string> spans;
+            spans.reserve(row.size());
             for (const auto& span : row)
                 spans.push_back(fmt::format("{} {:.6g}", flame->items[span.item].label, span.end - span.start));
             rows.push_back(joined(spans, ", "));
@@ -164,6 +168,41 @@ private slots:
         const auto flame = std::get<std::shared_ptr<const FlameChart>>(functionsFigure(frame).chart);
         CHECK_TEXT(flame->items[flame->rows.at(1).at(0).item].label, "loop");
         QCOMPARE(shownLines(frame).at("/a.py"), (std::set<std::uint32_t>{2, 3, 4, 5, 6}));
+    }
+
+    void blamesTheThreadThatAFunctionWaitsFor()
+    {
+        std::string calls = "T 1 2 reader\n";
+        std::string samples;
+        for (std::int64_t start = 0; start <= 1200 * millisecond; start += 60 * millisecond) {
+            calls += fmt::format("C 1 1 {} {} {} 1 model /m/net.tflite\n", start, start + 10 * millisecond,
+                                 10 * millisecond);
+            calls +=
+                fmt::format("C 1 2 {} {} {} 1 capture imread\n", start, start + 58 * millisecond, 58 * millisecond);
+            samples += fmt::format("S 1 1 {} {} 10 1 -\n", start + 11 * millisecond, start + 59 * millisecond);
+        }
+        const auto result = analyse(
+            fold({runHeader("a", RunSource::Application, ""), Event("trace", {}, calls),
+                  Event("stack_names", {}, "F 0 7 8 next_frame /a.py\nN 1 0 0 8\n"), Event("stacks", {}, samples),
+                  sourceEvent({{{"/a.py", 8}, "return frames.get()"}}), endEvent()}));
+        const auto report = makeReport({.results = {result}, .changes = {parseStageChange("next_frame:ms=0")}});
+        CHECK_TEXT(report.advice.at(0).title, "imread on reader sets the frame rate");
+        QCOMPARE(std::ranges::count(report.advice, "slow-function", &Advice::id), 0);
+        CHECK_NEAR(numberOf(report.whatIf->metrics, "frame_time"), 58, 1e-9);
+    }
+
+    void tellsFilesOfOneNameApart()
+    {
+        const auto result =
+            analyse(fold({runHeader("a", RunSource::Application, ""),
+                          Event("trace", {}, "C 1 1 0 0 0 1 frame frame\nC 1 1 900 900 0 1 frame frame\n"),
+                          Event("stack_names", {},
+                                "F 0 2 3 run /app/det/util.py\nF 1 2 3 run /app/trk/util.py\nN 1 0 0 3\nN 2 0 1 3\n"),
+                          Event("stacks", {}, "S 1 1 10 20 3 1 -\nS 1 1 30 40 2 2 -\n")}));
+        const auto frame = tracedFrame(result, {}, 30, {});
+        CHECK_TEXT(frame.functions.at(0).label + ", " + frame.functions.at(1).label,
+                   "run in det/util.py, run in trk/util.py");
+        QCOMPARE(matchFunctions(frame, frame).size(), 2U);
     }
 
     void laysAllFramesOnOneAxisWithLoadAndMemory()
