@@ -115,6 +115,7 @@ private slots:
         rig.settings = {.runs = 1, .warmup = 0, .passes = {PassKind::Latency}};
         const Scratch files;
         std::vector<Path> edits;
+        edits.reserve(keptEntries + 3);
         for (int edit = 0; edit < keptEntries + 3; ++edit)
             edits.push_back(
                 files.write(std::to_string(edit) + ".tflite", readFile(compiledSample()) + std::string(edit, ' ')));

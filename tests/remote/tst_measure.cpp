@@ -1,6 +1,7 @@
 #include "core/session/open_path.h"
 #include "remote/jobs/self_test_job.h"
 #include "tests/boards/npu_model.h"
+#include "tests/support/pythons.h"
 #include "tests/support/rig.h"
 
 #include <QElapsedTimer>
@@ -123,9 +124,8 @@ interpreter.allocate_tensors()
 interpreter.invoke()
 interpreter.invoke()
 )");
-        const auto outcome =
-            runProgram({"env", "NPUSCOPE_SYSROOT=" + board.path().string(), NPUSCOPE_DEPS "/python/bin/python", script,
-                        NPUSCOPE_STAND_IN, compiledSample()});
+        const auto outcome = runProgram({"env", "NPUSCOPE_SYSROOT=" + board.path().string(), toolsPython, script,
+                                         NPUSCOPE_STAND_IN, compiledSample()});
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
         CHECK_CONTAINS(outcome.errors, "1 nodes delegated out of 4 nodes with 1 partitions");
         QCOMPARE(withoutNumbers(outcome.output), "Ethos-u cycle counter: N\nEthos-u cycle counter: N\n");

@@ -6,6 +6,7 @@
 #include "remote/jobs/local_tools.h"
 #include "tests/boards/ti/zoo.h"
 #include "tests/support/large_models.h"
+#include "tests/support/pythons.h"
 #include "tests/support/rig.h"
 
 #include <QImage>
@@ -57,9 +58,8 @@ std::string tensorsOf(const ResultPtr& result)
 
 void runPython(const std::string& script, const Scratch& folder)
 {
-    const auto outcome =
-        runProgram({NPUSCOPE_DEPS "/python/bin/python", "-c", "import numpy, os, sys; os.chdir(sys.argv[1])\n" + script,
-                    folder.path(), threeSignatures()});
+    const auto outcome = runProgram({toolsPython, "-c", "import numpy, os, sys; os.chdir(sys.argv[1])\n" + script,
+                                     folder.path(), threeSignatures()});
     if (outcome.status != 0)
         throw std::runtime_error(outcome.errors);
 }

@@ -372,7 +372,7 @@ private slots:
         for (const auto& [keyword, name] : {std::pair<std::string, std::string>{"HostKeyAlgorithms", " ssh-rsa"},
                                             {"KexAlgorithms", " diffie-hellman-group14-sha1"},
                                             {"Ciphers", " aes128-cbc"}}) {
-            board.configureServer("HostKey " + (home() / "rsa").string() + "\n" + keyword + name);
+            board.configureServer(joined({"HostKey " + (home() / "rsa").string(), keyword + name}, "\n"));
             const auto allowance = keyword + " +" + name.substr(1);
             configure(entry);
             const auto problem = problemOfLink("bench");

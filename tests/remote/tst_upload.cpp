@@ -186,7 +186,7 @@ private slots:
         // Qt cannot pass such a name to a program, so a shell finds it.
         const auto outcome =
             runProgram({"sh", "-c", R"("$0" trace --board local --out "$1/out" --upload "$1"/my*/*.sh)",
-                        NPUSCOPE_PROGRAMS "/npuscope-cli", files.path()});
+                        Path(NPUSCOPE_PROGRAMS) / "npuscope-cli", files.path()});
         QVERIFY2(outcome.output == "ran ./m\xe9 x.sh\n", outcome.errors.c_str());
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tests/support/pythons.h"
 #include "tests/support/support.h"
 
 #include <protozero/pbf_writer.hpp>
@@ -45,8 +46,8 @@ inline std::string onnxChain(int nodes)
 /// Writes a TFLite model that is one chain of int8 convolutions, and returns its path.
 inline Path writeTfLiteChain(const Path& file, int layers)
 {
-    const auto outcome = runProgram({NPUSCOPE_DEPS "/python/bin/python", "-B",
-                                     NPUSCOPE_SOURCE "/tests/support/write_chain.py", file, std::to_string(layers)});
+    const std::string script = NPUSCOPE_SOURCE "/tests/support/write_chain.py";
+    const auto outcome = runProgram({toolsPython, "-B", script, file, std::to_string(layers)});
     if (outcome.status != 0)
         throw std::runtime_error(outcome.errors);
     return file;

@@ -208,4 +208,3 @@ private slots:
 
 QTEST_MAIN(TestExport)
 #include "tst_export.moc"
-#include "ui/dialogs/export_chart_dialog.h"

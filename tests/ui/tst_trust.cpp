@@ -293,7 +293,7 @@ private slots:
     {
         Foreign foreign;
         foreign.workspace.settings.vela.program = foreign.markingProgram();
-        const auto outcome = runProgram({NPUSCOPE_PROGRAMS "/npuscope", foreign.saveWith(foreign.markingBoard()),
+        const auto outcome = runProgram({Path(NPUSCOPE_PROGRAMS) / "npuscope", foreign.saveWith(foreign.markingBoard()),
                                          sampleModel("face_detector"), "--screenshot",
                                          "overview=" + (foreign.files / "shot.png").string()});
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
@@ -378,7 +378,7 @@ private slots:
         // Through a shell, since QProcess takes only Unicode.
         const auto outcome = runProgram(
             {"sh", "-c", R"sh(cd "$1" && "$0" --workspace "$(printf 'n\351w')" r*n.npus --screenshot overview=s.png)sh",
-             NPUSCOPE_PROGRAMS "/npuscope", files.path()});
+             Path(NPUSCOPE_PROGRAMS) / "npuscope", files.path()});
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
         QCOMPARE(filesUnder(files / "n\xE9w/runs").size(), 1U);
     }

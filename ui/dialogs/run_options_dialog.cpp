@@ -195,6 +195,7 @@ void editRunOptions(QWidget* parent, Library& library, const TargetFeatures& tar
     auto* interleaved =
         dialog->addField("Models", checkBox("Take turns in one process, as in an application", old.interleaved));
     std::vector<QWidget*> passes;
+    passes.reserve(measuringPasses.size());
     for (const auto pass : measuringPasses)
         passes.push_back(checkBox(passName(pass), old.wants(pass)));
     dialog->addField("Passes", sideBySide(passes));

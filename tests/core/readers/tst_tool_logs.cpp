@@ -192,7 +192,7 @@ private slots:
         const std::string graph = "INFO: Graph: [a.tflite]\n";
         for (const auto& text :
              {timedRun(2000) + timedRun(3000), closing(2000) + closing(3000),
-              graph + timedRun(2000) + graph + timedRun(3000), timedRun(2000) + banner + timedRun(3000),
+              joined({graph, timedRun(2000), graph, timedRun(3000)}, ""), timedRun(2000) + banner + timedRun(3000),
               phase(9, 9000) + phase(50, 2000) + phase(9, 9000) + phase(50, 3000),
               timedRun(2000) + timedRun(3000) + "INFO: Created TensorFlow Lite XNNPACK delegate for CPU.\n"}) {
             const auto results = resultsOfText(text);
@@ -309,8 +309,8 @@ private slots:
         };
         const std::string first = "ethosu_pmu_cycle_cntr : 1000\n";
         const std::string second = "ethosu_pmu_cycle_cntr : 1020\n";
-        for (const auto& text :
-             {first + counters(10) + second + counters(20), counters(10) + first + counters(20) + second}) {
+        for (const auto& text : {joined({first, counters(10), second, counters(20)}, ""),
+                                 joined({counters(10), first, counters(20), second}, "")}) {
             const auto result = resultsOfText(text).at(0);
             CHECK_NEAR(numberOf(result->metrics, "npu_total_cycles"), 1010, 0);
             CHECK_NEAR(numberOf(result->metrics, "npu_unnamed_counter_0"), 15, 0);

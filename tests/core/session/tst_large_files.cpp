@@ -87,7 +87,7 @@ std::string repeated(int count, const std::function<std::string(int)>& part)
 
 Outcome runInShell(const std::string& words, const Path& file)
 {
-    return runProgram({"bash", "-c", "\"$0\" " + words, NPUSCOPE_PROGRAMS "/npuscope-cli", file});
+    return runProgram({"bash", "-c", "\"$0\" " + words, Path(NPUSCOPE_PROGRAMS) / "npuscope-cli", file});
 }
 
 Path writeRun(const Scratch& folder, const TimedRun& run, const std::vector<Event>& later = {})

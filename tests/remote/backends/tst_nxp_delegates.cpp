@@ -71,7 +71,7 @@ std::string obstaclesOf(const Rig& rig)
 
 #define CHECK_RAN_ON(result, where)                                                                                    \
     do {                                                                                                               \
-        const ResultPtr ran = (result);                                                                                \
+        const ResultPtr& ran = (result);                                                                               \
         QVERIFY2(ran->status == RunStatus::Complete, (findingIds(*ran) + "\n" + ran->vendorLog).c_str());              \
         QCOMPARE(ran->placement, where);                                                                               \
     } while (false)
