@@ -140,7 +140,7 @@ void CsvTable::read(std::string_view text, const CsvLayout* layout)
         record = separator == 0 ? line : withQuotedLines(text, line, separator);
         auto cells = separator == 0 ? CsvRow{} : splitCsvLine(record, separator);
         if (m_header.empty()) {
-            m_header = layout ? layout->respelled(std::move(cells)) : std::move(cells);
+            m_header = layout ? layout->respelled(cells) : cells;
         } else if (layout && layout->isHeader(cells)) {
             m_rows.push_back(m_header);
             m_lines.push_back(number);

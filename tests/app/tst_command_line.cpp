@@ -34,7 +34,7 @@ private slots:
             runProgram({"sh", "-c", R"sh(cd "$1" && cp "$2" "$(printf 'caf\351.tflite')" &&
             "$3" run --board local caf* --runs 5 --out "$(printf 'r\351sultats')" &&
             "$3" report r*sultats -o "$(printf '\351.txt')")sh",
-                        "sh", files.path(), sampleModel("face_detector"), NPUSCOPE_PROGRAMS "/npuscope-cli"});
+                        "sh", files.path(), sampleModel("face_detector"), Path(NPUSCOPE_PROGRAMS) / "npuscope-cli"});
         QVERIFY2(shell.status == 0, shell.errors.c_str());
         CHECK_CONTAINS(readFile(files / "\xE9.txt"), "caf\uFFFD (complete)");
     }
@@ -69,7 +69,8 @@ private slots:
         // The reader has gone before the report starts, however small that is.
         const auto reportInto = [](const std::string& options) {
             return runProgram({"bash", "-c", R"(exec 3> >(true); wait $!; "$0" report "$1" )" + options + " >&3",
-                               NPUSCOPE_PROGRAMS "/npuscope-cli", NPUSCOPE_SOURCE "/tests/data/format-1/workspace"});
+                               Path(NPUSCOPE_PROGRAMS) / "npuscope-cli",
+                               Path(NPUSCOPE_SOURCE) / "tests/data/format-1/workspace"});
         };
         const auto outcome = reportInto("");
         CHECK_TEXT(outcome.errors, "");

@@ -11,8 +11,8 @@ void benchDeck()
 {
     const Scratch files;
     const auto costAs = [&](const std::string& format) {
-        return costOfCli({"report", NPUSCOPE_SOURCE "/resources/examples/driver-monitor", "--format", format, "-o",
-                          files / ("example." + format)});
+        return costOfCli({"report", Path(NPUSCOPE_SOURCE) / "resources/examples/driver-monitor", "--format", format,
+                          "-o", files / ("example." + format)});
     };
     const auto deck = costAs("pptx");
     printFigure("The example's deck", fmt::format("{:.2f} s", deck.seconds),

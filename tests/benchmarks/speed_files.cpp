@@ -124,7 +124,7 @@ void addRefusals(Cost& worst, const std::string& given, const std::string& name)
           R"(compare "$1" {})", R"(note {} --lever x)", R"(estimate {} --out "$3")",
           R"(run {} --board local --cpu --out "$3")", R"(run "$2" --input {} --board local --cpu --out "$3")"}) {
         const auto script = R"(exec "$0" )" + fmt::format(fmt::runtime(command), given);
-        const auto cost = costOf({"bash", "-c", script, NPUSCOPE_PROGRAMS "/npuscope-cli", log,
+        const auto cost = costOf({"bash", "-c", script, Path(NPUSCOPE_PROGRAMS) / "npuscope-cli", log,
                                   sampleModel("face_detector"), folder / "out"});
         if (cost.status <= 0 || !contains(cost.errors + cost.output, name))
             throw std::runtime_error(script + " did not refuse the file by name: " + cost.errors);
