@@ -39,7 +39,7 @@ SourceLines fetchShownLines(const Run& run, AgentClient& agent, const PasswordMa
     if (!result->application)
         return {};
     SourceLines source;
-    for (const auto& [file, numbers] : shownLines(tracedFrame(result, {}, FrameDescription{}.targetFps, {}))) {
+    for (const auto& [file, numbers] : shownLines(meanFrame(result))) {
         const auto text = plainText(readSourceFile(agent, file));
         const auto all = lines(text);
         for (const auto number : numbers) {

@@ -21,27 +21,27 @@ constexpr double mostExplained = 0.2;
 
 } // namespace
 
-std::optional<double> quickFrameTime(std::vector<double> frameTimes)
+std::optional<double> quickFrameTimeOfGroups(std::vector<std::vector<double>> timesByGroup)
 {
-    if (std::accumulate(frameTimes.begin(), frameTimes.end(), 0.0) < shortestTraceMilliseconds)
+    double length = 0;
+    double frames = 0;
+    double sum = 0;
+    for (auto& times : timesByGroup) {
+        length += std::accumulate(times.begin(), times.end(), 0.0);
+        frames += static_cast<double>(times.size());
+        sum += static_cast<double>(times.size()) * quantile(times, quickFraction);
+    }
+    if (length < shortestTraceMilliseconds)
         return std::nullopt;
-    return quantile(frameTimes, quickFraction);
+    return sum / frames;
 }
 
 std::optional<double> quickFrameTime(const ApplicationProfile& profile)
 {
     std::vector<std::vector<double>> timesByGroup(profile.groups.size());
-    double length = 0;
-    for (const auto& frame : profile.frames) {
+    for (const auto& frame : profile.frames)
         timesByGroup[frame.group].push_back(frame.time);
-        length += frame.time;
-    }
-    if (length < shortestTraceMilliseconds)
-        return std::nullopt;
-    double sum = 0;
-    for (auto& times : timesByGroup)
-        sum += static_cast<double>(times.size()) * quantile(times, quickFraction);
-    return sum / static_cast<double>(profile.frames.size());
+    return quickFrameTimeOfGroups(std::move(timesByGroup));
 }
 
 std::optional<ConfidenceInterval> traceInterval(const TraceTimes& before, const TraceTimes& after)

@@ -7,8 +7,8 @@
 namespace npuscope {
 
 /// In ms. Nothing for a trace of under 3 s.
-std::optional<double> quickFrameTime(std::vector<double> frameTimes);
 /// Each group of frames counts by its size, since frames that run fewer models are quick for that reason.
+std::optional<double> quickFrameTimeOfGroups(std::vector<std::vector<double>> timesByGroup);
 std::optional<double> quickFrameTime(const ApplicationProfile& profile);
 
 struct TraceTimes {

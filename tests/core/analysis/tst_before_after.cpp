@@ -109,7 +109,8 @@ std::map<int, std::vector<TraceTimes>> recordedTraces(const QString& series, con
         std::vector<double> times;
         for (std::size_t index = 3; index < fields.size(); ++index)
             times.push_back(parseNumber(fields[index]).value() / 100);
-        traces[static_cast<int>(parseCount(fields[2]).value())].push_back({stretchesOf(times), quickFrameTime(times)});
+        traces[static_cast<int>(parseCount(fields[2]).value())].push_back(
+            {stretchesOf(times), quickFrameTimeOfGroups({times})});
     }
     return traces;
 }
@@ -176,7 +177,7 @@ private slots:
         const auto traceOf = [](double frameTime, int disturbedFrames) {
             std::vector<double> times(400, frameTime);
             std::fill_n(times.begin() + 100, disturbedFrames, 1.6 * frameTime);
-            return TraceTimes{stretchesOf(times), quickFrameTime(times)};
+            return TraceTimes{stretchesOf(times), quickFrameTimeOfGroups({times})};
         };
         const auto verdict = [](const TraceTimes& before, const TraceTimes& after) {
             return Change{.interval = traceInterval(before, after)}.verdict();
