@@ -53,7 +53,11 @@ struct Result {
     RunSettings settings;
     BoardInfo board;
     RuntimeInfo runtime;
+    /// The file that ran, which may be a compiled one.
     std::shared_ptr<const ModelInfo> model;
+    /// What its graph shows: the model before compiling, or failing that what the compiled one tells. May be null.
+    std::shared_ptr<const ModelInfo> sourceModel;
+    std::optional<Variant> variant;
     std::optional<FrameDescription> frame;
     /// How a traced program was started, without its environment and passwords.
     Launch launch;

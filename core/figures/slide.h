@@ -25,12 +25,17 @@ struct Statements {
     std::vector<Statement> items;
 };
 
+/// A title slide, or one that opens a part of the deck. It shows the figure's title, subtitle and footer.
+struct Cover { };
+
 /// One page of a deck or a report. All texts are plain text.
 struct Slide {
     /// Every slide's title, subtitle, warning and footer are the figure's. Its chart is shown unless there is a body.
     Figure figure;
     /// A table has up to twelve rows.
-    std::variant<std::monostate, Table, Statements> body;
+    std::variant<std::monostate, Table, Statements, Cover> body;
+    /// Evidence and caveats for the speaker, a paragraph a line.
+    std::string notes;
 };
 
 } // namespace npuscope

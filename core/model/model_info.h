@@ -19,6 +19,16 @@ struct TensorInfo {
     std::string nameInSignature;
 };
 
+/// A tensor that an operator reads and that is not constant.
+struct NodeInput {
+    /// The node that writes it; -1 for an input of the model.
+    int node = -1;
+    /// Which of the model's inputs it is; otherwise -1.
+    int modelInput = -1;
+    /// Empty when the file does not say.
+    std::vector<int> shape;
+};
+
 /// An operator of the subgraph that is described.
 struct NodeInfo {
     std::string type;
@@ -27,6 +37,31 @@ struct NodeInfo {
     std::vector<int> outputShape;
     /// The nodes whose outputs it reads.
     std::vector<int> producers;
+
+    // The rest is known only where the model `hasStructure`.
+    std::vector<NodeInput> inputs;
+    /// Which of the model's outputs it writes.
+    std::vector<int> modelOutputs;
+    /// Of its first output. The scale is 0 unless that is quantised.
+    std::string outputType;
+    double scale = 0;
+    double zeroPoint = 0;
+    /// Height and width; empty for an operator without them.
+    std::vector<int> kernel;
+    std::vector<int> stride;
+    std::vector<int> dilation;
+    /// The one that is fused into it, as in "RELU6".
+    std::string activation;
+    /// Of the constants that it reads.
+    std::int64_t weightBytes = 0;
+    /// Multiply-accumulates; unset where the shapes that they follow from are not known.
+    std::optional<double> macs;
+    /// The operators in the subgraphs that it calls, as a loop calls its body.
+    int calledOperators = 0;
+    /// It reads a tensor that nothing before it writes.
+    bool hasDanglingInput = false;
+    /// The number that the vendor's tools know it by, where that is not its position.
+    std::optional<int> number;
 };
 
 /// One operator of a compiled model, into which the compiler has packed layers for the NPU.
@@ -62,6 +97,11 @@ struct ModelInfo {
     std::string signature;
     /// That signature's subgraph. Not kept in runs.
     int subgraph = 0;
+
+    /// False for a run from before the nodes' inputs, kernels and weights were kept.
+    bool hasStructure = false;
+    /// The file's subgraphs beside the one that is described.
+    int otherSubgraphs = 0;
 
     bool isCompiled() const { return !partitions.empty(); }
     bool runsOnNpu(int node) const;

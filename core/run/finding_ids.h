@@ -35,6 +35,7 @@ inline constexpr FindingId connectionLost{"connection-lost"sv};
 inline constexpr FindingId costlyCopies{"costly-copies"sv};
 inline constexpr FindingId costlyDisplay{"costly-display"sv};
 inline constexpr FindingId costlyDrawing{"costly-drawing"sv};
+inline constexpr FindingId costlyOperatorType{"costly-operator-type"sv};
 inline constexpr FindingId costlyPreprocessing{"costly-preprocessing"sv};
 inline constexpr FindingId countersInconsistent{"counters-inconsistent"sv};
 inline constexpr FindingId counterWrap{"counter-wrap"sv};

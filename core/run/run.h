@@ -18,6 +18,7 @@
 #include "core/run/supplied_facts.h"
 #include "core/run/system_log.h"
 #include "core/run/usage_log.h"
+#include "core/run/variant.h"
 
 #include <map>
 #include <memory>
@@ -95,6 +96,7 @@ struct Run {
     UsageLog usage;
     PipelineLog pipeline;
     Experiment experiment;
+    std::optional<Variant> variant;
     RecordedOutputs recordedOutputs;
     /// It is being played back, not measured.
     bool isReplay = false;

@@ -20,6 +20,8 @@ struct Report {
     Results compared;
     /// The sections of a deck to include; all when empty.
     std::vector<std::string> sections;
+    /// A deck of the story alone, without the appendix.
+    bool isBrief = false;
     /// On `results` and `frame`, largest gain first.
     std::vector<Advice> advice;
 };

@@ -17,6 +17,13 @@ struct Advice {
     /// The view that shows it, and the run to select there if it is about one.
     ViewKind view = ViewKind::Overview;
     std::string runId;
+    /// The parts of that run's layers that it names.
+    std::vector<int> layers;
+    Needs needs = Needs::Application;
+    /// The gain comes from trying the change, and so is no upper limit.
+    bool isPriced = false;
+    /// The ids of the variants that would put a price on it, and have not been tried.
+    std::vector<std::string> variantsToTry;
 };
 
 /// A target rate that holds comes first, then the largest gains, then the whole before the parts. A rule that lacks its
