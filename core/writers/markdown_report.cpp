@@ -40,7 +40,7 @@ std::string writeMarkdown(const Report& report)
 {
     std::vector<std::string> blocks;
     std::string lastFooter;
-    for (const auto& [figure, body] : slidesOf(report)) {
+    for (const auto& [figure, body, notes] : slidesOf(report)) {
         const auto* bars = std::get_if<BarChart>(&figure.chart);
         const auto* table = std::get_if<Table>(&body);
         const auto* statements = std::get_if<Statements>(&body);
