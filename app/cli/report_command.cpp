@@ -5,11 +5,38 @@
 #include "core/analysis/compare/budget.h"
 #include "core/events/limits.h"
 #include "core/text/strings.h"
+#include "core/writers/deck.h"
 #include "ui/charts/report_export.h"
 
 #include <unistd.h>
 
 namespace npuscope::cli {
+namespace {
+
+std::vector<std::string> deckTargetsFrom(const Arguments& arguments, const Report& report)
+{
+    const auto known = targetsOf(report);
+    auto chosen = arguments.texts("deck-target");
+    for (const auto& name : chosen) {
+        if (std::ranges::count(known, name) == 0)
+            throw BadInput("unknown-target", "No model's run is from a target called \"" + name + "\".",
+                           known.empty() ? "Leave --deck-target out." : "Choose from: " + joined(known, "; ") + ".");
+    }
+    return chosen;
+}
+
+void mentionStaleTitles(const Report& report)
+{
+    if (report.deck.titles.empty() || !report.sections.empty())
+        return;
+    for (const auto& page : composeDeck(report)) {
+        if (!page.staleTitle.empty() && !page.isDropped && !(page.isAppendix && report.isBrief))
+            complain("The title \"" + page.staleTitle
+                     + "\" was written for other results, so its slide has its own again.");
+    }
+}
+
+} // namespace
 
 int reportCommand(const QStringList& words)
 {
@@ -22,6 +49,8 @@ int reportCommand(const QStringList& words)
           {"o,output", "file", "Write here instead of to standard output."},
           {"budget", "limit", "Exit with 3 unless METRIC<=VALUE, or METRIC>=VALUE, holds. Repeatable."},
           {"top", "n", "How many layers the text lists (12)."},
+          {"brief", nullptr, "A deck of at most eight slides for people who decide, without the appendix."},
+          {"deck-target", "name", "Only this target's runs go into a deck. Repeatable."},
           {"slides", "list",
            "Of a deck: any of summary, models, frame, pipeline, axi, layers, flame, comparison, next-steps, method."},
           {"theme", "theme", "Of a deck: light or dark (light)."},
@@ -45,6 +74,11 @@ int reportCommand(const QStringList& words)
         for (const auto section : split(list, ','))
             report.sections.emplace_back(trimmed(section));
     }
+    report.isBrief = arguments.has("brief");
+    if (arguments.has("deck-target"))
+        report.deck.targets = deckTargetsFrom(arguments, report);
+    if (format->id == "pptx" || format->id == "pdf" || format->id == "markdown" || format->id == "html")
+        mentionStaleTitles(report);
     deliver(writeReport(report, format->id, look), arguments.text("output"));
 
     bool isOverBudget = false;

@@ -4,6 +4,7 @@
 #include "core/figures/captions.h"
 #include "core/figures/function_figures.h"
 #include "core/text/numbers.h"
+#include "core/text/prose.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -192,17 +193,19 @@ std::string frameHeadline(const FrameTime& frame)
     if (!frame.functions.empty()) {
         const auto& heaviest = frame.functions.front();
         if (heaviest.metrics[metric::time].orZero() > metrics[metric::modelTime].orZero())
-            return fmt::format("{} takes {} of a {} frame ({} %)", heaviest.label,
-                               briefTime(heaviest.metrics[metric::time]), briefTime(metrics[metric::frameTime]),
+            return fmt::format("{} takes {} of {} frame ({} %)", heaviest.label,
+                               briefTime(heaviest.metrics[metric::time]),
+                               withArticle(briefTime(metrics[metric::frameTime])),
                                formatNumber(heaviest.metrics[metric::share].orZero(), 1));
     }
     if (!metrics[metric::modelTime])
         return "Frame time, with a model missing";
     if (metrics[metric::modelShare])
-        return fmt::format("Models take {} of a {} frame ({} %)", briefTime(metrics[metric::modelTime]),
-                           briefTime(metrics[metric::frameTime]), formatNumber(*metrics[metric::modelShare], 1));
-    return fmt::format("Models take {} of a {} budget", briefTime(metrics[metric::modelTime]),
-                       briefTime(metrics[metric::frameBudget]));
+        return fmt::format("Models take {} of {} frame ({} %)", briefTime(metrics[metric::modelTime]),
+                           withArticle(briefTime(metrics[metric::frameTime])),
+                           formatNumber(*metrics[metric::modelShare], 1));
+    return fmt::format("Models take {} of {} budget", briefTime(metrics[metric::modelTime]),
+                       withArticle(briefTime(metrics[metric::frameBudget])));
 }
 
 Figure frameFigure(const FrameTime& frame, std::size_t mostRows)
@@ -223,6 +226,28 @@ BarRow frameBar(const FrameTime& frame)
     return frameRows(frame).front();
 }
 
+std::vector<std::string> assumptionsOf(const FrameTime& supposed)
+{
+    std::vector<std::string> assumptions;
+    for (const auto& change : supposed.changes) {
+        std::vector<std::string> parts;
+        if (!change.model.empty())
+            parts.push_back("gave way to " + change.model);
+        else if (change.milliseconds)
+            parts.push_back(*change.milliseconds > 0 ? "took " + briefTime(Value::measured(*change.milliseconds))
+                                                     : "took no time");
+        if (change.calls)
+            parts.push_back(*change.calls == 1 ? "ran once a frame"
+                                               : fmt::format("ran {:g} times a frame", *change.calls));
+        if (change.every > 1)
+            parts.push_back(fmt::format("ran on one frame in {}", change.every));
+        const auto name = change.stage == supposed.remainderName ? "the rest of the frame" : change.stage;
+        if (!parts.empty())
+            assumptions.push_back(name + " " + inWords(parts));
+    }
+    return assumptions;
+}
+
 Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed)
 {
     const auto before = 1000 / frame.wholeTime();
@@ -236,9 +261,12 @@ Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed)
     chart.rows[0].endLabel += " · " + formatNumber(*before, 1) + " FPS";
     chart.rows[1].label = "What if";
     chart.rows[1].endLabel += " · " + formatNumber(*after, 1) + " FPS";
+    constexpr std::size_t mostAssumptions = 5;
+    const auto assumptions = inWords(assumptionsOf(supposed), mostAssumptions);
     auto figure = withFrameCaptions(
         {.title = fmt::format("From {} to {} FPS, estimated", formatNumber(*before, 1), formatNumber(*after, 1)),
-         .subtitle = "Frames from " + describeFrameSource(frame.description.source)
+         .subtitle = (assumptions.empty() ? "" : "Supposing that " + assumptions + ", with all else the same. ")
+             + "Frames from " + describeFrameSource(frame.description.source)
              + (frame.metrics[metric::frameTime] ? "." : "; only the known stages are counted."),
          .chart = std::move(chart)},
         supposed, 1000 / std::min(*before, *after));

@@ -14,6 +14,9 @@ BarRow frameBar(const FrameTime& frame);
 /// The frame's bar above the bar that it would have.
 Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed);
 
+/// What a what-if supposes, as in "Drawing took 2.00 ms".
+std::vector<std::string> assumptionsOf(const FrameTime& supposed);
+
 /// The largest fact about the frame: its slowest function, or else its models' part.
 std::string frameHeadline(const FrameTime& frame);
 

@@ -196,6 +196,18 @@ std::vector<LegendEntry> legendOfFunctions(const FlameChart& chart, const FrameT
     return legend;
 }
 
+std::string heaviestLineHeadline(const FrameTime& frame)
+{
+    if (frame.functions.empty())
+        return "The frame by function, " + briefTime(frame.wholeTime()) + " in all";
+    const auto& function = *std::ranges::max_element(frame.functions, {}, [](const FunctionTime& each) {
+        return each.lines.front().metrics[metric::time].orZero();
+    });
+    const auto& line = function.lines.front();
+    return fmt::format("The slowest line, {} in {}, takes {} a frame", describePlace(function.file, line.line),
+                       function.name, briefTime(line.metrics[metric::time]));
+}
+
 } // namespace
 
 Figure functionsFigure(const FrameTime& frame)
@@ -204,7 +216,7 @@ Figure functionsFigure(const FrameTime& frame)
         return {.title = "Functions", .chart = explainNoSamples(frame)};
     auto chart = FrameTree(frame).chart();
     auto legend = legendOfFunctions(*chart, frame);
-    return {.title = frameHeadline(frame),
+    return {.title = heaviestLineHeadline(frame),
             .subtitle = frame.heading + ", heaviest first",
             .legend = std::move(legend),
             .chart = std::move(chart),

@@ -3,6 +3,7 @@
 #include "core/analysis/pipeline/pipeline.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
+#include "core/text/prose.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -117,9 +118,9 @@ std::string threadsTitle(const PipelineProfile& profile)
     const auto& period = profile.threads[*profile.busiestThread].metrics[metric::frameTime];
     const auto time = briefTime(element.metrics[metric::time]);
     if (profile.isSaturated && profile.threads[*profile.busiestThread].leakyQueue)
-        return fmt::format("{} limits its branch: {} of a {} frame", element.label, time, briefTime(period));
+        return fmt::format("{} limits its branch: {} of {} frame", element.label, time, withArticle(briefTime(period)));
     if (profile.isSaturated)
-        return fmt::format("{} is the bottleneck: {} of a {} frame", element.label, time, briefTime(period));
+        return fmt::format("{} is the bottleneck: {} of {} frame", element.label, time, withArticle(briefTime(period)));
     return fmt::format("{}{} costs most, at {}", period ? "No thread is full; " : "", element.label, time);
 }
 

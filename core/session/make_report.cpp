@@ -76,6 +76,11 @@ std::optional<FrameTime> reportedWhatIf(const ReportRequest& request, const Fram
 
 ReportRequest requestFor(const Workspace& workspace)
 {
+    std::set<std::string> unticked;
+    for (const auto& model : workspace.models) {
+        if (!model.ticked)
+            unticked.insert(model.name);
+    }
     return {.ordersByStart = true,
             .baselineRun = workspace.baselineRun,
             .tracedRun = workspace.tracedRun,
@@ -83,7 +88,9 @@ ReportRequest requestFor(const Workspace& workspace)
             .prefersDescription = workspace.prefersDescribedFrame,
             .target = workspace.currentBoard,
             .savedChanges = workspace.whatIf,
-            .savedChangesByTrace = workspace.whatIfByTrace};
+            .savedChangesByTrace = workspace.whatIfByTrace,
+            .deck = workspace.deck,
+            .untickedModels = std::move(unticked)};
 }
 
 ResultPtr traceOf(const ReportRequest& request)
@@ -145,7 +152,9 @@ Report makeReport(const ReportRequest& request)
 {
     Report report{.results = request.listed.value_or(request.results),
                   .baseline = request.baseline ? request.baseline : resultWithId(request.results, request.baselineRun),
-                  .compared = request.compared};
+                  .compared = request.compared,
+                  .deck = request.deck,
+                  .untickedModels = request.untickedModels};
     if (traceOf(request) || request.description || request.targetFps || !request.changes.empty()) {
         report.frame = frameOf(request);
         report.whatIf = reportedWhatIf(request, *report.frame);

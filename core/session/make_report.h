@@ -40,6 +40,9 @@ struct ReportRequest {
     std::vector<StageChange> savedChanges;
     std::map<std::string, std::vector<StageChange>> savedChangesByTrace;
 
+    DeckChoices deck;
+    std::set<std::string> untickedModels;
+
     bool operator==(const ReportRequest&) const = default;
 };
 

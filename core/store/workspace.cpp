@@ -116,6 +116,7 @@ void readInto(Workspace& workspace, const Json& json)
     workspace.currentBoard = json["current_board"].text();
     workspace.selectedModel = json["selected_model"].text();
     workspace.currentView = viewNamed(json["current_view"].text()).value_or(ViewKind::Overview);
+    workspace.deck = deckChoicesFromJson(json["deck"]);
 }
 
 } // namespace
@@ -187,7 +188,8 @@ Json workspaceJson(const Workspace& workspace)
                              {"thorough", workspace.thorough},
                              {"current_board", workspace.currentBoard},
                              {"selected_model", workspace.selectedModel},
-                             {"current_view", viewName(workspace.currentView)}};
+                             {"current_view", viewName(workspace.currentView)},
+                             {"deck", toJson(workspace.deck)}};
     if (workspace.frame)
         json.set("frame", toJson(*workspace.frame));
     return json;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/deck_choices.h"
 #include "core/run/frame_description.h"
 #include "core/run/launch.h"
 #include "core/run/settings.h"
@@ -46,6 +47,7 @@ struct Workspace {
     std::string currentBoard;
     std::string selectedModel;
     ViewKind currentView = ViewKind::Overview;
+    DeckChoices deck;
 
     Path file() const;
     Path runsFolder() const { return folder / "runs"; }

@@ -34,6 +34,14 @@ std::string markdownStatements(const Statements& body)
     return text;
 }
 
+std::string markdownNotes(const std::string& notes)
+{
+    std::string text;
+    for (const auto paragraph : lines(notes))
+        text += paragraph.empty() ? "" : fmt::format("- {}\n", markdownText(std::string(paragraph)));
+    return text.empty() ? "" : "Notes:\n\n" + text;
+}
+
 } // namespace
 
 std::string writeMarkdown(const Report& report)
@@ -44,7 +52,7 @@ std::string writeMarkdown(const Report& report)
         const auto* bars = std::get_if<BarChart>(&figure.chart);
         const auto* table = std::get_if<Table>(&body);
         const auto* statements = std::get_if<Statements>(&body);
-        if (!bars && !table && !statements)
+        if (!bars && !table && !statements && !std::holds_alternative<Cover>(body))
             continue;
         std::vector<std::string> legend;
         for (const auto& entry : bars && bars->sideBySide ? figure.legend : std::vector<LegendEntry>{})
@@ -55,14 +63,17 @@ std::string writeMarkdown(const Report& report)
         std::string content;
         if (table)
             content = markdownTable(*table);
-        else
-            content = statements ? markdownStatements(*statements) : markdownBars(*bars);
-        blocks.insert(
-            blocks.end(),
-            {paragraph(blocks.empty() ? "# " : "## ", figure.title),
-             paragraph("", joined({figure.subtitle, joined(legend, "; ")}, ". ")), content,
-             paragraph("> ", figure.warning),
-             paragraph("Source: ", std::exchange(lastFooter, figure.footer) == figure.footer ? "" : figure.footer)});
+        else if (statements)
+            content = markdownStatements(*statements);
+        else if (bars)
+            content = markdownBars(*bars);
+        blocks.insert(blocks.end(),
+                      {paragraph(blocks.empty() ? "# " : "## ", figure.title),
+                       paragraph("", joined({figure.subtitle, joined(legend, "; ")}, ". ")), content,
+                       paragraph("> ", figure.warning),
+                       paragraph(content.empty() ? "" : "Source: ",
+                                 std::exchange(lastFooter, figure.footer) == figure.footer ? "" : figure.footer),
+                       markdownNotes(notes)});
     }
     return joined(blocks, "\n");
 }

@@ -3,6 +3,7 @@
 #include "core/analysis/advice/advice.h"
 #include "core/analysis/application/frame.h"
 #include "core/figures/table.h"
+#include "core/run/deck_choices.h"
 
 namespace npuscope {
 
@@ -24,6 +25,9 @@ struct Report {
     bool isBrief = false;
     /// On `results` and `frame`, largest gain first.
     std::vector<Advice> advice;
+    DeckChoices deck;
+    /// A deck leaves them out.
+    std::set<std::string> untickedModels;
 };
 
 std::string writeText(const Report& report);

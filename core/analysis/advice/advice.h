@@ -24,6 +24,8 @@ struct Advice {
     bool isPriced = false;
     /// The ids of the variants that would put a price on it, and have not been tried.
     std::vector<std::string> variantsToTry;
+    /// The stage, function or remainder of the frame that it would shorten, as a what-if names it.
+    std::string part;
 };
 
 /// A target rate that holds comes first, then the largest gains, then the whole before the parts. A rule that lacks its

@@ -2,6 +2,7 @@
 #include "core/analysis/application/functions.h"
 #include "core/analysis/application/what_if.h"
 #include "core/text/numbers.h"
+#include "core/text/prose.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -49,9 +50,9 @@ public:
         const auto& share = m_metrics[metric::modelShare];
         if (!share || *share == 0 || *m_metrics[metric::unattributedTime] < 0)
             return;
-        const auto evidence =
-            fmt::format("The models take {} of a {} frame ({}), at {}.", briefTime(m_metrics[metric::modelTime]),
-                        briefTime(m_metrics[metric::frameTime]), briefShare(share), m_frame.describeRate());
+        const auto evidence = fmt::format(
+            "The models take {} of {} frame ({}), at {}.", briefTime(m_metrics[metric::modelTime]),
+            withArticle(briefTime(m_metrics[metric::frameTime])), briefShare(share), m_frame.describeRate());
         std::vector<StageChange> models;
         std::vector<StageChange> others{{m_frame.remainderName, 0}};
         for (const auto& stage : m_frame.stages)
@@ -69,7 +70,7 @@ public:
                 evidence + " The accelerator is not the bottleneck.",
                 m_frame.trace ? "Start with the largest stage outside the models; What if ranks them."
                               : "Trace the application to see where the rest goes, before tuning any model.",
-                gainOf(others));
+                gainOf(others), m_frame.trace ? "" : m_frame.remainderName);
         else if (!m_missesNpu)
             add(finding::modelsLimit, "The models limit the frame rate", evidence,
                 "Start with the heaviest model's heaviest layers, a smaller input, or fewer calls.", gainOf(models));
@@ -120,17 +121,18 @@ public:
             const auto gain = gainOf({{stage.name, 0}});
             if (contains(name, "draw"))
                 add(finding::costlyDrawing, "Drawing is costly", evidence,
-                    "Draw fewer points, join them into one polylines call, or draw on a smaller picture.", gain);
+                    "Draw fewer points, join them into one polylines call, or draw on a smaller picture.", gain,
+                    stage.name);
             else if (contains(name, "preproc"))
                 add(finding::costlyPreprocessing, "Preprocessing is costly", evidence,
-                    "Resize once and before converting colours, or move it to C++ or to the board's 2D hardware.",
-                    gain);
+                    "Resize once and before converting colours, or move it to C++ or to the board's 2D hardware.", gain,
+                    stage.name);
             else if (contains(name, "capture") && m_frame.description.source == "camera" && !m_isPaced)
                 add(finding::cameraSize, "The camera's pictures are costly to fetch", evidence,
-                    "Ask the camera for a size nearer the model's input, and for a raw format.", gain);
+                    "Ask the camera for a size nearer the model's input, and for a raw format.", gain, stage.name);
             else if (contains(name, "display"))
                 add(finding::costlyDisplay, "Showing the picture is costly", evidence,
-                    "Show a smaller picture, or only every other frame.", gain);
+                    "Show a smaller picture, or only every other frame.", gain, stage.name);
         }
         if (m_frame.trace && m_frame.functions.empty() && m_metrics[metric::unattributedShare].orZero() >= 25
             && !m_isPaced)
@@ -138,7 +140,7 @@ public:
                 fmt::format("{} ({}) lie outside all traced calls.", briefTime(m_metrics[metric::unattributedTime]),
                             briefShare(m_metrics[metric::unattributedShare])),
                 "Trace a Python program with sampling on, or put marks around its loops, to name them.",
-                gainOf({{m_frame.remainderName, 0}}));
+                gainOf({{m_frame.remainderName, 0}}), m_frame.remainderName);
     }
 
     void suggestSkipping()
@@ -156,7 +158,7 @@ public:
                         briefTime(heaviest->metrics[metric::time]),
                         briefShare(heaviest->metrics[metric::time] / m_metrics[metric::modelTime] * 100)),
             "Reuse its last result in between, and check that the application's accuracy holds.",
-            gainOf({{.stage = heaviest->name, .every = 2}}));
+            gainOf({{.stage = heaviest->name, .every = 2}}), heaviest->name);
     }
 
 private:
@@ -166,10 +168,12 @@ private:
         return gain ? Value::measured(*gain) : gain;
     }
 
-    void add(FindingId id, std::string title, std::string evidence, std::string nextStep, Value gain = {})
+    void add(FindingId id, std::string title, std::string evidence, std::string nextStep, Value gain = {},
+             std::string part = {})
     {
         list.push_back({id, std::move(title), std::move(evidence), std::move(nextStep), std::move(gain),
                         ViewKind::Frame, m_frame.trace ? m_frame.trace->id : ""});
+        list.back().part = std::move(part);
     }
 
     const FrameTime& m_frame;

@@ -3,6 +3,7 @@
 #include "core/analysis/application/pacing_thread.h"
 #include "core/analysis/application/what_if.h"
 #include "core/text/numbers.h"
+#include "core/text/prose.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -40,10 +41,12 @@ Advice slowPart(const FrameTime& frame, const std::string& label, const std::str
 {
     const auto without = supposeFrame(frame, {{.stage = label, .milliseconds = 0}}, {});
     return {.id = finding::slowFunction,
-            .title = fmt::format("{} takes {} of a {} frame", title, briefTime(time), briefTime(frame.wholeTime())),
+            .title = fmt::format("{} takes {} of {} frame", title, briefTime(time),
+                                 withArticle(briefTime(frame.wholeTime()))),
             .gain = frame.wholeTime() - without.metrics[metric::frameTime],
             .view = ViewKind::Frame,
-            .runId = frame.trace->id};
+            .runId = frame.trace->id,
+            .part = label};
 }
 
 Advice adviseOnFunction(const FrameTime& frame, const FunctionTime& function)
@@ -83,13 +86,14 @@ Advice adviseOnPacingCall(const FrameTime& frame, const PacingCall& call, const 
 {
     return {.id = finding::otherThreads,
             .title = fmt::format("{} on {} sets the frame rate", call.name, call.thread),
-            .evidence = fmt::format("It takes {} of a {} frame, and {} waits for it: {}",
-                                    briefTime(Value::measured(call.timePerFrame)), briefTime(frame.wholeTime()),
-                                    waiter.name, describeLine(waiter, waiter.lines.front())),
+            .evidence = fmt::format(
+                "It takes {} of {} frame, and {} waits for it: {}", briefTime(Value::measured(call.timePerFrame)),
+                withArticle(briefTime(frame.wholeTime())), waiter.name, describeLine(waiter, waiter.lines.front())),
             .nextStep = "Make that call faster, for instance with a smaller picture or a faster camera mode.",
             .gain = waiter.metrics[metric::time],
             .view = ViewKind::Frame,
-            .runId = frame.trace->id};
+            .runId = frame.trace->id,
+            .part = waiter.label};
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "core/analysis/pipeline/pipeline.h"
 #include "core/text/numbers.h"
+#include "core/text/prose.h"
 
 #include <fmt/format.h>
 
@@ -49,7 +50,7 @@ std::vector<Advice> adviseOnPipeline(const Result& result, const Results& result
         const auto benchTime = metricsWithBenchTime(element, results, result.target)[metric::benchTime];
         list.push_back(
             {finding::pipelineBottleneck, element.label + (queue ? " limits its branch" : " limits the pipeline"),
-             fmt::format("It takes {} of a {} frame, at {}.{}", briefTime(time), briefTime(period),
+             fmt::format("It takes {} of {} frame, at {}.{}", briefTime(time), withArticle(briefTime(period)),
                          describePipelineRate(1000 / *period, result.frameSource),
                          queue ? " " + describeLeak(*queue) : ""),
              nextStepForElement(element, benchTime), gainInThread(thread, time), ViewKind::Pipeline, result.id});

@@ -102,7 +102,8 @@ std::vector<Advice> adviseOnPlacement(const FrameTime& frame)
              .nextStep = stepTowardsNpu(frame, stage),
              .gain = gainOnNpu(frame, stage),
              .view = ViewKind::Frame,
-             .runId = frame.trace->id});
+             .runId = frame.trace->id,
+             .part = stage.name});
     }
     return list;
 }

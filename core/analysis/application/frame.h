@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/result.h"
+#include "core/run/stage_change.h"
 
 namespace npuscope {
 
@@ -63,6 +64,8 @@ struct FrameTime {
     /// They split `unattributed_time`, heaviest first. Empty unless the trace was sampled.
     std::vector<FunctionTime> functions;
     std::vector<StackTime> stacks;
+    /// What a what-if supposes; empty for a frame as it is.
+    std::vector<StageChange> changes;
 
     /// The frame's time, or where that is unknown the sum of its stages.
     Value wholeTime() const;

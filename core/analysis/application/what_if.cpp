@@ -123,7 +123,9 @@ FrameTime supposeFrame(const FrameTime& frame, const std::vector<StageChange>& c
                                 "table has their names.",
                                 change.stage);
         }
-        if (!error.empty())
+        if (error.empty())
+            next.changes.push_back(change);
+        else
             next.findings.push_back({finding::whatIfUnknown, Severity::Error, error});
     }
     if (wholeRest)

@@ -1,0 +1,126 @@
+#include "core/figures/captions.h"
+#include "core/text/numbers.h"
+#include "core/text/strings.h"
+#include "core/writers/chart_kinds.h"
+#include "core/writers/story/pages.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope::story {
+namespace {
+
+constexpr std::size_t mostModelsShown = 10;
+
+/// Cuts the list to its slowest, and returns a sentence on the others.
+std::string keepSlowest(Results& models)
+{
+    if (models.size() <= mostModelsShown + 1)
+        return {};
+    auto rest = fmt::format("The other {} take {} or less each.", models.size() - mostModelsShown,
+                            briefTime(models[mostModelsShown]->headlineTime()));
+    models.resize(mostModelsShown);
+    return rest;
+}
+
+Cell timeCell(const Scope& scope, const std::string& name, const std::string& target)
+{
+    const auto models = scope.modelsOn(target);
+    const auto model = std::ranges::find(models, name, &Result::name);
+    if (model == models.end())
+        return textCell("—");
+    const auto& time = (*model)->headlineTime();
+    return {briefTime(time), *time, time.origin(), std::string(originName(time.origin()))};
+}
+
+/// A row for each model, and a column for each target.
+Table timesByTarget(const Scope& scope, const Results& models)
+{
+    constexpr std::size_t mostTargets = 4;
+    auto targets = scope.targets;
+    targets.resize(std::min(targets.size(), mostTargets));
+    Table table{.columns = {{"Model"}}};
+    for (const auto& target : targets)
+        table.columns.push_back({.title = target, .isNumeric = true});
+    for (const auto& model : models) {
+        auto& row = table.rows.emplace_back(Row{model->id, {textCell(model->name)}});
+        for (const auto& target : targets)
+            row.cells.push_back(timeCell(scope, model->name, target));
+    }
+    return table;
+}
+
+/// The model whose layers matter most: on an NPU, in the frame, with a costly operator type, and then the slowest.
+ResultPtr modelToOpen(const Scope& scope)
+{
+    auto models = scope.originals();
+    std::erase_if(models, [](const ResultPtr& model) { return !model->isOfModel() || model->layers.size() < 3; });
+    if (models.empty())
+        return nullptr;
+    const auto timeInFrame = [&](const ResultPtr& model) {
+        double time = 0;
+        for (std::size_t index = 0; scope.frame() && index < scope.frame()->stages.size(); ++index) {
+            const auto& stage = scope.frame()->stages[index];
+            time += stage.result && stage.result->name == model->name ? stage.metrics[metric::time].orZero() : 0;
+        }
+        return time;
+    };
+    return std::ranges::max(models, {}, [&](const ResultPtr& model) {
+        const bool hasCostlyType = std::ranges::any_of(scope.report.advice, [&](const Advice& advice) {
+            return advice.id == finding::costlyOperatorType && advice.runId == model->id;
+        });
+        return std::tuple(timeInFrame(model) > 0, model->placement == Placement::Npu, hasCostlyType, timeInFrame(model),
+                          model->source == RunSource::Board, model->headlineTime().orZero());
+    });
+}
+
+} // namespace
+
+Pages modelsPages(const Scope& scope)
+{
+    if (scope.models.size() < 2)
+        return {};
+    auto models = scope.modelsOn(scope.targets.front());
+    const auto count = models.size();
+    const auto& slowest = *models.front();
+    const auto title = count == 1
+        ? fmt::format("{} takes {} on {}", slowest.name, briefTime(slowest.headlineTime()), placeOf(slowest))
+        : fmt::format("{} is the slowest of the {} models, at {}", slowest.name, count,
+                      briefTime(slowest.headlineTime()));
+    const bool isTable = scope.targets.size() > 1 && scope.models.size() > 6;
+    const auto rest = keepSlowest(models);
+
+    Slide slide;
+    if (isTable)
+        slide.body = timesByTarget(scope, models);
+    else
+        slide.figure = drawChart(ChartKind::Models, {.results = scope.targets.size() > 1 ? scope.models : models});
+    const auto order = scope.targets.size() > 1 && count > 1 ? ", ranked on " + placeOf(slowest) : "";
+    slide.figure.title = title;
+    slide.figure.subtitle = joined({"Time for one inference, each model on its own" + order + ".", rest}, " ");
+    slide.figure.footer = footerFor(scope.models);
+    for (const auto& model : scope.models)
+        addNote(slide,
+                fmt::format("{}, {}: {} on the {}, {}.", model->name, model->target, briefTime(model->headlineTime()),
+                            placementName(model->placement), originName(model->origin())));
+    return {{"models", "models", std::move(slide)}};
+}
+
+Pages insidePages(const Scope& scope)
+{
+    const auto model = modelToOpen(scope);
+    if (!model)
+        return {};
+    auto pages =
+        chartPage(pageId("top-layers", *model), "layers", drawChart(ChartKind::TopLayers, {.selected = model}));
+    for (auto& page : pages) {
+        for (const auto& advice : scope.report.advice) {
+            if (advice.runId == model->id && advice.view == ViewKind::Layers)
+                addNote(page.slide, advice.title + ". " + advice.evidence);
+        }
+    }
+    return pages;
+}
+
+} // namespace npuscope::story

@@ -1,0 +1,229 @@
+#include "core/writers/story/plan.h"
+
+#include "core/text/strings.h"
+#include "core/writers/story/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace npuscope::story {
+namespace {
+
+/// The time that a piece of advice would cut into.
+struct Claim {
+    enum class Extent { Whole, Conversions, Layers };
+
+    /// Stages, functions or models.
+    std::vector<std::string> parts;
+    Extent extent = Extent::Whole;
+    /// Of all those parts.
+    Value time = Value::zero();
+
+    bool overlaps(const Claim& other) const
+    {
+        const bool sharesPart = std::ranges::find_first_of(parts, other.parts) != parts.end();
+        return sharesPart && (extent == other.extent || extent == Extent::Whole || other.extent == Extent::Whole);
+    }
+};
+
+bool isOneOf(const Advice& advice, std::initializer_list<FindingId> ids)
+{
+    return std::ranges::any_of(ids, [&](FindingId id) { return advice.id == id; });
+}
+
+Claim::Extent extentOf(const Advice& advice)
+{
+    if (isOneOf(advice, {finding::floatConversion, finding::costlyCopies}))
+        return Claim::Extent::Conversions;
+    if (isOneOf(advice, {finding::costlyOperatorType}))
+        return Claim::Extent::Layers;
+    return Claim::Extent::Whole;
+}
+
+/// A computer without an NPU gains nothing from a change that helps one.
+bool runsAsInFrame(const StageTime& stage, const FrameTime& frame)
+{
+    return stage.result && (!frame.trace || frame.trace->board.npu || stage.result->placement != Placement::Npu);
+}
+
+class Planner {
+public:
+    explicit Planner(const Scope& scope)
+        : m_scope(scope)
+        , m_frame(scope.pipeline() ? nullptr : scope.frame())
+    {
+        if (m_frame) {
+            for (const auto& stage : m_frame->stages) {
+                if (runsAsInFrame(stage, *m_frame) && std::ranges::count(scope.report.results, stage.result) > 0)
+                    m_models.push_back(stage.result);
+            }
+        } else if (!scope.pipeline() && !scope.targets.empty()) {
+            m_models = scope.modelsOn(scope.targets.front());
+        }
+    }
+
+    /// On the frame, the pipeline or the models that the verdict is about. Prices come before upper limits, and
+    /// advice that names an operator type before more general advice.
+    std::vector<Advice> savings() const
+    {
+        auto runs = m_scope.pipeline() ? m_scope.report.results : m_models;
+        std::ranges::copy_if(m_scope.report.results, std::back_inserter(runs),
+                             [](const ResultPtr& run) { return run->variant.has_value(); });
+        auto list = advise(runs, m_frame ? m_scope.report.frame : std::nullopt);
+        // Noise is no saving, and the models as a whole are no step.
+        std::erase_if(list, [](const Advice& advice) {
+            return !advice.gain || isOneOf(advice, {finding::noisy, finding::throttled, finding::modelsLimit});
+        });
+        std::ranges::stable_sort(list, std::greater(), [](const Advice& advice) {
+            const bool isGeneral = isOneOf(advice, {finding::heavyLayers, finding::lowMacUse, finding::ddrBound});
+            return std::pair(advice.isPriced || advice.id == finding::appNotOnNpu, !isGeneral);
+        });
+        return list;
+    }
+
+    /// Without parts for advice that has no place in the plan.
+    Claim claimOf(const Advice& advice) const
+    {
+        // A pipeline's threads run side by side, so the savings in two of them never add up.
+        if (const auto pipeline = m_scope.pipeline())
+            return advice.runId == pipeline->id ? Claim{.parts = {pipeline->id}, .time = advice.gain} : Claim{};
+        if (m_frame && !advice.part.empty())
+            return {.parts = {advice.part}, .time = timeOfPart(advice.part)};
+        Claim claim{.extent = extentOf(advice)};
+        const bool isOfAllModels = advice.id == finding::floatConversion && !advice.isPriced;
+        const auto add = [&](const std::string& part, const Result& model, const Value& time) {
+            if (!isOfAllModels && model.id != advice.runId)
+                return;
+            claim.parts.push_back(part);
+            claim.time = claim.time + time;
+        };
+        if (!m_frame) {
+            for (const auto& model : m_models)
+                add(model->name, *model, model->headlineTime());
+            return claim;
+        }
+        for (const auto& stage : m_frame->stages) {
+            if (stage.result)
+                add(stage.name, *stage.result, stage.metrics[metric::time]);
+        }
+        return claim;
+    }
+
+    /// A saving of less than this is not worth a decision.
+    double leastGain() const
+    {
+        constexpr double leastShare = 0.01;
+        if (m_frame)
+            return leastShare * m_frame->wholeTime().orZero();
+        return m_models.empty() ? 0 : leastShare * m_models.front()->headlineTime().orZero();
+    }
+
+    Step stepFor(Advice advice) const
+    {
+        const bool changesLayers = isOneOf(advice,
+                                           {finding::heavyLayers, finding::lowMacUse, finding::ddrBound,
+                                            finding::flashBound, finding::costlyOperatorType});
+        if (changesLayers && !advice.isPriced)
+            advice.needs = Needs::Retraining;
+        auto action = actionFor(advice);
+        // The developer's next step there is a line of code.
+        auto how = plainSentences(advice.id == finding::appNotOnNpu ? advice.evidence : advice.nextStep);
+        if (advice.id == finding::outsideModels || advice.id == finding::unattributed)
+            how = "Trace the application's own code, to name its slow functions before any model is tuned.";
+        return {std::move(action), std::move(how), std::move(advice)};
+    }
+
+private:
+    Value timeOfPart(const std::string& part) const
+    {
+        if (const auto stage = std::ranges::find(m_frame->stages, part, &StageTime::name);
+            stage != m_frame->stages.end())
+            return stage->metrics[metric::time];
+        const auto function = std::ranges::find(m_frame->functions, part, &FunctionTime::label);
+        return function == m_frame->functions.end() ? m_frame->metrics[metric::unattributedTime]
+                                                    : function->metrics[metric::time];
+    }
+
+    std::string actionFor(const Advice& advice) const
+    {
+        if (advice.id == finding::outsideModels || advice.id == finding::unattributed)
+            return fmt::format("Find what takes the {} that no stage accounts for", briefTime(timeOfPart(advice.part)));
+        if (advice.isPriced)
+            return advice.title;
+        const auto model = std::ranges::find(m_models, advice.runId, &Result::id);
+        const auto name = model == m_models.end() ? advice.part : (*model)->name;
+        const std::initializer_list<std::pair<FindingId, const char*>> actions{
+            {finding::slowFunction, "Speed up {}"},
+            {finding::skipFrames, "Run {} on alternate frames"},
+            {finding::costlyDrawing, "Draw less"},
+            {finding::costlyPreprocessing, "Prepare the pictures more cheaply"},
+            {finding::costlyDisplay, "Show the pictures more cheaply"},
+            {finding::cameraSize, "Fetch smaller pictures from the camera"},
+            {finding::floatConversion, "Stop converting floats on the CPU"},
+            {finding::costlyCopies, "Stop copying the inputs and outputs of {}"},
+            {finding::cpuFallback, "Move all of {} to the accelerator"},
+            {finding::heavyLayers, "Lighten the three heaviest layers of {}"},
+            {finding::lowMacUse, "Reshape the layers of {} that leave the NPU idle"},
+            {finding::ddrBound, "Cut the memory traffic of {}"},
+            {finding::flashBound, "Cut what {} reads from flash"}};
+        for (const auto& [id, action] : actions) {
+            if (advice.id == id)
+                return fmt::format(fmt::runtime(action), name);
+        }
+        return advice.title;
+    }
+
+    const Scope& m_scope;
+    const FrameTime* m_frame;
+    Results m_models;
+};
+
+} // namespace
+
+bool isForTimingOnly(const Step& step)
+{
+    return step.advice.isPriced && step.advice.needs == Needs::Retraining;
+}
+
+Value Plan::gain() const
+{
+    Value sum = Value::zero();
+    for (const auto& step : steps)
+        sum = sum + step.advice.gain;
+    return sum;
+}
+
+std::string Plan::describeGain() const
+{
+    const bool isPriced = std::ranges::all_of(steps, [](const Step& step) { return step.advice.isPriced; });
+    return (isPriced ? "" : "up to ") + briefTime(gain());
+}
+
+Plan planFor(const Scope& scope)
+{
+    constexpr std::size_t mostSteps = 4;
+    const Planner planner(scope);
+    Plan plan;
+    std::vector<Claim> claims;
+    for (auto& advice : planner.savings()) {
+        auto claim = planner.claimOf(advice);
+        if (claim.time.orZero() < advice.gain.orZero())
+            advice.gain = claim.time;
+        if (claim.parts.empty() || advice.gain.orZero() <= planner.leastGain())
+            continue;
+        if (std::ranges::any_of(claims, [&](const Claim& other) { return claim.overlaps(other); })) {
+            plan.others.push_back(std::move(advice));
+            continue;
+        }
+        claims.push_back(std::move(claim));
+        plan.steps.push_back(planner.stepFor(std::move(advice)));
+    }
+    std::ranges::stable_sort(plan.steps, std::greater(), [](const Step& step) { return step.advice.gain.orZero(); });
+    for (std::size_t index = mostSteps; index < plan.steps.size(); ++index)
+        plan.others.push_back(plan.steps[index].advice);
+    plan.steps.resize(std::min(plan.steps.size(), mostSteps));
+    return plan;
+}
+
+} // namespace npuscope::story
