@@ -1,37 +1,27 @@
 #include "ui/presentation.h"
 
 #include "core/text/strings.h"
-#include "core/writers/deck.h"
 #include "ui/charts/slide_painter.h"
 #include "ui/widgets/appearance.h"
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <fmt/format.h>
 
 namespace npuscope {
 namespace {
 
-struct PresentedPage {
-    /// The window's view that it belongs to.
-    ViewKind view;
-    /// Unset for the summary.
-    std::optional<ChartKind> chart;
-};
-
-/// The summary, and then the presented charts in the order of their views.
-const std::vector<PresentedPage>& presentedPages()
+/// In the order of their views.
+std::vector<ChartKind> chartsAfter(const std::vector<DeckPage>& story, const DeckChoices& choices)
 {
-    static const auto pages = [] {
-        std::vector<PresentedPage> list;
-        for (const auto& chart : chartDefinitions()) {
-            if (chart.isPresented)
-                list.push_back({chart.view, chart.kind});
-        }
-        std::ranges::stable_sort(list, {}, &PresentedPage::view);
-        list.insert(list.begin(), PresentedPage{ViewKind::Findings, std::nullopt});
-        return list;
-    }();
-    return pages;
+    std::vector<ChartKind> kinds;
+    for (const auto& chart : chartDefinitions()) {
+        if (chart.isPresented && std::ranges::count(story, chart.name, &DeckPage::id) == 0
+            && !choices.dropped.contains(chart.name))
+            kinds.push_back(chart.kind);
+    }
+    std::ranges::stable_sort(kinds, {}, [](ChartKind kind) { return chartDefinition(kind).view; });
+    return kinds;
 }
 
 struct LiveMark {
@@ -65,26 +55,38 @@ Presentation::Presentation(QWidget* parent, Library& library, Bench& bench, Repl
     setObjectName(QStringLiteral("Presentation"));
     setWindowTitle(QStringLiteral("npuscope"));
     setCursor(Qt::BlankCursor);
-    const auto& pages = presentedPages();
-    if (const auto page = std::ranges::find(pages, library.workspace().currentView, &PresentedPage::view);
-        page != pages.end())
-        m_page = static_cast<std::size_t>(page - pages.begin());
-    connect(&library, &Library::reportChanged, this, [this] {
-        if (!presentedPages()[m_page].chart)
-            refresh();
-    });
+    connect(&library, &Library::reportChanged, this, &Presentation::followReport);
     connect(&library, &Library::changed, this, &Presentation::refresh);
     connect(&library, &Library::problemArose, this, &Presentation::showProblem);
     connect(&bench, &Bench::problemArose, this, &Presentation::showProblem);
+    followReport();
+}
+
+std::string Presentation::pageLabel() const
+{
+    return m_page < m_story.size() ? fmt::format("{} / {}", m_page + 1, m_story.size()) : "Details";
+}
+
+void Presentation::followReport()
+{
+    const auto& report = m_library.report();
+    const auto oldStory = std::exchange(m_story, presentedPages(report));
+    const auto oldCharts = std::exchange(m_charts, chartsAfter(m_story, report.deck));
+    if (m_page < oldStory.size()) {
+        const auto same = std::ranges::find(m_story, oldStory[m_page].id, &DeckPage::id);
+        m_page = same == m_story.end() ? std::min(m_page, m_story.size() - 1)
+                                       : static_cast<std::size_t>(same - m_story.begin());
+    } else if (!oldStory.empty()) {
+        const auto same = std::ranges::find(m_charts, oldCharts[m_page - oldStory.size()]);
+        m_page = same == m_charts.end() ? 0 : m_story.size() + static_cast<std::size_t>(same - m_charts.begin());
+    }
     refresh();
-    if (isBlank(m_slide))
-        turn(1);
 }
 
 void Presentation::refresh()
 {
-    const auto chart = presentedPages()[m_page].chart;
-    m_slide = chart ? Slide{m_library.chart(*chart)} : summarySlide(m_library.report());
+    m_slide =
+        m_page < m_story.size() ? m_story[m_page].slide : Slide{m_library.chart(m_charts[m_page - m_story.size()])};
     setAccessibleName(toQt(m_slide.figure.title));
     update();
 }
@@ -97,9 +99,10 @@ void Presentation::showProblem(const Problem& problem)
 
 void Presentation::turn(int step)
 {
-    // The summary is never blank, so this ends.
+    const auto count = m_story.size() + m_charts.size();
+    // The story is never blank, so this ends.
     do {
-        m_page = (m_page + presentedPages().size() + step) % presentedPages().size();
+        m_page = (m_page + count + step) % count;
         refresh();
     } while (isBlank(m_slide));
 }
@@ -109,6 +112,12 @@ void Presentation::changeModel(int step)
     const auto models = m_library.models();
     if (models.empty())
         return;
+    // The story is about all the models, so the first press goes on to the selected one's charts.
+    if (m_page < m_story.size()) {
+        m_page = m_story.size() - 1;
+        turn(1);
+        return;
+    }
     const auto current = static_cast<std::size_t>(
         std::ranges::find(models, m_library.workspace().selectedModel, &ModelEntry::name) - models.begin());
     m_library.selectModel(models[(current + models.size() + step) % models.size()].name);
@@ -134,12 +143,15 @@ void Presentation::paintEvent(QPaintEvent*)
     }
     painter.setFont(themeFont(0.5 * line));
     painter.setPen(theme.muted);
-    painter.drawText(strip, Qt::AlignRight | Qt::AlignVCenter,
-                     QStringLiteral("← → view    ↑ ↓ model    Enter run    R replay    Esc leave"));
+    painter.drawText(strip.adjusted(0, 0, -3.5 * line, 0), Qt::AlignRight | Qt::AlignVCenter,
+                     QStringLiteral("← → page    ↑ ↓ model    Enter run    R replay    Esc leave"));
     painter.setFont(themeFont(0.6 * line, QFont::DemiBold));
+    painter.drawText(strip, Qt::AlignRight | Qt::AlignVCenter, toQt(pageLabel()));
     const auto mark = liveMarkOf(m_replayer, m_library.selectedResult());
     painter.setPen(mark.colour);
-    const auto state = toQt(joined({mark.text, printable(m_library.workspace().selectedModel)}, " · "));
+    const bool isOfModel = m_page >= m_story.size() || !mark.text.empty();
+    const auto state =
+        toQt(joined({mark.text, isOfModel ? printable(m_library.workspace().selectedModel) : ""}, " · "));
     painter.drawText(strip, Qt::AlignVCenter, painter.fontMetrics().elidedText(state, Qt::ElideRight, width() / 2));
 }
 
@@ -155,6 +167,9 @@ void Presentation::keyPressEvent(QKeyEvent* event)
     case Qt::Key_Left:
     case Qt::Key_PageUp:
         return turn(-1);
+    case Qt::Key_Home:
+        m_page = 0;
+        return refresh();
     case Qt::Key_Down:
         return changeModel(1);
     case Qt::Key_Up:

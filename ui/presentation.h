@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/figures/slide.h"
+#include "core/writers/deck.h"
 #include "ui/state/bench.h"
 #include "ui/state/replayer.h"
 
@@ -8,8 +8,7 @@
 
 namespace npuscope {
 
-/// One chart at a time over the whole screen, in large type and as live as the window. Left and right change the view,
-/// up and down the model.
+/// The brief deck over the whole screen, as live as the window, and after it the charts of the selected model.
 class Presentation : public QWidget {
     Q_OBJECT
 
@@ -17,6 +16,8 @@ public:
     Presentation(QWidget* parent, Library& library, Bench& bench, Replayer& replayer);
 
     const Slide& slide() const { return m_slide; }
+    /// "2 / 6" within the deck.
+    std::string pageLabel() const;
     const QString& problem() const { return m_problem; }
 
 protected:
@@ -25,15 +26,21 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
 
 private:
+    /// Stays on the page that is shown, wherever that now is.
+    void followReport();
     void refresh();
     void showProblem(const Problem& problem);
-    /// To the next view that has something to show.
+    /// To the next page that has something to show.
     void turn(int step);
     void changeModel(int step);
 
     Library& m_library;
     Bench& m_bench;
     Replayer& m_replayer;
+    std::vector<DeckPage> m_story;
+    /// The charts that follow the story, without those that it has itself.
+    std::vector<ChartKind> m_charts;
+    /// Counts through both.
     std::size_t m_page = 0;
     Slide m_slide;
     /// The latest problem, until the next key: the window's notices are hidden behind this one.

@@ -175,7 +175,7 @@ void Workbench::makeDeck()
 {
     m_library.withCurrentReport([this](const Report& report) {
         if (!report.results.empty())
-            askForDeck(this, report, std::bind_front(&Workbench::announced, this));
+            askForDeck(this, m_library, report, std::bind_front(&Workbench::announced, this));
     });
 }
 

@@ -6,6 +6,7 @@
 
 #include <QApplication>
 #include <QDialog>
+#include <QListWidget>
 
 using namespace npuscope;
 using namespace npuscope::test;
@@ -31,6 +32,13 @@ for slide in pptx.Presentation(sys.argv[1]).slides:
         .output;
 }
 
+Path copyOfExample(const Scratch& files)
+{
+    std::filesystem::copy(NPUSCOPE_SOURCE "/resources/examples/driver-monitor", files / "workspace",
+                          std::filesystem::copy_options::recursive);
+    return files / "workspace";
+}
+
 } // namespace
 
 class TestPresenting : public QObject {
@@ -48,11 +56,13 @@ private slots:
         QCOMPARE(user.window.workbench().library().workspace().currentView, ViewKind::Frame);
         user.chooseFromMenu("Export", "Make a Deck…");
         user.snapshot("deck-dialog", user.find<QDialog>());
+        user.click("With an appendix");
         user.click("Save…");
         user.chooseFile(files / "deck.pptx");
 
         const auto text = deckText(files / "deck.pptx");
-        QVERIFY2(text.starts_with("The time outside the models limits the frame rate|"), text.c_str());
+        QVERIFY2(text.starts_with("How fast the application runs on the i.MX 93|"), text.c_str());
+        CHECK_CONTAINS(text, "\nThe 30 FPS target is missed: the application runs at 16.7 FPS|");
         CHECK_CONTAINS(text, "|" + user.cell("Frame table", "Not attributed", "Time").text + "|");
         user.openTab("overview");
         for (const auto& row : user.find<TableView>("Models table")->table().rows) {
@@ -66,6 +76,78 @@ private slots:
             runCli({"report", preferences::exampleWorkspace(), "--format", "pptx", "-o", files / "cli.pptx"}).status,
             0);
         CHECK_TEXT(deckText(files / "cli.pptx"), text);
+    }
+
+    void slidesAreDroppedReorderedAndRetitledForGood()
+    {
+        const Scratch files;
+        const auto workspace = copyOfExample(files);
+        const auto titles = [&](const std::vector<std::string>& options = {}) {
+            std::vector<std::string> words{"report", workspace, "--format", "markdown", "--brief"};
+            words.insert(words.end(), options.begin(), options.end());
+            return runCli(words);
+        };
+        {
+            WindowDriver user(workspace);
+            user.settle();
+            user.chooseFromMenu("Export", "Make a Deck…");
+            QCOMPARE(user.find<QListWidget>("Slides")->count(), 6);
+            user.find<QListWidget>("Slides")->item(5)->setCheckState(Qt::Unchecked);
+            user.find<QListWidget>("Slides")->setCurrentRow(3);
+            user.click("Earlier");
+            user.find<QListWidget>("Slides")->setCurrentRow(1);
+            user.type("Slide title", "We are at 17 FPS");
+            user.snapshot("deck-dialog-edited", user.find<QDialog>());
+            user.click("Save…");
+            user.chooseFile(files / "deck.pptx");
+            user.waitFor("the workspace to be saved", [&] { return !loadWorkspace(workspace).deck.titles.empty(); });
+        }
+        const auto text = deckText(files / "deck.pptx");
+        QCOMPARE(std::ranges::count(text, '\n'), 5);
+        CHECK_CONTAINS(text, "\nWe are at 17 FPS|");
+        QVERIFY(text.find("\nFace Landmark is the slowest") < text.find("\nModels take"));
+        CHECK_CONTAINS(titles().output, "## We are at 17 FPS\n");
+        QVERIFY(!contains(titles().output, "The figures rest on"));
+        QCOMPARE(Json::parse(readFile(workspace / "workspace.json"))["format"].integer(), 1);
+
+        auto faster = loadWorkspace(workspace);
+        faster.frame = faster.frame.value_or(FrameDescription{});
+        faster.frame->fps = 20;
+        saveWorkspace(faster);
+        const auto stale = titles();
+        CHECK_CONTAINS(stale.output, "## The 30 FPS target is missed: the application runs at 20.0 FPS\n");
+        CHECK_CONTAINS(stale.errors, "\"We are at 17 FPS\" was written for other results");
+
+        WindowDriver user(workspace);
+        user.settle();
+        user.chooseFromMenu("Export", "Make a Deck…");
+        user.find<QListWidget>("Slides")->setCurrentRow(1);
+        CHECK_CONTAINS(user.textIn(user.find<QDialog>()), "We are at 17 FPS");
+        user.snapshot("deck-dialog-stale", user.find<QDialog>());
+        user.click("Reset");
+        QVERIFY(user.window.workbench().library().workspace().deck.titles.empty());
+    }
+
+    void presentFollowsTheBriefDeckAsItChanges()
+    {
+        const Scratch files;
+        WindowDriver user(copyOfExample(files));
+        user.settle();
+        auto& library = user.window.workbench().library();
+        user.click("Present");
+        auto* show = user.find<Presentation>("Presentation");
+        show->resize(1280, 720);
+        CHECK_TEXT(show->pageLabel(), "1 / 5");
+        CHECK_CONTAINS(show->slide().figure.title, "missed: the application runs at 16.7 FPS");
+        user.snapshot("present-verdict", show);
+
+        library.setWhatIfChanges(nullptr, {{.stage = "BlazeFace", .milliseconds = 10}});
+        user.waitFor("the what-if", [&] { return show->pageLabel() == "1 / 6"; });
+        for (int page = 1; page < 5; ++page)
+            QTest::keyClick(show, Qt::Key_Right);
+        CHECK_TEXT(show->slide().figure.title, "If BlazeFace took 10.0 ms, the rate would go from 16.7 to 14.7 FPS");
+        user.snapshot("present-what-if", show);
+        QTest::keyClick(show, Qt::Key_Escape);
     }
 
     void everyFormatIsWrittenAndAFailureKeepsTheOldFile()
@@ -163,6 +245,9 @@ private slots:
         user.click("Present");
         auto* show = user.find<Presentation>("Presentation");
         show->resize(1280, 720);
+        CHECK_CONTAINS(show->slide().figure.title, "that 30 FPS allows");
+        CHECK_TEXT(show->pageLabel(), "1 / 4");
+        QTest::keyClick(show, Qt::Key_Down);
         QTest::keyClick(show, Qt::Key_Right);
         CHECK_CONTAINS(show->slide().figure.title, "median");
         QTest::keyClick(show, Qt::Key_R);

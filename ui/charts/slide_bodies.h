@@ -9,4 +9,7 @@ namespace npuscope {
 void paintBody(Canvas& canvas, const QRectF& room, const Table& table);
 void paintBody(Canvas& canvas, const QRectF& room, const Statements& statements);
 
+/// Over the whole of `rect`, in place of the captions.
+void paintCover(Canvas& canvas, const QRectF& rect, const Figure& captions);
+
 } // namespace npuscope

@@ -17,13 +17,15 @@ void paintSlide(QPainter& painter, const QRectF& rect, const Slide& slide, const
     painter.scale(scale, scale);
     const auto style = slideStyle(theme);
     Canvas canvas{painter, style};
-    const auto room = paintCaptions(canvas, {{}, rect.size() / scale}, slide.figure);
-    if (const auto* table = std::get_if<Table>(&slide.body))
-        paintBody(canvas, room, *table);
+    const QRectF page({}, rect.size() / scale);
+    if (std::holds_alternative<Cover>(slide.body))
+        paintCover(canvas, page, slide.figure);
+    else if (const auto* table = std::get_if<Table>(&slide.body))
+        paintBody(canvas, paintCaptions(canvas, page, slide.figure), *table);
     else if (const auto* statements = std::get_if<Statements>(&slide.body))
-        paintBody(canvas, room, *statements);
+        paintBody(canvas, paintCaptions(canvas, page, slide.figure), *statements);
     else
-        paintChart(canvas, room, slide.figure);
+        paintFigure(canvas, page, slide.figure);
     painter.restore();
 }
 

@@ -102,7 +102,7 @@ void paintStatements(Canvas& canvas, const QRectF& room, const std::vector<State
     double spare = room.height();
     for (const auto& item : layout.items)
         spare -= item.height;
-    const double gap = std::min(spare / static_cast<double>(statements.size()), 3 * canvas.style.em);
+    const double gap = spare / static_cast<double>(statements.size());
     double top = room.top();
     for (std::size_t index = 0; index < statements.size(); ++index) {
         const auto& item = layout.items[index];

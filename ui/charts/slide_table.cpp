@@ -56,7 +56,7 @@ private:
     double rowHeight() const
     {
         const auto rows = static_cast<double>(std::max<std::size_t>(m_table.rows.size(), 1));
-        return std::min((m_room.height() - headingHeight()) / rows, 5 * m_canvas.style.em);
+        return std::min((m_room.height() - headingHeight()) / rows, 8 * m_canvas.style.em);
     }
 
     QFont fontOf(const Row& row, const Cell& cell) const

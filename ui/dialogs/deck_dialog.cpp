@@ -1,14 +1,49 @@
 #include "ui/dialogs/deck_dialog.h"
 
+#include "core/text/strings.h"
 #include "core/writers/deck.h"
+#include "ui/dialogs/deck_editor.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/segmented_control.h"
 
 #include <QCheckBox>
+#include <QFormLayout>
 #include <QGridLayout>
 
 namespace npuscope {
+namespace {
+
+QWidget* targetBoxes(DeckEditor& editor)
+{
+    constexpr int columns = 3;
+    auto* boxes = new QWidget;
+    auto* grid = new QGridLayout(boxes);
+    grid->setContentsMargins({});
+    grid->setColumnStretch(columns, 1);
+    const auto chosen = chosenTargets(editor.report());
+    for (int index = 0; const auto& target : targetsOf(editor.report())) {
+        auto* box = new QCheckBox(toQt(printable(target)).replace(u'&', QStringLiteral("&&")));
+        box->setObjectName(toQt(target));
+        box->setChecked(std::ranges::count(chosen, target) > 0);
+        grid->addWidget(box, index / columns, index % columns);
+        ++index;
+        QObject::connect(box, &QCheckBox::clicked, &editor, [&editor, box, target](bool isTicked) {
+            auto targets = chosenTargets(editor.report());
+            std::erase(targets, target);
+            if (isTicked)
+                targets.push_back(target);
+            // The last one stays.
+            if (targets.empty())
+                box->setChecked(true);
+            else
+                editor.setTargets(std::move(targets));
+        });
+    }
+    return boxes;
+}
+
+} // namespace
 
 void saveReport(QWidget* parent, const Report& report, const ReportFormat& format, const ReportLook& look,
                 const Announce& announce)
@@ -20,39 +55,35 @@ void saveReport(QWidget* parent, const Report& report, const ReportFormat& forma
     });
 }
 
-void askForDeck(QWidget* parent, const Report& report, const Announce& announce)
+void askForDeck(QWidget* parent, Library& library, const Report& report, const Announce& announce)
 {
     auto* dialog = new FormDialog(parent, "Make a deck");
-    auto* list = new QWidget;
-    auto* grid = new QGridLayout(list);
-    grid->setContentsMargins({});
-    for (int index = 0; const auto& section : composeDeck(report)) {
-        auto* box = new QCheckBox(toQt(section.label));
-        box->setObjectName(toQt(section.id));
-        box->setChecked(!section.slides.empty());
-        box->setEnabled(box->isChecked());
-        box->setToolTip(section.slides.empty() ? QStringLiteral("The results have nothing for this.") : QString());
-        grid->addWidget(box, index % 5, index / 5);
-        ++index;
-    }
-    dialog->addField("Slides", list);
+    auto* editor = new DeckEditor(report, [&library](const DeckChoices& choices) {
+        library.edit([&](Workspace& workspace) { workspace.deck = choices; });
+    });
+    dialog->form().addRow(editor);
+    auto* length = dialog->addField("Length",
+                                    new SegmentedControl({{"Brief", "At most eight slides, for people who decide"},
+                                                          {"With an appendix", "The same, and then the details"}}));
+    length->setCurrent(report.deck.hasAppendix ? 1 : 0);
+    QObject::connect(length, &SegmentedControl::chosen, editor,
+                     [editor](int index) { editor->setHasAppendix(index == 1); });
+    if (targetsOf(report).size() > 1)
+        dialog->addField("Targets", targetBoxes(*editor));
     auto* colours = dialog->addField("Colours", new SegmentedControl({{"Light"}, {"Dark"}}));
+    const auto theme = [colours] { return colours->current() == 1 ? Theme::dark() : Theme::light(); };
+    QObject::connect(colours, &SegmentedControl::chosen, editor, [=] { editor->setTheme(theme()); });
     auto* kind =
         dialog->addField("As",
                          new SegmentedControl({{"PowerPoint, editable charts"},
                                                {"PowerPoint, pictures", "For a viewer that draws native charts badly"},
                                                {"PDF"}}));
     dialog->openWith("Save…", [=] {
-        auto chosen = report;
-        for (const auto* box : list->findChildren<QCheckBox*>()) {
-            if (box->isChecked())
-                chosen.sections.push_back(box->objectName().toStdString());
-        }
-        if (chosen.sections.empty())
+        if (editor->keptCount() == 0)
             throw BadInput("no-slides", "No slide is ticked.", "Tick at least one.");
-        saveReport(parent, chosen,
+        saveReport(parent, editor->report(),
                    *std::ranges::find(reportFormats(), kind->current() == 2 ? "pdf" : "pptx", &ReportFormat::id),
-                   {colours->current() == 1 ? Theme::dark() : Theme::light(), kind->current() == 1}, announce);
+                   {theme(), kind->current() == 1}, announce);
     });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/charts/report_export.h"
+#include "ui/state/library.h"
 
 class QWidget;
 
@@ -13,7 +14,8 @@ using Announce = std::function<void(const QString&)>;
 void saveReport(QWidget* parent, const Report& report, const ReportFormat& format, const ReportLook& look,
                 const Announce& announce);
 
-/// Asks which slides a deck or a PDF should have and how they should look, and then saves it.
-void askForDeck(QWidget* parent, const Report& report, const Announce& announce);
+/// Asks which slides a deck or a PDF should have and how they should look, and then saves it. The library
+/// keeps each choice of slides as it is made.
+void askForDeck(QWidget* parent, Library& library, const Report& report, const Announce& announce);
 
 } // namespace npuscope

@@ -1,0 +1,28 @@
+#include "ui/charts/slide_bodies.h"
+
+namespace npuscope {
+
+void paintCover(Canvas& canvas, const QRectF& rect, const Figure& captions)
+{
+    const auto& theme = canvas.style.theme;
+    const double em = canvas.style.em;
+    canvas.painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+    const QRectF band(rect.topLeft(), QSizeF(rect.width(), 0.68 * rect.height()));
+    canvas.painter.fillRect(band, theme.accent);
+
+    const double margin = 5 * em;
+    const double width = rect.width() - 2 * margin;
+    const auto titleFont = canvas.font(3.2, QFont::DemiBold);
+    const auto title = canvas.wrap(toQt(captions.title), titleFont, width, 4);
+    const double titleHeight = lineHeight(titleFont) * static_cast<double>(title.size());
+    const double left = rect.left() + margin;
+    canvas.lines({left, band.bottom() - 2.5 * em - titleHeight, width, titleHeight}, title, titleFont,
+                 inkOn(theme.accent));
+
+    const auto subtitleFont = canvas.font(1.7);
+    canvas.lines({left, band.bottom() + 2.2 * em, width, 0},
+                 canvas.wrap(toQt(captions.subtitle), subtitleFont, width, 2), subtitleFont, theme.text);
+    canvas.lines({left, rect.bottom() - 3.6 * em, width, 0}, {toQt(captions.footer)}, canvas.font(1.1), theme.muted);
+}
+
+} // namespace npuscope
