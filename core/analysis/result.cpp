@@ -23,10 +23,11 @@ std::string limitName(Limit limit)
     return names.at(static_cast<std::size_t>(limit));
 }
 
-const Value& Result::headlineTime() const
+MetricName Result::headlineMetric() const
 {
-    const auto& wall = metrics[metric::wallTimeMean];
-    return wall || !metrics[metric::npuTime] ? wall : metrics[metric::npuTime];
+    if (isPredicted())
+        return metric::predictedWallTime;
+    return metrics[metric::wallTimeMean] || !metrics[metric::npuTime] ? metric::wallTimeMean : metric::npuTime;
 }
 
 Origin Result::origin() const

@@ -70,6 +70,8 @@ struct Result {
     std::string estimator;
     /// How the model was compiled, as far as that bears on its speed: each setting's name and value.
     std::vector<std::pair<std::string, std::string>> compilation;
+    /// The user had the compiler use less of the NPU's SRAM as cache than there is.
+    bool isCacheLimited = false;
     Metrics metrics;
     Limit limit = Limit::Unknown;
     /// In preorder, starting with the model; empty when no pass looked inside.
@@ -93,8 +95,11 @@ struct Result {
     std::vector<std::string> customarySummary;
     std::string vendorLog;
 
-    /// The time that stands for the model: its mean wall time, or failing that its NPU time.
-    const Value& headlineTime() const;
+    /// The time that stands for the model: its mean wall time, an estimate's predicted one, or else its NPU time.
+    const Value& headlineTime() const { return metrics[headlineMetric()]; }
+    MetricName headlineMetric() const;
+    /// The headline is a predicted wall time.
+    bool isPredicted() const { return source == RunSource::Estimate && metrics[metric::predictedWallTime]; }
     /// The origin of the headline time.
     Origin origin() const;
     const Finding* finding(FindingId findingId) const;

@@ -1,5 +1,6 @@
 #include "core/figures/captions.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/plausibility.h"
 #include "core/run/delegates.h"
 #include "core/run/finding_ids.h"
@@ -199,11 +200,11 @@ BarSegment segmentOf(const Metrics& metrics, MetricName name, Meaning meaning, s
 std::vector<BarSegment> timeSegments(const Metrics& metrics, MetricName totalName, Placement placement)
 {
     const auto& total = metrics[totalName];
-    const auto& npu = metrics[metric::npuTime];
-    const auto& host = metrics[metric::hostOverhead];
+    const auto& npu = metrics[npuPartName(metrics)];
+    const auto& host = metrics[hostPartName(metrics)];
     if (host && *host >= 0)
-        return {segmentOf(metrics, metric::npuTime, Meaning::Npu, briefTime(npu)),
-                segmentOf(metrics, metric::hostOverhead, Meaning::Cpu, briefTime(host))};
+        return {segmentOf(metrics, npuPartName(metrics), Meaning::Npu, briefTime(npu)),
+                segmentOf(metrics, hostPartName(metrics), Meaning::Cpu, briefTime(host))};
     if (!total)
         return {};
     const bool isNpuAlone = npu && *npu == *total;

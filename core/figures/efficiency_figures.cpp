@@ -1,5 +1,6 @@
 #include "core/figures/efficiency_figures.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/analysis/model/plausibility.h"
 #include "core/analysis/model/utilization.h"
@@ -169,7 +170,7 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
     const bool anyHollow = std::ranges::any_of(chart.points, &RooflinePoint::hollow);
     return {.title = fmt::format("{} uses {} % of the MACs", subject.name,
                                  formatNumber(subject.metrics[metric::macUtilization].orZero(), 1)),
-            .subtitle = joined({limitName(subject.limit), anyHollow ? "hollow marks are estimates" : "",
+            .subtitle = joined({describeLimit(subject, subject.limit), anyHollow ? "hollow marks are estimates" : "",
                                 legend.size() > 1 ? "layers' DDR bytes are estimated" : ""},
                                "; "),
             .legend = std::move(legend),

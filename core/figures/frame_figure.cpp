@@ -1,6 +1,7 @@
 #include "core/figures/frame_figure.h"
 
 #include "core/analysis/application/functions.h"
+#include "core/analysis/model/headline.h"
 #include "core/figures/captions.h"
 #include "core/figures/function_figures.h"
 #include "core/text/numbers.h"
@@ -33,6 +34,8 @@ BarRow stageRow(const StageTime& stage, const FrameStage& description)
         row.segments = {segmentOf(stage.metrics, metric::time, meaningOf(*stage.kind), "")};
     } else if (stage.result) {
         row.segments = timeSegments(stage.metrics, metric::time, stage.result->placement);
+        if (stage.result->isPredicted())
+            row.endLabel = (isHeadlineFloor(*stage.result) ? "≥ " : "") + row.endLabel + " · predicted";
     } else if (!stage.isModel) {
         row.segments = {segmentOf(stage.metrics, metric::time, Meaning::Stage, "")};
     }

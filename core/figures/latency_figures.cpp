@@ -1,8 +1,10 @@
 #include "core/figures/latency_figures.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace npuscope {
@@ -40,8 +42,18 @@ std::string timeOrWhyNone(const Result& result)
 {
     const auto& time = result.headlineTime();
     if (time)
-        return briefTime(time);
+        return briefHeadline(result);
     return result.status == RunStatus::Failed ? "no result" : time.reason();
+}
+
+std::string describeHeadlines(const Results& results)
+{
+    const auto predicted = std::ranges::count_if(results, &Result::isPredicted);
+    if (predicted == 0)
+        return "Mean time per inference";
+    const auto timed = std::ranges::count_if(
+        results, [](const ResultPtr& result) { return static_cast<bool>(result->headlineTime()); });
+    return predicted == timed ? "Predicted time per inference" : "Mean time per inference; for estimates, as predicted";
 }
 
 } // namespace
@@ -53,11 +65,9 @@ Figure modelsFigure(const Results& all)
     ResultPtr slowest;
     for (const auto& result : results) {
         const auto& time = result->headlineTime();
-        const bool hasWall = static_cast<bool>(result->metrics[metric::wallTimeMean]);
         chart.rows.push_back({.label = rowLabel(*result, results),
                               .key = result->id,
-                              .segments = timeSegments(
-                                  result->metrics, hasWall ? metric::wallTimeMean : metric::npuTime, result->placement),
+                              .segments = timeSegments(result->metrics, result->headlineMetric(), result->placement),
                               .endLabel = timeOrWhyNone(*result)});
         if (time && (!slowest || *time > *slowest->headlineTime()))
             slowest = result;
@@ -65,9 +75,10 @@ Figure modelsFigure(const Results& all)
     if (!slowest)
         return {.title = "Time per inference", .chart = NoChart{"No model has a time yet. Tick some and press Run."}};
     auto legend = legendFor(chart.rows, timeLabels());
-    return {.title = fmt::format(fmt::runtime(results.size() == 1 ? "{} takes {}" : "{} is the slowest, at {}"),
-                                 slowest->name, briefTime(slowest->headlineTime())),
-            .subtitle = "Mean time per inference",
+    return {.title =
+                fmt::format(fmt::runtime(results.size() == 1 ? "{} takes {}" : "{} is the slowest, at {}"),
+                            slowest->name, briefHeadline(*slowest) + (slowest->isPredicted() ? " as predicted" : "")),
+            .subtitle = describeHeadlines(results),
             .legend = std::move(legend),
             .chart = std::move(chart),
             .footer = footerFor(results)};

@@ -2,9 +2,11 @@
 
 #include "core/analysis/application/functions.h"
 #include "core/analysis/application/what_if.h"
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/figures/function_figures.h"
+#include "core/figures/prediction_tables.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>
@@ -22,7 +24,7 @@ struct TextColumn {
 
 std::string describeState(const Result& result)
 {
-    std::string origin(originName(result.origin()));
+    std::string origin(headlineOriginName(result));
     if (result.status == RunStatus::Complete)
         return origin;
     return result.status == RunStatus::Failed || result.status == RunStatus::Running
@@ -58,7 +60,9 @@ const std::map<std::string_view, TextColumn>& textColumns()
          {{"Limit", "",
            "Whichever is used most, of the MACs and each memory, if it reaches 50 %. Under-used: none does, so the "
            "layers are too small or thin to keep the NPU's units busy."},
-          [](const Result& result) { return result.limit == Limit::Unknown ? "—" : limitName(result.limit); }}},
+          [](const Result& result) {
+              return result.limit == Limit::Unknown ? "—" : describeLimit(result, result.limit);
+          }}},
     };
     return columns;
 }
@@ -137,6 +141,93 @@ void insertTargetColumn(Table& table, const Results& results)
     }
 }
 
+Column npuPartColumn()
+{
+    return {"On NPU", "ms", "The NPU's part of the time: measured, or for an estimate predicted.", true};
+}
+
+Column hostPartColumn()
+{
+    return {"On host", "ms", "The host's part of the time: measured, or for an estimate predicted.", true};
+}
+
+Cell headlineCell(const Result& result)
+{
+    auto cell = metricCell(result.metrics, result.headlineMetric());
+    if (isHeadlineFloor(result))
+        cell.text.insert(0, "≥ ");
+    return cell;
+}
+
+/// An estimate's own rate is the compiler's, which would not fit the predicted time beside it.
+Cell resultCell(const Result& result, MetricName name)
+{
+    if (!result.isPredicted() || name != metric::inferencesPerSecond)
+        return metricCell(result.metrics, name);
+    Metrics rate;
+    rate.set(name, 1000 / result.headlineTime());
+    return metricCell(rate, name);
+}
+
+/// The summary of results among which some are predicted: each one's headline and its parts, and then Vela's total.
+Table summaryWithPredictions(const Results& results)
+{
+    const bool areAllPredicted = std::ranges::all_of(
+        results, [](const ResultPtr& result) { return result->isPredicted() || !result->headlineTime(); });
+    Table table;
+    table.rows.reserve(results.size());
+    for (const auto& result : results)
+        table.rows.push_back({.key = result->id});
+    const auto addColumn = [&](Column column, const std::function<Cell(const Result&)>& cellOf) {
+        table.columns.push_back(std::move(column));
+        for (std::size_t row = 0; row < results.size(); ++row)
+            table.rows[row].cells.push_back(cellOf(*results[row]));
+    };
+    const auto addText = [&](const TextColumn& text) {
+        addColumn(text.column, [&](const Result& result) { return textCell(text.textOf(result)); });
+    };
+    addText(textColumns().at("model"));
+    addColumn(areAllPredicted ? metricColumn(metric::predictedWallTime)
+                              : Column{"Time", "ms", "The mean, or for an estimate the predicted time.", true},
+              headlineCell);
+    if (areAllPredicted)
+        addColumn({"Range", "ms", "The prediction's low and high.", true},
+                  [](const Result& result) { return predictedRangeCell(result.metrics); });
+    addColumn(metricColumn(metric::inferencesPerSecond),
+              [](const Result& result) { return resultCell(result, metric::inferencesPerSecond); });
+    addColumn(npuPartColumn(),
+              [](const Result& result) { return metricCell(result.metrics, npuPartName(result.metrics)); });
+    addColumn(hostPartColumn(),
+              [](const Result& result) { return metricCell(result.metrics, hostPartName(result.metrics)); });
+    for (const auto name : {metric::totalCycles, metric::macUtilization})
+        addColumn(metricColumn(name), [name](const Result& result) { return metricCell(result.metrics, name); });
+    addText(textColumns().at("origin"));
+    return table;
+}
+
+/// A stage's metrics, or the frame's, with the parts of its models' headlines as `npu_time` and `host_overhead`.
+Metrics withHeadlineParts(Metrics metrics, const std::vector<StageTime>& stages)
+{
+    auto onNpu = Value::zero();
+    auto onHost = Value::zero();
+    for (const auto& stage : stages) {
+        if (!stage.isModel || (stage.result && stage.result->placement != Placement::Npu))
+            continue;
+        onNpu = onNpu + stage.metrics[npuPartName(stage.metrics)];
+        onHost = onHost + stage.metrics[hostPartName(stage.metrics)];
+    }
+    if (metrics[metric::npuTime]) {
+        metrics.set(metric::npuTime, onNpu);
+        metrics.set(metric::hostOverhead, onHost);
+    }
+    return metrics;
+}
+
+bool isPredictedStage(const StageTime& stage)
+{
+    return static_cast<bool>(stage.metrics[metric::predictedNpuTime]);
+}
+
 Cell originCell(const Value& value)
 {
     return textCell(value ? std::string(originName(value.origin())) : "");
@@ -160,6 +251,17 @@ Table modelsTable(const Results& all, ColumnSet columns)
     auto names = namesIn(columns);
     const bool mixed = std::ranges::any_of(
         results, [&](const ResultPtr& result) { return !distinguishingTarget(*result, results).empty(); });
+    const bool hasPredictions = std::ranges::any_of(results, &Result::isPredicted);
+    if (hasPredictions && columns == ColumnSet::Summary) {
+        auto summary = summaryWithPredictions(results);
+        if (mixed)
+            insertTargetColumn(summary, results);
+        return summary;
+    }
+    if (hasPredictions && (columns == ColumnSet::Latency || columns == ColumnSet::All))
+        names.insert(names.begin(),
+                     {metric::predictedWallTime, metric::predictedWallTimeLow, metric::predictedWallTimeHigh,
+                      metric::predictedNpuTime, metric::predictedHostTime});
     fitColumnsToMemories(names, results);
     // The summary must fit a small screen whole, so there the target takes the place of p95.
     if (mixed && columns == ColumnSet::Summary)
@@ -180,7 +282,7 @@ Table modelsTable(const Results& all, ColumnSet columns)
         table.columns.push_back(isText ? text->second.column : metricColumn(name, memory));
         for (std::size_t i = 0; i < results.size(); ++i)
             table.rows[i].cells.push_back(isText ? textCell(text->second.textOf(*results[i]))
-                                                 : metricCell(results[i]->metrics, name));
+                                                 : resultCell(*results[i], name));
     }
     if (mixed)
         insertTargetColumn(table, results);
@@ -218,7 +320,7 @@ Table layersTable(const Result& result, std::size_t top)
         for (const auto name : names)
             row.cells.push_back(metricCell(layer.metrics, name));
         if (hasLimits)
-            row.cells.push_back(textCell(limitName(layer.limit)));
+            row.cells.push_back(textCell(describeLimit(result, layer.limit)));
         row.cells.push_back(textCell(layer.detail));
         row.cells.push_back(originCell(layer.metrics[sizeMetric(layers)]));
         table.rows.push_back(std::move(row));
@@ -246,10 +348,14 @@ Table subgraphsTable(const Result& result)
 
 Table frameTable(const FrameTime& frame)
 {
-    const auto names = frame.trace
+    auto names = frame.trace
         ? std::vector{metric::calls, metric::callTime, metric::benchTime, metric::time, metric::share}
         : std::vector{metric::calls,        metric::npuTotalCycles, metric::npuTime,
                       metric::hostOverhead, metric::time,           metric::share};
+    // The compiler's total cycles are no part of a predicted time.
+    const bool hasPredictions = std::ranges::any_of(frame.stages, isPredictedStage);
+    if (hasPredictions)
+        std::erase(names, std::string_view(metric::npuTotalCycles));
     // Of the columns before time and share, a row fills only those that it has a figure for.
     const auto rowNames = [&](const Metrics& metrics, MetricName time, MetricName share) {
         auto own = names;
@@ -263,6 +369,10 @@ Table frameTable(const FrameTime& frame)
     for (const auto name : names)
         table.columns.push_back(metricColumn(name));
     table.columns.push_back({"Origin", "", "Where the time comes from."});
+    if (hasPredictions) {
+        table.columns[2] = npuPartColumn();
+        table.columns[3] = hostPartColumn();
+    }
 
     std::map<std::size_t, std::string> places;
     const auto addRow = [&](const std::string& name, const Metrics& metrics, const std::string& place) {
@@ -274,11 +384,13 @@ Table frameTable(const FrameTime& frame)
         for (const auto& stage : frame.stages) {
             if (stage.isModel != models)
                 continue;
-            addRow(stage.name, stage.metrics, describeCallSites(stage));
+            addRow(stage.name, withHeadlineParts(stage.metrics, {stage}), describeCallSites(stage));
+            if (isPredictedStage(stage))
+                table.rows.back().cells.back() = textCell("predicted");
             table.rows.back().key = stage.result ? stage.result->id : "";
         }
     };
-    auto totals = frame.metrics;
+    auto totals = withHeadlineParts(frame.metrics, frame.stages);
     totals.set(metric::share, totals[metric::frameTime] / totals[metric::frameTime] * 100);
     addStages(true);
     table.rows.push_back(frameRow("All models", totals, rowNames(totals, metric::modelTime, metric::modelShare)));

@@ -52,6 +52,7 @@ inline constexpr FindingId densestModel{"densest-model"sv};
 inline constexpr FindingId estimateCompared{"estimate-compared"sv};
 inline constexpr FindingId estimateOff{"estimate-off"sv};
 inline constexpr FindingId estimateOnly{"estimate-only"sv};
+inline constexpr FindingId predictionIsFloor{"prediction-is-floor"sv};
 inline constexpr FindingId eventsUnknown{"events-unknown"sv};
 inline constexpr FindingId exampleSource{"example-source"sv};
 inline constexpr FindingId flashBound{"flash-bound"sv};

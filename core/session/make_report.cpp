@@ -160,6 +160,7 @@ Report makeReport(const ReportRequest& request)
         report.whatIf = reportedWhatIf(request, *report.frame);
     }
     report.advice = advise(report.results, report.frame);
+    report.predictionChecks = checkPredictions(request.results);
     return report;
 }
 

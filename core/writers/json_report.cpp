@@ -218,6 +218,26 @@ Json toJson(const FrameTime& frame)
                         {"findings", toJson(frame.findings)}};
 }
 
+Json toJson(const std::vector<PredictionCheck>& checks)
+{
+    Json::Array models;
+    for (const auto& check : checks) {
+        Metrics metrics;
+        for (const auto name : {metric::predictedWallTime, metric::predictedWallTimeLow, metric::predictedWallTimeHigh})
+            metrics.set(name, check.predicted->metrics[name]);
+        metrics.set(metric::wallTimeMean, check.measuredTime());
+        metrics.set(metric::predictionError, check.error());
+        models.emplace_back(Json::Object{{"model", check.measured->name},
+                                         {"target", check.measured->target},
+                                         {"measured_run", check.measured->id},
+                                         {"predicted_run", check.predicted->id},
+                                         {"in_range", check.isInRange()},
+                                         {"metrics", toJson(metrics)}});
+    }
+    const auto mean = meanPredictionError(checks);
+    return Json::Object{{"mean_error_percent", mean ? Json(*mean) : Json()}, {"models", std::move(models)}};
+}
+
 } // namespace
 
 std::string writeJson(const Report& report)
@@ -230,6 +250,8 @@ std::string writeJson(const Report& report)
         json.set("frame", toJson(*report.frame));
     if (report.whatIf)
         json.set("what_if", toJson(*report.whatIf));
+    if (!report.predictionChecks.empty())
+        json.set("predictions", toJson(report.predictionChecks));
     Json::Array findings;
     for (const auto& advice : report.advice) {
         Metrics metrics;

@@ -45,7 +45,9 @@ Json modelMetrics(const Result& result)
              (result.metrics[metric::npuCycles] ? result.metrics[metric::npuCycles]
                                                 : result.metrics[metric::npuActiveCycles])
                  / cycles * 100);
-    standard(metric::inferenceTime, "ms", result.headlineTime());
+    // MLIA's time for an estimate is the compiler's own.
+    standard(metric::inferenceTime, "ms",
+             result.isPredicted() ? result.metrics[metric::npuTime] : result.headlineTime());
     standard(metric::modelWeightMemory, "bytes", notKnown);
     standard(metric::peakActivationMemory, "bytes", notKnown);
     standard("average_memory", "bytes", notKnown);

@@ -2,6 +2,7 @@
 
 #include "core/analysis/advice/advice.h"
 #include "core/analysis/application/frame.h"
+#include "core/analysis/compare/prediction_checks.h"
 #include "core/figures/table.h"
 #include "core/run/deck_choices.h"
 
@@ -28,6 +29,8 @@ struct Report {
     DeckChoices deck;
     /// A deck leaves them out.
     std::set<std::string> untickedModels;
+    /// Of all the runs at hand, listed or not.
+    std::vector<PredictionCheck> predictionChecks;
 };
 
 std::string writeText(const Report& report);

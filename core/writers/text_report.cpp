@@ -1,10 +1,12 @@
 #include "core/writers/report.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
 #include "core/figures/function_figures.h"
 #include "core/figures/npu_tables.h"
 #include "core/figures/pipeline_figures.h"
+#include "core/figures/prediction_tables.h"
 #include "core/figures/system_figures.h"
 #include "core/figures/tables.h"
 #include "core/run/metric_definitions.h"
@@ -85,7 +87,7 @@ std::string describeMetrics(const Result& result)
                        textCell(column.tooltip.empty() ? metric.unit : column.unit), textCell(origin)}});
     }
     if (result.limit != Limit::Unknown)
-        table.rows.push_back({.cells = {textCell("Limit"), textCell(limitName(result.limit)), {}, {}}});
+        table.rows.push_back({.cells = {textCell("Limit"), textCell(describeLimit(result, result.limit)), {}, {}}});
     return table.rows.empty() ? "" : "\n" + alignedText(table);
 }
 
@@ -127,6 +129,11 @@ std::string describeRun(const ResultPtr& shared, const Results& results, std::si
         if (!result.model->signature.empty())
             text += "  Signature  " + printable(describeSignature(*result.model)) + "\n";
     }
+    if (result.isPredicted())
+        text +=
+            fmt::format("  Predicted  {} ({} ms): {} on the NPU, {} on the host\n", briefHeadline(result),
+                        predictedRangeCell(result.metrics).text, briefTime(result.metrics[metric::predictedNpuTime]),
+                        briefTime(result.metrics[metric::predictedHostTime]));
     for (const auto& line : result.customarySummary)
         text += "\n  " + wrapped(line, 4);
     return text + (text.ends_with('\n') ? "" : "\n") + describeMetrics(result) + topRows(layersTable(result), top)
@@ -176,6 +183,10 @@ std::string writeText(const Report& report)
         sections.push_back(heading("Models") + alignedText(modelsTable(report.results, ColumnSet::Summary))
                            + (warning.empty() ? "" : "\n  " + wrapped(warning, 2) + "\n"));
     }
+    if (const auto& checks = report.predictionChecks; !checks.empty())
+        sections.push_back(heading("Predictions against the board") + "  "
+                           + wrapped(describePredictionChecks(checks), 2) + "\n\n"
+                           + alignedText(predictionChecksTable(checks)));
     for (const auto& result : report.results)
         sections.push_back(describeRun(result, report.results, report.top));
     if (const auto& frame = report.frame; frame && (!frame->trace || frame->metrics[metric::frameTime]))

@@ -332,8 +332,8 @@ private slots:
         user.drop({sampleModel("face_detector"), sampleModel("face_landmarks"), sampleModel("iris_landmarks")});
         user.click("Run");
         user.settle();
-        CHECK_TEXT(user.cell("Models table", "face_detector", "Origin").text, "estimated");
-        QCOMPARE(user.cell("Models table", "face_detector", "AXI0/AXI1").origin, Origin::Estimated);
+        CHECK_TEXT(user.cell("Models table", "face_detector", "Origin").text, "predicted");
+        QCOMPARE(user.cell("Models table", "face_detector", "Predicted").origin, Origin::Estimated);
         user.snapshot("estimate-overview");
         for (const auto& [tab, chart] : {std::pair{"layers", "Flame chart"},
                                          {"memory", "AXI ratio"},

@@ -1,5 +1,6 @@
 #include "ui/panels/model_panel.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -61,15 +62,17 @@ void describeResult(QListWidgetItem& item, const Result& result, const std::stri
 {
     const bool hasFailed = result.status == RunStatus::Failed;
     const auto state = result.status == RunStatus::Complete ? when : std::string(statusName(result.status));
-    const auto origin = result.origin() == Origin::Measured ? "" : originName(result.origin());
+    const auto origin = result.origin() == Origin::Measured ? "" : headlineOriginName(result);
     const auto& time = result.isOfModel() ? result.headlineTime() : result.metrics[metric::frameTime];
-    item.setData(Role::FigureRole, time ? toQt(briefTime(time)) : QString());
+    item.setData(Role::FigureRole, time ? toQt((isHeadlineFloor(result) ? "≥ " : "") + briefTime(time)) : QString());
     item.setData(Role::NoteRole,
                  toQt(joined({origin.empty() ? state : std::string(origin), printable(result.target)}, " · ")));
     item.setData(Role::IsErrorRole, hasFailed);
-    item.setToolTip(plainTooltip(joined({printable(result.name), printable(result.target) + ", " + ageOf(result),
-                                         hasFailed ? printable(result.findings.front().message) : ""},
-                                        "\n")));
+    item.setToolTip(plainTooltip(
+        joined({printable(result.name), printable(result.target) + ", " + ageOf(result),
+                result.isOfModel() && time ? describeMetric(*result.metrics.find(result.headlineMetric())) : "",
+                hasFailed ? printable(result.findings.front().message) : ""},
+               "\n")));
 }
 
 std::string noteOnUnmeasured(const ModelEntry& entry)

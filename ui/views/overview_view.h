@@ -2,6 +2,8 @@
 
 #include "ui/views/view.h"
 
+class QLabel;
+
 namespace npuscope {
 
 class FigureView;
@@ -19,6 +21,7 @@ private:
     SegmentedControl* m_columns;
     ResultsTable* m_table;
     FigureView* m_models;
+    QLabel* m_predictions;
     FigureView* m_samples;
     FigureView* m_histogram;
 };

@@ -38,6 +38,10 @@ Chip readChip(const Json& json, std::string_view velaConfiguration)
               .velaConfiguration = std::string(velaConfiguration)};
     readFigure(json, "sram_bytes_per_cycle", chip.npu.sramBytesPerCycle);
     readFigure(json, "ddr_bytes_per_cycle", chip.npu.ddrBytesPerCycle);
+    const auto& prediction = json["prediction"];
+    chip.prediction = {.millisecondsPerPartition = prediction["ms_per_partition"].number().value(),
+                       .nanosecondsPerValue = prediction["ns_per_value"].number().value(),
+                       .spread = prediction["spread"].number().value()};
     if (json["axi1_memory"].text() == "ddr")
         chip.npu.externalMemory = ExternalMemory::Ddr;
     for (const auto& clock : json["assumed_clock_hz_by_drive_mode"].items())

@@ -8,6 +8,16 @@
 
 namespace npuscope {
 
+/// What a prediction of the wall time needs beyond Vela's figures. They are fitted to published board times.
+struct PredictionConstants {
+    /// The host's call through the driver and the Cortex-M to the NPU, and back.
+    double millisecondsPerPartition = 0;
+    /// For the host to read a value, convert it and write it.
+    double nanosecondsPerValue = 0;
+    /// The factor by which a board may be slower or faster than predicted.
+    double spread = 1;
+};
+
 /// What is known about a chip before meeting one. The figures are in resources/chips.
 struct Chip {
     std::string id;
@@ -17,6 +27,7 @@ struct Chip {
     /// With the peak bandwidths that the vendor assumes for this chip.
     NpuSpec npu;
     std::int64_t sramBytes = 0;
+    PredictionConstants prediction;
 
     std::string clockFile;
     std::string driveModeFile;

@@ -2,6 +2,7 @@
 
 #include "core/accelerators/ethos/chip.h"
 #include "core/accelerators/ethos/state.h"
+#include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>
@@ -64,16 +65,20 @@ void addEstimateCaveats(Result& result, const Run& run)
                                                ethosState(run).compilation.ranOn.empty() ? "" : " on the board",
                                                formatNumber(*metrics[metric::totalCycles]),
                                                formatNumber(std::abs(*error)), *error < 0 ? "below" : "above")});
-    } else if (run.source == RunSource::Estimate && metrics[metric::totalCycles]) {
-        // The board figures are an i.MX 93's, and say nothing of another system.
-        const auto& chip = imx93().npu;
-        const bool isLikeImx93 =
-            result.npu.id == chip.id && result.npu.ddrBytesPerCycle.orZero() == *chip.ddrBytesPerCycle;
+    } else if (result.isPredicted()) {
         result.findings.push_back(
             {finding::estimateOnly, Severity::Info,
-             fmt::format("Estimated by {} for the NPU alone, without CPU operators and the driver.{}", result.estimator,
-                         isLikeImx93 ? " Against published board figures, such estimates have run 14 to 72 % high."
-                                     : "")});
+             fmt::format("Predicted for an i.MX 93, not measured: {} on the NPU, from the cycles that {} expects it to "
+                         "compute, and {} on the host. Against NXP's published times for four models, such "
+                         "predictions were from 26 % under to 29 % over. Vela's own total, {}, is for the NPU "
+                         "alone, and includes waiting for memory that those boards did not show.",
+                         briefTime(metrics[metric::predictedNpuTime]), result.estimator,
+                         briefTime(metrics[metric::predictedHostTime]), briefTime(metrics[metric::npuTime]))});
+    } else if (run.source == RunSource::Estimate && metrics[metric::totalCycles]) {
+        result.findings.push_back(
+            {finding::estimateOnly, Severity::Info,
+             fmt::format("Estimated by {} for the NPU alone, without CPU operators and the driver.",
+                         result.estimator)});
     }
 }
 

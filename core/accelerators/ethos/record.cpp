@@ -10,6 +10,7 @@
 #include "core/accelerators/ethos/npu_layers.h"
 #include "core/accelerators/ethos/pmu_events.h"
 #include "core/accelerators/ethos/pmu_summary.h"
+#include "core/accelerators/ethos/prediction.h"
 #include "core/accelerators/ethos/vela_system.h"
 #include "core/accelerators/own_record.h"
 #include "core/analysis/model/utilization.h"
@@ -92,6 +93,9 @@ public:
         // On a board, a model that is not compiled reaches an accelerator only through some other delegate.
         if (result.placement == Placement::Npu && (!isOnBoard || hasCompiledModel(run)))
             result.npu = npuOfRun(state, run);
+        const auto cacheBytes = run.settings.vela.cacheBytes;
+        result.isCacheLimited = state.compilation.summary
+            && (run.settings.vela.optimisesForSize || (cacheBytes > 0 && cacheBytes < imx93().sramBytes));
         result.takesSuppliedEvents = state.countsAreLabelled
             || std::ranges::any_of(state.passes, [](const EthosPass& pass) { return !pass.events; });
         result.cpuOperators = cpuOperatorsOf(run);
@@ -166,6 +170,7 @@ public:
     {
         addCounts(result, run);
         addDerivedMetrics(result);
+        addPrediction(result, run);
         const auto program = readProgram(result, run);
         addLayers(result, run,
                   run.source == RunSource::Estimate ? estimatedPartitions(run, program)

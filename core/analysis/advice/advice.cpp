@@ -59,6 +59,8 @@ std::optional<Advice> densestModel(Results models)
 /// What QUANTIZE and DEQUANTIZE nodes take, or failing that all of the host's time, which holds them.
 Value conversionTime(const Result& result)
 {
+    if (result.isPredicted())
+        return result.metrics[metric::predictedConversionTime];
     Value time = Value::zero();
     for (const auto& layer : result.layers) {
         if (layer.placement == Placement::Cpu && layer.type.ends_with("QUANTIZE"))

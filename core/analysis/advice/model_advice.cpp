@@ -1,4 +1,5 @@
 #include "core/analysis/advice/advice.h"
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/analysis/model/plausibility.h"
 #include "core/analysis/model/utilization.h"
@@ -66,7 +67,6 @@ public:
     {
         if (m_result.finding(finding::countersInconsistent) || hasImpossibleFigure(m_result))
             return;
-        const auto ddrBound = layersWhere([](const Layer& layer) { return layer.limit == Limit::Ddr; });
         const auto underUsed = layersWhere([&](const Layer& layer) {
             return layer.metrics[metric::macCount].orZero() > 0 && layer.metrics[metric::macUtilization]
                 && *layer.metrics[metric::macUtilization] < 10 && layer.limit != Limit::Ddr
@@ -87,13 +87,32 @@ public:
                 "Thin and depthwise layers leave MACs idle. Try fewer, wider layers with channel counts that are "
                 "multiples of 16.",
                 underUsed.time, underUsed.names.empty() ? ViewKind::Efficiency : ViewKind::Layers);
-        if (ddrBound.share.orZero() >= 10 || m_result.limit == Limit::Ddr)
-            add(finding::ddrBound, ddrBound.names.empty() ? "is DDR-bound" : "has DDR-bound layers",
-                ddrBound.names.empty()
-                    ? "It uses " + briefShare(m_metrics[metric::ddrUtilization]) + " of the DDR's bandwidth."
-                    : ddrBound.describe(),
-                "Shrink their weights or feature maps, and compile with all the SRAM as cache.", ddrBound.time,
-                ViewKind::Efficiency);
+    }
+
+    void judgeDdr()
+    {
+        const auto bound = layersWhere([](const Layer& layer) { return layer.limit == Limit::Ddr; });
+        if (bound.share.orZero() < 10 && m_result.limit != Limit::Ddr)
+            return;
+        std::string title = bound.names.empty() ? "is DDR-bound" : "has DDR-bound layers";
+        auto evidence = bound.names.empty()
+            ? "It uses " + briefShare(m_metrics[metric::ddrUtilization]) + " of the DDR's bandwidth."
+            : bound.describe();
+        std::string nextStep = m_result.isCacheLimited
+            ? "Compile for performance, with all the SRAM as cache."
+            : "Shrink their weights or feature maps, so that more of them fit in the SRAM.";
+        auto gain = bound.time;
+        if (m_result.source == RunSource::Estimate && !m_result.estimatorName.empty()) {
+            title += ", by " + m_result.estimatorName + " alone";
+            evidence += " No board has confirmed that.";
+        }
+        // The prediction leaves out the compiler's waiting for DDR, so ending that would save none of it.
+        if (m_result.isPredicted() && !m_result.isCacheLimited) {
+            evidence += " Published board times show little of such waiting, and the predicted time leaves it out.";
+            nextStep = "Measure it on a board, with the bus counters, before you change the model for that.";
+            gain = {};
+        }
+        add(finding::ddrBound, title, evidence, nextStep, gain, ViewKind::Efficiency);
     }
 
     void judgeFlash()
@@ -163,8 +182,8 @@ private:
             set.time = set.time + layer.metrics[metric::time];
             set.share = set.share + layer.metrics[metric::share];
         }
-        // Nodes timed without XNNPACK are slower than the model is, so their share of its real time is what counts.
-        if (const auto part = set.share * m_result.headlineTime() / 100; m_result.placement == Placement::Cpu && part)
+        // The layers may come from a compiler or a slower pass, so their share of the headline is what counts.
+        if (const auto part = timeOfShare(m_result, set.share))
             set.time = part;
         return set;
     }
@@ -189,6 +208,7 @@ std::vector<Advice> adviseOnModel(const Result& result, double calls)
     ModelAdviser adviser(result, calls);
     adviser.judgePlacement();
     adviser.judgeEfficiency();
+    adviser.judgeDdr();
     adviser.judgeFlash();
     adviser.findHeavyLayers();
     adviser.judgeSteadiness();

@@ -1,5 +1,6 @@
 #include "core/analysis/application/frame.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -27,6 +28,10 @@ StageTime timeStage(const FrameStage& stage, const Results& results)
     timed.metrics.set(metric::time, timed.result->headlineTime() * calls);
     for (const auto name : {metric::npuTotalCycles, metric::npuTime, metric::hostOverhead})
         timed.metrics.set(name, timed.result->metrics[name] * calls);
+    if (timed.result->isPredicted()) {
+        for (const auto name : {metric::predictedNpuTime, metric::predictedHostTime})
+            timed.metrics.set(name, timed.result->metrics[name] * calls);
+    }
     return timed;
 }
 
@@ -51,7 +56,11 @@ void addFindings(FrameTime& frame, const Results& results)
     bool lacksHostTime = false;
     for (std::size_t i = 0; i < frame.stages.size(); ++i) {
         const auto& stage = frame.stages[i];
-        lacksHostTime |= stage.result && !stage.result->metrics[metric::wallTimeMean];
+        lacksHostTime |= stage.result && stage.result->headlineMetric() == std::string_view(metric::npuTime);
+        if (stage.result && isHeadlineFloor(*stage.result))
+            frame.findings.push_back(
+                {finding::predictionIsFloor, Severity::Info,
+                 fmt::format("The time predicted for {} is a floor, so the frame may take longer.", stage.name)});
         if (stage.isModel && !stage.result) {
             frame.findings.push_back({finding::frameModelMissing, Severity::Error,
                                       fmt::format("The frame calls \"{}\", which has no result. Measure it{}.",

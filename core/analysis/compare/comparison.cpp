@@ -16,10 +16,11 @@ std::vector<MetricChange> mainMetricChanges(const Metrics& before, const Metrics
 {
     std::vector<MetricChange> changes;
     for (const auto name :
-         {metric::wallTimeMean, metric::wallTimeP50, metric::wallTimeP95, metric::npuTime, metric::hostOverhead,
-          metric::npuTotalCycles, metric::totalCycles, metric::macCount, metric::npuBusyShare, metric::macUtilization,
-          metric::ddrBytes, metric::loadTime, metric::modelSize, metric::arenaSize, metric::frameTime,
-          metric::frameTimeP95, metric::fps, metric::modelTime, metric::endToEndLatency}) {
+         {metric::wallTimeMean, metric::wallTimeP50,  metric::wallTimeP95,    metric::predictedWallTime,
+          metric::npuTime,      metric::hostOverhead, metric::npuTotalCycles, metric::totalCycles,
+          metric::macCount,     metric::npuBusyShare, metric::macUtilization, metric::ddrBytes,
+          metric::loadTime,     metric::modelSize,    metric::arenaSize,      metric::frameTime,
+          metric::frameTimeP95, metric::fps,          metric::modelTime,      metric::endToEndLatency}) {
         if (before[name] && after[name])
             changes.push_back({name, after.find(name)->unit, {before[name], after[name]}});
     }
@@ -78,6 +79,8 @@ std::string_view comparedTimeName(const Result& result)
 {
     if (!result.isOfModel())
         return "frame time";
+    if (result.isPredicted())
+        return "predicted wall time";
     if (!result.metrics[metric::wallTimeMean] && result.metrics[metric::npuTime])
         return "NPU time";
     return result.latency.processMedians.empty() ? "mean wall time" : "median wall time";

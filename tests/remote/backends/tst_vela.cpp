@@ -1,8 +1,12 @@
 #include "core/accelerators/ethos/layer_map.h"
 #include "core/accelerators/ethos/pmu_events.h"
 #include "core/accelerators/ethos/state.h"
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/efficiency_figures.h"
+#include "core/figures/latency_figures.h"
+#include "core/figures/tables.h"
+#include "core/session/make_report.h"
 #include "core/session/open_path.h"
 #include "core/text/shell_words.h"
 #include "remote/jobs/backends/ethos/vela.h"
@@ -46,6 +50,26 @@ Path script(const Path& path, const std::string& body)
     writeFile(path, "#!/bin/sh\n" + body + "\n");
     std::filesystem::permissions(path, std::filesystem::perms::owner_all);
     return path;
+}
+
+/// What Vela prints for a model that lies wholly on an i.MX 93's NPU, with one text replaced.
+ResultPtr consoleEstimate(const std::string& from = "net", const std::string& to = "net")
+{
+    std::string text = "Network summary for net\n"
+                       "Accelerator configuration               Ethos_U65_256\n"
+                       "Memory mode                            Dedicated_Sram\n"
+                       "Accelerator clock                                1000 MHz\n"
+                       "Design peak SRAM bandwidth                      14.90 GB/s\n"
+                       "Design peak DRAM bandwidth                       3.49 GB/s\n"
+                       "Total SRAM used                                375.23 KiB\n"
+                       "Total DRAM used                               3876.86 KiB\n"
+                       "CPU operators = 0 (0.0%)\n"
+                       "NPU operators = 96 (100.0%)\n"
+                       "NPU cycles                                    2000000 cycles/batch\n"
+                       "Total cycles                                  4000000 cycles/batch\n";
+    text.replace(text.find(from), from.size(), to);
+    const Scratch files;
+    return openResult(files.write("vela.log", text));
 }
 
 using Ranking = std::vector<std::pair<double, std::string>>;
@@ -121,6 +145,141 @@ private slots:
                          || layer.name.ends_with("added by Vela"),
                      layer.name.c_str());
         }
+    }
+
+    void predictsThePublishedTimes_data()
+    {
+        QTest::addColumn<bool>("usesRegor");
+        QTest::newRow("Python") << false;
+        QTest::newRow("Regor") << true;
+    }
+
+    void predictsThePublishedTimes()
+    {
+        REQUIRE_SHARED_DATA();
+        QFETCH(bool, usesRegor);
+        // NXP's benchmark_model means on BSP 6.6.3, in ms.
+        const std::vector<std::pair<Path, double>> published{
+            {faceModel("face_detection_ptq"), 1.970},
+            {faceModel("face_landmark_ptq"), 2.893},
+            {faceModel("iris_landmark_ptq"), 2.136},
+            {sharedFile("cases/models/pose_landmark_lite_quant.tflite"), 9.83}};
+        double errors = 0;
+        for (const auto& [model, time] : published) {
+            const auto result = estimateOne(model, {.usesRegor = usesRegor}).result;
+            const auto& metrics = result->metrics;
+            const double predicted = numberOf(metrics, "predicted_wall_time");
+            QCOMPARE(result->headlineTime().orZero(), predicted);
+            QCOMPARE(result->origin(), Origin::Estimated);
+            QCOMPARE(numberOf(metrics, "predicted_npu_time") + numberOf(metrics, "predicted_host_time"), predicted);
+            QVERIFY(numberOf(metrics, "predicted_wall_time_low") <= time);
+            QVERIFY(numberOf(metrics, "predicted_wall_time_high") >= time);
+            QCOMPARE(numberOf(metrics, "npu_time"), numberOf(metrics, "total_cycles") / 1e6);
+            QCOMPARE(numberOf(metrics, "inferences_per_second"), 1e9 / numberOf(metrics, "total_cycles"));
+            const double error = 100 * (predicted / time - 1);
+            QVERIFY2(error > -26.5 && error < 29.5, "The manual and the findings quote these limits.");
+            errors += std::abs(error);
+        }
+        QVERIFY2(errors / 4 <= 15, std::to_string(errors / 4).c_str());
+    }
+
+    void noPredictionIsFasterThanTheWeightsAreRead()
+    {
+        REQUIRE_SHARED_DATA();
+        const auto result = estimateOne(sharedFile("data/formats/models/ad01_int8.tflite"), {.usesRegor = true}).result;
+        const double reading = numberOf(result->metrics, "model_weight_memory") / 3.75e6;
+        QVERIFY(numberOf(result->metrics, "npu_cycles") / 1e6 < reading);
+        QCOMPARE(numberOf(result->metrics, "predicted_npu_time"), reading);
+        QVERIFY(numberOf(result->metrics, "predicted_wall_time_low") >= reading);
+        QVERIFY(!result->metrics["predicted_conversion_time"sv]);
+        CHECK_NEAR(result->headlineTime().orZero(), 0.143, 0.015);
+    }
+
+    void operatorsOnTheCpuMakeThePredictionAFloor()
+    {
+        REQUIRE_SHARED_DATA();
+        const auto [result, run, hasCompiled] =
+            estimateOne(sharedFile("cases/models/movenet_quant.tflite"), {.usesRegor = true});
+        QVERIFY(isHeadlineFloor(*result) && !result->metrics["predicted_wall_time_high"sv]);
+        CHECK_CONTAINS(result->finding("prediction-is-floor"sv)->message, "ARG_MAX");
+        QVERIFY(run.model->partitions.size() > 1);
+        QVERIFY(numberOf(result->metrics, "predicted_host_time")
+                > 0.085 * static_cast<double>(run.model->partitions.size())
+                    + numberOf(result->metrics, "predicted_conversion_time"));
+        CHECK_CONTAINS(alignedText(modelsTable({result}, ColumnSet::Summary)), "≥ ");
+    }
+
+    void onlyAnImx93IsPredicted()
+    {
+        const auto whole = consoleEstimate();
+        QCOMPARE(whole->headlineTime().orZero(), 2.085);
+        QVERIFY(!isHeadlineFloor(*whole));
+        QVERIFY(isHeadlineFloor(*consoleEstimate("= 0 (0.0%)", "= 3 (3.0%)")));
+        for (const auto& [from, to] : {std::pair{"U65_256", "U65_512"},
+                                       {"3.49 GB", "11.18 GB"},
+                                       {"375.23 KiB", "1375.23 KiB"},
+                                       {"Dedicated_Sram", "Shared_Sram"}}) {
+            const auto other = consoleEstimate(from, to);
+            QVERIFY2(!other->isPredicted(), to);
+            QCOMPARE(other->headlineTime().orZero(), 4.0);
+        }
+    }
+
+    void thePredictionIsTheHeadlineEverywhere()
+    {
+        REQUIRE_SHARED_DATA();
+        const auto result = estimateOne(faceModel("face_landmark_ptq")).result;
+        const auto report = makeReport({.results = {result}, .targetFps = 30});
+        const auto summary = modelsTable({result}, ColumnSet::Summary);
+        CHECK_TEXT(summary.columns[1].title, "Predicted");
+        CHECK_TEXT(summary.rows[0].cells.back().text, "predicted");
+        CHECK_TEXT(modelsFigure({result}).title, "face_landmark_ptq takes 2.89 ms* as predicted");
+        QCOMPARE(numberOf(report.frame->metrics, "model_time"), result->headlineTime().orZero());
+        const auto cells = frameTable(*report.frame).rows.at(0).cells;
+        QCOMPARE(cells.at(2).number.value_or(0) + cells.at(3).number.value_or(0), result->headlineTime().orZero());
+
+        const auto advice = adviseOnModel(*result, 1);
+        for (const auto& item : advice)
+            QVERIFY2(item.gain.orZero() <= numberOf(result->metrics, "predicted_npu_time"), item.title.c_str());
+        const auto ddr = std::ranges::find(advice, "ddr-bound", &Advice::id);
+        QVERIFY(ddr != advice.end() && !ddr->gain && !contains(ddr->nextStep, "SRAM"));
+        CHECK_CONTAINS(ddr->title, "by Vela alone");
+    }
+
+    void moreCacheIsAdvisedOnlyWhereThereIsMore()
+    {
+        const auto nextSteps = [](const VelaSettings& vela) {
+            std::string text;
+            for (const auto& advice : adviseOnModel(*estimateOne(sampleModel("face_detector"), vela).result, 1))
+                text += advice.nextStep;
+            return text;
+        };
+        CHECK_CONTAINS(nextSteps({.cacheBytes = 65536}), "all the SRAM");
+        QVERIFY(!contains(nextSteps({}), "all the SRAM"));
+    }
+
+    void predictionsAreHeldAgainstTheBoard()
+    {
+        Rig rig;
+        rig.settings.passes = {PassKind::Latency, PassKind::Counters};
+        const Scratch files;
+        const auto measured = rig.measureOne(files.write("renamed.tflite", readFile(sampleModel("face_detector"))));
+        const auto predicted = estimateOne(sampleModel("face_detector")).result;
+        const auto namesake =
+            estimateOne(files.write("renamed.tflite", readFile(sampleModel("iris_landmarks")))).result;
+        QVERIFY(!measured->isPredicted());
+        QVERIFY(checkPredictions({predicted, namesake}).empty());
+
+        const auto report = makeReport({.results = {predicted, measured, namesake}});
+        QCOMPARE(report.predictionChecks.size(), 1U);
+        QCOMPARE(report.predictionChecks[0].predicted, predicted);
+        const double error = 100 * (predicted->headlineTime().orZero() / measured->headlineTime().orZero() - 1);
+        QCOMPARE(Json::parse(writeJson(report))["predictions"]["mean_error_percent"].number().value_or(-1),
+                 std::abs(error));
+        CHECK_CONTAINS(writeText(report), "renamed was predicted at");
+
+        // A measurement carries the prediction for its own compilation.
+        QCOMPARE(checkPredictions({measured, namesake}).at(0).error().orZero(), error);
     }
 
     void compilationsAreCachedByContentAndOptions()
@@ -304,7 +463,7 @@ private slots:
         QFETCH(QString, layer);
         const auto estimated = estimateOne(sharedFile("cases/models/" + model.toStdString() + ".tflite"));
         const auto& result = *estimated.result;
-        CHECK_TEXT(findingIds(result), "estimate-only");
+        CHECK_TEXT(findingIds(result), isHeadlineFloor(result) ? "prediction-is-floor estimate-only" : "estimate-only");
         QCOMPARE(std::ranges::count(result.layers, Layer::Level::Node, &Layer::level), partitions);
         QCOMPARE(std::ranges::count(result.layers, layer.toStdString(), &Layer::name), 1);
         CHECK_NEAR(numberOf(result.metrics, "layer_cycle_sum"), numberOf(result.metrics, "total_cycles"), 1e-6);
@@ -318,7 +477,7 @@ private slots:
     {
         REQUIRE_SHARED_DATA();
         const auto estimated = estimateOne(sharedFile("cases/models/movenet_quant.tflite"));
-        CHECK_TEXT(findingIds(*estimated.result), "estimate-only");
+        CHECK_TEXT(findingIds(*estimated.result), "prediction-is-floor estimate-only");
         const auto streams = decodeStreams(*estimated.run.model);
         const auto& compilation = ethosState(estimated.run).compilation;
         std::vector<int> rows(streams.size());
@@ -346,7 +505,7 @@ private slots:
 
         const auto variables = resultOf("mww_vad", true);
         QCOMPARE(numberOf(variables->metrics, "total_cycles"), 17917.0);
-        CHECK_TEXT(findingIds(*variables), "estimate-only layers-unavailable");
+        CHECK_TEXT(findingIds(*variables), "prediction-is-floor estimate-only layers-unavailable");
         const auto names = resultOf("newline_in_layer_name", true);
         CHECK_TEXT(findingIds(*names), "estimate-only");
         QCOMPARE(std::ranges::count(names->layers, "line\nbreak", &Layer::name), 1);

@@ -141,7 +141,10 @@ private slots:
         const auto text = wordsAbout(result);
         for (const auto* part : {"Off-chip flash used", "Flash read", "AXI1 (flash)"})
             CHECK_CONTAINS(text, part);
-        QVERIFY2(!contains(text, "DDR") && !contains(text, "14 to 72"), text.c_str());
+        QVERIFY2(!contains(text, "DDR") && !contains(text, "Predicted"), text.c_str());
+        QVERIFY(!result->isPredicted());
+        QCOMPARE(result->headlineTime().orZero(), numberOf(result->metrics, "npu_time"));
+        CHECK_CONTAINS(result->metrics["predicted_wall_time"sv].reason(), "only for the i.MX 93");
     }
 
     void theConsoleGivesFlash()

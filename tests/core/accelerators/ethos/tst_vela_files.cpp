@@ -1,6 +1,7 @@
 #include "core/accelerators/ethos/layer_map.h"
 #include "core/accelerators/ethos/state.h"
 #include "core/accelerators/ethos/vela_folder.h"
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/layers_figure.h"
 #include "core/model/tflite_reader.h"
@@ -75,7 +76,8 @@ private slots:
         for (const auto& item : opened.runs) {
             const auto result = analyse(item.run);
             const bool isFloat = result->name.ends_with("float32");
-            CHECK_TEXT(findingIds(*result), isFloat ? "float-model" : "estimate-only");
+            const auto* expected = isHeadlineFloor(*result) ? "prediction-is-floor estimate-only" : "estimate-only";
+            CHECK_TEXT(findingIds(*result), isFloat ? "float-model" : expected);
             if (!isFloat && item.run.model)
                 QVERIFY2(!mapLayers(decodeStreams(*item.run.model), ethosState(item.run).compilation).rows.empty(),
                          item.file.c_str());
@@ -180,7 +182,7 @@ private slots:
         folder.write("m_per-layer.csv", rows);
         const auto result = openResult(folder.write(
             "m_summary_x.csv", readFile(velaFile("arm-5.2.0/kws_ref_model_summary_Ethos_U65_High_End.csv"))));
-        CHECK_TEXT(findingIds(*result), "layers-miss-total estimate-only");
+        CHECK_TEXT(findingIds(*result), "layers-miss-total prediction-is-floor estimate-only");
         CHECK_CONTAINS(result->findings[0].message, formatNumber(lost) + " cycles");
         CHECK_NEAR(numberOf(result->layers.back().metrics, "share"), lost / 56879 * 100, 1e-9);
     }
@@ -190,7 +192,7 @@ private slots:
         REQUIRE_SHARED_DATA();
         const auto folder = openResult(sharedFile("cases/vela52_two_subgraphs"));
         QCOMPARE(numberOf(folder->metrics, "total_cycles"), 17917.0);
-        CHECK_TEXT(findingIds(*folder), "estimate-only layers-unavailable");
+        CHECK_TEXT(findingIds(*folder), "prediction-is-floor estimate-only layers-unavailable");
         CHECK_CONTAINS(std::get<NoChart>(layersFigure(folder, {}).chart).advice, "start-up subgraph");
 
         const auto log = openResult(sharedFile("cases/vela52_two_subgraphs.log"));
