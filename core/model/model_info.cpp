@@ -1,15 +1,17 @@
 #include "core/model/model_info.h"
 
+#include "core/model/node_json.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace npuscope {
 namespace {
 
-Json toJson(const std::vector<TensorInfo>& tensors)
+Json tensorsAsJson(const std::vector<TensorInfo>& tensors)
 {
     Json::Array items;
     for (const auto& tensor : tensors)
@@ -52,7 +54,21 @@ std::string describeSignature(const ModelInfo& model)
 std::string describeShape(const std::vector<int>& shape)
 {
     const bool hasBatch = shape.size() > 1 && shape.front() == 1;
-    return fmt::format("{}", fmt::join(shape.begin() + (hasBatch ? 1 : 0), shape.end(), "×"));
+    std::vector<std::string> sizes;
+    for (auto size = shape.begin() + (hasBatch ? 1 : 0); size != shape.end(); ++size)
+        sizes.push_back(*size < 0 ? "?" : std::to_string(*size));
+    return joined(sizes, "×");
+}
+
+std::optional<double> elementsIn(const std::vector<int>& shape)
+{
+    double count = 1;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        if (shape[axis] < 0 && (axis > 0 || shape.size() == 1))
+            return std::nullopt;
+        count *= shape[axis] < 0 ? 1 : shape[axis];
+    }
+    return std::isfinite(count) ? std::optional(count) : std::nullopt;
 }
 
 std::optional<ImageShape> imageShapeOf(const std::vector<int>& shape)
@@ -88,12 +104,9 @@ bool haveSameStreams(const ModelInfo& first, const ModelInfo& second)
 Event toEvent(const ModelInfo& model)
 {
     Json::Array nodes;
-    for (const auto& node : model.nodes) {
-        nodes.emplace_back(Json::Object{{"type", node.type},
-                                        {"name", node.name},
-                                        {"shape", Json::arrayOf(node.outputShape)},
-                                        {"after", Json::arrayOf(node.producers)}});
-    }
+    nodes.reserve(model.nodes.size());
+    for (const auto& node : model.nodes)
+        nodes.push_back(toJson(node));
     Json::Array partitions;
     std::string payloads;
     for (const auto& partition : model.partitions) {
@@ -113,9 +126,11 @@ Event toEvent(const ModelInfo& model)
                   {"format", model.format == ModelFormat::Onnx ? "onnx" : "tflite"},
                   {"signatures", Json::arrayOf(model.signatures)},
                   {"signature", model.signature},
-                  {"inputs", toJson(model.inputs)},
-                  {"outputs", toJson(model.outputs)},
+                  {"inputs", tensorsAsJson(model.inputs)},
+                  {"outputs", tensorsAsJson(model.outputs)},
                   {"nodes", std::move(nodes)},
+                  {"has_structure", model.hasStructure},
+                  {"other_subgraphs", model.otherSubgraphs},
                   {"partitions", std::move(partitions)}},
                  std::move(payloads));
 }
@@ -133,8 +148,9 @@ ModelInfo modelFromEvent(const Event& event)
     model.signatures = event["signatures"].texts();
     model.signature = event["signature"].text();
     for (const auto& node : event["nodes"].items())
-        model.nodes.push_back(
-            {node["type"].text(), node["name"].text(), node["shape"].smallIntegers(), node["after"].smallIntegers()});
+        model.nodes.push_back(nodeFromJson(node));
+    model.hasStructure = event["has_structure"].flag();
+    model.otherSubgraphs = event["other_subgraphs"].smallInteger();
     std::string_view payloads = event.payload;
     for (const auto& partition : event["partitions"].items()) {
         const auto payload = payloads.substr(0, static_cast<std::size_t>(partition["payload_bytes"].integer()));

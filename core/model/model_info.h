@@ -40,6 +40,8 @@ struct NodeInfo {
 
     // The rest is known only where the model `hasStructure`.
     std::vector<NodeInput> inputs;
+    /// ONNX names a node apart from its output.
+    std::string ownName;
     /// Which of the model's outputs it writes.
     std::vector<int> modelOutputs;
     /// Of its first output. The scale is 0 unless that is quantised.
@@ -60,8 +62,10 @@ struct NodeInfo {
     int calledOperators = 0;
     /// It reads a tensor that nothing before it writes.
     bool hasDanglingInput = false;
-    /// The number that the vendor's tools know it by, where that is not its position.
+    /// The number that the vendor's tools know it by, where that is not its position. Not kept in runs.
     std::optional<int> number;
+    /// Which of the compiled model's partitions or subgraphs runs it; -1 if none is known to. Not kept in runs.
+    int partition = -1;
 };
 
 /// One operator of a compiled model, into which the compiler has packed layers for the NPU.
@@ -73,6 +77,9 @@ struct NpuPartition {
     std::int64_t arenaBytes = 0;
     std::int64_t sramBytes = 0;
 };
+
+/// A model with more nodes is measured all the same, but its structure is not kept and it has no graph.
+constexpr std::size_t mostGraphNodes = 20'000;
 
 enum class ModelFormat { TfLite, Onnx };
 
@@ -98,10 +105,13 @@ struct ModelInfo {
     /// That signature's subgraph. Not kept in runs.
     int subgraph = 0;
 
-    /// False for a run from before the nodes' inputs, kernels and weights were kept.
+    /// False past `mostGraphNodes`, and for a run from before the nodes' inputs, kernels and weights were kept.
     bool hasStructure = false;
     /// The file's subgraphs beside the one that is described.
     int otherSubgraphs = 0;
+
+    /// For a model that was pieced together from a compiled one, a sentence on what its nodes are. Not kept in runs.
+    std::string provenance;
 
     bool isCompiled() const { return !partitions.empty(); }
     bool runsOnNpu(int node) const;
@@ -111,8 +121,11 @@ struct ModelInfo {
 std::string describeTensors(const std::vector<TensorInfo>& tensors);
 /// "add (of add, mul, sub)", or just the name of the only one.
 std::string describeSignature(const ModelInfo& model);
-/// "64×64×24", without a leading batch of one.
+/// "64×64×24", without a leading batch of one. A dynamic size is "?".
 std::string describeShape(const std::vector<int>& shape);
+
+/// Unset if a size is dynamic. A dynamic batch counts as one.
+std::optional<double> elementsIn(const std::vector<int>& shape);
 
 struct ImageShape {
     int height = 0;

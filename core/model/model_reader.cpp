@@ -1,12 +1,10 @@
 #include "core/model/model_reader.h"
 
 #include "core/events/failure.h"
-#include "core/events/onnx_types.h"
 #include "core/events/sha256.h"
+#include "core/model/onnx_nodes.h"
 #include "core/model/tflite_reader.h"
 #include "core/text/strings.h"
-
-#include <protozero/pbf_reader.hpp>
 
 #include <algorithm>
 #include <set>
@@ -14,90 +12,10 @@
 namespace npuscope {
 namespace {
 
-using Message = protozero::pbf_reader;
-constexpr auto delimited = protozero::pbf_wire_type::length_delimited;
-constexpr auto varint = protozero::pbf_wire_type::varint;
-
-/// Field numbers of onnx.proto.
-enum Field : std::uint32_t {
-    modelGraph = 7,
-    graphNode = 1,
-    graphInitializer = 5,
-    graphInput = 11,
-    graphOutput = 12,
-    nodeOutput = 2,
-    nodeType = 4,
-    tensorDimensions = 1,
-    tensorElement = 2,
-    tensorName = 8,
-    tensorExternalData = 13,
-    entryKey = 1,
-    entryValue = 2,
-    valueName = 1,
-    valueType = 2,
-    typeTensor = 1,
-    tensorTypeElement = 1,
-    tensorTypeShape = 2,
-    shapeDimension = 1,
-    dimensionValue = 1,
-    dimensionName = 2,
-};
-
-std::vector<Message> messagesAt(Message message, Field field)
-{
-    std::vector<Message> found;
-    while (message.next(field, delimited))
-        found.push_back(message.get_message());
-    return found;
-}
-
-Message messageAt(Message message, Field field)
-{
-    return message.next(field, delimited) ? message.get_message() : Message();
-}
-
-std::string textAt(Message message, Field field)
-{
-    return message.next(field, delimited) ? message.get_string() : "";
-}
-
-int integerAt(Message message, Field field, int fallback)
-{
-    return message.next(field, varint) ? static_cast<int>(message.get_int64()) : fallback;
-}
-
-/// A dynamic dimension is -1.
-TensorInfo readValueInfo(const Message& value)
-{
-    const auto type = messageAt(messageAt(value, valueType), typeTensor);
-    TensorInfo tensor{textAt(value, valueName), std::string(onnxType(integerAt(type, tensorTypeElement, 0)).name)};
-    for (const auto& dimension : messagesAt(messageAt(type, tensorTypeShape), shapeDimension)) {
-        tensor.shape.push_back(integerAt(dimension, dimensionValue, -1));
-        tensor.dimensionNames.push_back(textAt(dimension, dimensionName));
-    }
-    return tensor;
-}
-
-/// Exporters write the dimensions one by one or packed.
-double elementCountOf(Message tensor)
-{
-    double count = 1;
-    while (tensor.next(tensorDimensions)) {
-        if (tensor.wire_type() == varint) {
-            count *= static_cast<double>(tensor.get_int64());
-        } else if (tensor.wire_type() == delimited) {
-            for (const auto size : tensor.get_packed_int64())
-                count *= static_cast<double>(size);
-        } else {
-            tensor.skip();
-        }
-    }
-    return count;
-}
-
 /// The bytes that a tensor has in another file. Stating their number is optional.
-double externalBytesOf(const Message& tensor)
+double externalBytesOf(const onnx::Message& tensor)
 {
+    using namespace onnx;
     const auto entries = messagesAt(tensor, tensorExternalData);
     if (entries.empty())
         return 0;
@@ -105,11 +23,12 @@ double externalBytesOf(const Message& tensor)
         if (const auto length = parseCount(textAt(entry, entryValue)); length && textAt(entry, entryKey) == "length")
             return static_cast<double>(*length);
     }
-    return elementCountOf(tensor) * static_cast<double>(onnxType(integerAt(tensor, tensorElement, 0)).bytes);
+    return bytesOfTensor(tensor);
 }
 
-void describeGraph(const Message& graph, ModelInfo& info)
+void describeGraph(const onnx::Message& graph, ModelInfo& info)
 {
+    using namespace onnx;
     std::set<std::string> constants;
     std::set<std::string> weightFiles;
     double externalBytes = 0;
@@ -132,8 +51,7 @@ void describeGraph(const Message& graph, ModelInfo& info)
     }
     for (const auto& output : messagesAt(graph, graphOutput))
         info.outputs.push_back(readValueInfo(output));
-    for (const auto& node : messagesAt(graph, graphNode))
-        info.nodes.push_back({textAt(node, nodeType), textAt(node, nodeOutput)});
+    readNodes(graph, info);
 }
 
 ModelInfo readOnnx(std::string_view bytes, const std::string& fileName)
@@ -143,7 +61,7 @@ ModelInfo readOnnx(std::string_view bytes, const std::string& fileName)
                    .bytes = static_cast<std::int64_t>(bytes.size()),
                    .format = ModelFormat::Onnx};
     try {
-        for (const auto& graph : messagesAt(Message(bytes.data(), bytes.size()), modelGraph))
+        for (const auto& graph : onnx::messagesAt(onnx::Message(bytes.data(), bytes.size()), onnx::modelGraph))
             describeGraph(graph, info);
     } catch (const protozero::exception&) {
         info.outputs.clear();

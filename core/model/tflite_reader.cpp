@@ -6,6 +6,7 @@
 #include "core/events/sha256.h"
 #include "core/model/custom_content.h"
 #include "core/model/tflite_names.h"
+#include "core/model/tflite_options.h"
 #include "core/run/finding_ids.h"
 
 #include <tflite_generated.h>
@@ -27,6 +28,14 @@ std::string textOf(const flatbuffers::String* text)
 std::vector<int> integersOf(const flatbuffers::Vector<std::int32_t>* values)
 {
     return values ? std::vector<int>(values->begin(), values->end()) : std::vector<int>();
+}
+
+std::map<int, int> positionsOf(const flatbuffers::Vector<std::int32_t>* values)
+{
+    std::map<int, int> positions;
+    for (int position = 0; const int value : integersOf(values))
+        positions.emplace(value, position++);
+    return positions;
 }
 
 BadInput damaged(const std::string& fileName)
@@ -67,9 +76,12 @@ public:
         info.inputs = namedTensors(m_graph.inputs(), m_signature ? m_signature->inputs() : nullptr);
         info.outputs = namedTensors(m_graph.outputs(), m_signature ? m_signature->outputs() : nullptr);
         readMetadata(custom);
+        info.otherSubgraphs = static_cast<int>(m_model.subgraphs()->size()) - 1;
+        info.hasStructure = !m_graph.operators() || m_graph.operators()->size() <= mostGraphNodes;
         if (!m_graph.operators())
             return;
 
+        const Ports ports{positionsOf(m_graph.inputs()), positionsOf(m_graph.outputs())};
         std::map<int, int> producerOfTensor;
         for (const auto* op : *m_graph.operators()) {
             const auto index = static_cast<int>(info.nodes.size());
@@ -80,11 +92,18 @@ public:
                 auto output = tensor(outputs.front());
                 node.name = std::move(output.name);
                 node.outputShape = std::move(output.shape);
+                if (info.hasStructure) {
+                    node.outputType = std::move(output.type);
+                    node.scale = output.scale;
+                    node.zeroPoint = output.zeroPoint;
+                }
             }
             for (const int input : inputs) {
                 if (const auto producer = producerOfTensor.find(input); producer != producerOfTensor.end())
                     node.producers.push_back(producer->second);
             }
+            if (info.hasStructure)
+                addStructure(node, *op, ports, producerOfTensor);
             for (const int output : outputs)
                 producerOfTensor[output] = index;
             if (builtinCodeOf(*op) == customOperatorCode)
@@ -94,6 +113,54 @@ public:
     }
 
 private:
+    /// The positions among the model's inputs and outputs, by tensor.
+    struct Ports {
+        std::map<int, int> inputs;
+        std::map<int, int> outputs;
+    };
+
+    void addStructure(NodeInfo& node, const tflite::Operator& op, const Ports& ports,
+                      const std::map<int, int>& producerOfTensor) const
+    {
+        const bool isCustom = builtinCodeOf(op) == customOperatorCode;
+        std::vector<std::vector<int>> operands;
+        for (const int input : integersOf(op.inputs())) {
+            auto& shape = operands.emplace_back();
+            // An optional input that is left out has the index -1.
+            if (!m_graph.tensors() || input < 0 || std::cmp_greater_equal(input, m_graph.tensors()->size())) {
+                node.hasDanglingInput |= input != -1;
+                continue;
+            }
+            const auto& read = at(m_graph.tensors(), input);
+            shape = integersOf(read.shape());
+            if (producerOfTensor.contains(input))
+                node.inputs.push_back({.node = producerOfTensor.at(input), .shape = shape});
+            else if (ports.inputs.contains(input))
+                node.inputs.push_back({.modelInput = ports.inputs.at(input), .shape = shape});
+            else if (const auto bytes = constantBytes(read); bytes > 0)
+                node.weightBytes += bytes;
+            // A custom operator may be handed scratch memory as an input.
+            else if (!isCustom && !read.is_variable() && read.external_buffer() == 0 && elementsIn(shape) != 0)
+                node.hasDanglingInput = true;
+        }
+        for (const int output : integersOf(op.outputs())) {
+            if (ports.outputs.contains(output))
+                node.modelOutputs.push_back(ports.outputs.at(output));
+        }
+        readOptions(node, m_model, op, operands);
+        if (isCustom)
+            node.macs.reset();
+    }
+
+    std::int64_t constantBytes(const tflite::Tensor& tensor) const
+    {
+        if (!hasBuffer(tensor.buffer()))
+            return 0;
+        const auto storedApart =
+            std::min<std::uint64_t>(at(m_model.buffers(), tensor.buffer()).size(), limits::fileBytes);
+        return static_cast<std::int64_t>(buffer(tensor.buffer()).size() + storedApart);
+    }
+
     template <typename Table>
     const Table& at(const flatbuffers::Vector<flatbuffers::Offset<Table>>* tables, std::int64_t index) const
     {
