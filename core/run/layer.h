@@ -28,7 +28,7 @@ struct Layer {
     Limit limit = Limit::Unknown;
     /// A remainder whose cause is not known, unlike the host's overhead: what a source's parts leave of its own total.
     bool isGap = false;
-    /// The nodes of the result's source model whose work it holds. Of a leaf's, the first carries the time.
+    /// The nodes of the result's source model whose work it holds.
     std::vector<int> operators;
     /// What a person reads in place of the name, such as "#14 PRELU 96×96×16". The analysis gives every part one.
     std::string label;

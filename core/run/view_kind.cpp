@@ -6,9 +6,10 @@
 namespace npuscope {
 namespace {
 
-constexpr auto namesOfViews = std::to_array<std::string_view>(
-    {"overview", "layers", "memory", "frame", "pipeline", "system", "compare", "efficiency", "vela", "findings"});
-static_assert(namesOfViews.size() == static_cast<std::size_t>(ViewKind::Findings) + 1);
+constexpr auto namesOfViews =
+    std::to_array<std::string_view>({"overview", "layers", "memory", "frame", "pipeline", "system", "compare",
+                                     "efficiency", "vela", "findings", "graph", "operators", "variants"});
+static_assert(namesOfViews.size() == static_cast<std::size_t>(ViewKind::Variants) + 1);
 
 } // namespace
 

@@ -4,6 +4,7 @@
 #include "core/analysis/application/application.h"
 #include "core/analysis/model/contract_metrics.h"
 #include "core/analysis/model/latency.h"
+#include "core/analysis/model/layer_links.h"
 #include "core/analysis/model/placement.h"
 #include "core/analysis/model/plausibility.h"
 #include "core/analysis/model/run_findings.h"
@@ -150,6 +151,7 @@ void analyseModel(Result& result, const Run& run)
     } else {
         addDerivedMetrics(result);
     }
+    linkLayers(result);
     result.status = statusOf(result, run);
     addCaveats(result, run);
     checkPartsAddUp(result);
@@ -173,6 +175,7 @@ ResultPtr analyse(const Run& run, bool isLive)
                   .board = run.board,
                   .runtime = run.runtime,
                   .model = run.model,
+                  .sourceModel = run.model,
                   .frame = run.frame,
                   .launch = run.launched.launch,
                   .placement = placementOf(run),

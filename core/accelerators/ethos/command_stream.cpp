@@ -27,11 +27,13 @@ enum ShortCommand : std::uint32_t {
     kernelWaitCommand = 0x012,
     inputDepthLessOne = 0x104,
     inputPrecision = 0x105,
+    inputTileWidthLessOne = 0x10A,
     inputRegion = 0x10F,
     outputWidthLessOne = 0x111,
     outputHeightLessOne = 0x112,
     outputDepthLessOne = 0x113,
     outputPrecision = 0x114,
+    outputTileWidthLessOne = 0x11A,
     outputRegion = 0x11F,
     kernelWidthLessOne = 0x120,
     kernelHeightLessOne = 0x121,
@@ -40,16 +42,36 @@ enum ShortCommand : std::uint32_t {
     dmaSourceRegion = 0x130,
     dmaDestinationRegion = 0x131,
     secondInputBroadcast = 0x180,
+    secondInputPrecision = 0x185,
+    secondInputTileWidthLessOne = 0x18A,
     secondInputRegion = 0x18F,
 };
 
 /// Codes of two-word commands.
 enum LongCommand : std::uint32_t {
+    inputBase = 0x000,
+    outputBase = 0x010,
     weightBase = 0x020,
     weightLength = 0x021,
+    dmaSource = 0x030,
     dmaDestination = 0x031,
-    dmaLength = 0x032
+    dmaLength = 0x032,
+    secondInputBase = 0x080,
 };
+
+/// Where a feature map is described. The tile's height follows its width, and the strides of x, y and each brick of 16
+/// channels are 4, 5 and 6 after the base.
+struct MapRegisters {
+    ShortCommand region;
+    ShortCommand precision;
+    ShortCommand tileWidthLessOne;
+    LongCommand base;
+};
+
+constexpr MapRegisters inputMap{inputRegion, inputPrecision, inputTileWidthLessOne, inputBase};
+constexpr MapRegisters secondInputMap{secondInputRegion, secondInputPrecision, secondInputTileWidthLessOne,
+                                      secondInputBase};
+constexpr MapRegisters outputMap{outputRegion, outputPrecision, outputTileWidthLessOne, outputBase};
 
 constexpr std::array<std::string_view, 3> poolTypes{"MAX_POOL", "AVERAGE_POOL", "REDUCE_SUM"};
 constexpr std::array<std::string_view, 10> elementwiseTypes{"MUL",        "ADD", "SUB", "MIN",         "MAX",
@@ -120,7 +142,9 @@ public:
         return {.kind = OperationKind::Dma,
                 .type = "DMA",
                 .bytes = bytes,
-                .ddrBytes = inDdr(dmaSourceRegion, bytes) + inDdr(dmaDestinationRegion, bytes)};
+                .ddrBytes = inDdr(dmaSourceRegion, bytes) + inDdr(dmaDestinationRegion, bytes),
+                .reads = {dmaRange(dmaSourceRegion, dmaSource)},
+                .writes = dmaRange(dmaDestinationRegion, dmaDestination)};
     }
 
     NpuOperation elementwise(std::uint32_t mode) const
@@ -133,6 +157,9 @@ public:
         const auto inputBytes = outputElements(operation) * inputElementBytes();
         operation.ddrBytes +=
             inDdr(inputRegion, inputBytes) + (unary || smallSecondInput ? 0 : inDdr(secondInputRegion, inputBytes));
+        if (!unary && bits(m_short[secondInputBroadcast], 7, 1) == 0)
+            operation.reads[1] =
+                rangeOf(secondInputMap, bits(m_short[secondInputBroadcast], 2, 1) != 0 ? 1 : operation.depth);
         return operation;
     }
 
@@ -196,7 +223,29 @@ private:
                                .depth = size(outputDepthLessOne),
                                .inputDepth = size(inputDepthLessOne)};
         operation.ddrBytes = inDdr(outputRegion, outputElements(operation) << bits(m_short[outputPrecision], 1, 2));
+        operation.reads[0] = rangeOf(inputMap, operation.inputDepth);
+        operation.writes = rangeOf(outputMap, operation.depth);
         return operation;
+    }
+
+    /// Bit 6 of the precision is set for a map that is stored in bricks.
+    MemoryRange rangeOf(const MapRegisters& map, int depth) const
+    {
+        constexpr std::uint64_t brick = 16;
+        const auto precision = m_short[map.precision];
+        const std::uint64_t element = std::uint64_t{1} << bits(precision, map.base == outputBase ? 1 : 2, 2);
+        const bool isInBricks = bits(precision, 6, 1) != 0;
+        const auto lastChannel = static_cast<std::uint64_t>(depth - 1);
+        const auto last = std::uint64_t{m_short[map.tileWidthLessOne + 1]} * m_long[map.base + 5]
+            + m_short[map.tileWidthLessOne] * (isInBricks ? brick * element : m_long[map.base + 4])
+            + lastChannel / brick * (isInBricks ? m_long[map.base + 6] : brick * element)
+            + lastChannel % brick * element;
+        return {m_short[map.region], m_long[map.base], m_long[map.base] + last + element};
+    }
+
+    MemoryRange dmaRange(ShortCommand region, LongCommand address) const
+    {
+        return {m_short[region], m_long[address], std::uint64_t{m_long[address]} + m_long[dmaLength]};
     }
 
     std::array<std::uint32_t, 1024> m_short{};

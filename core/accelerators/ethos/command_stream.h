@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -18,6 +19,18 @@ struct NpuConfig {
 };
 
 enum class OperationKind { Convolution, Depthwise, Pooling, Elementwise, Dma };
+
+/// The addresses from a feature map's first byte to past its last. Of a rolling buffer, only its first tile.
+struct MemoryRange {
+    std::uint32_t region = 0;
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+
+    bool overlaps(const MemoryRange& other) const
+    {
+        return region == other.region && start < other.end && other.start < end;
+    }
+};
 
 /// One unit of work in a command stream.
 struct NpuOperation {
@@ -43,6 +56,9 @@ struct NpuOperation {
     std::int64_t ddrBytes = 0;
     /// What DMAs brought from DDR for it, unless an earlier operation has used that already.
     std::int64_t prefetchedBytes = 0;
+    /// The second is empty unless it has two inputs in memory.
+    std::array<MemoryRange, 2> reads;
+    MemoryRange writes;
 
     /// "3×3 /2 → 64×64×24"
     std::string describe() const;

@@ -62,7 +62,7 @@ std::vector<OpenedPartition> estimatedPartitions(const Run& run, const NpuProgra
         const auto [place, isNew] = places.emplace(std::pair(partition, source), layers.size());
         if (isNew) {
             const auto named = isMapped ? program.map->layers[source] : SourceLayer{row.name, row.sourceType};
-            layers.push_back({{.name = named.name, .type = named.type, .detail = named.shape}});
+            layers.push_back({named.asLayer()});
         }
         auto& [layer, operations] = layers[place->second];
         addRow(layer.metrics, row, hasFlash);

@@ -88,13 +88,16 @@ private:
             const auto type = isKnown ? optimised->second.type : "Operation";
             map.layers.push_back({type + " added by Vela", type});
         } else if (const auto* node = originalNode(source->second)) {
-            map.layers.push_back(
-                {node->name.empty() ? node->type : node->name, node->type, describeShape(node->outputShape)});
+            map.layers.push_back({node->name.empty() ? node->type : node->name,
+                                  node->type,
+                                  node->outputShape,
+                                  source->second.operatorIndex,
+                                  {source->second.operatorIndex}});
         } else {
             m_unnamed.insert(map.layers.size());
             const int number = source->second.operatorIndex >= 0 ? source->second.operatorIndex : source->first;
             map.layers.push_back({source->second.type + " " + std::to_string(number), source->second.type,
-                                  describeShape(source->second.shape)});
+                                  source->second.shape, number});
         }
         return entry->second;
     }
@@ -113,7 +116,7 @@ private:
         const auto layer = layerOf(optimisedId);
         map.rows.push_back({partition, layer});
         if (m_unnamed.erase(layer) > 0 && !row.name.empty())
-            map.layers[layer] = {row.name, row.sourceType, map.layers[layer].shape};
+            map.layers[layer] = {row.name, row.sourceType, map.layers[layer].shape, map.layers[layer].number};
     }
 
     /// Regor's database names each row's operation. The rows are of one subgraph, which need not be the main one.

@@ -9,7 +9,16 @@ namespace npuscope {
 struct SourceLayer {
     std::string name;
     std::string type;
-    std::string shape;
+    std::vector<int> shape;
+    /// Its index among the original's operators, where the debug database gives one.
+    std::optional<int> number;
+    /// That index, where the run has the original.
+    std::vector<int> operators;
+
+    Layer asLayer() const
+    {
+        return {.name = name, .type = type, .detail = describeShape(shape), .operators = operators};
+    }
 };
 
 /// Ties a compiled model's operations, and Vela's estimates for them, to the layers that they came from.

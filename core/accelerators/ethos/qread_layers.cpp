@@ -104,6 +104,7 @@ void groupWhatIsBelowResolution(std::vector<NpuLayer>& layers, double resolution
         if (candidate.layer.metrics[metric::opCycles].orZero() >= resolution)
             return false;
         addInto(group.layer.metrics, candidate.layer.metrics);
+        std::ranges::copy(candidate.layer.operators, std::back_inserter(group.layer.operators));
         group.operations.insert(group.operations.end(), candidate.operations.begin(), candidate.operations.end());
         return ++count > 0;
     });
@@ -127,6 +128,16 @@ std::map<std::size_t, double> estimatesOf(const Run& run, const LayerMap& map, s
     return cycles;
 }
 
+/// An operation as a layer of its own, named as its node in the stream's graph is.
+Layer layerFor(const Layer& operation, const NpuOperation& kernel)
+{
+    if (operation.type.empty())
+        return {.name = operation.name};
+    return {.name = fmt::format("{} {}", operation.type, operation.sequence + 1),
+            .type = operation.type,
+            .detail = kernel.describe()};
+}
+
 OpenedPartition openPartition(const Run& run, const CommandStream& stream, const TracedCycles& traced,
                               const std::optional<LayerMap>& map, std::size_t index)
 {
@@ -141,12 +152,7 @@ OpenedPartition openPartition(const Run& run, const CommandStream& stream, const
         const auto source = map ? map->operations[index][kernel] : kernel;
         const auto [place, isNew] = places.emplace(source, partition.layers.size());
         if (isNew) {
-            const auto named = map
-                ? map->layers[source]
-                : SourceLayer{operation.type.empty() ? operation.name
-                                                     : fmt::format("{} {}", operation.type, kernel + 1),
-                              operation.type, operation.type.empty() ? "" : kernels[kernel].describe()};
-            partition.layers.push_back({{.name = named.name, .type = named.type, .detail = named.shape}});
+            partition.layers.push_back({map ? map->layers[source].asLayer() : layerFor(operation, kernels[kernel])});
             if (!estimates.empty())
                 partition.layers.back().layer.metrics.set(metric::estimatedCycles,
                                                           {estimates[source], Origin::Estimated});

@@ -11,6 +11,7 @@
 #include "core/accelerators/ethos/pmu_events.h"
 #include "core/accelerators/ethos/pmu_summary.h"
 #include "core/accelerators/ethos/prediction.h"
+#include "core/accelerators/ethos/source_model.h"
 #include "core/accelerators/ethos/vela_system.h"
 #include "core/accelerators/own_record.h"
 #include "core/analysis/model/utilization.h"
@@ -99,6 +100,7 @@ public:
         result.takesSuppliedEvents = state.countsAreLabelled
             || std::ranges::any_of(state.passes, [](const EthosPass& pass) { return !pass.events; });
         result.cpuOperators = cpuOperatorsOf(run);
+        result.sourceModel = ethosSourceModel(run, {});
 
         if (state.compilation.summary)
             result.estimator = state.compilation.describe();
@@ -172,6 +174,7 @@ public:
         addDerivedMetrics(result);
         addPrediction(result, run);
         const auto program = readProgram(result, run);
+        result.sourceModel = ethosSourceModel(run, program);
         addLayers(result, run,
                   run.source == RunSource::Estimate ? estimatedPartitions(run, program)
                                                     : tracedPartitions(result, run, program));

@@ -36,10 +36,29 @@ std::vector<NamedLayer> readLayerNames(std::string_view text)
     return layers;
 }
 
-/// The executing layers of a netLog, by the data id of their output.
-std::map<int, TidlLayerInfo> readNetLog(std::string_view text)
+/// A netLog's layers, whose `inputs` are still data ids.
+struct NetLog {
+    /// By the data id of their output.
+    std::map<int, TidlLayerInfo> executing;
+    /// The inputs by the data id of their output, and the outputs by their name.
+    std::map<int, TidlLayerInfo> inputs;
+    std::map<std::string, TidlLayerInfo> outputs;
+};
+
+/// An "x" stands for a place that is not used.
+std::vector<int> countsIn(std::string_view cell)
 {
-    std::map<int, TidlLayerInfo> layers;
+    std::vector<int> counts;
+    for (const auto word : words(cell)) {
+        if (const auto count = parseCount(word))
+            counts.push_back(static_cast<int>(*count));
+    }
+    return counts;
+}
+
+NetLog readNetLog(std::string_view text)
+{
+    NetLog log;
     std::vector<std::string_view> header;
     for (const auto line : lines(text)) {
         auto cells = split(line, '|');
@@ -54,28 +73,44 @@ std::map<int, TidlLayerInfo> readNetLog(std::string_view text)
         };
         auto type = cell("TIDL Layer Name");
         const auto id = parseCount(cell("Outbuf Id"));
-        if (!id || type == "TIDL_DataLayer")
+        if (!id)
             continue;
-        type = after(type, "TIDL_").value_or(type);
-        TidlLayerInfo layer{.type = std::string(type.substr(0, type.rfind("Layer"))),
-                            .macs = parseNumber(cell("MACS"))};
-        for (const auto size : words(cell("Out N")))
-            layer.outputShape.push_back(static_cast<int>(parseCount(size).value_or(0)));
-        layers.emplace(static_cast<int>(*id), std::move(layer));
+        TidlLayerInfo layer{.outputShape = countsIn(cell("Out N")), .inputs = countsIn(cell("Inbuf Ids"))};
+        if (type != "TIDL_DataLayer") {
+            type = after(type, "TIDL_").value_or(type);
+            layer.type = type.substr(0, type.rfind("Layer"));
+            layer.macs = parseNumber(cell("MACS"));
+            log.executing.emplace(static_cast<int>(*id), std::move(layer));
+        } else if (layer.inputs.empty()) {
+            log.inputs.emplace(static_cast<int>(*id), std::move(layer));
+        } else {
+            log.outputs.emplace(cell("Out Data Name"), std::move(layer));
+        }
     }
-    return layers;
+    return log;
 }
 
 TidlLayers joinLayers(std::string_view layerInfo, std::string_view netLog)
 {
-    const auto details = readNetLog(netLog);
+    auto log = readNetLog(netLog);
     TidlLayers layers;
+    std::map<int, int> indexOfId;
     for (auto& [index, dataId, name, isMultiCore] : readLayerNames(layerInfo)) {
-        const auto found = details.find(dataId);
-        auto& layer = layers[index] = found == details.end() ? TidlLayerInfo{} : found->second;
+        // Every output has the id 0, which is also that of the first input.
+        const bool isFirstWithId = indexOfId.emplace(dataId, index).second;
+        const bool executes = log.executing.contains(dataId);
+        auto& layer = layers[index];
+        if (executes)
+            layer = log.executing[dataId];
+        else
+            layer = isFirstWithId ? log.inputs[dataId] : log.outputs[name];
         layer.name = std::move(name);
         layer.isMultiCore = isMultiCore;
-        layer.isData = details.empty() ? dataId == 0 : found == details.end();
+        layer.isData = log.executing.empty() ? dataId == 0 : !executes;
+    }
+    for (auto& entry : layers) {
+        for (auto& input : entry.second.inputs)
+            input = indexOfId.contains(input) ? indexOfId[input] : -1;
     }
     return layers;
 }

@@ -16,6 +16,8 @@ struct TidlLayerInfo {
     /// An input or an output, which never executes.
     bool isData = false;
     bool isMultiCore = false;
+    /// The indexes of the layers that it reads, from the netLog. A data layer that reads one is an output.
+    std::vector<int> inputs;
 };
 
 /// By layer index.

@@ -25,7 +25,7 @@ std::string describeHeaviest(const Result& result)
     for (const auto index : rankedParts(result.layers)) {
         if (const auto& layer = result.layers[index]; layer.level == Layer::Level::Layer && names.size() < count)
             names.push_back(
-                fmt::format("{} ({} %)", layer.name, formatNumber(layer.metrics[metric::share].orZero(), 1)));
+                fmt::format("{} ({} %)", layer.label, formatNumber(layer.metrics[metric::share].orZero(), 1)));
     }
     return names.empty() ? "" : "top layers: " + joined(names, ", ");
 }

@@ -4,6 +4,7 @@
 #include "core/accelerators/tidl/analysis.h"
 #include "core/accelerators/tidl/fold.h"
 #include "core/accelerators/tidl/procedure_summary.h"
+#include "core/accelerators/tidl/source_model.h"
 #include "core/analysis/model/utilization.h"
 #include "core/text/numbers.h"
 
@@ -86,6 +87,7 @@ public:
         addTidlMetrics(result, run, subgraphs);
         addDerivedMetrics(result);
         addTidlLayers(result, run, subgraphs);
+        addTidlSourceModel(result, state.artifacts->subgraphs());
     }
 
     void addCaveats(Result& result, const Run& run) const override

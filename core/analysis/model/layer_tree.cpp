@@ -3,6 +3,7 @@
 #include "core/accelerators/accelerator.h"
 #include "core/analysis/model/layer_builder.h"
 #include "core/analysis/model/nodes.h"
+#include "core/analysis/model/operator_kinds.h"
 #include "core/analysis/model/suspected_failures.h"
 #include "core/text/numbers.h"
 
@@ -173,6 +174,32 @@ std::vector<std::size_t> leafLayers(const std::vector<Layer>& layers)
             leaves.push_back(index);
     }
     return leaves;
+}
+
+bool isWholePartition(const Layer& layer)
+{
+    return layer.level == Level::Node && layer.placement != Placement::Cpu
+        && kindOfOperator(layer.type) == OperatorKind::Other;
+}
+
+bool isAddedByCompiler(const Layer& layer)
+{
+    return layer.name.starts_with(layer.type + " added by ");
+}
+
+bool hasOperatorType(const Layer& layer)
+{
+    if (isWholePartition(layer) && layer.metrics[metric::share].orZero() == 0)
+        return false;
+    return layer.level != Level::Remainder && (!layer.type.empty() || layer.operators.size() == 1);
+}
+
+void addAmounts(Metrics& sums, const Metrics& part)
+{
+    for (const auto name : {metric::time, metric::share, metric::opCycles, metric::macCount}) {
+        if (part[name])
+            sums.set(name, sums[name] ? sums[name] + part[name] : part[name]);
+    }
 }
 
 std::vector<std::size_t> rankedParts(const std::vector<Layer>& layers)

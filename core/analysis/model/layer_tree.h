@@ -29,6 +29,18 @@ MetricName sizeMetric(const std::vector<Layer>& layers);
 /// without remainders.
 std::vector<std::size_t> leafLayers(const std::vector<Layer>& layers);
 
+/// Whether it is all that an accelerator runs in one go, as opposed to one operator.
+bool isWholePartition(const Layer& layer);
+
+/// Such a layer is named after its type, as in "AvgPool added by Vela".
+bool isAddedByCompiler(const Layer& layer);
+
+/// A remainder has none, and nor have layers that are lumped together, or a partition that does nothing.
+bool hasOperatorType(const Layer& layer);
+
+/// Adds those of a part's figures that add up: its time, share, cycles and MACs.
+void addAmounts(Metrics& sums, const Metrics& part);
+
 /// The leaves and the remainders, which add up to the model, heaviest first.
 std::vector<std::size_t> rankedParts(const std::vector<Layer>& layers);
 

@@ -109,6 +109,7 @@ TimedNodes timeNodes(const Run& run)
             layer.type = typeOfPartition(model, node);
             layer.detail = operators.size() > 1 ? formatCounted(operators.size(), "operator") : "";
         }
+        layer.operators = operators;
     }
     return timed;
 }

@@ -2,7 +2,6 @@
 
 #include "core/analysis/model/layer_tree.h"
 #include "core/analysis/model/utilization.h"
-#include "core/text/layer_name.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -125,8 +124,8 @@ void checkLayersArePossible(Result& result)
         return;
     result.findings.push_back(
         {finding::impossibleFigure, Severity::Warning,
-         fmt::format("In layer {}, {}, which cannot be.{} {} No limit is named for such a layer.",
-                     briefLayerName(heaviest->name), describeFigures(impossibleFigures(heaviest->metrics, result.npu)),
+         fmt::format("In layer {}, {}, which cannot be.{} {} No limit is named for such a layer.", heaviest->label,
+                     describeFigures(impossibleFigures(heaviest->metrics, result.npu)),
                      count > 1 ? " Use is over 100 % in " + formatCounted(count - 1, "more layer") + "." : "",
                      likelyCausesForLayer(*heaviest))});
 }
