@@ -132,7 +132,7 @@ Table layerChangesTable(const Comparison& comparison)
         else if (!change.after)
             effect = size.before * -1;
         table.rows.push_back({change.after ? std::to_string(*change.after) : fmt::format("removed {}", *change.before),
-                              {textCell(layer.name), textCell(layer.type), namedValueCell(measure, size.before),
+                              {layerCell(layer), textCell(layer.type), namedValueCell(measure, size.before),
                                namedValueCell(measure, size.after),
                                comparedCell(formatSigned(effect.orZero(), definition.decimals), effect),
                                percentChangeCell(size), textCell(std::string(fateName(change.fate)))}});

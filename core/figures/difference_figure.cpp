@@ -4,7 +4,6 @@
 #include "core/figures/comparison_captions.h"
 #include "core/figures/layers_figure.h"
 #include "core/run/finding_ids.h"
-#include "core/text/layer_name.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -38,8 +37,9 @@ std::string changeTooltip(const Layer& layer, const LayerChange& change, const s
                             briefPercent(size.percent()));
     else if (size.after)
         sizes = sizeText(*size.after, unit);
-    return joined({layer.name, layer.type == layer.name ? "" : layer.type, std::string(fateName(change.fate)), sizes},
-                  "\n");
+    return joined(
+        {layer.label, contains(layer.label, layer.type) ? "" : layer.type, std::string(fateName(change.fate)), sizes},
+        "\n");
 }
 
 std::string largestChangeTitle(const Comparison& comparison, const std::string& unit)
@@ -51,7 +51,7 @@ std::string largestChangeTitle(const Comparison& comparison, const std::string& 
     if (weight(largest) == 0)
         return "No layer of " + variantName(*comparison.candidate, {}) + " changed much";
     const auto size = sizeText(weight(largest), unit);
-    const auto name = briefLayerName(comparison.layerOf(largest).name);
+    const auto& name = comparison.layerOf(largest).label;
     return largest.before && largest.after
         ? fmt::format("The largest change is in {}: {} {}", name, size, fateName(largest.fate))
         : fmt::format("The largest change is {}: {}, {}", name, fateName(largest.fate), size);
@@ -68,7 +68,7 @@ std::string removedLayersText(const Comparison& comparison)
     std::ranges::stable_sort(removed, {}, &LayerChange::effect);
     std::vector<std::string> names;
     for (std::size_t i = 0; i < std::min(removed.size(), mostNamed); ++i)
-        names.push_back(comparison.layerOf(removed[i]).name);
+        names.push_back(comparison.layerOf(removed[i]).label);
     return "removed: " + joined(names, ", ")
         + (removed.size() > mostNamed ? fmt::format(" and {} more", removed.size() - mostNamed) : "");
 }

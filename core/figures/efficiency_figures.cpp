@@ -135,7 +135,7 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
                 continue;
             if (!impossibleFigures(layer.metrics, withLayers->npu).empty())
                 continue;
-            if (auto point = pointOf(layer.name, layer.metrics[metric::macCount], layer.metrics[metric::opCycles],
+            if (auto point = pointOf(layer.label, layer.metrics[metric::macCount], layer.metrics[metric::opCycles],
                                      layer.metrics[metric::ddrBytes])) {
                 point->weight = std::clamp(layer.metrics[metric::share].orZero() / 100, 0.0, 1.0);
                 chart.points.push_back(std::move(*point));
@@ -204,7 +204,7 @@ Figure estimateFigure(const ResultPtr& result)
     BarChart chart{.axisTitle = "thousand cycles", .sideBySide = true};
     for (const auto index : indexes) {
         const auto& layer = result->layers[index];
-        auto& row = chart.rows.emplace_back(BarRow{.label = layer.name});
+        auto& row = chart.rows.emplace_back(BarRow{.label = layer.label});
         for (const auto& [metric, meaning] :
              {std::pair{metric::opCycles, Meaning::Npu}, {metric::estimatedCycles, Meaning::Whole}}) {
             row.segments.push_back(segmentOf(layer.metrics, metric, meaning, formatCompact(*layer.metrics[metric])));

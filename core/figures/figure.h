@@ -184,6 +184,8 @@ struct FlameItem {
     bool hatched = false;
     /// What selecting it selects, if anything.
     std::string key;
+    /// Another name by which a search finds it, such as its tensor's.
+    std::string alias;
 };
 
 struct FlameSpan {

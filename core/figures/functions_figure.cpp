@@ -4,7 +4,6 @@
 #include "core/figures/frame_figure.h"
 #include "core/figures/function_figures.h"
 #include "core/figures/layer_colours.h"
-#include "core/text/layer_name.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -129,9 +128,9 @@ private:
             const auto& layer = layers[index];
             const auto& share = layer.metrics[metric::share];
             grow(branch, "layer " + std::to_string(index),
-                 {.label = briefLayerName(layer.name),
+                 {.label = layer.label,
                   .type = layer.type,
-                  .tooltip = joined({layer.name, layer.type, "From the model's own run"}, "\n"),
+                  .tooltip = joined({layer.label, layer.type, "From the model's own run"}, "\n"),
                   .meaning = meaningOf(layer, FlameColour::Placement),
                   .hatched = share.origin() > Origin::Sampled},
                  time * part * std::max(0.0, share.orZero()) / std::max(100.0, shares));

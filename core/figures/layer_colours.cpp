@@ -1,31 +1,26 @@
 #include "core/figures/layer_colours.h"
 
+#include "core/analysis/model/operator_kinds.h"
 #include "core/figures/captions.h"
-#include "core/text/strings.h"
-
-#include <algorithm>
 
 namespace npuscope {
 namespace {
 
-/// The runtimes, the compilers and the command stream each spell the operators in their own way.
 Meaning kindOf(const std::string& type)
 {
-    const auto name = lowered(type);
-    const auto hasAny = [&](std::initializer_list<const char*> parts) {
-        return std::ranges::any_of(parts, [&](const char* part) { return contains(name, part); });
-    };
-    if (hasAny({"depthwise"}))
-        return Meaning::Depthwise;
-    if (hasAny({"conv", "fully", "gemm", "matmul", "innerproduct"}) && !hasAny({"convert"}))
+    switch (kindOfOperator(type)) {
+    case OperatorKind::Convolution:
         return Meaning::Convolution;
-    if (hasAny({"pool", "mean", "reduce"}))
+    case OperatorKind::Depthwise:
+        return Meaning::Depthwise;
+    case OperatorKind::Pooling:
         return Meaning::Pooling;
-    return hasAny({"add", "sub", "mul", "min", "max", "relu", "abs", "clz", "sh", "logistic", "tanh", "eltwise",
-                   "sigmoid", "clip", "batchnorm"})
-            && !hasAny({"shape", "pad"})
-        ? Meaning::Elementwise
-        : Meaning::OtherKind;
+    case OperatorKind::Activation:
+    case OperatorKind::Elementwise:
+        return Meaning::Elementwise;
+    default:
+        return Meaning::OtherKind;
+    }
 }
 
 Meaning efficiencyOf(const Layer& layer)

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace npuscope {
 namespace {
@@ -17,15 +18,20 @@ using Level = Layer::Level;
 
 FlameItem itemOf(const Layer& layer, FlameColour colour, MetricName measure)
 {
-    std::vector<std::string> lines{layer.name,
-                                   joined({layer.type == layer.name ? "" : layer.type, layer.detail}, "  ")};
+    const auto unlessInLabel = [&](const std::string& text) { return contains(layer.label, text) ? "" : text; };
+    std::vector<std::string> lines{layer.label, joined({unlessInLabel(layer.type), unlessInLabel(layer.detail)}, "  ")};
     for (const auto& metric : layer.metrics) {
         if (metric.value)
             lines.push_back(describeMetric(metric));
     }
     lines.push_back(limitName(layer.limit));
-    return {layer.name, layer.type, joined(lines, "\n"), meaningOf(layer, colour),
-            layer.metrics[measure].origin() > Origin::Sampled};
+    lines.push_back(unlessInLabel(briefLayerName(layer.name)));
+    return {.label = layer.label,
+            .type = layer.type,
+            .tooltip = joined(lines, "\n"),
+            .meaning = meaningOf(layer, colour),
+            .hatched = layer.metrics[measure].origin() > Origin::Sampled,
+            .alias = layer.name};
 }
 
 /// Lays a tree of layers out as spans.
@@ -42,6 +48,23 @@ public:
     }
 
     void placeAll() { place(0, 0, 0); }
+
+    /// The types take the place of the nodes. Their items follow those of the layers.
+    void placeByType(const std::vector<OperatorType>& types)
+    {
+        double position = 0;
+        for (auto item = static_cast<std::uint32_t>(m_layers.size()); const auto& type : types) {
+            const double start = position;
+            for (const int layer : type.layers)
+                position = place(static_cast<std::uint32_t>(layer), 2, position);
+            addSpan(1, {start, position, item++});
+        }
+        for (const auto index : rankedParts(m_layers)) {
+            if (!hasOperatorType(m_layers[index]))
+                position = place(static_cast<std::uint32_t>(index), 1, position);
+        }
+        addSpan(0, {0, std::max(position, widthOf(0)), 0});
+    }
 
 private:
     /// A negative remainder is flagged elsewhere; it has no width.
@@ -61,7 +84,7 @@ private:
     double place(std::uint32_t index, std::size_t depth, double start)
     {
         auto children = m_children[index];
-        if (m_order == FlameOrder::HeaviestFirst)
+        if (m_order != FlameOrder::Time)
             std::ranges::stable_sort(children, std::greater(), [&](std::uint32_t child) {
                 return m_layers[child].level == Level::Remainder ? -1 : widthOf(child);
             });
@@ -126,51 +149,88 @@ std::string missWarning(const Result& result)
     return miss ? miss->message.substr(0, miss->message.rfind(". ")) + "." : "";
 }
 
-std::string titleFor(const Result& result)
+FlameItem itemOfType(const OperatorType& type, const Result& result, FlameColour colour)
 {
-    const auto leaves = leafLayers(result.layers);
-    if (leaves.empty())
-        return result.name;
-    const auto& heaviest = result.layers[std::ranges::max(
-        leaves, {}, [&](std::size_t index) { return result.layers[index].metrics[metric::share].orZero(); })];
-    return fmt::format("{} % of {} goes to {}", formatNumber(heaviest.metrics[metric::share].orZero(), 1), result.name,
-                       briefLayerName(heaviest.name));
+    auto whole = result.layers[type.layers.front()];
+    whole.label = type.label();
+    whole.name = whole.type = type.type;
+    whole.detail.clear();
+    whole.metrics = type.metrics;
+    whole.limit = Limit::Unknown;
+    auto item = itemOf(whole, colour, sizeMetric(result.layers));
+    item.key = type.type;
+    if (colour == FlameColour::Efficiency)
+        item.meaning = Meaning::Whole;
+    return item;
+}
+
+const char* describeOrder(FlameOrder order)
+{
+    if (order == FlameOrder::ByType)
+        return "Mean inference by operator type";
+    return order == FlameOrder::Time ? "Mean inference in time order" : "Mean inference, heaviest first";
 }
 
 } // namespace
 
-Figure layersFigure(const ResultPtr& result, const FlameOptions& options)
+Figure layersCaptions(const ResultPtr& result)
 {
     if (!result || result->layers.empty())
         return {.title = "Layers", .chart = adviceFor(result)};
+    const auto& resolution = result->metrics[metric::traceResolution];
+    const bool withoutXnnpack = result->finding(finding::nodesWithoutXnnpack) != nullptr;
+    return {.title = layersHeadline(*result),
+            .subtitle = joined(
+                {result->layers[0].detail, resolution ? "resolution " + formatNumber(*resolution) + " cycles" : "",
+                 withoutXnnpack ? "timed with XNNPACK off, so slower than the headline" : "",
+                 result->finding(finding::layersUncertain) ? "cycles may belong to neighbouring layers" : ""},
+                "; "),
+            .warning = missWarning(*result),
+            .footer = footerFor({result}) + (resolution ? ", layers sampled" : "")};
+}
+
+Figure layersFigure(const ResultPtr& result, const FlameOptions& options)
+{
+    auto figure = layersCaptions(result);
+    if (!result || result->layers.empty())
+        return figure;
 
     auto chart = std::make_shared<FlameChart>();
     const auto measure = sizeMetric(result->layers);
     chart->unit = result->layers[0].metrics.find(measure)->unit;
     for (const auto& layer : result->layers)
         chart->items.push_back(itemOf(layer, options.colour, measure));
-    Layout(result->layers, options.order, *chart).placeAll();
+    Layout layout(result->layers, options.order, *chart);
+    if (options.order == FlameOrder::ByType) {
+        const auto types = operatorTypesOf(*result);
+        for (const auto& type : types)
+            chart->items.push_back(itemOfType(type, *result, options.colour));
+        layout.placeByType(types);
+    } else {
+        layout.placeAll();
+    }
 
-    std::vector<LegendEntry> legend;
+    std::set<Meaning> drawn;
+    for (const auto& row : chart->rows) {
+        for (const auto& span : row)
+            drawn.insert(chart->items[span.item].meaning);
+    }
     for (const auto& entry : legendOf(options.colour)) {
-        if (std::ranges::count(chart->items, entry.meaning, &FlameItem::meaning) > 0)
-            legend.push_back(entry);
+        if (drawn.contains(entry.meaning))
+            figure.legend.push_back(entry);
     }
     if (std::ranges::any_of(chart->items, &FlameItem::hatched))
-        legend.push_back({"not measured", Meaning::Whole, true});
-    const auto& resolution = result->metrics[metric::traceResolution];
-    const bool withoutXnnpack = result->finding(finding::nodesWithoutXnnpack) != nullptr;
-    return {.title = titleFor(*result),
-            .subtitle = joined(
-                {options.order == FlameOrder::Time ? "Mean inference in time order" : "Mean inference, heaviest first",
-                 result->layers[0].detail, resolution ? "resolution " + formatNumber(*resolution) + " cycles" : "",
-                 withoutXnnpack ? "timed with XNNPACK off, so slower than the headline" : "",
-                 result->finding(finding::layersUncertain) ? "cycles may belong to neighbouring layers" : ""},
-                "; "),
-            .legend = std::move(legend),
-            .chart = std::move(chart),
-            .warning = missWarning(*result),
-            .footer = footerFor({result}) + (resolution ? ", layers sampled" : "")};
+        figure.legend.push_back({"not measured", Meaning::Whole, true});
+    figure.subtitle = joined({describeOrder(options.order), figure.subtitle}, "; ");
+    figure.chart = std::move(chart);
+    return figure;
+}
+
+std::vector<int> layersOfItem(const Result& result, const FlameChart& chart, std::uint32_t item)
+{
+    if (item < result.layers.size())
+        return {static_cast<int>(item)};
+    return layersOfType(result, chart.items.at(item).key);
 }
 
 Figure topLayersFigure(const ResultPtr& result)
@@ -194,7 +254,7 @@ Figure topLayersFigure(const ResultPtr& result)
     for (const auto index : rankedParts(result->layers)) {
         const auto& layer = result->layers[index];
         if (layer.level != Level::Remainder && chart.rows.size() < mostRows) {
-            addRow(briefLayerName(layer.name), layer.metrics, meaningOf(layer, FlameColour::Placement));
+            addRow(layer.label, layer.metrics, meaningOf(layer, FlameColour::Placement));
         } else if (layer.metrics[metric::share]) {
             for (const auto name : {measure, metric::share})
                 rest.set(name, rest[name] + layer.metrics[name]);
@@ -208,13 +268,13 @@ Figure topLayersFigure(const ResultPtr& result)
     auto legend = legendFor(
         chart.rows,
         {{Meaning::Npu, "NPU"}, {Meaning::Cpu, "CPU"}, {Meaning::Gpu, "GPU"}, {Meaning::Delegate, "Delegate"}});
-    const auto flame = layersFigure(result, {.order = FlameOrder::HeaviestFirst});
+    const auto captions = layersCaptions(result);
     return {.title = title,
-            .subtitle = flame.subtitle,
+            .subtitle = joined({describeOrder(FlameOrder::HeaviestFirst), captions.subtitle}, "; "),
             .legend = std::move(legend),
             .chart = std::move(chart),
-            .warning = flame.warning,
-            .footer = flame.footer};
+            .warning = captions.warning,
+            .footer = captions.footer};
 }
 
 } // namespace npuscope

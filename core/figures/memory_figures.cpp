@@ -173,7 +173,7 @@ Figure layerDdrFigure(const ResultPtr& result)
     indexes.resize(std::min(indexes.size(), mostRows));
     BarChart chart{.axisTitle = "MB per inference"};
     for (const auto index : indexes)
-        chart.rows.push_back(systemDdrRow(result->layers[index].name, "", result->layers[index].metrics));
+        chart.rows.push_back(systemDdrRow(result->layers[index].label, "", result->layers[index].metrics));
     return {.title = "Most DDR traffic during layer " + result->layers[indexes[0]].name,
             .subtitle = result->name + ". " + systemWide,
             .chart = std::move(chart),

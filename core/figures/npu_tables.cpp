@@ -45,7 +45,7 @@ Table disagreementsTable(const Result& result)
     table.columns[2].title = "Sampled cycles";
     for (const auto index : rankDisagreements(result)) {
         const auto& layer = result.layers[index];
-        auto& row = table.rows.emplace_back(Row{std::to_string(index), {textCell(layer.name), textCell(layer.type)}});
+        auto& row = table.rows.emplace_back(Row{std::to_string(index), {layerCell(layer), textCell(layer.type)}});
         for (const auto name : names)
             row.cells.push_back(metricCell(layer.metrics, name));
     }

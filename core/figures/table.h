@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/layer.h"
 #include "core/run/metrics.h"
 #include "core/run/npu_spec.h"
 
@@ -44,8 +45,13 @@ struct Table {
     bool operator==(const Table&) const = default;
 };
 
+/// For a page too narrow for them. A title that it lacks is passed over.
+Table withoutColumns(Table table, const std::vector<std::string>& titles);
+
 Column metricColumn(MetricName name, ExternalMemory memory = ExternalMemory::Unknown);
 Cell metricCell(const Metrics& metrics, MetricName name);
 Cell textCell(std::string text);
+/// Its label, with its tensor's name as the tooltip.
+Cell layerCell(const Layer& layer);
 
 } // namespace npuscope

@@ -8,6 +8,7 @@
 #include "core/figures/function_figures.h"
 #include "core/figures/prediction_tables.h"
 #include "core/text/numbers.h"
+#include "core/text/strings.h"
 
 #include <fmt/format.h>
 
@@ -310,12 +311,13 @@ Table layersTable(const Result& result, std::size_t top)
         table.columns.push_back(textColumns().at("limit").column);
     table.columns.push_back({"Shape", "", "Kernel, stride and output size."});
     table.columns.push_back({"Origin", "", "Where the time comes from."});
+    table.columns.push_back({"Tensor", "", "The name of its output, as the model or the tool has it."});
 
     for (const auto index : indexes) {
         const auto& layer = layers[index];
         const bool isRemainder = layer.level == Layer::Level::Remainder;
         Row row{std::to_string(index),
-                {textCell(layer.name), textCell(layer.type),
+                {layerCell(layer), textCell(layer.type),
                  textCell(isRemainder ? "" : std::string(placementName(layer.placement)))}};
         for (const auto name : names)
             row.cells.push_back(metricCell(layer.metrics, name));
@@ -323,9 +325,20 @@ Table layersTable(const Result& result, std::size_t top)
             row.cells.push_back(textCell(describeLimit(result, layer.limit)));
         row.cells.push_back(textCell(layer.detail));
         row.cells.push_back(originCell(layer.metrics[sizeMetric(layers)]));
+        row.cells.push_back(textCell(layer.name == layer.label ? "" : layer.name));
         table.rows.push_back(std::move(row));
     }
     return table;
+}
+
+Table briefLayersTable(const Result& result, std::size_t top)
+{
+    auto table = layersTable(result, top);
+    for (auto& row : table.rows) {
+        if (auto& label = row.cells[0].text; !contains(label, row.cells[1].text))
+            label += " (" + row.cells[1].text + ")";
+    }
+    return withoutColumns(std::move(table), {"Type", "Shape", "Tensor"});
 }
 
 Table subgraphsTable(const Result& result)

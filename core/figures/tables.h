@@ -15,6 +15,9 @@ Table modelsTable(const Results& results, ColumnSet columns);
 /// The model's leaf layers and remainders, heaviest first, keyed by their index in `result.layers`.
 Table layersTable(const Result& result, std::size_t top = SIZE_MAX);
 
+/// The same for a screen or a page, without what the labels say already and without the tensors' names.
+Table briefLayersTable(const Result& result, std::size_t top = SIZE_MAX);
+
 /// A C7x's subgraphs with their copy and processing times, keyed likewise.
 Table subgraphsTable(const Result& result);
 

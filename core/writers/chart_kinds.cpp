@@ -9,6 +9,7 @@
 #include "core/figures/function_figures.h"
 #include "core/figures/latency_figures.h"
 #include "core/figures/memory_figures.h"
+#include "core/figures/operator_figures.h"
 #include "core/figures/pipeline_figures.h"
 #include "core/figures/system_figures.h"
 
@@ -66,6 +67,11 @@ const std::vector<ChartDefinition>& chartDefinitions()
          .name = "top-layers",
          .view = ViewKind::Layers,
          .draw = [](const ChartInput& input) { return topLayersFigure(input.selected); },
+         .isOfOneRun = true},
+        {.kind = ChartKind::Operators,
+         .name = "operators",
+         .view = ViewKind::Operators,
+         .draw = [](const ChartInput& input) { return operatorsFigure(input.selected); },
          .isOfOneRun = true},
         {.kind = ChartKind::AxiRatio,
          .name = "axi",

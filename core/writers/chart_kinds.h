@@ -14,6 +14,7 @@ enum class ChartKind {
     Histogram,
     Layers,
     TopLayers,
+    Operators,
     AxiRatio,
     Traffic,
     SystemDdr,

@@ -9,6 +9,7 @@
 #include "core/text/json_for_terminal.h"
 #include "core/text/strings.h"
 #include "core/writers/board_description.h"
+#include "core/writers/graph_json.h"
 
 namespace npuscope {
 namespace {
@@ -24,11 +25,9 @@ Json toJson(const std::vector<Finding>& findings)
 
 Json toJson(const Layer& layer)
 {
-    return Json::Object{{"name", layer.name},
-                        {"type", layer.type},
-                        {"placement", placementName(layer.placement)},
-                        {"shape", layer.detail},
-                        {"metrics", toJson(layer.metrics)}};
+    return Json::Object{{"name", layer.name},    {"label", layer.label},
+                        {"type", layer.type},    {"placement", placementName(layer.placement)},
+                        {"shape", layer.detail}, {"metrics", toJson(layer.metrics)}};
 }
 
 Json toJson(const std::vector<SystemTrack>& tracks)
@@ -185,6 +184,8 @@ Json toJson(const Result& result, const Results& results)
         json.set("limit", limitName(result.limit));
     if (!result.estimator.empty())
         json.set("estimator", result.estimator);
+    if (result.isOfModel())
+        json.set("operator_types", operatorTypesAsJson(result)).set("graph", graphAsJson(result));
     Json::Array cpuOperators;
     for (const auto& op : result.cpuOperators)
         cpuOperators.emplace_back(

@@ -1,10 +1,12 @@
 #include "core/writers/report.h"
 
 #include "core/analysis/model/headline.h"
+#include "core/analysis/model/operator_types.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
 #include "core/figures/function_figures.h"
 #include "core/figures/npu_tables.h"
+#include "core/figures/operator_figures.h"
 #include "core/figures/pipeline_figures.h"
 #include "core/figures/prediction_tables.h"
 #include "core/figures/system_figures.h"
@@ -120,8 +122,10 @@ std::string describeProgram(const Result& result, const Results& results, std::s
 std::string describeRun(const ResultPtr& shared, const Results& results, std::size_t top)
 {
     const auto& result = *shared;
-    auto text = heading(fmt::format("{} ({})", result.name, statusName(result.status))) + "  "
-        + printable(footerFor({shared})) + "\n";
+    auto text = heading(fmt::format("{} ({})", result.name, statusName(result.status)));
+    if (!result.layers.empty())
+        text += "  " + wrapped(layersHeadline(result) + ".", 2) + "\n";
+    text += "  " + printable(footerFor({shared})) + "\n";
     if (result.model && !result.model->fileName.empty()) {
         text += fmt::format("  File       {}\n  Inputs     {}\n  Outputs    {}\n", printable(result.model->fileName),
                             printable(describeTensors(result.model->inputs)),
@@ -136,10 +140,10 @@ std::string describeRun(const ResultPtr& shared, const Results& results, std::si
                         briefTime(result.metrics[metric::predictedHostTime]));
     for (const auto& line : result.customarySummary)
         text += "\n  " + wrapped(line, 4);
-    return text + (text.ends_with('\n') ? "" : "\n") + describeMetrics(result) + topRows(layersTable(result), top)
-        + topRows(subgraphsTable(result), top) + topRows(disagreementsTable(result), top)
-        + describeProgram(result, results, top) + topRows(systemTable(result), SIZE_MAX) + describeCpuOperators(result)
-        + describeFindings(result.findings);
+    return text + (text.ends_with('\n') ? "" : "\n") + describeMetrics(result) + topRows(operatorsTable(result), top)
+        + topRows(briefLayersTable(result), top) + topRows(subgraphsTable(result), top)
+        + topRows(disagreementsTable(result), top) + describeProgram(result, results, top)
+        + topRows(systemTable(result), SIZE_MAX) + describeCpuOperators(result) + describeFindings(result.findings);
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 #include "core/figures/captions.h"
 #include "core/figures/comparison_figures.h"
 #include "core/figures/function_figures.h"
+#include "core/figures/operator_figures.h"
 #include "core/figures/pipeline_figures.h"
 #include "core/figures/system_figures.h"
 #include "core/figures/tables.h"
@@ -42,6 +43,7 @@ std::string writeWorkbook(const Report& report)
     add("Findings", adviceTable(report.advice));
     add("Notes", notesTable(report));
     for (const auto& result : report.results) {
+        add("Operators " + result->name, operatorsTable(*result));
         add("Layers " + result->name, layersTable(*result));
         add("Calls " + result->name, result->application ? callsTable(*result) : Table{});
         add("Elements " + result->name, result->pipeline ? elementsTable(*result, report.results) : Table{});

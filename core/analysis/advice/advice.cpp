@@ -56,16 +56,25 @@ std::optional<Advice> densestModel(Results models)
                   .runId = models[0]->id};
 }
 
+std::vector<int> conversionLayers(const Result& result)
+{
+    std::vector<int> layers;
+    for (int index = 0; index < std::ssize(result.layers); ++index) {
+        if (const auto& layer = result.layers[index];
+            layer.placement == Placement::Cpu && layer.type.ends_with("QUANTIZE"))
+            layers.push_back(index);
+    }
+    return layers;
+}
+
 /// What QUANTIZE and DEQUANTIZE nodes take, or failing that all of the host's time, which holds them.
 Value conversionTime(const Result& result)
 {
     if (result.isPredicted())
         return result.metrics[metric::predictedConversionTime];
     Value time = Value::zero();
-    for (const auto& layer : result.layers) {
-        if (layer.placement == Placement::Cpu && layer.type.ends_with("QUANTIZE"))
-            time = time + layer.metrics[metric::time];
-    }
+    for (const int index : conversionLayers(result))
+        time = time + result.layers[index].metrics[metric::time];
     return time.orZero() > 0 ? time : result.metrics[metric::hostOverhead];
 }
 
@@ -85,7 +94,11 @@ std::optional<Advice> floatConversion(const Results& models, const std::optional
                 && std::ranges::none_of(result->model->outputs, isFloat)))
             continue;
         advice.gain = advice.gain + time * callsInFrame(result, frame);
-        advice.runId = parts.empty() ? result->id : advice.runId;
+        if (parts.empty()) {
+            advice.runId = result->id;
+            advice.layers = conversionLayers(*result);
+            advice.view = advice.layers.empty() ? ViewKind::Overview : ViewKind::Layers;
+        }
         parts.push_back(briefTime(time) + " for " + result->name);
     }
     constexpr std::size_t mostNamed = 3;

@@ -41,6 +41,8 @@ bool missesNpu(const FrameTime& frame, const StageTime& stage);
 std::vector<Advice> adviseOnPlacement(const FrameTime& frame);
 /// `calls` is how often the model runs in a frame.
 std::vector<Advice> adviseOnModel(const Result& result, double calls);
+/// On the types that take far more time than their arithmetic warrants.
+std::vector<Advice> adviseOnOperatorTypes(const Result& result, double calls);
 /// `results` may hold runs of the models that its elements run.
 std::vector<Advice> adviseOnPipeline(const Result& result, const Results& results);
 

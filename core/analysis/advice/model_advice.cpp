@@ -3,13 +3,13 @@
 #include "core/analysis/model/layer_tree.h"
 #include "core/analysis/model/plausibility.h"
 #include "core/analysis/model/utilization.h"
-#include "core/text/layer_name.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace npuscope {
 namespace {
@@ -17,6 +17,7 @@ namespace {
 /// Some of a model's layers, heaviest first.
 struct LayerSet {
     std::vector<std::string> names;
+    std::vector<int> layers;
     Value time = Value::zero();
     Value share = Value::zero();
 
@@ -42,6 +43,16 @@ public:
 
     std::vector<Advice> list;
 
+    /// Their layers are not blamed again for the use that they make of the NPU.
+    void judgeOperatorTypes()
+    {
+        for (auto& advice : adviseOnOperatorTypes(m_result, m_calls)) {
+            for (const int index : advice.layers)
+                m_explained.insert(&m_result.layers[index]);
+            list.push_back(std::move(advice));
+        }
+    }
+
     void judgePlacement()
     {
         const auto onCpu = layersWhere(
@@ -54,7 +65,7 @@ public:
         else if ((m_result.placement == Placement::Npu || m_result.placement == Placement::Gpu)
                  && onCpu.share.orZero() >= 10)
             add(finding::cpuFallback, "falls back to the CPU", onCpu.describe(), m_result.npu.fallbackRemedy,
-                onCpu.time, ViewKind::Layers);
+                onCpu.time, ViewKind::Layers, onCpu.layers);
         if (const auto copies = m_metrics[metric::copyInTime] + m_metrics[metric::copyOutTime];
             (copies / m_result.headlineTime()).orZero() >= 0.1)
             add(finding::costlyCopies, "spends time copying tensors",
@@ -68,9 +79,10 @@ public:
         if (m_result.finding(finding::countersInconsistent) || hasImpossibleFigure(m_result))
             return;
         const auto underUsed = layersWhere([&](const Layer& layer) {
-            return layer.metrics[metric::macCount].orZero() > 0 && layer.metrics[metric::macUtilization]
-                && *layer.metrics[metric::macUtilization] < 10 && layer.limit != Limit::Ddr
-                && layer.limit != Limit::Flash && impossibleFigures(layer.metrics, m_result.npu).empty();
+            return !m_explained.contains(&layer) && layer.metrics[metric::macCount].orZero() > 0
+                && layer.metrics[metric::macUtilization] && *layer.metrics[metric::macUtilization] < 10
+                && layer.limit != Limit::Ddr && layer.limit != Limit::Flash
+                && impossibleFigures(layer.metrics, m_result.npu).empty();
         });
         const auto& use = m_metrics[metric::macUtilization];
         if (m_result.limit == Limit::Compute)
@@ -86,12 +98,13 @@ public:
                             underUsed.names.empty() ? "" : "Under 10 %: " + underUsed.describe()),
                 "Thin and depthwise layers leave MACs idle. Try fewer, wider layers with channel counts that are "
                 "multiples of 16.",
-                underUsed.time, underUsed.names.empty() ? ViewKind::Efficiency : ViewKind::Layers);
+                underUsed.time, ViewKind::Efficiency, underUsed.layers);
     }
 
     void judgeDdr()
     {
-        const auto bound = layersWhere([](const Layer& layer) { return layer.limit == Limit::Ddr; });
+        const auto bound =
+            layersWhere([&](const Layer& layer) { return layer.limit == Limit::Ddr && !m_explained.contains(&layer); });
         if (bound.share.orZero() < 10 && m_result.limit != Limit::Ddr)
             return;
         std::string title = bound.names.empty() ? "is DDR-bound" : "has DDR-bound layers";
@@ -112,7 +125,7 @@ public:
             nextStep = "Measure it on a board, with the bus counters, before you change the model for that.";
             gain = {};
         }
-        add(finding::ddrBound, title, evidence, nextStep, gain, ViewKind::Efficiency);
+        add(finding::ddrBound, title, evidence, nextStep, gain, ViewKind::Efficiency, bound.layers);
     }
 
     void judgeFlash()
@@ -124,7 +137,7 @@ public:
             bound.names.empty()
                 ? "The flash is busy " + briefShare(m_metrics[metric::flashUtilization]) + " of the time."
                 : bound.describe(),
-            "Shrink the weights, or keep them in a faster memory.", bound.time, ViewKind::Efficiency);
+            "Shrink the weights, or keep them in a faster memory.", bound.time, ViewKind::Efficiency, bound.layers);
     }
 
     void findHeavyLayers()
@@ -134,7 +147,7 @@ public:
         const auto top = layersWhere([&](const Layer&) { return taken++ < few; });
         if (taken >= 3 * few && top.share.orZero() >= 30)
             add(finding::heavyLayers, "is dominated by three layers", top.describe(), m_result.npu.heavyLayerRemedy,
-                top.time, ViewKind::Layers);
+                top.time, ViewKind::Layers, top.layers);
     }
 
     void judgeSteadiness()
@@ -178,7 +191,8 @@ private:
                 continue;
             if (layer.level == Layer::Level::Remainder || !includes(layer))
                 continue;
-            set.names.push_back(briefLayerName(layer.name));
+            set.names.push_back(layer.label);
+            set.layers.push_back(static_cast<int>(index));
             set.time = set.time + layer.metrics[metric::time];
             set.share = set.share + layer.metrics[metric::share];
         }
@@ -188,17 +202,18 @@ private:
         return set;
     }
 
-    /// The title continues the model's name.
+    /// The title continues the model's name. Advice that names layers is shown where they are.
     void add(FindingId id, const std::string& title, const std::string& evidence, const std::string& nextStep,
-             const Value& timePerCall, ViewKind view)
+             const Value& timePerCall, ViewKind view, const std::vector<int>& layers = {})
     {
         list.push_back({id, m_result.name + " " + title, std::string(trimmed(evidence)), nextStep,
-                        timePerCall * m_calls, view, m_result.id});
+                        timePerCall * m_calls, layers.empty() ? view : ViewKind::Layers, m_result.id, layers});
     }
 
     const Result& m_result;
     const Metrics& m_metrics;
     double m_calls;
+    std::set<const Layer*> m_explained;
 };
 
 } // namespace
@@ -206,6 +221,7 @@ private:
 std::vector<Advice> adviseOnModel(const Result& result, double calls)
 {
     ModelAdviser adviser(result, calls);
+    adviser.judgeOperatorTypes();
     adviser.judgePlacement();
     adviser.judgeEfficiency();
     adviser.judgeDdr();
