@@ -9,37 +9,35 @@
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/dialogs/trace_dialog.h"
 #include "ui/panels/details_panel.h"
+#include "ui/panels/inspector_panel.h"
 #include "ui/panels/model_panel.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/top_bar.h"
 #include "ui/preferences.h"
 #include "ui/presentation.h"
-#include "ui/views/compare_view.h"
-#include "ui/views/compiler_view.h"
-#include "ui/views/efficiency_view.h"
-#include "ui/views/findings_view.h"
-#include "ui/views/frame_view.h"
-#include "ui/views/layers_view.h"
-#include "ui/views/memory_view.h"
-#include "ui/views/overview_view.h"
-#include "ui/views/pipeline_view.h"
-#include "ui/views/system_view.h"
+#include "ui/views/arrangement.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
 
 #include <QBoxLayout>
 #include <QLabel>
 #include <QMenu>
-#include <QShortcut>
 #include <QSplitter>
-#include <QTabWidget>
+#include <QStackedWidget>
 
 namespace npuscope {
 namespace {
 
-const View& viewAt(const QTabWidget& tabs, int index)
+/// The inspector takes the place of the model's details while a part of the model is selected.
+QWidget* makeRightPane(Library& library)
 {
-    return static_cast<const View&>(*tabs.widget(index));
+    auto* pane = new QStackedWidget;
+    auto* inspector = new InspectorPanel(library);
+    pane->addWidget(new DetailsPanel(library));
+    pane->addWidget(inspector);
+    QObject::connect(inspector, &InspectorPanel::filled, pane,
+                     [pane](bool hasContent) { pane->setCurrentIndex(hasContent ? 1 : 0); });
+    return pane;
 }
 
 } // namespace
@@ -48,7 +46,7 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     : m_library(std::move(workspace))
     , m_bench(m_library, dialogPrompts(this))
     , m_notices(new NoticeBar)
-    , m_tabs(new QTabWidget)
+    , m_places(new Places(m_library, arrangeViews(m_library, m_bench)))
 {
     auto* topBar = new TopBar(m_library, m_bench);
     connect(topBar, &TopBar::addBoardRequested, this, [this] { editBoard(this, m_bench, std::nullopt); });
@@ -64,12 +62,13 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     auto* models = new ModelPanel(m_library, m_bench, addActions);
 
     splitter->addWidget(card(models));
-    splitter->addWidget(makeViews());
-    splitter->addWidget(card(new DetailsPanel(m_library)));
+    splitter->addWidget(m_places);
+    splitter->addWidget(card(makeRightPane(m_library)));
     splitter->setStretchFactor(1, 1);
     splitter->setCollapsible(1, false);
     splitter->setSizes({212, 800, 236});
     preferences::rememberSizes(*splitter, "panels");
+    preferences::rememberSizes(*m_places->findChild<QSplitter*>(QStringLiteral("Chart and table")), "layers");
 
     auto* body = new QVBoxLayout;
     body->setContentsMargins(8, 8, 8, 8);
@@ -101,44 +100,18 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
 Workbench::~Workbench()
 {
     m_library.disconnect(this);
-    m_tabs->disconnect(this);
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
-}
-
-QWidget* Workbench::makeViews()
-{
-    m_tabs->setUsesScrollButtons(false);
-    auto* layers = new LayersView(m_library, m_bench);
-    preferences::rememberSizes(layers->splitter(), "layers");
-    for (auto* view : std::initializer_list<View*>{
-             new OverviewView(m_library), layers, new MemoryView(m_library), new FrameView(m_library, m_bench),
-             new PipelineView(m_library), new SystemView(m_library, m_bench), new CompareView(m_library),
-             new EfficiencyView(m_library), new CompilerView(m_library), new FindingsView(m_library)}) {
-        const int index = m_tabs->addTab(view, view->objectName());
-        m_tabs->setTabToolTip(index, QStringLiteral("Ctrl+%1").arg((index + 1) % 10));
-        new QShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_0 + (index + 1) % 10), this, this,
-                      [this, index] { m_tabs->setCurrentIndex(index); });
-    }
-    showView(m_library.workspace().currentView);
-    connect(&m_library, &Library::changed, this, [this] { showView(m_library.workspace().currentView); });
-    connect(m_tabs, &QTabWidget::currentChanged, this, [this](int index) {
-        m_library.edit([&](Workspace& workspace) { workspace.currentView = viewAt(*m_tabs, index).kind(); });
-    });
-    return m_tabs;
 }
 
 void Workbench::showView(ViewKind view)
 {
-    for (int index = 0; index < m_tabs->count(); ++index) {
-        if (viewAt(*m_tabs, index).kind() == view)
-            m_tabs->setCurrentIndex(index);
-    }
+    m_places->open(view);
 }
 
 void Workbench::fillExportMenu(QMenu& menu)
 {
     menu.clear();
-    for (auto* chart : m_tabs->currentWidget()->findChildren<FigureView*>()) {
+    for (auto* chart : m_places->currentView().findChildren<FigureView*>()) {
         if (!chart->isVisible() || chart->figure().isEmpty())
             continue;
         menu.addAction(QStringLiteral("Copy “%1”").arg(chart->objectName()), chart, &FigureView::copyImage);

@@ -6,11 +6,11 @@
 #include <QWidget>
 
 class QMenu;
-class QTabWidget;
 
 namespace npuscope {
 
 class NoticeBar;
+class Places;
 struct ReportFormat;
 
 /// One open workspace on screen: the top bar, the model list, the views and the details.
@@ -38,14 +38,13 @@ signals:
     void announced(const QString& message);
 
 private:
-    QWidget* makeViews();
     void exportReport(const ReportFormat& format);
 
     Library m_library;
     Bench m_bench;
     Replayer m_replayer{m_library};
     NoticeBar* m_notices;
-    QTabWidget* m_tabs;
+    Places* m_places;
 };
 
 } // namespace npuscope

@@ -86,11 +86,25 @@ void WindowDriver::chooseFromMenu(const QString& button, const QString& item)
 
 void WindowDriver::openTab(const std::string& name)
 {
-    auto* tabs = find<QTabBar>();
     const auto view = viewNamed(name);
     if (!view)
         throw std::runtime_error("no view called " + name);
-    QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(static_cast<int>(*view)).center());
+    static const std::map<std::string, int> places{
+        {"overview", 0},   {"layers", 1},   {"graph", 1},  {"operators", 1}, {"memory", 2},
+        {"efficiency", 2}, {"vela", 2},     {"frame", 3},  {"pipeline", 3},  {"system", 3},
+        {"findings", 4},   {"variants", 4}, {"compare", 4}};
+    const auto clickTab = [](QTabBar* bar, int index) {
+        QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
+    };
+    settle();
+    clickTab(find<QTabBar>("Places"), places.at(name));
+    auto* pages = window.findChild<QTabBar*>("Pages");
+    for (int index = 0; pages->isVisible() && index < pages->count(); ++index) {
+        if (pages->tabData(index).toString().toStdString() == name)
+            clickTab(pages, index);
+    }
+    // A page that does not apply is not offered, and opens only by its name, as for a screenshot.
+    window.workbench().showView(*view);
     settle();
 }
 

@@ -400,11 +400,11 @@ private slots:
         WindowDriver user(files.path());
         user.settle();
         user.window.workbench().library().selectModel("face_detector");
-        auto* tabs = user.find<QTabBar>();
-        QCOMPARE(static_cast<std::size_t>(tabs->count()), viewNames().size());
+        QCOMPARE(user.find<QTabBar>("Places")->count(), 5);
         for (const auto& name : viewNames()) {
             user.openTab(name);
-            CHECK_TEXT(tabs->tabText(tabs->currentIndex()).toLower().toStdString(), name);
+            const auto* pages = user.window.findChild<QTabBar*>("Pages");
+            CHECK_TEXT(pages->tabData(pages->currentIndex()).toString().toStdString(), name);
             CHECK_TEXT(viewName(user.window.workbench().library().workspace().currentView), name);
             user.snapshot("view-" + name);
         }

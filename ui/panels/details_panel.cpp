@@ -1,5 +1,6 @@
 #include "ui/panels/details_panel.h"
 
+#include "core/analysis/model/operator_types.h"
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -56,6 +57,20 @@ std::optional<Compiler> compilerOfRun(const ResultPtr& result)
     return featuresOf(result->board).compiler;
 }
 
+/// Advice on the frame names no run, and is the news about a trace. `result` may be null.
+std::string topFindingOn(const ResultPtr& result, const Report& report)
+{
+    if (!result)
+        return {};
+    const bool givesFrame = report.frame && report.frame->trace && report.frame->trace->id == result->id;
+    const auto found = std::ranges::find_if(report.advice, [&](const Advice& advice) {
+        return advice.runId == result->id || (givesFrame && advice.view == ViewKind::Frame);
+    });
+    if (found != report.advice.end())
+        return found->title;
+    return result->layers.empty() ? "" : layersHeadline(*result);
+}
+
 std::string fileLines(const ModelInfo& model)
 {
     const auto size = model.bytes > 0 ? formatBytes(static_cast<double>(model.bytes)) : "";
@@ -87,9 +102,8 @@ DetailsPanel::Content DetailsPanel::gather() const
     if (!entry)
         return {};
     Content content{.name = printable(entry->name)};
-    if (const auto& advice = m_library.report().advice; !advice.empty())
-        content.topFinding = printable(advice.front().title);
     const auto result = m_library.selectedResult();
+    content.topFinding = printable(topFindingOn(result, m_library.report()));
     content.takesSuppliedFacts = result && takesSuppliedFacts(*result);
     if (entry->problem && !(result && result->finding(entry->problem->code)))
         content.findings.emplace_back(Severity::Error, printable(entry->problem->message()));

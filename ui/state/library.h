@@ -4,6 +4,7 @@
 #include "core/store/workspace.h"
 #include "core/writers/chart_kinds.h"
 #include "ui/state/consent.h"
+#include "ui/state/part_selection.h"
 #include "ui/state/report_maker.h"
 
 #include <QElapsedTimer>
@@ -114,6 +115,9 @@ public:
 
     void selectModel(const std::string& name);
     void selectRun(const std::string& id);
+    PartSelection& parts() { return m_parts; }
+    /// Selects the run and the layers that the advice names, and opens the view that shows them.
+    void show(const Advice& advice);
     void forgetPickedRun() { m_pickedRun.clear(); }
     ResultPtr selectedResult() const { return resultFor(m_workspace.selectedModel); }
 
@@ -172,6 +176,7 @@ private:
     QTimer m_changeTimer;
     QElapsedTimer m_sinceLastChange;
     QTimer m_saveTimer;
+    PartSelection m_parts;
     ReportMaker m_reports;
     QThreadPool m_pool;
 };

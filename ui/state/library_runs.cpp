@@ -171,6 +171,13 @@ void Library::selectRun(const std::string& id)
     takeFrameFromSelectedTrace();
 }
 
+void Library::show(const Advice& advice)
+{
+    selectRun(advice.runId);
+    m_parts.selectLayers(resultWithId(advice.runId), advice.layers);
+    edit([&](Workspace& workspace) { workspace.currentView = advice.view; });
+}
+
 void Library::takeFrameFromSelectedTrace()
 {
     if (const auto selected = selectedResult(); selected && selected->application && !isFailedTrace(*selected))

@@ -36,10 +36,7 @@ QWidget* FindingsView::makeCard(const Advice& advice)
     auto* link = styledButton("Show", "flat");
     link->setObjectName(toQt("Show " + advice.id));
     link->setAccessibleName(toQt("Show the evidence for: " + advice.title));
-    connect(link, &QPushButton::clicked, this, [this, advice] {
-        library().selectRun(advice.runId);
-        library().edit([&](Workspace& workspace) { workspace.currentView = advice.view; });
-    });
+    connect(link, &QPushButton::clicked, this, [this, advice] { library().show(advice); });
 
     auto* item = surface();
     auto* grid = new QGridLayout(item);

@@ -3,49 +3,38 @@
 #include "ui/state/bench.h"
 #include "ui/views/view.h"
 
-class QComboBox;
-class QHBoxLayout;
-class QLabel;
-class QLineEdit;
-class QPushButton;
-class QSplitter;
+class QStackedWidget;
 
 namespace npuscope {
 
-class FlameView;
+class FigureView;
+class FlamePage;
 class SegmentedControl;
 class TableView;
 
-/// The selected model's flame chart and its table, with one selection between them.
+/// The inside of the selected model: its flame chart, its graph or its operator types, above a table.
 class LayersView : public View {
 public:
     LayersView(Library& library, Bench& bench);
 
-    /// Between the chart and the table.
-    QSplitter& splitter() const { return *m_splitter; }
-
 private:
+    /// In the order of the table's segments.
+    enum class Listing { Layers, Top15, Top5, Types, Subgraphs };
+
     void refresh() override;
-    void redraw(bool keepsView);
-    void search();
-    void followChart();
-    void showTrail();
-    QWidget* makeToolbar();
+    void fillTable();
+    void followSelection();
+    void pickRow(const std::string& key);
+    Listing listing() const;
 
     ResultPtr m_result;
-    SegmentedControl* m_order;
-    QComboBox* m_colour;
-    QPushButton* m_nameLayers;
-    QLineEdit* m_search;
-    QPushButton* m_regularExpression;
-    QLabel* m_matches;
-    QHBoxLayout* m_trail;
-    FlameView* m_flame;
+    ViewKind m_page = ViewKind::Layers;
+    FlamePage* m_flame;
+    FigureView* m_types;
+    QStackedWidget* m_charts;
     TableView* m_table;
-    QWidget* m_toolbar;
     SegmentedControl* m_listed;
     QWidget* m_tableCard;
-    QSplitter* m_splitter;
 };
 
 } // namespace npuscope

@@ -6,10 +6,10 @@
 
 namespace npuscope {
 
-/// A tab of the window. It redraws from the library when that changes, but only while it can be seen.
+/// A page of the window. It redraws from the library when that changes, but only while it can be seen.
 class View : public QWidget {
 public:
-    /// The object's name is the tab's title.
+    /// The object's name is the view's name, with a capital.
     View(ViewKind kind, Library& library);
 
     ViewKind kind() const { return m_kind; }

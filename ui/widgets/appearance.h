@@ -17,7 +17,7 @@ const Theme& currentTheme();
 
 /// A label whose text is never taken for markup. `role` selects a style: "heading", "muted" or none.
 QLabel* plainLabel(const QString& text = {}, const char* role = nullptr);
-/// `role` is "primary", "flat", "segment" or none. The label is also the button's object name.
+/// `role` is "primary", "flat", "segment", "link" or none. The label is also the button's object name.
 QPushButton* styledButton(const char* label, const char* role = nullptr, const char* tooltip = "");
 /// A button with an empty menu of its own.
 QPushButton* menuButton(const char* label, const char* role = nullptr);

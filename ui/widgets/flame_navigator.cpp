@@ -138,8 +138,28 @@ bool FlameNavigator::search(const QString& text, bool isRegularExpression)
                                      QRegularExpression::CaseInsensitiveOption);
     if (text.isEmpty() || !pattern.isValid())
         return pattern.isValid();
+    const auto matches = [&](const std::string& name) { return !name.empty() && pattern.match(toQt(name)).hasMatch(); };
     for (const auto& item : m_chart->items)
-        m_matches.push_back(pattern.match(toQt(item.label)).hasMatch() || pattern.match(toQt(item.type)).hasMatch());
+        m_matches.push_back(matches(item.label) || matches(item.type) || matches(item.alias));
+    findMatchingSpans();
+    return true;
+}
+
+void FlameNavigator::highlight(const std::vector<int>& items)
+{
+    m_matches.assign(items.empty() ? 0 : m_chart->items.size(), false);
+    m_found.clear();
+    if (items.empty())
+        return;
+    for (const int item : items) {
+        if (item < std::ssize(m_matches))
+            m_matches[item] = true;
+    }
+    findMatchingSpans();
+}
+
+void FlameNavigator::findMatchingSpans()
+{
     for (std::size_t depth = 0; depth < m_chart->rows.size(); ++depth) {
         for (std::size_t index = 0; index < m_chart->rows[depth].size(); ++index) {
             if (m_matches[m_chart->rows[depth][index].item])
@@ -147,7 +167,6 @@ bool FlameNavigator::search(const QString& text, bool isRegularExpression)
         }
     }
     std::ranges::stable_sort(m_found, {}, [&](SpanPlace place) { return span(place).start; });
-    return true;
 }
 
 double FlameNavigator::matchedShare() const

@@ -34,8 +34,10 @@ public:
     /// The spans that enclose the selection, or else the view, outermost first.
     std::vector<SpanPlace> trail() const;
 
-    /// Case-blind, in names and types. False for a regular expression that does not parse.
+    /// Case-blind, in labels, types and aliases. False for a regular expression that does not parse.
     bool search(const QString& text, bool isRegularExpression);
+    /// Makes these the matches, in place of a search's.
+    void highlight(const std::vector<int>& items);
     /// A flag for each item; empty when nothing is searched for.
     const std::vector<bool>& matches() const { return m_matches; }
     std::size_t matchCount() const { return m_found.size(); }
@@ -47,6 +49,7 @@ private:
     Interval whole() const { return {0, m_chart->extent()}; }
     void moveTo(Interval interval);
     void reveal(SpanPlace place);
+    void findMatchingSpans();
 
     std::shared_ptr<const FlameChart> m_chart = std::make_shared<FlameChart>();
     Interval m_view;

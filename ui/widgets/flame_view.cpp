@@ -192,7 +192,7 @@ void FlameView::keyPressEvent(QKeyEvent* event)
         {{Qt::Key_Up}, [&] { navigator.moveSelection(0, -1); }},
         {{Qt::Key_Down}, [&] { navigator.moveSelection(0, 1); }},
         {{Qt::Key_Return, Qt::Key_Enter}, [&] { navigator.selectNextMatch(direction); }},
-        {{Qt::Key_1, Qt::Key_2}, [&] { emit orderRequested(event->key() - Qt::Key_1); }},
+        {{Qt::Key_1, Qt::Key_2, Qt::Key_3}, [&] { emit orderRequested(event->key() - Qt::Key_1); }},
     };
     const auto binding = std::ranges::find_if(
         bindings, [&](const auto& entry) { return std::ranges::count(entry.first, event->key()) > 0; });

@@ -12,6 +12,7 @@
 #include <QScrollBar>
 
 #include <numeric>
+#include <set>
 
 namespace npuscope {
 namespace {
@@ -145,7 +146,14 @@ void TableView::fitColumns(bool mayShrink)
 
 void TableView::selectKey(const std::string& key)
 {
-    const bool isNew = std::exchange(m_selectedKey, key) != key;
+    selectKeys({key});
+}
+
+void TableView::selectKeys(std::vector<std::string> keys)
+{
+    std::erase(keys, "");
+    const bool isNew = keys != m_selectedKeys;
+    m_selectedKeys = std::move(keys);
     restoreSelection();
     if (isNew && selectionModel()->hasSelection())
         scrollTo(m_model->index(currentIndex().row(), std::max(0, columnAt(0))));
@@ -155,16 +163,19 @@ void TableView::restoreSelection()
 {
     const QScopedValueRollback updating(m_isUpdating, true);
     const auto& rows = table().rows;
-    const auto current = currentIndex().row();
-    const auto found = current >= 0 && rows[current].key == m_selectedKey
-        ? rows.begin() + current
-        : std::ranges::find(rows, m_selectedKey, &Row::key);
-    if (found == rows.end() || m_selectedKey.empty()) {
-        clearSelection();
-        return;
+    const int current = currentIndex().row();
+    // Rows may share a key, and then the one that was picked stays selected.
+    const bool keepsCurrent = m_selectedKeys.size() == 1 && current >= 0 && rows[current].key == m_selectedKeys[0];
+    std::set<std::string> wanted(m_selectedKeys.begin(), m_selectedKeys.end());
+    QItemSelection selection;
+    for (int row = keepsCurrent ? current : 0; row < std::ssize(rows) && !wanted.empty(); ++row) {
+        if (wanted.erase(rows[row].key) > 0)
+            selection.select(m_model->index(row, 0), m_model->index(row, m_model->columnCount() - 1));
     }
     setAutoScroll(false);
-    selectRow(static_cast<int>(found - rows.begin()));
+    if (!selection.isEmpty() && !keepsCurrent)
+        selectionModel()->setCurrentIndex(selection.first().topLeft(), QItemSelectionModel::NoUpdate);
+    selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
     setAutoScroll(true);
 }
 
@@ -180,11 +191,13 @@ void TableView::limitHeight(int tallest)
 void TableView::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected)
 {
     QTableView::selectionChanged(selected, deselected);
-    if (m_isUpdating || selected.isEmpty())
+    // A click on one of several selected rows only deselects the others.
+    const auto rows = selectionModel()->selectedRows();
+    if (m_isUpdating || rows.size() != 1)
         return;
-    m_selectedKey = table().rows[selected.first().top()].key;
-    // A receiver may pass the key back to selectKey(), so it gets a copy.
-    emit keyPicked(std::string(m_selectedKey));
+    const auto key = table().rows[rows.first().row()].key;
+    m_selectedKeys = {key};
+    emit keyPicked(key);
 }
 
 void TableView::resizeEvent(QResizeEvent* event)

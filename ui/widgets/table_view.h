@@ -17,6 +17,8 @@ public:
     const Table& table() const { return m_model->table(); }
     /// Emits nothing. An unknown key clears the selection.
     void selectKey(const std::string& key);
+    /// Likewise for several rows, until the user picks one.
+    void selectKeys(std::vector<std::string> keys);
     /// Makes the table as tall as its rows, but no taller than this.
     void limitHeight(int tallest);
 
@@ -33,7 +35,8 @@ private:
 
     TableModel* m_model;
     std::vector<int> m_naturalWidths;
-    std::string m_selectedKey;
+    /// The first is the current row.
+    std::vector<std::string> m_selectedKeys;
     int m_tallest = 0;
     bool m_isUpdating = false;
 };
