@@ -1,5 +1,6 @@
 #include "core/figures/inspection.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
@@ -24,7 +25,7 @@ std::string countOf(const Value& count)
     return count ? formatNumber(*count) : "";
 }
 
-Facts costFacts(const Metrics& metrics, Limit limit)
+Facts costFacts(const Metrics& metrics, const std::string& limit)
 {
     const auto& time = metrics[metric::time];
     const auto& size = time ? time : metrics[metric::opCycles];
@@ -34,7 +35,7 @@ Facts costFacts(const Metrics& metrics, Limit limit)
             {"Cycles", countOf(metrics[metric::opCycles])},
             {"Origin", size ? std::string(originName(size.origin())) : ""},
             {"MAC use", use && metrics[metric::macCount].orZero() > 0 ? briefShare(use) : ""},
-            {"Limit", limitName(limit)}};
+            {"Limit", limit}};
 }
 
 void append(Facts& facts, const Facts& more)
@@ -126,7 +127,7 @@ Inspection inspectNode(const Result& result, const ModelGraph& graph, int index)
                           .facts = {{"Type", info.type}, {"Runs on", place}},
                           .groups = neighboursOf(graph, index),
                           .tensorName = info.name};
-    append(inspection.facts, costFacts(node.metrics, node.limit));
+    append(inspection.facts, costFacts(node.metrics, describeLimit(result, node.limit)));
     inspection.facts.push_back({"Runs as", node.layer >= 0 ? describeOperations(result, node.layer) : ""});
     append(inspection.facts, structureFacts(info, node.metrics[metric::macCount]));
     return inspection;
@@ -140,7 +141,7 @@ Inspection inspectLayer(const Result& result, int index)
                           .facts = {{isRemainder ? "Spent" : "Type", layer.type},
                                     {"Runs on", isRemainder ? "" : std::string(placementName(layer.placement))}},
                           .tensorName = layer.name == layer.label ? "" : layer.name};
-    append(inspection.facts, costFacts(layer.metrics, layer.limit));
+    append(inspection.facts, costFacts(layer.metrics, describeLimit(result, layer.limit)));
     append(inspection.facts,
            {{"Runs as", describeOperations(result, index)},
             {"Detail", layer.detail},
@@ -166,7 +167,7 @@ Inspection inspectSeveral(const Result& result, std::vector<int> layers)
     const auto& type = result.layers[layers[0]].type;
     const bool isOneType = std::ranges::all_of(layers, [&](int index) { return result.layers[index].type == type; });
     return {.title = formatCounted(layers.size(), isOneType ? joined({type, "layer"}, " ") : "layer"),
-            .facts = costFacts(sums, Limit::Unknown),
+            .facts = costFacts(sums, ""),
             .groups = {std::move(members)}};
 }
 

@@ -1,4 +1,5 @@
 #include "core/analysis/advice/advice.h"
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/operator_kinds.h"
 #include "core/analysis/model/operator_types.h"
 #include "core/text/numbers.h"
@@ -62,7 +63,7 @@ std::vector<Advice> adviseOnOperatorTypes(const Result& result, double calls)
                         .title = describeShareOf(type, result),
                         .evidence = joined({evidence, whyCostly(type, result)}, " "),
                         .nextStep = remedyForType(type, result),
-                        .gain = share / 100 * result.headlineTime() * calls,
+                        .gain = timeOfShare(result, share) * calls,
                         .view = ViewKind::Layers,
                         .runId = result.id,
                         .layers = type.layers,
