@@ -1,12 +1,15 @@
 #include "tests/fuzz/parsers.h"
 
 #include "core/accelerators/ethos/command_stream.h"
+#include "core/accelerators/ethos/stream_graph.h"
 #include "core/accelerators/ethos/vela_debug_database.h"
 #include "core/accelerators/tidl/artifacts.h"
 #include "core/accelerators/tidl/edgeai_config.h"
 #include "core/accelerators/tidl/model_folder.h"
+#include "core/accelerators/tidl/source_model.h"
 #include "core/analysis/application/chosen_frame.h"
 #include "core/analysis/application/functions.h"
+#include "core/analysis/model/model_graph.h"
 #include "core/figures/function_figures.h"
 #include "core/model/input_shapes.h"
 #include "core/model/model_reader.h"
@@ -77,8 +80,11 @@ void readAsSignature(const std::string& bytes)
 
 void readAsArtifacts(const std::string& bytes)
 {
-    TidlArtifacts{.descriptions = {{"a.layer_info.txt", bytes}, {"a_netLog.txt", bytes}, {"onnxrtMetaData.txt", bytes}}}
-        .subgraphs();
+    const TidlArtifacts artifacts{
+        .descriptions = {{"a.layer_info.txt", bytes}, {"a_netLog.txt", bytes}, {"onnxrtMetaData.txt", bytes}}};
+    Result result;
+    addTidlSourceModel(result, artifacts.subgraphs());
+    graphOf(result);
 }
 
 void readAsCalls(const std::string& bytes)
@@ -150,7 +156,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
         {"tflite", readAsModel, "hello_world_int8.tflite"},
         {"compiled-tflite", readAsModel, "4.5.0/kws_ref_model_vela.tflite"},
         {"onnx", readAsModel, ".onnx"},
-        {"command-stream", [](Bytes bytes) { decodeCommandStream(bytes); }, "?",
+        {"command-stream", [](Bytes bytes) { linkKernels(decodeCommandStream(bytes)); }, "?",
          "COP1\x01\0\x10\0\x08\x30\0\x10\x01\0\x06\x10\x02\0\x02\0\x02\0\0\0\0\0\xff\xff"s},
         {"delegate-log", openAsFile, "delegate-output/"},
         {"line-pieces", readInPieces, "?", "\x1b[1m[1.5] a\r\nb\r\x1b[0m\nc\r12:30:01 d"},

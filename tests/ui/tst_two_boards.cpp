@@ -72,8 +72,8 @@ private slots:
         const auto& table = user.find<TableView>("Layers table")->table();
         const auto cycles = std::ranges::find(table.columns, "Cycles", &Column::title) - table.columns.begin();
         for (const auto& row : table.rows) {
-            if (row.cells[2].text == "NPU")
-                shown.emplace(row.cells[0].text, row.cells.at(cycles).number.value_or(0));
+            if (row.cells[1].text == "NPU")
+                shown.emplace(after(row.cells[0].tooltip, "\n").value_or(""), row.cells.at(cycles).number.value_or(0));
         }
         QCOMPARE(shown.size(), expected.size());
         for (const auto& layer : expected)

@@ -83,15 +83,15 @@ void exploreLayers(WindowDriver& user)
     user.snapshot("layers");
     auto* flame = user.find<FlameView>();
     auto* table = user.find<TableView>("Layers table");
-    const auto selectedType = [&] {
-        return table->table().rows.at(table->selectionModel()->selectedRows().value(0).row()).cells[1].text;
+    const auto selectedLayer = [&] {
+        return table->table().rows.at(table->selectionModel()->selectedRows().value(0).row()).cells[0].text;
     };
     user.type("Search layers", "^quant");
     CHECK_CONTAINS(user.find<QLabel>("Matches")->text().toStdString(), "0 found");
     user.click(".*");
     CHECK_CONTAINS(user.find<QLabel>("Matches")->text().toStdString(), "1 found");
     QTest::keyClick(user.find<QLineEdit>("Search layers"), Qt::Key_Return);
-    CHECK_TEXT(selectedType(), "QUANTIZE");
+    CHECK_TEXT(selectedLayer(), "#0 QUANTIZE 128×128×3");
     QTest::keyClick(flame, Qt::Key_Escape);
     QVERIFY(user.find<QLineEdit>("Search layers")->text().isEmpty());
 
@@ -359,10 +359,10 @@ private slots:
         CHECK_CONTAINS(user.cell("Vela table", "QUANTIZE", "Vela's reason").text, "quantization parameters");
         user.snapshot("vela");
         user.click("Estimate by layer");
-        QCOMPARE(user.cell("Vela table", "stem", "Vela cycles").origin, Origin::Estimated);
+        QCOMPARE(user.cell("Vela table", "#1 CONV_2D", "Vela cycles").origin, Origin::Estimated);
         user.openTab("layers");
         QCOMPARE(user.find<FlameView>()->navigator().chart().rows.size(), 4U);
-        CHECK_TEXT(user.cell("Layers table", "block1/depthwise", "Origin").text, "sampled");
+        CHECK_TEXT(user.cell("Layers table", "#2 DEPTHWISE_CONV_2D", "Origin").text, "sampled");
         user.snapshot("named-layers");
         QTest::keyClick(user.find<QComboBox>("Colour"), Qt::Key_End);
         CHECK_TEXT(user.find<FlameView>()->figure().legend.at(0).label, "MAC use under 5 %");
@@ -388,7 +388,7 @@ private slots:
         user.click("Name the layers…");
         user.chooseFile(sampleModel("face_detector"));
         user.settle();
-        CHECK_TEXT(user.cell("Layers table", "stem", "Type").text, "CONV_2D");
+        CHECK_CONTAINS(user.cell("Layers table", "#1 CONV_2D", "Layer").tooltip, "stem");
         QVERIFY(openResult(files / "runs")->finding("streams-match"sv));
     }
 
