@@ -40,9 +40,9 @@ std::vector<NamedLayer> readLayerNames(std::string_view text)
 struct NetLog {
     /// By the data id of their output.
     std::map<int, TidlLayerInfo> executing;
-    /// The inputs by the data id of their output, and the outputs by their name.
     std::map<int, TidlLayerInfo> inputs;
-    std::map<std::string, TidlLayerInfo> outputs;
+    /// In order.
+    std::vector<TidlLayerInfo> outputs;
 };
 
 /// An "x" stands for a place that is not used.
@@ -84,7 +84,7 @@ NetLog readNetLog(std::string_view text)
         } else if (layer.inputs.empty()) {
             log.inputs.emplace(static_cast<int>(*id), std::move(layer));
         } else {
-            log.outputs.emplace(cell("Out Data Name"), std::move(layer));
+            log.outputs.push_back(std::move(layer));
         }
     }
     return log;
@@ -95,15 +95,18 @@ TidlLayers joinLayers(std::string_view layerInfo, std::string_view netLog)
     auto log = readNetLog(netLog);
     TidlLayers layers;
     std::map<int, int> indexOfId;
+    auto nextOutput = log.outputs.begin();
     for (auto& [index, dataId, name, isMultiCore] : readLayerNames(layerInfo)) {
-        // Every output has the id 0, which is also that of the first input.
+        // Every output has the id and the name of the first input.
         const bool isFirstWithId = indexOfId.emplace(dataId, index).second;
         const bool executes = log.executing.contains(dataId);
         auto& layer = layers[index];
         if (executes)
             layer = log.executing[dataId];
-        else
-            layer = isFirstWithId ? log.inputs[dataId] : log.outputs[name];
+        else if (isFirstWithId)
+            layer = log.inputs[dataId];
+        else if (nextOutput != log.outputs.end())
+            layer = *nextOutput++;
         layer.name = std::move(name);
         layer.isMultiCore = isMultiCore;
         layer.isData = log.executing.empty() ? dataId == 0 : !executes;

@@ -54,7 +54,7 @@ public:
                     link(model.nodes[nodes[index]],
                          written.contains(input) ? std::optional(written[input]) : std::nullopt);
                 else if (written.contains(input))
-                    m_outputs.emplace_back(layer.name, written[input]);
+                    m_outputs.emplace_back(subgraph.layers.at(input).name, written[input]);
             }
         }
         ++m_subgraphs;
