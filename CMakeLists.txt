@@ -28,6 +28,7 @@ find_package(fmt REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph>=0.10)
 pkg_check_modules(libssh REQUIRED IMPORTED_TARGET libssh>=0.10)
 pkg_check_modules(office REQUIRED IMPORTED_TARGET libzip)
 # Debian 13's xlsxwriter.pc adds minizip's include folder, whose zip.h would hide libzip's.

@@ -9,8 +9,9 @@ deps=$(dirname "$here")/.deps
 
 packages=(
     ca-certificates ccache cmake flatbuffers-compiler fonts-inter fonts-liberation g++ libflatbuffers-dev libfmt-dev
-    libgl-dev libprotozero-dev libpugixml-dev libssh-dev libxlsxwriter-dev libyaml-cpp-dev libzip-dev ninja-build
-    nlohmann-json3-dev openssh-client pkgconf python3 python3-venv qt6-base-dev qt6-charts-dev qt6-qpa-plugins qt6-svg-dev
+    libgl-dev libigraph-dev libprotozero-dev libpugixml-dev libssh-dev libxlsxwriter-dev libyaml-cpp-dev libzip-dev
+    ninja-build nlohmann-json3-dev openssh-client pkgconf python3 python3-venv qt6-base-dev qt6-charts-dev
+    qt6-qpa-plugins qt6-svg-dev
 )
 # Debian 13 has Qt's OpenGL headers in qt6-base-dev, and the SVG plug-ins in a package of their own.
 if grep -qsE '^VERSION_CODENAME=(bookworm|noble)$' /etc/os-release; then

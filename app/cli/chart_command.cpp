@@ -37,7 +37,7 @@ Figure drawTraces(const Input& read, bool hasSeveralPaths)
     return drawChart(ChartKind::BeforeAfter, input);
 }
 
-Figure drawReport(const ChartDefinition& chart, const Input& read, const FlameOptions& flame)
+Figure drawReport(const ChartDefinition& chart, const Input& read, const FlameOptions& flame, GraphColour graphColour)
 {
     const auto& report = read.report;
     const ChartInput input{.results = report.results,
@@ -46,7 +46,8 @@ Figure drawReport(const ChartDefinition& chart, const Input& read, const FlameOp
                            .frame = read.chartedFrame,
                            .whatIf = report.whatIf,
                            .frameChoice = read.frameChoice,
-                           .flame = flame};
+                           .flame = flame,
+                           .graphColour = graphColour};
     return chart.isOfOneRun ? drawLastRun(chart, input) : chart.draw(input);
 }
 
@@ -61,6 +62,15 @@ FlameOptions flameOptionsFrom(const Arguments& arguments)
     if (arguments.choice("order", {"time", "heaviest"}) == "heaviest")
         flame.order = FlameOrder::HeaviestFirst;
     return flame;
+}
+
+/// A baseline that is named on the command line asks for the difference.
+GraphColour graphColourFrom(const Arguments& arguments)
+{
+    if (!arguments.has("colour") && arguments.has("baseline"))
+        return GraphColour::Change;
+    const std::vector<std::string> names{"time", "placement", "limit", "change"};
+    return static_cast<GraphColour>(std::ranges::find(names, arguments.choice("colour", names)) - names.begin());
 }
 
 } // namespace
@@ -79,14 +89,18 @@ int chartCommand(const QStringList& words)
         {{{"kind", "kind", kindHelp.c_str()},
           {"o,output", "file", "The .png, .svg or .pdf file to write."},
           {"order", "order", "For layers: time or heaviest (time)."},
-          {"colour", "by", "For layers: kind, placement or efficiency (kind)."},
+          {"colour", "by",
+           "For layers: kind, placement or efficiency (kind). For graph: time, placement, limit or change (time; with "
+           "--baseline, change)."},
           {"theme", "theme", "light, dark or transparent (light)."},
           {"width", "pixels", "Of a PNG or SVG, from 320 to 3840 (1920)."},
           {"title", "text", "In place of the title that states the finding."}},
          inputOptions(),
          velaOptions()});
     const auto chart = std::ranges::find(charts, arguments.choice("kind", names), &ChartDefinition::name);
-    const auto flame = flameOptionsFrom(arguments);
+    const bool isGraph = chart->kind == ChartKind::Graph;
+    const auto flame = isGraph ? FlameOptions{} : flameOptionsFrom(arguments);
+    const auto graphColour = isGraph ? graphColourFrom(arguments) : GraphColour::Time;
     const auto theme = arguments.choice("theme", {"light", "dark", "transparent"});
     const ChartExport options{.theme = theme == "dark" ? Theme::dark() : Theme::light(),
                               .isTransparent = theme == "transparent",
@@ -98,7 +112,7 @@ int chartCommand(const QStringList& words)
 
     const auto input = readInput(arguments);
     auto figure = chart->kind == ChartKind::BeforeAfter ? drawTraces(input, arguments.operands().size() > 1)
-                                                        : drawReport(*chart, input, flame);
+                                                        : drawReport(*chart, input, flame, graphColour);
     if (arguments.has("title"))
         figure.title = arguments.text("title");
     exportChart(figure, options, output);

@@ -34,6 +34,14 @@ enum class Meaning {
     // Against a baseline.
     Faster,
     Slower,
+    Added,
+    Removed,
+    // Bands of an operator's share of the time.
+    Cool,
+    Mild,
+    Warm,
+    Hot,
+    Hottest,
     // Bands of MAC use.
     UseLowest,
     UseLow,
@@ -229,6 +237,8 @@ struct FlameChart {
     double extent() const { return rows.empty() || rows[0].empty() ? 0 : rows[0].back().end; }
 };
 
+struct GraphChart;
+
 /// Stands in for a chart that has no data, and says what to do next.
 struct NoChart {
     std::string advice;
@@ -239,9 +249,9 @@ struct Figure {
     std::string title;
     std::string subtitle;
     std::vector<LegendEntry> legend;
-    /// A flame chart may hold millions of spans, so it is shared.
+    /// A flame chart may hold millions of spans, and a graph thousands of operators, so they are shared.
     std::variant<NoChart, BarChart, LineChart, SeriesChart, StripChart, Histogram, ScatterChart, Roofline,
-                 std::shared_ptr<const FlameChart>>
+                 std::shared_ptr<const FlameChart>, std::shared_ptr<const GraphChart>>
         chart;
     /// Printed prominently: the chart may mislead without it.
     std::string warning;

@@ -73,6 +73,14 @@ const std::vector<ChartDefinition>& chartDefinitions()
          .view = ViewKind::Operators,
          .draw = [](const ChartInput& input) { return operatorsFigure(input.selected); },
          .isOfOneRun = true},
+        {.kind = ChartKind::Graph,
+         .name = "graph",
+         .view = ViewKind::Graph,
+         .draw =
+             [](const ChartInput& input) {
+                 return graphFigure(input.selected, {input.graphColour, input.baseline});
+             },
+         .isOfOneRun = true},
         {.kind = ChartKind::AxiRatio,
          .name = "axi",
          .view = ViewKind::Memory,

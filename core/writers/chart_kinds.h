@@ -2,6 +2,7 @@
 
 #include "core/analysis/application/chosen_frame.h"
 #include "core/figures/figure.h"
+#include "core/figures/graph_figure.h"
 #include "core/figures/layers_figure.h"
 #include "core/run/view_kind.h"
 
@@ -15,6 +16,7 @@ enum class ChartKind {
     Layers,
     TopLayers,
     Operators,
+    Graph,
     AxiRatio,
     Traffic,
     SystemDdr,
@@ -51,6 +53,8 @@ struct ChartInput {
     std::optional<FrameTime> whatIf;
     FrameChoice frameChoice;
     FlameOptions flame;
+    /// Change is against `baseline`.
+    GraphColour graphColour = GraphColour::Time;
 };
 
 struct ChartDefinition {

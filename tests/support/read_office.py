@@ -16,6 +16,7 @@ from pptx import Presentation
 from pptx.enum.shapes import MSO_SHAPE_TYPE
 
 SIZES_OUTSIDE_THE_FOOTER = "//*[local-name() != 'ph'][not(ancestor::*[*/*/*/@type = 'ftr'])]/@sz"
+SIZES_IN_A_GRAPH = "//*[local-name() = 'grpSp'][*/*[starts-with(@name, 'Graph ')]]//@sz"
 
 
 def marks(font: Any) -> str:
@@ -94,7 +95,11 @@ def deck_facts(path: str) -> Iterator[str]:
     with zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
             if name.endswith((".xml", ".rels")):
-                sizes = etree.fromstring(archive.read(name)).xpath(SIZES_OUTSIDE_THE_FOOTER)
+                part = etree.fromstring(archive.read(name))
+                in_graph = {size.getparent(): int(size) for size in part.xpath(SIZES_IN_A_GRAPH)}
+                if any(size < 1000 for size in in_graph.values()):
+                    yield f"FAULT {name} has a graph with type under 10 pt"
+                sizes = [size for size in part.xpath(SIZES_OUTSIDE_THE_FOOTER) if size.getparent() not in in_graph]
                 if name.startswith(("ppt/slides/", "ppt/charts/")) and any(int(size) < 1200 for size in sizes):
                     yield f"FAULT {name} has type under 12 pt"
     deck = Presentation(path)

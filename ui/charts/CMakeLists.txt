@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(npuscope_charts STATIC ${sources})
 npuscope_layer(npuscope_charts ui/charts)
-target_link_libraries(npuscope_charts PUBLIC npuscope_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+target_link_libraries(npuscope_charts PUBLIC npuscope_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg PkgConfig::igraph)
 target_precompile_headers(npuscope_charts PRIVATE <algorithm> <cmath> <map> <variant> <QImage> <QPainter>)

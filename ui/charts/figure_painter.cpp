@@ -1,6 +1,7 @@
 #include "ui/charts/figure_painter.h"
 
 #include "ui/charts/flame_plot.h"
+#include "ui/charts/graph_plot.h"
 #include "ui/charts/plots.h"
 
 #include <array>
@@ -161,6 +162,8 @@ void paintChart(Canvas& canvas, const QRectF& room, const Figure& figure, std::o
             if constexpr (std::is_same_v<Chart, std::shared_ptr<const FlameChart>>)
                 paintFlame(canvas, FlameLayout(room, *chart, canvas.style), *chart,
                            flameView.value_or(chart->focus.value_or(Interval{0, chart->extent()})));
+            else if constexpr (std::is_same_v<Chart, std::shared_ptr<const GraphChart>>)
+                paintPlot(canvas, room, *chart);
             else
                 paintPlot(canvas, room, chart);
         },

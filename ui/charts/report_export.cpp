@@ -2,6 +2,7 @@
 
 #include "core/writers/deck.h"
 #include "core/writers/office/pptx.h"
+#include "ui/charts/graph_layout.h"
 #include "ui/charts/image_export.h"
 
 namespace npuscope {
@@ -19,7 +20,8 @@ DeckStyle deckStyleOf(const ReportLook& look)
             rgb(theme.warning),
             [=](Meaning meaning) { return rgb(theme.colourOf(meaning)); },
             [=](const Figure& figure) { return pictureOfChart(figure, theme); },
-            look.prefersPictures};
+            look.prefersPictures,
+            fitGraph};
 }
 
 } // namespace

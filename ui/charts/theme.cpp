@@ -83,6 +83,20 @@ QColor Theme::colourOf(Meaning meaning) const
         return 0x9CCBE8;
     case Meaning::UseHigh:
         return 0x1B6CA8;
+    case Meaning::Added:
+        return isDark ? 0x58A9F5 : 0x2B7BCB;
+    case Meaning::Removed:
+        return isDark ? 0xB58CF0 : 0x8456C9;
+    case Meaning::Cool:
+        return isDark ? 0x2F3744 : 0xEEF1F5;
+    case Meaning::Mild:
+        return isDark ? 0x574632 : 0xFDEBCB;
+    case Meaning::Warm:
+        return isDark ? 0x8F5724 : 0xFAC588;
+    case Meaning::Hot:
+        return isDark ? 0xDE7C33 : 0xF08F4F;
+    case Meaning::Hottest:
+        return isDark ? 0xFF6A55 : 0xC4371F;
     case Meaning::Whole:
         break;
     }

@@ -14,6 +14,7 @@ Pages pagesOf(Page page, const Box& room, const ScatterChart& chart, const Legen
 Pages pagesOf(Page page, const Box& room, const Histogram& chart, const Legend& legend);
 Pages pagesOf(Page page, const Box& room, const StripChart& chart, const Legend& legend);
 Pages pagesOf(Page page, const Box& room, const FlameChart& chart);
+Pages pagesOf(Page page, const Box& room, const GraphChart& chart);
 Pages pagesOf(const Page& page, const Box& room, const Table& table);
 Pages pagesOf(const Page& page, const Box& room, const Statements& statements);
 

@@ -60,6 +60,13 @@ void Page::line(const Box& box, const std::string& outline)
                          identity("Line"), geometryXml(box, "line"), outline);
 }
 
+void Page::outlined(std::string_view name, const Box& box, const std::string& look)
+{
+    m_xml +=
+        fmt::format("<p:sp><p:nvSpPr>{}<p:cNvSpPr/><p:nvPr/></p:nvSpPr><p:spPr><a:xfrm>{}</a:xfrm>{}</p:spPr></p:sp>",
+                    identity(name), placeXml(box), look);
+}
+
 void Page::markerLine(const Box& box)
 {
     line(box, outlineXml(Role::Text, 1.25, true));

@@ -42,6 +42,8 @@ public:
     void text(const Box& box, const Text& text);
     /// Across the diagonal of `box`, which is usually flat.
     void line(const Box& box, const std::string& outline);
+    /// A shape without text. `look` is the XML of its geometry, fill and outline.
+    void outlined(std::string_view name, const Box& box, const std::string& look);
     void markerLine(const Box& box);
     void table(const Box& box, const std::string& xml);
     void chart(const Box& box, Attachment chart);

@@ -86,7 +86,10 @@ Pages chartPages(const Page& page, const Box& room, const Figure& figure)
         [&]<typename Chart>(const Chart& chart) -> Pages {
             if constexpr (std::is_same_v<Chart, NoChart> || std::is_same_v<Chart, Roofline>)
                 return {};
-            else if constexpr (std::is_same_v<Chart, std::shared_ptr<const FlameChart>>)
+            else if constexpr (std::is_same_v<
+                                   Chart,
+                                   std::shared_ptr<
+                                       const FlameChart>> || std::is_same_v<Chart, std::shared_ptr<const GraphChart>>)
                 return chart ? pagesOf(page, room, *chart) : Pages{};
             else
                 return pagesOf(page, room, chart, figure.legend);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/figures/graph_scene.h"
 #include "core/figures/slide.h"
 
 #include <functional>
@@ -13,6 +14,8 @@ struct DeckStyle {
     /// PNG bytes, 1920 x 800, of the figure without title, subtitle and footer.
     std::function<std::string(const Figure&)> pictureOf;
     bool prefersPictures = false;
+    /// Lays a graph out in a room of this size, with no text smaller than the last argument. All are in points.
+    std::function<FittedScene(const GraphChart&, double width, double height, double smallestText)> sceneOf;
 };
 
 /// The bytes of a PowerPoint file. Throws Failure.

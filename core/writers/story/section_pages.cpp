@@ -158,8 +158,8 @@ void turnShortTable(Slide& slide)
 
 const std::vector<std::string>& sectionIds()
 {
-    static const std::vector<std::string> ids{"summary", "models", "frame",      "pipeline",   "axi",
-                                              "layers",  "flame",  "comparison", "next-steps", "method"};
+    static const std::vector<std::string> ids{"summary", "models", "frame",      "pipeline",   "axi",   "layers",
+                                              "graph",   "flame",  "comparison", "next-steps", "method"};
     return ids;
 }
 
@@ -175,6 +175,7 @@ Pages sectionPages(const Scope& scope)
     append(pages,
            pagesOfKinds("axi", {ChartKind::AxiRatio, ChartKind::Traffic, ChartKind::SystemDdr}, {.results = results}));
     append(pages, pageForEachRun("layers", ChartKind::TopLayers, opened));
+    append(pages, pageForEachRun("graph", ChartKind::Graph, opened));
     append(pages, pageForEachRun("flame", ChartKind::Layers, opened));
     append(pages, comparisonSection(scope));
     append(pages, planPages(scope, plan));
