@@ -77,9 +77,10 @@ int runCommand(const QStringList& words)
           {"shape", "name=1x3x96x128", "The shape of an input that has dynamic dimensions. Repeatable."},
           {"dim", "[name=]n", "The size of a model's dynamic dimensions, or of one (1). Repeatable."},
           {"graph-optimisation", "level", "ONNX Runtime's: auto, disabled, basic, extended or all (auto)."},
-          {"input", "file",
+          {"input", "file or folder",
            "Your own .npy, raw or image input, which also sets a dynamic shape; the run records a summary of the "
-           "outputs. Repeatable, in order."},
+           "outputs, which compare checks. All of a folder's files are run, and its first is timed. Repeatable, in the "
+           "order of the model's inputs."},
           {"no-system", nullptr, "Do not sample load, temperatures and clocks."},
           {"stop-demo", nullptr, "Stop TI's demo while measuring, and start it again. Both reset the cameras' set-up."},
           {"timeout", "seconds", "Give up on a load or an inference after this long."}},

@@ -5,6 +5,23 @@
 #include <numeric>
 
 namespace npuscope {
+namespace {
+
+std::vector<OutputSummary> summariesIn(const Event& event)
+{
+    // JSON has no NaN, and holds null in its place.
+    const auto number = [](const Json& json) { return json.number().value_or(std::nan("")); };
+    std::vector<OutputSummary> outputs;
+    for (const auto& item : event["summaries"].items()) {
+        auto& output = outputs.emplace_back(
+            OutputSummary{item["name"].text(), static_cast<std::size_t>(item["count"].integer()), number(item["min"]),
+                          number(item["max"]), number(item["mean"]), item["top"].smallIntegers()});
+        std::ranges::transform(item["sample"].items(), std::back_inserter(output.sample), number);
+    }
+    return outputs;
+}
+
+} // namespace
 
 Event toEvent(const Experiment& experiment)
 {
@@ -55,19 +72,16 @@ Json toJson(const OutputSummary& output)
 
 void foldRecordedOutputs(RecordedOutputs& recordedOutputs, const Event& event)
 {
-    if (event.type == "inputs") {
-        recordedOutputs = {event["names"].texts(), event["sha256"].text()};
-        return;
-    }
-    // JSON has no NaN, and holds null in its place.
-    const auto number = [](const Json& json) { return json.number().value_or(std::nan("")); };
-    recordedOutputs.outputs.clear();
-    for (const auto& item : event["summaries"].items()) {
-        auto& output = recordedOutputs.outputs.emplace_back(
-            OutputSummary{item["name"].text(), static_cast<std::size_t>(item["count"].integer()), number(item["min"]),
-                          number(item["max"]), number(item["mean"]), item["top"].smallIntegers()});
-        std::ranges::transform(item["sample"].items(), std::back_inserter(output.sample), number);
-    }
+    auto& forFolder = recordedOutputs.outputsForFolder;
+    if (event.type == "inputs")
+        recordedOutputs = {.inputNames = event["names"].texts(),
+                           .inputHash = event["sha256"].text(),
+                           .namesInFolder = event["in_folder"].texts()};
+    else if (event.type == "outputs")
+        recordedOutputs.outputs = summariesIn(event);
+    else if (event["input"].integer(-1) == std::ssize(forFolder)
+             && forFolder.size() < recordedOutputs.namesInFolder.size())
+        forFolder.push_back(std::make_shared<const std::vector<OutputSummary>>(summariesIn(event)));
 }
 
 } // namespace npuscope

@@ -2,6 +2,8 @@
 
 #include "core/events/event.h"
 
+#include <memory>
+
 namespace npuscope {
 
 /// What the user says was tried in a run.
@@ -35,14 +37,18 @@ struct RecordedOutputs {
     std::vector<std::string> inputNames;
     /// Of the files as given, so it is the same for variants whose inputs differ in type or size.
     std::string inputHash;
+    /// For a folder of inputs, those for its first.
     std::vector<OutputSummary> outputs;
+    /// The inputs in a folder, and the outputs for as many of them as were run. Results share those, which are large.
+    std::vector<std::string> namesInFolder;
+    std::vector<std::shared_ptr<const std::vector<OutputSummary>>> outputsForFolder;
 };
 
 /// `values` is not empty.
 OutputSummary summariseOutput(std::string name, const std::vector<double>& values);
 Json toJson(const OutputSummary& output);
 
-/// Adds an `inputs` or an `outputs` event.
+/// Adds an `inputs`, an `outputs` or a `folder_outputs` event.
 void foldRecordedOutputs(RecordedOutputs& recordedOutputs, const Event& event);
 
 } // namespace npuscope

@@ -5,8 +5,8 @@
 namespace npuscope {
 namespace {
 
-constexpr std::array<std::string_view, 7> passNames{"latency", "nodes", "counters", "layers",
-                                                    "log",     "probe", "unknown"};
+constexpr std::array<std::string_view, 8> passNames{"latency", "nodes", "counters", "layers",
+                                                    "outputs", "log",   "probe",    "unknown"};
 
 } // namespace
 

@@ -6,8 +6,8 @@
 
 namespace npuscope {
 
-/// `Log` is the one pass of an imported text, and `Probe` only loads a runtime.
-enum class PassKind { Latency, Nodes, Counters, Layers, Log, Probe, Unknown };
+/// `Outputs` runs a folder of inputs, `Log` is the one pass of an imported text, and `Probe` only loads a runtime.
+enum class PassKind { Latency, Nodes, Counters, Layers, Outputs, Log, Probe, Unknown };
 
 /// Those that a user can ask for.
 inline constexpr std::array measuringPasses{PassKind::Latency, PassKind::Nodes, PassKind::Counters, PassKind::Layers};

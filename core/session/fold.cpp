@@ -171,7 +171,7 @@ bool foldProgress(Run& run, const Event& event)
         run.companions = event["names"].texts();
     } else if (type == "final_clock") {
         run.finalClockHz = event["hz"].number();
-    } else if (type == "inputs" || type == "outputs") {
+    } else if (type == "inputs" || type == "outputs" || type == "folder_outputs") {
         foldRecordedOutputs(run.recordedOutputs, event);
     } else if (type == "pass") {
         run.passes.push_back({.kind = passNamed(event["kind"].text())});

@@ -57,6 +57,8 @@ public:
     {
         for (std::uint32_t index = 0; index < m_models.size() && !m_state.stopRequested; ++index)
             prepare(index);
+        for (std::uint32_t index = 0; index < m_runtimes.size(); ++index)
+            runFolderInputs(index);
         sendPace();
         timeRounds();
         sendPace();
@@ -154,6 +156,28 @@ private:
         for (auto left = m_request["warmup"].integer(); left > 0 && !m_state.stopRequested; --left)
             infer(index);
         m_worker.sendText({});
+    }
+
+    /// The model is loaded anew for each input, so that one with a state starts each alike.
+    void runFolderInputs(std::uint32_t index)
+    {
+        auto entry = m_request["models"].items()[index];
+        const auto inputs = entry["folder_inputs"].items();
+        entry.set("folder_inputs", Json());
+        for (std::size_t input = 0; input < inputs.size() && !m_state.stopRequested; ++input) {
+            entry.set("inputs", inputs[input]);
+            step(index);
+            m_state.loading = true;
+            m_models[index].reset();
+            m_models[index] = m_runtimes[index]->load(entry, m_kind);
+            infer(index);
+            m_state.loading = false;
+            auto event = outputsEvent(m_models[index]->outputs());
+            event.fields.set("input", input);
+            m_worker.send(std::move(event));
+            // Each load prints what the first did.
+            m_worker.dropText();
+        }
     }
 
     void measure(std::uint32_t index, std::int64_t round)

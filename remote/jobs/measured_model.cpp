@@ -73,6 +73,13 @@ Json requestEntry(const MeasuredModel& model, const PlannedPass& pass, const std
                               {"sends_outputs", !model.inputPaths.empty() && run.recordedOutputs.outputs.empty()},
                               {"optimisation", settings.optimisationLevel.value_or(optimisationLevels().back().second)},
                               {"profile_prefix", cacheFolder + "/npuscope-profile"}};
+    if (pass.kind == PassKind::Outputs) {
+        Json::Array inputs;
+        inputs.reserve(model.folderInputPaths.size());
+        for (const auto& paths : model.folderInputPaths)
+            inputs.emplace_back(Json::arrayOf(paths));
+        entry.set("folder_inputs", std::move(inputs));
+    }
     model.execution->adaptRequest(entry, pass);
     if (model.execution->usesTfLiteDelegate()) {
         const auto member = model.execution->delegateOptionsMember();

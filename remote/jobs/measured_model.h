@@ -14,6 +14,8 @@ struct MeasuredModel {
     /// The user's own inputs on the board, and what is needed to read the outputs that they give.
     std::vector<std::string> inputPaths;
     std::vector<TensorInfo> outputTensors;
+    /// For a folder of inputs, those of each inference. The first are `inputPaths`, which are timed.
+    std::vector<std::vector<std::string>> folderInputPaths;
     bool isAbandoned = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/model/input_shapes.h"
 #include "core/text/strings.h"
+#include "remote/jobs/input_sets.h"
 #include "remote/jobs/own_input.h"
 
 #include <algorithm>
@@ -87,8 +88,9 @@ bool needsModelsTensors(const RunSettings& settings)
 ModelCall planCall(const ModelInfo& model, const RunSettings& settings)
 {
     auto sized = sizeInputs(model, settings.shapes, settings.dimensions);
-    for (std::size_t index = 0; index < std::min(settings.inputFiles.size(), sized.inputs.size()); ++index)
-        sized.inputs[index].shape = shapeForInputFile(settings.inputFiles[index], sized.inputs[index], model.format);
+    const auto files = inputSetsOf(settings.inputFiles).front().files;
+    for (std::size_t index = 0; index < std::min(files.size(), sized.inputs.size()); ++index)
+        sized.inputs[index].shape = shapeForInputFile(files[index], sized.inputs[index], model.format);
     ModelCall call{.model = withInputs(model, sized.inputs), .idleOptions = findIdleSizes(model, settings, sized)};
     call.isResized = model.format == ModelFormat::TfLite
         && !std::ranges::equal(model.inputs, call.model.inputs, {}, &TensorInfo::shape, &TensorInfo::shape);

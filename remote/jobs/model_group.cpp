@@ -58,7 +58,7 @@ void recordCompanions(const Models& group)
     }
 }
 
-/// The longest of the models' own plans. On one board, it holds every pass of the others.
+/// The longest of the models' own plans, which on one board holds every pass of the others, and a folder's inputs.
 std::vector<PlannedPass> planObservations(const Models& group, const RunSettings& settings)
 {
     std::vector<PlannedPass> longest;
@@ -66,6 +66,8 @@ std::vector<PlannedPass> planObservations(const Models& group, const RunSettings
         if (auto own = model->execution->planObservations(settings); own.size() > longest.size())
             longest = std::move(own);
     }
+    if (!group.front()->folderInputPaths.empty())
+        longest.push_back({.kind = PassKind::Outputs});
     return longest;
 }
 
@@ -117,6 +119,8 @@ private:
 
     bool takesPart(const MeasuredModel& model) const
     {
+        if (pass().kind == PassKind::Outputs)
+            return true;
         // Python gives no times of single nodes.
         if (pass().kind == PassKind::Nodes && model.execution->runtime["kind"].text() == "python")
             return false;
@@ -174,9 +178,15 @@ private:
         Progress progress{name + ": " + passName(pass().kind),
                           fmt::format("pass {} of {}, run {}{}", m_step + 1, m_plan.size(), formatNumber(doneOfKind),
                                       hasSetCount ? " of " + formatNumber(m_settings.runs) : "")};
+        double ofPass = doneInPass / static_cast<double>(std::max<std::int64_t>(pass().runs, 1));
+        if (pass().kind == PassKind::Outputs) {
+            const auto done = models.front()->recorder.run().recordedOutputs.outputsForFolder.size();
+            const auto all = models.front()->folderInputPaths.size();
+            progress.detail = fmt::format("pass {} of {}, input {} of {}", m_step + 1, m_plan.size(), done, all);
+            ofPass = static_cast<double>(done) / static_cast<double>(all);
+        }
         if (!m_settings.untilStopped)
-            progress.fraction = (static_cast<double>(m_step) + doneInPass / static_cast<double>(pass().runs))
-                / static_cast<double>(m_plan.size());
+            progress.fraction = (static_cast<double>(m_step) + ofPass) / static_cast<double>(m_plan.size());
         m_context.onProgress(progress);
     }
 
@@ -189,7 +199,7 @@ private:
         reportProgress(models);
         const auto done = m_board.agent().call(passRequest(models), m_context.stop, [&](const Event& event) {
             recordAgentEvent(event, models);
-            if (event.type == "samples")
+            if (event.type == "samples" || event.type == "outputs")
                 reportProgress(models);
         });
 

@@ -4,6 +4,7 @@
 #include "core/model/input_shapes.h"
 #include "core/model/tensor_data.h"
 #include "core/text/numbers.h"
+#include "remote/jobs/input_sets.h"
 
 #include <QImage>
 
@@ -56,6 +57,24 @@ std::vector<int> shapeForImage(const QImage& image, std::vector<int> shape)
     return shape;
 }
 
+/// Returns their paths on the board, and adds the files as they were given to `hash`.
+std::vector<std::string> uploadInputs(const InputSet& set, const ModelInfo& model, Sha256& hash, AgentClient& agent,
+                                      const JobContext& context)
+{
+    std::vector<std::string> paths;
+    paths.reserve(set.files.size());
+    for (std::size_t index = 0; index < set.files.size(); ++index) {
+        const auto bytes = readFile(set.files[index]);
+        const auto name = set.files[index].filename().string();
+        const auto& tensor = model.inputs[index];
+        const auto image = decodeImage(bytes);
+        const auto data = image.isNull() ? readTensorFile(name, bytes, tensor) : imageTensor(name, image, tensor);
+        paths.push_back(agent.upload(data, sha256(data), name, context));
+        hash.add(sha256(bytes));
+    }
+    return paths;
+}
+
 } // namespace
 
 std::vector<int> shapeForInputFile(const Path& file, const TensorInfo& tensor, ModelFormat format)
@@ -80,21 +99,29 @@ void prepareInputs(MeasuredModel& measured, const ModelInfo& model, AgentClient&
                        fmt::format("{} has {}, and {} were given.", model.fileName,
                                    formatCounted(model.inputs.size(), "input"), settings.inputFiles.size()),
                        "Give one file for each input, in order.");
-    Sha256 hash;
-    Json::Array names;
-    for (std::size_t index = 0; index < settings.inputFiles.size(); ++index) {
-        const auto bytes = readFile(settings.inputFiles[index]);
-        const auto name = Path(settings.inputFiles[index]).filename().string();
-        const auto& tensor = model.inputs[index];
-        const auto image = decodeImage(bytes);
-        const auto data = image.isNull() ? readTensorFile(name, bytes, tensor) : imageTensor(name, image, tensor);
-        measured.inputPaths.push_back(agent.upload(data, sha256(data), name, context));
-        hash.add(sha256(bytes));
-        names.emplace_back(name);
-    }
     measured.outputTensors = model.outputs;
-    if (!names.empty())
-        measured.recorder.record(Event("inputs", {{"names", std::move(names)}, {"sha256", hash.finish()}}));
+    if (settings.inputFiles.empty())
+        return;
+    const auto sets = inputSetsOf(settings.inputFiles);
+    Sha256 hash;
+    Json::Array namesInFolder;
+    for (const auto& set : sets) {
+        throwIfStopped(context.stop);
+        auto paths = uploadInputs(set, model, hash, agent, context);
+        if (&set == &sets.front())
+            measured.inputPaths = paths;
+        if (sets.size() > 1) {
+            namesInFolder.emplace_back(set.name);
+            measured.folderInputPaths.push_back(std::move(paths));
+        }
+    }
+    Json::Array names;
+    for (const auto& file : sets.front().files)
+        names.emplace_back(file.filename().string());
+    Event inputs("inputs", {{"names", std::move(names)}, {"sha256", hash.finish()}});
+    if (!namesInFolder.empty())
+        inputs.fields.set("in_folder", std::move(namesInFolder));
+    measured.recorder.record(inputs);
 }
 
 Event summariseOutputs(const Event& outputs, const std::vector<TensorInfo>& tensors)
@@ -108,6 +135,8 @@ Event summariseOutputs(const Event& outputs, const std::vector<TensorInfo>& tens
         if (const auto values = decodeTensor(tensors[index], own); !values.empty())
             summaries.push_back(toJson(summariseOutput(tensors[index].name, values)));
     }
+    if (outputs.fields.has("input"))
+        return Event("folder_outputs", {{"input", outputs["input"].integer()}, {"summaries", std::move(summaries)}});
     return Event("outputs", {{"summaries", std::move(summaries)}});
 }
 

@@ -215,12 +215,15 @@ void editRunOptions(QWidget* parent, Library& library, const TargetFeatures& tar
     const auto applyShapeFields = addShapeFields(*dialog, old);
     auto* inputs = new QLineEdit(toQt(joinWords(old.inputFiles)));
     inputs->setObjectName(QStringLiteral("Own input"));
-    inputs->setPlaceholderText(QStringLiteral("Noise; or your own .npy, raw or image file"));
-    auto* browse = styledButton("Choose…");
-    QObject::connect(browse, &QPushButton::clicked, dialog, [=] {
-        askForFile(dialog, "Choose an Input", [inputs](const Path& file) { inputs->setText(toQt(joinWords({file}))); });
-    });
-    dialog->addField("Input", sideBySide({inputs, browse}));
+    inputs->setPlaceholderText(QStringLiteral("Noise; or an image, an array, or a folder"));
+    const auto take = [inputs](const Path& path) { inputs->setText(toQt(joinWords({path}))); };
+    auto* file = styledButton("File…", nullptr, "One .npy, raw or image file");
+    QObject::connect(file, &QPushButton::clicked, dialog, [=] { askForFile(dialog, "Choose an Input", take); });
+    auto* folder =
+        styledButton("Folder…", nullptr, "Run all its images or arrays, so that Compare can check the outputs");
+    QObject::connect(folder, &QPushButton::clicked, dialog,
+                     [=] { askForFolder(dialog, "Choose a Folder of Inputs", take); });
+    dialog->addField("Input", sideBySide({inputs, file, folder}));
     auto* system = dialog->addField("System", checkBox("Sample load, temperatures and clocks", old.samplesSystem));
     const auto readCompilerSettings = addCompilerFields(*dialog, old.vela, target.compiler);
 
