@@ -76,6 +76,8 @@ struct Result {
     Limit limit = Limit::Unknown;
     /// In preorder, starting with the model; empty when no pass looked inside.
     std::vector<Layer> layers;
+    /// The same parts with the times of the pass that observed them, where `layers` have been fitted to the headline.
+    std::vector<Layer> observedLayers;
     std::vector<CpuOperator> cpuOperators;
     LatencyShape latency;
     Experiment experiment;
@@ -102,6 +104,8 @@ struct Result {
     bool isPredicted() const { return source == RunSource::Estimate && metrics[metric::predictedWallTime]; }
     /// The origin of the headline time.
     Origin origin() const;
+    /// What reports for scripts list as `time` and `share`.
+    const std::vector<Layer>& layersAsObserved() const { return observedLayers.empty() ? layers : observedLayers; }
     const Finding* finding(FindingId findingId) const;
     /// As opposed to a whole board, application or pipeline.
     bool isOfModel() const { return source < RunSource::System; }

@@ -1,4 +1,5 @@
 #include "core/analysis/application/functions.h"
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/figures/frame_figure.h"
@@ -118,8 +119,7 @@ private:
         if (!stage.result || stage.result->layers.empty())
             return;
         // Layers keep the time that they take alone, so a call that is slower here shows the gap.
-        const double part =
-            std::min(1.0, (stage.metrics[metric::benchTime] / stage.metrics[metric::callTime]).orZero());
+        const double part = std::min(1.0, (timeAlone(stage.metrics) / stage.metrics[metric::callTime]).orZero());
         const auto& layers = stage.result->layers;
         double shares = 0;
         for (const auto index : leafLayers(layers))

@@ -1,5 +1,6 @@
 #include "core/figures/layers_figure.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/text/layer_name.h"
@@ -16,15 +17,16 @@ namespace {
 
 using Level = Layer::Level;
 
-FlameItem itemOf(const Layer& layer, FlameColour colour, MetricName measure)
+FlameItem itemOf(const Layer& layer, const Result& result, FlameColour colour)
 {
+    const auto measure = sizeMetric(result.layers);
     const auto unlessInLabel = [&](const std::string& text) { return contains(layer.label, text) ? "" : text; };
     std::vector<std::string> lines{layer.label, joined({unlessInLabel(layer.type), unlessInLabel(layer.detail)}, "  ")};
     for (const auto& metric : layer.metrics) {
         if (metric.value)
             lines.push_back(describeMetric(metric));
     }
-    lines.push_back(limitName(layer.limit));
+    lines.push_back(describeLimit(result, layer.limit));
     lines.push_back(unlessInLabel(briefLayerName(layer.name)));
     return {.label = layer.label,
             .type = layer.type,
@@ -157,7 +159,7 @@ FlameItem itemOfType(const OperatorType& type, const Result& result, FlameColour
     whole.detail.clear();
     whole.metrics = type.metrics;
     whole.limit = Limit::Unknown;
-    auto item = itemOf(whole, colour, sizeMetric(result.layers));
+    auto item = itemOf(whole, result, colour);
     item.key = type.type;
     if (colour == FlameColour::Efficiency)
         item.meaning = Meaning::Whole;
@@ -178,11 +180,10 @@ Figure layersCaptions(const ResultPtr& result)
     if (!result || result->layers.empty())
         return {.title = "Layers", .chart = adviceFor(result)};
     const auto& resolution = result->metrics[metric::traceResolution];
-    const bool withoutXnnpack = result->finding(finding::nodesWithoutXnnpack) != nullptr;
     return {.title = layersHeadline(*result),
             .subtitle = joined(
                 {result->layers[0].detail, resolution ? "resolution " + formatNumber(*resolution) + " cycles" : "",
-                 withoutXnnpack ? "timed with XNNPACK off, so slower than the headline" : "",
+                 describeLayerTimes(*result),
                  result->finding(finding::layersUncertain) ? "cycles may belong to neighbouring layers" : ""},
                 "; "),
             .warning = missWarning(*result),
@@ -199,7 +200,7 @@ Figure layersFigure(const ResultPtr& result, const FlameOptions& options)
     const auto measure = sizeMetric(result->layers);
     chart->unit = result->layers[0].metrics.find(measure)->unit;
     for (const auto& layer : result->layers)
-        chart->items.push_back(itemOf(layer, options.colour, measure));
+        chart->items.push_back(itemOf(layer, *result, options.colour));
     Layout layout(result->layers, options.order, *chart);
     if (options.order == FlameOrder::ByType) {
         const auto types = operatorTypesOf(*result);

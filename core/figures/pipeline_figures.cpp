@@ -1,5 +1,6 @@
 #include "core/figures/pipeline_figures.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/analysis/pipeline/pipeline.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
@@ -277,7 +278,8 @@ Table elementsTable(const Result& result, const Results& results)
         if (hasBranches)
             row.cells.push_back(textCell(element.leakyQueue ? element.leakyQueue->name : ""));
         if (hasModels) {
-            const auto metrics = metricsWithBenchTime(element, results, result.target);
+            auto metrics = metricsWithBenchTime(element, results, result.target);
+            metrics.set(metric::benchTime, timeAlone(metrics));
             row.cells.push_back(textCell(element.model));
             row.cells.push_back(element.model.empty() ? Cell{} : metricCell(metrics, metric::benchTime));
         }

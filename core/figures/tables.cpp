@@ -206,7 +206,7 @@ Table summaryWithPredictions(const Results& results)
     return table;
 }
 
-/// A stage's metrics, or the frame's, with the parts of its models' headlines as `npu_time` and `host_overhead`.
+/// A stage's metrics, or the frame's, with its models' headlines and their parts in place of a compiler's figures.
 Metrics withHeadlineParts(Metrics metrics, const std::vector<StageTime>& stages)
 {
     auto onNpu = Value::zero();
@@ -217,6 +217,8 @@ Metrics withHeadlineParts(Metrics metrics, const std::vector<StageTime>& stages)
         onNpu = onNpu + stage.metrics[npuPartName(stage.metrics)];
         onHost = onHost + stage.metrics[hostPartName(stage.metrics)];
     }
+    if (metrics[metric::benchTime])
+        metrics.set(metric::benchTime, timeAlone(metrics));
     if (metrics[metric::npuTime]) {
         metrics.set(metric::npuTime, onNpu);
         metrics.set(metric::hostOverhead, onHost);

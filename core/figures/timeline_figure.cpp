@@ -1,4 +1,5 @@
 #include "core/analysis/application/functions.h"
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/latency.h"
 #include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
@@ -90,8 +91,8 @@ private:
         item.label = stage.name;
         item.key = stage.modelPath;
         const auto timed = std::ranges::find(m_frame.stages, stage.name, &StageTime::name);
-        if (timed != m_frame.stages.end() && timed->metrics[metric::benchTime])
-            item.tooltip += "\nAlone it takes " + briefTime(timed->metrics[metric::benchTime]);
+        if (timed != m_frame.stages.end() && timeAlone(timed->metrics))
+            item.tooltip += "\nAlone it takes " + briefTime(timeAlone(timed->metrics));
         return item;
     }
 

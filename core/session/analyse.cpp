@@ -5,6 +5,7 @@
 #include "core/analysis/model/contract_metrics.h"
 #include "core/analysis/model/latency.h"
 #include "core/analysis/model/layer_links.h"
+#include "core/analysis/model/observation_cost.h"
 #include "core/analysis/model/placement.h"
 #include "core/analysis/model/plausibility.h"
 #include "core/analysis/model/run_findings.h"
@@ -194,6 +195,7 @@ ResultPtr analyse(const Run& run, bool isLive)
     addSystem(result, run);
     if (result.isOfModel())
         recordOf(run).conclude(result, run);
+    fitLayersToHeadline(result);
     std::ranges::stable_sort(result.findings, std::greater(), &Finding::severity);
     return std::make_shared<const Result>(std::move(result));
 }

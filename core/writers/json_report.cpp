@@ -177,6 +177,7 @@ Json toJson(const Result& result, const Results& results)
         }
         json.set("own_input",
                  Json::Object{{"files", Json::arrayOf(recordedOutputs.inputNames)},
+                              {"in_folder", Json::arrayOf(recordedOutputs.namesInFolder)},
                               {"sha256", recordedOutputs.inputHash},
                               {"outputs", std::move(outputs)}});
     }
@@ -192,9 +193,9 @@ Json toJson(const Result& result, const Results& results)
             Json::Object{{"name", op.name}, {"type", op.type}, {"reasons", Json::arrayOf(op.reasons)}});
     return json.set("metrics", toJson(result.metrics))
         .set("cpu_operators", std::move(cpuOperators))
-        .set("layers", leavesOf(result.layers))
-        .set("nodes", layersAt(result.layers, Layer::Level::Node))
-        .set("not_attributed", layersAt(result.layers, Layer::Level::Remainder))
+        .set("layers", leavesOf(result.layersAsObserved()))
+        .set("nodes", layersAt(result.layersAsObserved(), Layer::Level::Node))
+        .set("not_attributed", layersAt(result.layersAsObserved(), Layer::Level::Remainder))
         .set("elements", elementsOf(result, results))
         .set("system", toJson(result.system))
         .set("findings", toJson(result.findings));

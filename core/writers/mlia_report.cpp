@@ -86,7 +86,7 @@ Json performanceResult(const Result& result)
     Json::Array entities;
     Json::Array breakdowns;
     for (const auto index : leafLayers(result.layers)) {
-        const auto& layer = result.layers[index];
+        const auto& layer = result.layersAsObserved()[index];
         const auto id = layerKind + ("/" + std::to_string(entities.size()));
         entities.emplace_back(Json::Object{{"id", id},
                                            {"kind", layerKind},

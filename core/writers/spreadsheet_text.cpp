@@ -72,8 +72,9 @@ std::string writeCsv(const Report& report)
     for (const auto& result : report.results) {
         const auto run = csvFields({result->name, result->target, statusName(result->status)});
         text += metricRows(run + csvFields({"run", result->name}), result->metrics);
-        for (const auto index : leafLayers(result->layers))
-            text += metricRows(run + csvFields({"layer", result->layers[index].name}), result->layers[index].metrics);
+        const auto& layers = result->layersAsObserved();
+        for (const auto index : leafLayers(layers))
+            text += metricRows(run + csvFields({"layer", layers[index].name}), layers[index].metrics);
         for (std::size_t index = 0; result->pipeline && index < result->pipeline->elements.size(); ++index) {
             const auto& element = result->pipeline->elements[index];
             text += metricRows(run + csvFields({"element", joined({element.name, element.pad}, ".")}),

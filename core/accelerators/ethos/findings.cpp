@@ -68,12 +68,10 @@ void addEstimateCaveats(Result& result, const Run& run)
     } else if (result.isPredicted()) {
         result.findings.push_back(
             {finding::estimateOnly, Severity::Info,
-             fmt::format("Predicted for an i.MX 93, not measured: {} on the NPU, from the cycles that {} expects it to "
-                         "compute, and {} on the host. Against NXP's published times for four models, such "
-                         "predictions were from 26 % under to 29 % over. Vela's own total, {}, is for the NPU "
-                         "alone, and includes waiting for memory that those boards did not show.",
-                         briefTime(metrics[metric::predictedNpuTime]), result.estimator,
-                         briefTime(metrics[metric::predictedHostTime]), briefTime(metrics[metric::npuTime]))});
+             fmt::format(
+                 "Predicted from the computing cycles of {}, not measured. Such predictions were from 26 % under "
+                 "to 29 % over four published i.MX 93 times. Vela's own total, for the NPU alone, is {}.",
+                 result.estimator, briefTime(metrics[metric::npuTime]))});
     } else if (run.source == RunSource::Estimate && metrics[metric::totalCycles]) {
         result.findings.push_back(
             {finding::estimateOnly, Severity::Info,

@@ -20,15 +20,20 @@ struct LayerSet {
     std::vector<int> layers;
     Value time = Value::zero();
     Value share = Value::zero();
+    /// The compiler whose estimate the share is of, where the time is part of a prediction instead.
+    std::string estimator;
 
     std::string describe() const
     {
         constexpr std::size_t mostNamed = 3;
         const auto named = joined(
             {names.begin(), names.begin() + static_cast<std::ptrdiff_t>(std::min(names.size(), mostNamed))}, ", ");
-        return fmt::format("{}{} take{} {} of it{}.", named,
+        auto whole = time ? "it (" + briefTime(time) + ")" : "it";
+        if (!estimator.empty())
+            whole = fmt::format("{}'s estimate ({} of the predicted time)", estimator, briefTime(time));
+        return fmt::format("{}{} take{} {} of {}.", named,
                            names.size() > mostNamed ? fmt::format(" and {} more", names.size() - mostNamed) : "",
-                           names.size() == 1 ? "s" : "", briefShare(share), time ? " (" + briefTime(time) + ")" : "");
+                           names.size() == 1 ? "s" : "", briefShare(share), whole);
     }
 };
 
@@ -183,7 +188,7 @@ private:
     template <typename Filter>
     LayerSet layersWhere(Filter includes) const
     {
-        LayerSet set;
+        LayerSet set{.estimator = m_result.isPredicted() ? m_result.estimatorName : ""};
         const bool areNpuLayersInDoubt = m_result.finding(finding::layersUncertain) != nullptr;
         for (const auto index : rankedParts(m_result.layers)) {
             const auto& layer = m_result.layers[index];

@@ -1,5 +1,6 @@
 #include "core/analysis/advice/advice.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/analysis/pipeline/pipeline.h"
 #include "core/text/numbers.h"
 #include "core/text/prose.h"
@@ -47,7 +48,7 @@ std::vector<Advice> adviseOnPipeline(const Result& result, const Results& result
         const auto& time = element.metrics[metric::time];
         const auto& period = thread.metrics[metric::frameTime];
         const auto& queue = thread.leakyQueue;
-        const auto benchTime = metricsWithBenchTime(element, results, result.target)[metric::benchTime];
+        const auto benchTime = timeAlone(metricsWithBenchTime(element, results, result.target));
         list.push_back(
             {finding::pipelineBottleneck, element.label + (queue ? " limits its branch" : " limits the pipeline"),
              fmt::format("It takes {} of {} frame, at {}.{}", briefTime(time), withArticle(briefTime(period)),

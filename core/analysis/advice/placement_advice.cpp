@@ -1,6 +1,7 @@
 #include "core/analysis/advice/advice.h"
 #include "core/analysis/application/application.h"
 #include "core/analysis/application/what_if.h"
+#include "core/analysis/model/headline.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -32,7 +33,7 @@ bool hasNoAccelerator(const FrameTime& frame, const StageTime& stage)
 bool isFarSlowerThanAlone(const FrameTime& frame, const StageTime& stage)
 {
     constexpr double leastLoss = 0.02;
-    const auto& alone = stage.metrics[metric::benchTime];
+    const auto& alone = timeAlone(stage.metrics);
     const auto loss = (stage.metrics[metric::callTime] - alone) * stage.metrics[metric::calls] / frame.wholeTime();
     return stage.result && stage.result->source == RunSource::Board && stage.result->target == frame.trace->target
         && (stage.metrics[metric::callTime] / alone).orZero() >= suspectSlowdown && loss.orZero() >= leastLoss;
@@ -41,7 +42,7 @@ bool isFarSlowerThanAlone(const FrameTime& frame, const StageTime& stage)
 std::string describeTimes(const StageTime& stage)
 {
     const auto here = "A call takes " + briefTime(stage.metrics[metric::callTime]) + " in the application";
-    const auto& alone = stage.metrics[metric::benchTime];
+    const auto& alone = timeAlone(stage.metrics);
     if (!alone)
         return here + ".";
     if (alone.origin() > Origin::Sampled)
@@ -69,7 +70,7 @@ std::string stepTowardsNpu(const FrameTime& frame, const StageTime& stage)
 Value gainOnNpu(const FrameTime& frame, const StageTime& stage)
 {
     const bool hasPrice = ranOnNpuAlone(stage) || isFarSlowerThanAlone(frame, stage);
-    const double time = hasPrice ? (stage.metrics[metric::benchTime] * stage.metrics[metric::calls]).orZero() : 0;
+    const double time = hasPrice ? (timeAlone(stage.metrics) * stage.metrics[metric::calls]).orZero() : 0;
     return frame.wholeTime()
         - supposeFrame(frame, {{.stage = stage.name, .milliseconds = time}}, {}).metrics[metric::frameTime];
 }
@@ -81,7 +82,7 @@ bool missesNpu(const FrameTime& frame, const StageTime& stage)
     if (!frame.trace || !stage.isModel)
         return false;
     const bool isNoFasterOnNpu =
-        ranOnNpuAlone(stage) && stage.metrics[metric::benchTime].orZero() >= stage.metrics[metric::callTime].orZero();
+        ranOnNpuAlone(stage) && timeAlone(stage.metrics).orZero() >= stage.metrics[metric::callTime].orZero();
     return (hasNoAccelerator(frame, stage) && !isNoFasterOnNpu) || isFarSlowerThanAlone(frame, stage);
 }
 
@@ -92,7 +93,7 @@ std::vector<Advice> adviseOnPlacement(const FrameTime& frame)
         if (!missesNpu(frame, stage))
             continue;
         const bool isOnCpu = hasNoAccelerator(frame, stage);
-        const auto slowdown = (stage.metrics[metric::callTime] / stage.metrics[metric::benchTime]).orZero();
+        const auto slowdown = (stage.metrics[metric::callTime] / timeAlone(stage.metrics)).orZero();
         list.push_back(
             {.id = finding::appNotOnNpu,
              .title = isOnCpu ? "The application runs " + stage.name + " on the CPU, not on the NPU"

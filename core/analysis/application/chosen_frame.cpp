@@ -1,6 +1,7 @@
 #include "core/analysis/application/chosen_frame.h"
 
 #include "core/analysis/application/functions.h"
+#include "core/analysis/model/headline.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>
@@ -95,9 +96,7 @@ FrameTime tracedFrame(const ResultPtr& trace, const FrameChoice& choice, double 
         stage.metrics.set(metric::callTime, Value::measured(time) / calls);
         if (stage.isModel) {
             stage.result = findResult(std::filesystem::path(path).stem(), results, trace->target);
-            stage.metrics.set(metric::benchTime,
-                              stage.result ? stage.result->headlineTime()
-                                           : Value::unavailable("the model has not been measured alone"));
+            setTimeAlone(stage.metrics, stage.result);
         }
         frame.description.stages.push_back({.model = stage.isModel ? name : "", .name = name, .calls = calls});
         frame.stages.push_back(std::move(stage));

@@ -2,6 +2,10 @@
 
 #include "core/run/metric_definitions.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 namespace npuscope {
 
 std::string_view headlineKind(const Result& result)
@@ -36,13 +40,47 @@ MetricName hostPartName(const Metrics& metrics)
     return metrics[metric::predictedHostTime] ? metric::predictedHostTime : metric::hostOverhead;
 }
 
+void setTimeAlone(Metrics& metrics, const ResultPtr& alone)
+{
+    if (!alone) {
+        metrics.set(metric::benchTime, Value::unavailable("the model has not been measured alone"));
+    } else if (alone->isPredicted()) {
+        metrics.set(metric::benchTime, alone->metrics[metric::npuTime]);
+        metrics.set(metric::predictedWallTime, alone->headlineTime());
+    } else {
+        metrics.set(metric::benchTime, alone->headlineTime());
+    }
+}
+
+const Value& timeAlone(const Metrics& metrics)
+{
+    return metrics[metrics[metric::predictedWallTime] ? metric::predictedWallTime : metric::benchTime];
+}
+
 Value timeOfShare(const Result& result, const Value& share)
 {
     const auto& headline = result.headlineTime();
     const auto& onNpu = result.metrics[npuPartName(result.metrics)];
-    const bool areOfNpuAlone = !result.layers.empty() && result.layers.front().metrics[metric::opCycles]
-        && !result.metrics[metric::nodePassTime];
+    const bool areOfNpuAlone = std::ranges::all_of(
+        result.layers, [](const Layer& layer) { return layer.parent != 0 || layer.metrics[metric::opCycles]; });
     return share / 100 * (areOfNpuAlone && onNpu && *onNpu < headline.orZero() ? onNpu : headline);
+}
+
+std::string describeLayerTimes(const Result& result)
+{
+    constexpr double negligibleShare = 0.005;
+    if (result.layers.empty() || !result.headlineTime())
+        return {};
+    const auto& whole = result.layers.front().metrics[metric::time];
+    const auto headline = fmt::format("{} {}", headlineKind(result), briefHeadline(result));
+    if (result.isPredicted())
+        return fmt::format("{} by {}; {} in all", briefTime(whole), result.estimatorName, headline);
+    const auto& cost = result.metrics[metric::observationCost];
+    if ((cost / result.headlineTime()).orZero() >= negligibleShare)
+        return fmt::format("{}; observing{} cost {} more, which is {}", headline,
+                           result.finding(finding::nodesWithoutXnnpack) ? " with XNNPACK off" : "", briefTime(cost),
+                           result.observedLayers.empty() ? "included here" : "left out");
+    return headlineKind(result) == "mean" ? headline : "";
 }
 
 std::string describeLimit(const Result& result, Limit limit)

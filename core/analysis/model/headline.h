@@ -18,9 +18,18 @@ std::string_view headlineOriginName(const Result& result);
 MetricName npuPartName(const Metrics& metrics);
 MetricName hostPartName(const Metrics& metrics);
 
+/// Gives a stage or a pipeline's element the `bench_time` of its model's run, which may be null. That of an estimate is
+/// the compiler's NPU time, and has the `predicted_wall_time` beside it.
+void setTimeAlone(Metrics& metrics, const ResultPtr& alone);
+/// Whichever of those two is that run's headline.
+const Value& timeAlone(const Metrics& metrics);
+
 /// How much of the headline goes to layers that have that share, in %. A compiler's layers and an NPU's own are shares
 /// of the NPU's part alone.
 Value timeOfShare(const Result& result, const Value& share);
+
+/// What the layers' times are of, with the headline and the cost of observing, for a chart's subtitle.
+std::string describeLayerTimes(const Result& result);
 
 /// As limitName(), but a DDR limit that only the compiler claims says so.
 std::string describeLimit(const Result& result, Limit limit);

@@ -70,12 +70,17 @@ void LayerBuilder::addGap(int parent, const char* what, MetricName metric, const
 
 void LayerBuilder::addShares()
 {
-    const auto extents = extentsOf(m_layers, sizeMetric(m_layers));
-    for (std::size_t index = 0; index < m_layers.size(); ++index)
-        m_layers[index].metrics.set(metric::share, extents[index] / extents[0] * 100);
+    setShares(m_layers);
+}
+
+void setShares(std::vector<Layer>& layers)
+{
+    const auto extents = extentsOf(layers, sizeMetric(layers));
+    for (std::size_t index = 0; index < layers.size(); ++index)
+        layers[index].metrics.set(metric::share, extents[index] / extents[0] * 100);
     Value sum = Value::zero();
-    for (const auto index : rankedParts(m_layers)) {
-        auto& metrics = m_layers[index].metrics;
+    for (const auto index : rankedParts(layers)) {
+        auto& metrics = layers[index].metrics;
         sum = metrics[metric::share] ? sum + metrics[metric::share] : sum;
         metrics.set(metric::cumulativeShare, metrics[metric::share] ? sum : metrics[metric::share]);
     }

@@ -27,4 +27,7 @@ private:
     Value m_millisecondsPerCycle;
 };
 
+/// Each part's `share` and `cumulative_share`, from the parts' sizes.
+void setShares(std::vector<Layer>& layers);
+
 } // namespace npuscope

@@ -93,7 +93,7 @@ void addNodeCaveats(Result& result, const Run& run)
         result.findings.push_back(
             {finding::nodesWithoutXnnpack, Severity::Info,
              fmt::format("Nodes are timed with XNNPACK off, because it merges them. That way the model takes {} ms, "
-                         "not {} ms: read the nodes' shares, not their times.",
+                         "not {} ms, so each node is shown with its share of the shorter time.",
                          formatBrief(*withNodes), formatBrief(*result.metrics[metric::wallTimeMean]))});
     }
 }

@@ -1,6 +1,7 @@
 #include "core/analysis/pipeline/pipeline_models.h"
 
 #include "core/analysis/application/frame.h"
+#include "core/analysis/model/headline.h"
 #include "core/text/strings.h"
 
 #include <algorithm>
@@ -83,9 +84,7 @@ Metrics metricsWithBenchTime(const PipelineElement& element, const Results& resu
     auto metrics = element.metrics;
     if (element.model.empty())
         return metrics;
-    const auto alone = findResult(element.model, results, target);
-    metrics.set(metric::benchTime,
-                alone ? alone->headlineTime() : Value::unavailable("the model has not been measured alone"));
+    setTimeAlone(metrics, findResult(element.model, results, target));
     return metrics;
 }
 

@@ -51,7 +51,11 @@ Sources sourcesOf(const Scope& scope)
                 "GStreamer's own tracer timed each element.");
     sources.add(from(RunSource::Board), "measured model", "Each model was timed alone",
                 "After a warm-up, in fresh processes, and with nothing observing it.");
-    sources.add(from(RunSource::Estimate), "estimate", "Estimates come from the compiler, not from a board",
+    const auto predicted = countRuns(results, [](const Result& run) { return run.isPredicted(); });
+    sources.add(predicted, "predicted time", "Times are predicted from the compiler's cycles, not measured",
+                "Against four published board times, such predictions were from 26 % under to 29 % over. "
+                "Charts hatch them.");
+    sources.add(from(RunSource::Estimate) - predicted, "estimate", "Estimates come from the compiler, not from a board",
                 "They are for the NPU alone. Charts hatch them.");
     sources.add(from(RunSource::Log), "imported log", "Logs are taken as another tool printed them",
                 "How they were measured was not observed.");

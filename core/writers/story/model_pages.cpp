@@ -1,3 +1,4 @@
+#include "core/analysis/model/headline.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -31,7 +32,7 @@ Cell timeCell(const Scope& scope, const std::string& name, const std::string& ta
     if (model == models.end())
         return textCell("—");
     const auto& time = (*model)->headlineTime();
-    return {briefTime(time), *time, time.origin(), std::string(originName(time.origin()))};
+    return {briefHeadline(**model), *time, time.origin(), std::string(headlineOriginName(**model))};
 }
 
 /// A row for each model, and a column for each target.
@@ -85,9 +86,8 @@ Pages modelsPages(const Scope& scope)
     const auto count = models.size();
     const auto& slowest = *models.front();
     const auto title = count == 1
-        ? fmt::format("{} takes {} on {}", slowest.name, briefTime(slowest.headlineTime()), placeOf(slowest))
-        : fmt::format("{} is the slowest of the {} models, at {}", slowest.name, count,
-                      briefTime(slowest.headlineTime()));
+        ? fmt::format("{} takes {} on {}", slowest.name, briefHeadline(slowest), placeOf(slowest))
+        : fmt::format("{} is the slowest of the {} models, at {}", slowest.name, count, briefHeadline(slowest));
     const bool isTable = scope.targets.size() > 1 && scope.models.size() > 6;
     const auto rest = keepSlowest(models);
 
@@ -97,13 +97,14 @@ Pages modelsPages(const Scope& scope)
     else
         slide.figure = drawChart(ChartKind::Models, {.results = scope.targets.size() > 1 ? scope.models : models});
     const auto order = scope.targets.size() > 1 && count > 1 ? ", ranked on " + placeOf(slowest) : "";
+    const std::string kind = std::ranges::all_of(scope.models, &Result::isPredicted) ? "Predicted time" : "Time";
     slide.figure.title = title;
-    slide.figure.subtitle = joined({"Time for one inference, each model on its own" + order + ".", rest}, " ");
+    slide.figure.subtitle = joined({kind + " for one inference, each model on its own" + order + ".", rest}, " ");
     slide.figure.footer = footerFor(scope.models);
     for (const auto& model : scope.models)
         addNote(slide,
-                fmt::format("{}, {}: {} on the {}, {}.", model->name, model->target, briefTime(model->headlineTime()),
-                            placementName(model->placement), originName(model->origin())));
+                fmt::format("{}, {}: {} on the {}, {}.", model->name, model->target, briefHeadline(*model),
+                            placementName(model->placement), headlineOriginName(*model)));
     return {{"models", "models", std::move(slide)}};
 }
 

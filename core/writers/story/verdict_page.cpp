@@ -1,4 +1,5 @@
 #include "core/analysis/application/functions.h"
+#include "core/analysis/model/headline.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
 #include "core/text/prose.h"
@@ -144,8 +145,8 @@ std::string describeFit(const Results& models, double fps)
 {
     const auto budget = Value::measured(1000 / fps);
     if (models.size() == 1)
-        return fmt::format("{} takes {}, {} the {} that {:g} FPS allows", models[0]->name,
-                           briefTime(models[0]->headlineTime()),
+        return fmt::format("{} {} {}, {} the {} that {:g} FPS allows", models[0]->name,
+                           models[0]->isPredicted() ? "is predicted to take" : "takes", briefHeadline(*models[0]),
                            *models[0]->headlineTime() > *budget ? "more than" : "within", briefTime(budget), fps);
     const auto fitting =
         std::ranges::count_if(models, [&](const ResultPtr& model) { return *model->headlineTime() <= *budget; });
@@ -157,12 +158,13 @@ std::string describeFit(const Results& models, double fps)
 
 Statement onOrigin(const Results& models)
 {
-    const auto origin = std::ranges::max(models, {}, &Result::origin)->origin();
+    const auto weakest = std::ranges::max(models, {}, &Result::origin);
+    const auto origin = weakest->origin();
     const auto place = placeOf(*models[0]);
     const auto* alone = "Capture, preprocessing and drawing come on top: no application was timed.";
     if (origin <= Origin::Sampled)
         return {"Measured on " + place + ", without an application", "Capture, preprocessing and drawing come on top."};
-    return {fmt::format("These times for {} are {}, not measured", place, originName(origin)), alone};
+    return {fmt::format("These times for {} are {}, not measured", place, headlineOriginName(*weakest)), alone};
 }
 
 Summary summaryOfModels(const Scope& scope)
@@ -172,8 +174,7 @@ Summary summaryOfModels(const Scope& scope)
     const auto budget = Value::measured(1000 / scope.targetFps());
     Summary summary{.title = describeFit(models, scope.targetFps())};
     auto& [figures, items] = summary.body;
-    figures.push_back(
-        {briefTime(slowest.headlineTime()), models.size() == 1 ? "an inference" : "the slowest: " + slowest.name});
+    figures.push_back({briefHeadline(slowest), models.size() == 1 ? "an inference" : "the slowest: " + slowest.name});
     if (models.size() == 1)
         figures.push_back({briefShare(slowest.headlineTime() / budget * 100), "of a frame"});
     else
