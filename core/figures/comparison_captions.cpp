@@ -11,6 +11,18 @@
 #include <cmath>
 
 namespace npuscope {
+namespace {
+
+/// Continues a sentence that found no change in time; empty unless the cycles show one.
+std::string clauseOnCycles(const Change& cycles)
+{
+    if (cycles.verdict() != Verdict::Faster && cycles.verdict() != Verdict::Slower)
+        return {};
+    return fmt::format(", but takes {} % {} NPU cycles", formatNumber(std::abs(cycles.percent().orZero()), 1),
+                       cycles.verdict() == Verdict::Faster ? "fewer" : "more");
+}
+
+} // namespace
 
 std::string formatSigned(double value, int decimals)
 {
@@ -76,35 +88,69 @@ std::string describeVerdict(const Comparison& comparison)
     const auto name = variantName(*comparison.candidate, {});
     const auto baseline =
         comparison.baseline->name == comparison.candidate->name ? "the baseline" : comparison.baseline->name;
-    const auto percent = comparison.time.percent();
-    if (!percent)
+    if (!comparison.time.percent() || !comparison.headline.percent())
         return fmt::format("{} cannot be compared with {}", name, baseline);
-    const auto size = formatNumber(std::abs(*percent), 1);
+    if (comparison.isOfOtherModel)
+        return fmt::format("{} is not a variant of {}, so it is not judged", name, baseline);
+    // A few slow runs can move the mean against the medians, on which the verdict rests.
+    const bool doMeansAgree = *comparison.headline.delta() * *comparison.time.delta() >= 0;
+    const auto percent = (doMeansAgree ? comparison.headline : comparison.time).percent();
+    const auto size = formatNumber(std::abs(percent.orZero()), 1);
+    const auto* time = doMeansAgree ? "time" : "median time";
     switch (comparison.time.verdict()) {
     case Verdict::Faster:
-        return fmt::format("{} is faster: {} % less time than {}", name, size, baseline);
+        return fmt::format("{} is faster: {} % less {} than {}", name, size, time, baseline);
     case Verdict::Slower:
-        return fmt::format("{} is slower: {} % more time than {}", name, size, baseline);
+        return fmt::format("{} is slower: {} % more {} than {}", name, size, time, baseline);
     case Verdict::NoClearChange:
-        return fmt::format("{} shows no clear change from {}", name, baseline);
+        return fmt::format("{} shows no clear change from {}{}", name, baseline, clauseOnCycles(comparison.cycles));
     case Verdict::NotJudged:
         break;
     }
-    return fmt::format("{} differs from {} by {}, which cannot be judged", name, baseline, briefPercent(percent));
+    return fmt::format("{} differs from {} by {}, which cannot be judged{}", name, baseline,
+                       briefPercent(comparison.headline.percent()), clauseOnCycles(comparison.cycles));
+}
+
+bool isJudgedByAnotherTime(const Comparison& comparison)
+{
+    return !comparison.isOfOtherModel
+        && (shownTimeName(*comparison.baseline) != comparedTimeName(*comparison.baseline)
+            || shownTimeName(*comparison.candidate) != comparedTimeName(*comparison.candidate));
 }
 
 std::string describeDelta(const Comparison& comparison)
 {
     const auto& time = comparison.time;
-    if (!time.delta())
+    const auto& shown = comparison.headline;
+    if (!time.delta() || !shown.delta())
         return fmt::format("The {} has no time: {}", time.after ? "baseline" : "candidate",
                            (time.after ? time.before : time.after).reason());
-    const auto* lacking =
-        comparison.candidate->isOfModel() ? "several processes in each run" : "the times of several frames";
-    return fmt::format("{} → {}: {}{} ({}); {}", briefTime(time.before), briefTime(time.after),
-                       *time.delta() > 0 ? "+" : "", briefTime(time.delta()), briefPercent(time.percent()),
-                       time.interval ? "95 % interval " + briefInterval(time)
-                                     : std::string("no interval without ") + lacking);
+    const auto delta =
+        fmt::format("{} → {}: {}{} ({})", briefTime(shown.before), briefTime(shown.after),
+                    *shown.delta() > 0 ? "+" : "", briefTime(shown.delta()), briefPercent(shown.percent()));
+    if (comparison.isOfOtherModel)
+        return delta + "; if it is a variant, record its lever to have it judged";
+    const bool arePredicted = comparison.baseline->isPredicted() && comparison.candidate->isPredicted();
+    if (arePredicted)
+        return fmt::format("Predicted {}; {}'s own NPU time {}", delta, comparison.candidate->estimatorName,
+                           briefPercent(time.percent()));
+    if (!time.interval)
+        return delta + "; no interval without "
+            + (comparison.candidate->isOfModel() ? "several processes in each run" : "the times of several frames");
+    if (!isJudgedByAnotherTime(comparison))
+        return delta + "; 95 % interval " + briefInterval(time);
+    return fmt::format("Mean {}; median {}, 95 % interval {}", delta, briefPercent(time.percent()),
+                       briefInterval(time));
+}
+
+std::string describeCycles(const Comparison& comparison)
+{
+    const auto& cycles = comparison.cycles;
+    if (!cycles.interval)
+        return {};
+    return fmt::format("NPU cycles {} → {}: {} ({}), {}", formatNumber(cycles.before.orZero()),
+                       formatNumber(cycles.after.orZero()), briefPercent(cycles.percent()), briefInterval(cycles),
+                       verdictName(cycles.verdict()));
 }
 
 } // namespace npuscope

@@ -24,4 +24,9 @@ std::string describeVerdict(const Comparison& comparison);
 /// The times, the delta and its interval, or why there is none.
 std::string describeDelta(const Comparison& comparison);
 
+/// The verdict or the gate rests on another statistic than the headline, such as the median.
+bool isJudgedByAnotherTime(const Comparison& comparison);
+/// The change in the NPU's cycles, with its range and verdict; empty where they are not judged.
+std::string describeCycles(const Comparison& comparison);
+
 } // namespace npuscope

@@ -22,7 +22,7 @@ Meaning verdictMeaning(Verdict verdict)
 BarRow comparedRow(const Result& result, const Results& among, Meaning meaning, const std::string& remark,
                    const std::string& tooltip)
 {
-    const auto time = comparedTime(result);
+    const auto time = shownTime(result);
     BarRow row{.label = variantName(result, among),
                .key = result.id,
                .endLabel = joined({time ? briefTime(time) : "no time", remark.empty() ? "" : "(" + remark + ")"}, " ")};
@@ -35,6 +35,8 @@ std::string verdictsTitle(const std::vector<Comparison>& comparisons, const Resu
 {
     if (comparisons.size() == 1)
         return describeVerdict(comparisons[0]);
+    if (std::ranges::all_of(comparisons, &Comparison::isOfOtherModel))
+        return fmt::format("{} has no variant to judge", runs[0]->name);
     std::vector<std::string> parts;
     for (const auto& [verdict, wording] :
          {std::pair(Verdict::Faster, "faster"), std::pair(Verdict::Slower, "slower"),
@@ -46,6 +48,16 @@ std::string verdictsTitle(const std::vector<Comparison>& comparisons, const Resu
     }
     const bool hasOneBaseline = runs.size() == comparisons.size() + 1;
     return fmt::format("Against {}: {}", hasOneBaseline ? runs[0]->name : "the baselines", joined(parts, ", "));
+}
+
+const char* explainVerdicts(const std::vector<Comparison>& comparisons)
+{
+    if (std::ranges::all_of(comparisons, &Comparison::isOfOtherModel))
+        return "These are other models. If one is a variant, record its lever to have it judged";
+    const bool isAnyByMedian = std::ranges::any_of(
+        comparisons, [](const Comparison& each) { return each.time.interval && isJudgedByAnotherTime(each); });
+    return isAnyByMedian ? "A change is clear when the 95 % interval of its median excludes zero"
+                         : "A change is clear when its 95 % interval excludes zero";
 }
 
 /// Each warning once, with whom it concerns unless that is everyone. A chart has room for a few only.
@@ -97,20 +109,22 @@ Figure comparisonFigure(const std::vector<Comparison>& comparisons)
                     "is judged against it."}};
 
     const auto runs = comparedRuns(comparisons);
-    const auto basis = comparedTimeName(*runs[0]);
+    const auto basis = shownTimeName(*runs[0]);
     const bool hasOneBasis =
-        std::ranges::all_of(runs, [&](const ResultPtr& run) { return comparedTimeName(*run) == basis; });
+        std::ranges::all_of(runs, [&](const ResultPtr& run) { return shownTimeName(*run) == basis; });
     BarChart chart{.axisTitle = fmt::format("{} (ms)", hasOneBasis ? basis : "time")};
     ResultPtr baseline;
     for (const auto& comparison : comparisons) {
         if (std::exchange(baseline, comparison.baseline) != comparison.baseline)
             chart.rows.push_back(comparedRow(*baseline, runs, Meaning::Whole, "baseline",
-                                             "Baseline: " + briefTime(comparison.time.before)));
+                                             "Baseline: " + briefTime(comparison.headline.before)));
         const auto& time = comparison.time;
+        const auto percent = comparison.headline.percent();
         auto lines = comparison.warnings;
-        lines.insert(lines.begin(), {describeVerdict(comparison), describeDelta(comparison)});
+        lines.insert(lines.begin(),
+                     {describeVerdict(comparison), describeDelta(comparison), describeCycles(comparison)});
         chart.rows.push_back(comparedRow(*comparison.candidate, runs, verdictMeaning(time.verdict()),
-                                         time.percent() ? briefPercent(time.percent()) : "", joined(lines, "\n")));
+                                         percent ? briefPercent(percent) : "", joined(lines, "\n")));
     }
 
     const auto has = [&](Verdict verdict) {
@@ -125,8 +139,7 @@ Figure comparisonFigure(const std::vector<Comparison>& comparisons)
           joined({has(Verdict::NoClearChange) ? "no clear change" : "", has(Verdict::NotJudged) ? "not judged" : ""},
                  " or ")}});
     return {.title = verdictsTitle(comparisons, runs),
-            .subtitle = comparisons.size() == 1 ? describeDelta(comparisons[0])
-                                                : "A change is clear when its 95 % interval excludes zero",
+            .subtitle = comparisons.size() == 1 ? describeDelta(comparisons[0]) : explainVerdicts(comparisons),
             .legend = std::move(legend),
             .chart = std::move(chart),
             .warning = sharedWarning(comparisons, runs),
@@ -136,16 +149,14 @@ Figure comparisonFigure(const std::vector<Comparison>& comparisons)
 Figure loneBaselineFigure(const Result& baseline)
 {
     return {.title = "Compare",
-            .chart = NoChart{fmt::format("The baseline is {}, at {}. Change one thing and measure again, or add "
-                                         "another model.",
-                                         variantName(baseline, {}), briefTime(comparedTime(baseline)))}};
+            .chart = NoChart{fmt::format("The baseline is {}, at {}. Change one thing and measure again.",
+                                         variantName(baseline, {}), briefTime(shownTime(baseline)))}};
 }
 
 Figure accuracyFigure(const Results& results)
 {
     auto scored = results;
-    std::erase_if(scored,
-                  [](const ResultPtr& result) { return !result->experiment.accuracy || !comparedTime(*result); });
+    std::erase_if(scored, [](const ResultPtr& result) { return !result->experiment.accuracy || !shownTime(*result); });
     if (scored.empty())
         return {.title = "Accuracy against speed",
                 .chart =
@@ -157,7 +168,7 @@ Figure accuracyFigure(const Results& results)
     ScatterChart chart{.xTitle = "time (ms)", .yTitle = name};
     std::vector<LegendEntry> legend;
     for (const auto& result : shown) {
-        const auto time = comparedTime(*result);
+        const auto time = shownTime(*result);
         const double accuracy = *result->experiment.accuracy;
         const auto& whatChanged = result->experiment.whatChanged;
         const bool isChangeUnique =

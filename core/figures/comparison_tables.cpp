@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace npuscope {
 namespace {
@@ -40,28 +41,107 @@ Cell accuracyCell(const Experiment& experiment)
             joined({experiment.accuracyName, "(entered)"}, " ")};
 }
 
-/// The cells that compare stay blank, as they do for a baseline.
-Row logRow(const Result& result, const Results& among)
+/// One column of the experiment log.
+struct LogColumn {
+    Column column;
+    /// A column has one of these: a cell for any run, or one for a candidate, which stays blank for a baseline.
+    std::function<Cell(const Result&)> ofRun;
+    std::function<Cell(const Comparison&)> ofCandidate;
+};
+
+Cell headlineChangeCell(const Comparison& comparison)
 {
-    auto name = textCell(runName(result, among));
-    name.tooltip = joined({result.name, result.target, result.started}, "\n");
-    return {result.id,
-            {name, textCell(result.experiment.whatChanged), namedValueCell(metric::time, comparedTime(result)), Cell{},
-             Cell{}, textCell("baseline"), accuracyCell(result.experiment), Cell{}}};
+    const auto percent = comparison.headline.percent();
+    return comparedCell(briefPercent(percent), percent, describeDelta(comparison));
 }
 
-Row candidateLogRow(const Comparison& comparison, const Results& among)
+Cell verdictCell(const Comparison& comparison)
 {
-    enum { ChangeColumn = 3, IntervalColumn, VerdictColumn, AgreementColumn = 7 };
-    const auto& time = comparison.time;
-    auto row = logRow(*comparison.candidate, among);
-    row.cells[ChangeColumn] = comparedCell(briefPercent(time.percent()), time.percent(), describeDelta(comparison));
-    row.cells[IntervalColumn] = {.text = briefInterval(time), .tooltip = describeDelta(comparison)};
-    row.cells[VerdictColumn] = {
-        .text = std::string(comparison.candidate->status == RunStatus::Failed ? "failed" : verdictName(time.verdict())),
-        .tooltip = joined({describeVerdict(comparison), joined(comparison.warnings, "\n")}, "\n")};
-    row.cells[AgreementColumn] = {.text = briefAgreement(comparison.agreement),
-                                  .tooltip = describeAgreement(comparison.agreement)};
+    std::string text(comparison.isOfOtherModel ? "another model" : verdictName(comparison.time.verdict()));
+    if (comparison.candidate->status == RunStatus::Failed)
+        text = "failed";
+    return {.text = text, .tooltip = joined({describeVerdict(comparison), joined(comparison.warnings, "\n")}, "\n")};
+}
+
+Cell cyclesCell(const Comparison& comparison)
+{
+    const auto& cycles = comparison.cycles;
+    if (!cycles.interval)
+        return {.text = "—", .tooltip = "They are judged where both runs counted them, on the same kind of NPU."};
+    return {.text = fmt::format("{}, {}", briefPercent(cycles.percent()), verdictName(cycles.verdict())),
+            .tooltip = describeCycles(comparison)};
+}
+
+LogColumn agreementColumn(Column column, std::string (*brief)(const OutputAgreement&))
+{
+    return {.column = std::move(column), .ofCandidate = [brief](const Comparison& each) {
+                return Cell{.text = brief(each.agreement), .tooltip = describeAgreement(each.agreement)};
+            }};
+}
+
+Column shownTimeColumn(const Results& runs)
+{
+    const auto areAll = [&](std::string_view name) {
+        return !runs.empty()
+            && std::ranges::all_of(runs, [&](const ResultPtr& run) { return shownTimeName(*run) == name; });
+    };
+    if (areAll("mean wall time"))
+        return metricColumn(metric::wallTimeMean);
+    if (areAll("predicted time"))
+        return metricColumn(metric::predictedWallTime);
+    return {"Time", "ms", "As the run is shown everywhere: its mean, predicted, NPU or frame time.", true};
+}
+
+std::vector<LogColumn> logColumns(const std::vector<Comparison>& comparisons, const Results& runs)
+{
+    const auto any = [&](auto holds) { return std::ranges::any_of(comparisons, holds); };
+    const bool byMedian = any([](const Comparison& each) { return each.time.interval && isJudgedByAnotherTime(each); });
+    std::vector<LogColumn> columns{
+        {{"Run"},
+         [&runs](const Result& run) {
+             return Cell{.text = runName(run, runs), .tooltip = joined({run.name, run.target, run.started}, "\n")};
+         }},
+        {{"Lever", "", "What was changed."}, [](const Result& run) { return textCell(run.experiment.whatChanged); }},
+        {shownTimeColumn(runs), [](const Result& run) { return namedValueCell(metric::time, shownTime(run)); }},
+        {{"Change", "", "Of the baseline's time.", true}, {}, headlineChangeCell},
+        {{byMedian ? "Median, 95 % interval" : "95 % interval", "",
+          "Of the change, from the spread between processes or stretches of frames, with room for drift."},
+         {},
+         [](const Comparison& each) { return Cell{.text = briefInterval(each.time), .tooltip = describeDelta(each)}; }},
+        {{"Verdict", "", "Clear when the interval excludes zero."}, {}, verdictCell}};
+    if (any([](const Comparison& each) { return each.cycles.interval.has_value(); }))
+        columns.push_back(
+            {{"NPU cycles", "", "Their change and its verdict. They vary far less than times do."}, {}, cyclesCell});
+    columns.push_back({{"Accuracy", "", "As entered from your own evaluation.", true},
+                       [](const Result& run) { return accuracyCell(run.experiment); }});
+    if (!any([](const Comparison& each) { return each.agreement.inputs > 1; })) {
+        columns.push_back(agreementColumn(
+            {"Outputs", "", "Cosine similarity with the baseline's outputs for the same input."}, briefAgreement));
+        return columns;
+    }
+    columns.push_back(agreementColumn(
+        {"Cosine, worst / mean", "", "Similarity with the baseline's outputs, over all the inputs."}, briefCosines));
+    columns.push_back(agreementColumn(
+        {"SNR, worst / mean", "", "The baseline's outputs against the differences from them."}, briefSignalToNoise));
+    columns.push_back(
+        agreementColumn({"Same top-1", "", "The inputs for which each output's largest value is in the same place."},
+                        briefTopAgreement));
+    return columns;
+}
+
+/// `comparison` is null for a baseline.
+Row logRow(const std::vector<LogColumn>& columns, const Result& run, const Comparison* comparison)
+{
+    Row row{.key = run.id};
+    row.cells.reserve(columns.size());
+    for (const auto& [column, ofRun, ofCandidate] : columns) {
+        if (ofRun)
+            row.cells.push_back(ofRun(run));
+        else if (comparison)
+            row.cells.push_back(ofCandidate(*comparison));
+        else
+            row.cells.push_back(textCell(column.title == "Verdict" ? "baseline" : ""));
+    }
     return row;
 }
 
@@ -69,23 +149,15 @@ Row candidateLogRow(const Comparison& comparison, const Results& among)
 
 Table comparisonTable(const std::vector<Comparison>& comparisons)
 {
-    Table table{
-        .columns = {
-            {"Run"},
-            {"Lever", "", "What was changed."},
-            {"Time", "ms", "The mean of the processes' median times; without processes, the mean, NPU or frame time.",
-             true},
-            {"Change", "", "Of the baseline's time.", true},
-            {"95 % interval", "", "From the spread between processes or stretches of frames, with room for drift."},
-            {"Verdict", "", "Clear when the interval excludes zero."},
-            {"Accuracy", "", "As entered from your own evaluation.", true},
-            {"Outputs", "", "Cosine similarity with the baseline's outputs for the same input."}}};
     const auto runs = comparedRuns(comparisons);
+    const auto columns = logColumns(comparisons, runs);
+    Table table;
+    std::ranges::transform(columns, std::back_inserter(table.columns), &LogColumn::column);
     ResultPtr baseline;
     for (const auto& comparison : comparisons) {
         if (std::exchange(baseline, comparison.baseline) != comparison.baseline)
-            table.rows.push_back(logRow(*baseline, runs));
-        table.rows.push_back(candidateLogRow(comparison, runs));
+            table.rows.push_back(logRow(columns, *baseline, nullptr));
+        table.rows.push_back(logRow(columns, *comparison.candidate, &comparison));
     }
     return table;
 }

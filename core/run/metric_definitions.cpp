@@ -47,6 +47,8 @@ std::vector<MetricDefinition> ownDefinitions()
         {metric::npuClock, "Hz", 0, "NPU clock", "The clock that turns cycles into time."},
         {metric::npuTotalCycles, "cycles", 0, "NPU cycles",
          "The NPU's cycle counter per inference, firmware set-up included."},
+        {metric::npuCyclesStddev, "cycles", 0, "NPU cycles, std dev",
+         "Sample standard deviation of the cycle counter between inferences."},
         {metric::npuTime, "ms", 3, "NPU time", "NPU cycles / NPU clock."},
         {metric::hostOverhead, "ms", 3, "Host",
          "Mean time less NPU time: CPU nodes, copies, driver and messaging. The two come from different passes."},

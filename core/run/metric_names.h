@@ -31,6 +31,7 @@ inline constexpr MetricName loadTime{"load_time"sv};
 inline constexpr MetricName firstInferenceTime{"first_inference_time"sv};
 inline constexpr MetricName npuClock{"npu_clock"sv};
 inline constexpr MetricName npuTotalCycles{"npu_total_cycles"sv};
+inline constexpr MetricName npuCyclesStddev{"npu_total_cycles_stddev"sv};
 inline constexpr MetricName npuTime{"npu_time"sv};
 inline constexpr MetricName hostOverhead{"host_overhead"sv};
 inline constexpr MetricName hostOverheadShare{"host_overhead_share"sv};

@@ -13,6 +13,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -46,6 +47,8 @@ Table changedFunctionsTable(const Comparison& comparison)
 std::vector<std::string> remarksOn(const Comparison& comparison)
 {
     std::vector<std::string> remarks{describeDelta(comparison)};
+    if (comparison.cycles.interval)
+        remarks.push_back(describeCycles(comparison));
     if (comparison.agreement.state != OutputAgreement::State::NoInput)
         remarks.push_back(describeAgreement(comparison.agreement));
     for (const auto& warning : comparison.warnings)
@@ -116,6 +119,7 @@ Json comparedRunJson(const Result& result)
                         {"status", statusName(result.status)},
                         {"lever", experiment.whatChanged},
                         {"time_basis", comparedTimeName(result)},
+                        {"headline_basis", shownTimeName(result)},
                         {"process_medians_ms", Json::arrayOf(result.latency.processMedians)},
                         {"metrics", toJson(metrics)}};
 }
@@ -125,11 +129,27 @@ Json agreementJson(const OutputAgreement& agreement)
     constexpr std::array states{"not-recorded", "inputs-differ", "sizes-differ", "not-finite", "compared"};
     Json json = Json::Object{{"state", states.at(static_cast<std::size_t>(agreement.state))},
                              {"message", describeAgreement(agreement)}};
-    if (agreement.state == OutputAgreement::State::Compared)
-        json.set("cosine", agreement.cosine)
-            .set("largest_difference", agreement.largestDifference)
-            .set("same_top1", agreement.sameTop);
-    return json;
+    if (agreement.state != OutputAgreement::State::Compared)
+        return json;
+    const auto finiteOrNull = [](double number) { return std::isfinite(number) ? Json(number) : Json(); };
+    return json.set("cosine", agreement.cosine)
+        .set("largest_difference", agreement.largestDifference)
+        .set("same_top1", agreement.sameTop)
+        .set("inputs", agreement.inputs)
+        .set("worst_input", agreement.worstInput)
+        .set("mean_cosine", agreement.meanCosine)
+        .set("worst_snr_db", finiteOrNull(agreement.worstSignalToNoise))
+        .set("mean_snr_db", finiteOrNull(agreement.meanSignalToNoise))
+        .set("top1_agreement_percent", agreement.sameTopPercent());
+}
+
+Json cyclesJson(const Change& cycles)
+{
+    if (!cycles.delta())
+        return {};
+    return Json::Object{{"verdict", verdictName(cycles.verdict())},
+                        {"metrics", changeJson(cycles, "cycles")},
+                        {"interval_percent", intervalJson(cycles.percentInterval())}};
 }
 
 Json partChangesJson(const std::vector<PartChange>& parts)
@@ -155,7 +175,8 @@ Json comparisonJson(const Comparison& comparison)
         metrics.emplace_back(Json::Object{{"name", metric.name}, {"metrics", changeJson(metric.change, metric.unit)}});
     Json::Array layers;
     const bool isInTime = sizeMetric(comparison.candidate->layers) == metric::time;
-    for (const auto& change : comparison.layers) {
+    for (const auto& change :
+         matchLayers(comparison.baseline->layersAsObserved(), comparison.candidate->layersAsObserved())) {
         if (!change.isLeaf)
             continue;
         const auto& layer = comparison.layerOf(change);
@@ -171,6 +192,9 @@ Json comparisonJson(const Comparison& comparison)
                         {"metrics", changeJson(time, "ms")},
                         {"interval_ms", intervalJson(time.interval)},
                         {"interval_percent", intervalJson(time.percentInterval())},
+                        {"headline", changeJson(comparison.headline, "ms")},
+                        {"cycles", cyclesJson(comparison.cycles)},
+                        {"same_model", !comparison.isOfOtherModel},
                         {"warnings", Json::arrayOf(comparison.warnings)},
                         {"agreement", agreementJson(comparison.agreement)},
                         {"changes", std::move(metrics)},

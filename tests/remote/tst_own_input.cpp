@@ -1,4 +1,6 @@
+#include "core/analysis/compare/comparison.h"
 #include "core/model/tensor_data.h"
+#include "remote/jobs/input_sets.h"
 #include "tests/boards/ti/zoo.h"
 #include "tests/support/rig.h"
 
@@ -59,6 +61,96 @@ print(output.size, output.mean(), output.max() - output.min(), *output.flatten()
             for (std::size_t index = 0; index < output.count; ++index)
                 CHECK_NEAR(output.sample.at(index), parseNumber(figures.at(3 + index)).value(), tolerance);
         }
+    }
+
+    void floatIsCheckedAgainstInt8OverAFolder()
+    {
+        REQUIRE_SHARED_DATA();
+        const Scratch files;
+        const auto models = sharedFile("data/formats/models");
+        const auto expected = python(R"(from ai_edge_litert.interpreter import Interpreter
+os.makedirs("clips/more")
+open("clips/labels.txt", "w").write("yes")
+def infer(name, data):
+    net = Interpreter(f"{sys.argv[2]}/{name}.tflite")
+    net.allocate_tensors()
+    (given,), (taken,) = net.get_input_details(), net.get_output_details()
+    scale, zero = given["quantization"]
+    data = numpy.clip(numpy.round(data / scale + zero), -128, 127) if scale else data
+    net.set_tensor(given["index"], data.astype(given["dtype"]))
+    net.invoke()
+    scale, zero = taken["quantization"]
+    return (net.get_tensor(taken["index"])[0].astype(float) - zero) * (scale or 1)
+cosines, noises, same = [], [], 0
+for seed in range(12):
+    data = numpy.random.RandomState(seed).normal(0, 1 + seed / 4, (1, 49, 10, 1)).astype("float32")
+    numpy.save(f"clips/{'more/' * (seed % 2)}{seed}.npy", data)
+    a, b = infer("kws_ref_model_float32", data), infer("kws_ref_model", data)
+    cosines.append(a @ b / numpy.sqrt((a @ a) * (b @ b)))
+    noises.append((a - b) @ (a - b) / (a @ a))
+    same += a.argmax() == b.argmax()
+print(min(cosines), numpy.mean(cosines), -10 * numpy.log10(max(noises)), same)
+)",
+                                     files.path(), models);
+        const auto run = [&](const std::string& name) {
+            const auto outcome = runCli({"run", "--board", "local", models / (name + ".tflite"), "--runs", "10",
+                                         "--input", files / "clips", "--out", files / name});
+            return outcome.status == 0 ? filesUnder(files / name).at(0) : throw std::runtime_error(outcome.errors);
+        };
+        const auto floats = run("kws_ref_model_float32");
+        const auto integers = run("kws_ref_model");
+        const auto comparison = compare(openResult(floats), openResult(integers));
+        const auto& agreement = comparison.agreement;
+        const auto figures = words(expected);
+        QVERIFY(!comparison.isOfOtherModel);
+        QCOMPARE(agreement.inputs, 12U);
+        QVERIFY(agreement.cosine < agreement.meanCosine && agreement.meanCosine < 1);
+        // Two builds of the kernels may round a step apart.
+        CHECK_NEAR(agreement.cosine, parseNumber(figures.at(0)).value(), 0.01);
+        CHECK_NEAR(agreement.meanCosine, parseNumber(figures.at(1)).value(), 0.003);
+        CHECK_NEAR(agreement.worstSignalToNoise, parseNumber(figures.at(2)).value(), 1.5);
+        QCOMPARE(agreement.inputsWithSameTop, parseCount(figures.at(3)).value());
+        const auto text = runCli({"compare", floats, integers}).output;
+        for (const auto* part : {"Cosine, worst / mean", "SNR, worst / mean", "Outputs on all 12 inputs"})
+            CHECK_CONTAINS(text, part);
+    }
+
+    void aFolderGivesWhatItsFilesGiveAlone()
+    {
+        const Scratch files;
+        makeFolder(files / "eyes");
+        for (const auto& [name, colour] : {std::pair{"a.png", Qt::red}, {"b.png", Qt::white}}) {
+            QImage image(64, 64, QImage::Format_RGB32);
+            image.fill(colour);
+            QVERIFY(image.save((files / "eyes" / name).c_str()));
+        }
+        // The TDA4VM has no TFLite but Python's.
+        for (const auto soc : {Soc::Imx93, Soc::Tda4vm}) {
+            Rig rig({.soc = soc});
+            rig.settings = {.runs = 1, .passes = {PassKind::Latency}, .useNpu = false, .inputFiles = {files / "eyes"}};
+            const auto all = rig.measureOne(sampleModel("iris_landmarks"));
+            QCOMPARE(all->status, RunStatus::Complete);
+            QCOMPARE(numberOf(all->metrics, "samples"), 1.0);
+            rig.settings.inputFiles = {files / "eyes/b.png"};
+            const auto alone = rig.measureOne(sampleModel("iris_landmarks"))->recordedOutputs.outputs.at(0).sample;
+            const auto& outputs = all->recordedOutputs.outputsForFolder;
+            QVERIFY(outputs.size() == 2 && outputs[1]->at(0).sample == alone && outputs[0]->at(0).sample != alone);
+        }
+    }
+
+    void foldersArePairedOrRefused()
+    {
+        const Scratch files;
+        for (const auto* folder : {"left", "right", "one", "notes"})
+            makeFolder(files / folder);
+        for (const auto* name : {"left/1.npy", "left/2.NPY", "right/a.png", "right/b.png", "one/x.raw", "notes/a.txt"})
+            files.write(name, "x");
+        const auto sets = inputSetsOf({files / "one/x.raw", files / "left", files / "right"});
+        QCOMPARE(sets.size(), 2U);
+        CHECK_TEXT(sets[1].name, "2.NPY");
+        QVERIFY(sets[1].files == (std::vector{files / "one/x.raw", files / "left/2.NPY", files / "right/b.png"}));
+        CHECK_TEXT(failureCode([&] { inputSetsOf({files / "left", files / "one"}); }), "input-mismatch");
+        CHECK_TEXT(failureCode([&] { inputSetsOf({files / "notes"}); }), "empty-folder");
     }
 
     void feedsAnOnnxModel()

@@ -21,7 +21,8 @@ private slots:
         const auto baseline = write({.experiment = {"", 72.4, "top-1 %"}});
         write({.milliseconds = 13.1, .experiment = {"16-bit head", 72.9, "top-1 %"}});
         write({.milliseconds = 10.03, .experiment = {"fused padding", 72.3, "top-1 %"}});
-        const auto smaller = write({.name = "detector_160", .milliseconds = 6.2});
+        const auto smaller = write({.name = "detector_160", .milliseconds = 6.2, .experiment = {"smaller"}});
+        write({.name = "unrelated", .milliseconds = 1});
 
         WindowDriver user(workspace.path());
         auto& library = user.window.workbench().library();
@@ -40,7 +41,7 @@ private slots:
         QVERIFY(least.width() <= 800 && least.height() <= 560);
 
         auto* log = user.find<TableView>("Experiment log table");
-        QTest::mouseClick(log->viewport(), Qt::LeftButton, {}, log->visualRect(log->model()->index(3, 0)).center());
+        QTest::mouseClick(log->viewport(), Qt::LeftButton, {}, log->visualRect(log->model()->index(1, 0)).center());
         user.settle();
         CHECK_TEXT(library.selectedResult()->id, smaller);
 

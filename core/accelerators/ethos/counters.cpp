@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -35,9 +36,13 @@ bool repeats(NpuInference first, NpuInference second)
 struct Mean {
     double sum = 0;
     double count = 0;
+    /// Of the values' distances from their mean.
+    double sumOfSquares = 0;
 
     void add(double value)
     {
+        if (count > 0)
+            sumOfSquares += (value - sum / count) * (value - sum / count) * count / (count + 1);
         sum += value;
         ++count;
     }
@@ -172,6 +177,9 @@ void addCounts(Result& result, const Run& run)
     }
     if (totals.cycles.count > 0)
         result.metrics.set(metric::npuTotalCycles, totals.cycles.value());
+    if (const auto& cycles = totals.cycles; cycles.count > 1)
+        result.metrics.set(metric::npuCyclesStddev,
+                           Value::measured(std::sqrt(cycles.sumOfSquares / (cycles.count - 1))));
     for (const auto& [name, count] : totals.counts)
         result.metrics.set(name,
                            totals.wrapped ? Value::unavailable("the 32-bit counter may have wrapped") : count.value());

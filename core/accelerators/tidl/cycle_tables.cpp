@@ -1,4 +1,5 @@
 #include "core/accelerators/tidl/analysis.h"
+#include "core/analysis/statistics.h"
 #include "core/text/numbers.h"
 
 #include <fmt/format.h>
@@ -177,6 +178,15 @@ void warnOfUnevenRuns(Result& result, Tables tables, std::size_t period)
     }
 }
 
+void addCycleSpread(Result& result, Tables tables, std::size_t period)
+{
+    std::vector<double> totals(tables.size() / period);
+    for (std::size_t index = 0; index < totals.size() * period; ++index)
+        totals[index / period] += listedCycles(tables[index]);
+    if (totals.size() > 1)
+        result.metrics.set(metric::npuCyclesStddev, Value::measured(standardDeviation(totals)));
+}
+
 /// Without a closing sum, the network's cycles are the subgraph's whole, and the layers are checked against that.
 void warnOfOtherNetworkCycles(Result& result, const Layer& subgraph)
 {
@@ -269,6 +279,7 @@ std::vector<SubgraphProfile> profileSubgraphs(Result& result, const Run& run)
                          "the model's. Open the whole log, not one subgraph's perf.csv.",
                          expected, period)});
     warnOfUnevenRuns(result, tables.subspan(skipped), period);
+    addCycleSpread(result, tables.subspan(skipped), period);
 
     std::vector<SubgraphProfile> profiles;
     std::size_t unnamed = 0;

@@ -118,6 +118,15 @@ std::optional<ConfidenceInterval> differenceInterval(const ProcessTimes& before,
     return ConfidenceInterval{std::min(delta, delta - most - reach), std::max(delta, delta - least + reach)};
 }
 
+ConfidenceInterval cycleInterval(const CountedCycles& before, const CountedCycles& after)
+{
+    constexpr double shareBetweenProcesses = 0.005;
+    const double delta = after.mean - before.mean;
+    const double reach =
+        std::hypot(2 * before.standardDeviation, 2 * after.standardDeviation, shareBetweenProcesses * before.mean);
+    return {delta - reach, delta + reach};
+}
+
 std::optional<ConfidenceInterval> frameTimeInterval(const FrameStretches& before, const FrameStretches& after)
 {
     if (before.means.size() < 2 || after.means.size() < 2)

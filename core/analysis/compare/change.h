@@ -46,8 +46,18 @@ struct ProcessTimes {
 /// allowance for drift between the runs. Each run needs two processes at least.
 std::optional<ConfidenceInterval> differenceInterval(const ProcessTimes& before, const ProcessTimes& after);
 
-/// Likewise between two traces' mean frames: Welch's on their stretches, with an allowance for what differs between two
-/// processes of one program. Each trace needs two frames at least.
+/// The cycles that an NPU counted for the inferences of one pass.
+struct CountedCycles {
+    double mean = 0;
+    double standardDeviation = 0;
+};
+
+/// The range in which the difference between two runs' cycles lies. Each run counts in one process, so this takes two
+/// standard deviations of single inferences, and an allowance for what differs between processes.
+ConfidenceInterval cycleInterval(const CountedCycles& before, const CountedCycles& after);
+
+/// The 95 % confidence interval between two traces' mean frames: Welch's on their stretches, with an allowance for what
+/// differs between two processes of one program. Each trace needs two frames at least.
 std::optional<ConfidenceInterval> frameTimeInterval(const FrameStretches& before, const FrameStretches& after);
 
 } // namespace npuscope

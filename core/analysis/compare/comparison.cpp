@@ -2,12 +2,13 @@
 
 #include "core/analysis/application/chosen_frame.h"
 #include "core/analysis/compare/comparison_warnings.h"
+#include "core/analysis/compare/kinship.h"
 #include "core/analysis/compare/quick_frames.h"
 #include "core/analysis/compare/trace_warnings.h"
 #include "core/analysis/statistics.h"
 
 #include <algorithm>
-#include <tuple>
+#include <functional>
 
 namespace npuscope {
 namespace {
@@ -59,34 +60,19 @@ void addTraceChanges(Comparison& comparison)
     comparison.warnings.insert(comparison.warnings.begin(), warnings.begin(), warnings.end());
 }
 
-} // namespace
-
-const Layer& Comparison::layerOf(const LayerChange& change) const
+Change cycleChange(const Result& baseline, const Result& candidate)
 {
-    return change.after ? candidate->layers[*change.after] : baseline->layers[change.before.value()];
+    const auto& before = baseline.metrics;
+    const auto& after = candidate.metrics;
+    Change change{before[metric::npuTotalCycles], after[metric::npuTotalCycles]};
+    if (change.delta() && baseline.npu.id == candidate.npu.id && before[metric::npuCyclesStddev]
+        && after[metric::npuCyclesStddev])
+        change.interval = cycleInterval({*change.before, *before[metric::npuCyclesStddev]},
+                                        {*change.after, *after[metric::npuCyclesStddev]});
+    return change;
 }
 
-Value comparedTime(const Result& result)
-{
-    if (!result.isOfModel())
-        return result.metrics[metric::frameTime];
-    const auto& medians = result.latency.processMedians;
-    const auto& headline = result.headlineTime();
-    return medians.empty() || !headline ? headline : Value(mean(medians), headline.origin());
-}
-
-std::string_view comparedTimeName(const Result& result)
-{
-    if (!result.isOfModel())
-        return "frame time";
-    if (result.isPredicted())
-        return "predicted wall time";
-    if (!result.metrics[metric::wallTimeMean] && result.metrics[metric::npuTime])
-        return "NPU time";
-    return result.latency.processMedians.empty() ? "mean wall time" : "median wall time";
-}
-
-Comparison compare(const ResultPtr& baseline, const ResultPtr& candidate)
+Comparison compareRuns(const ResultPtr& baseline, const ResultPtr& candidate, bool areOfOneModel)
 {
     Change time{comparedTime(*baseline), comparedTime(*candidate)};
     const bool withPace = followOnePace(*baseline, *candidate);
@@ -95,13 +81,70 @@ Comparison compare(const ResultPtr& baseline, const ResultPtr& candidate)
     Comparison comparison{.baseline = baseline,
                           .candidate = candidate,
                           .time = std::move(time),
+                          .headline = {shownTime(*baseline), shownTime(*candidate)},
+                          .cycles = cycleChange(*baseline, *candidate),
+                          .isOfOtherModel = !areOfOneModel,
                           .metrics = mainMetricChanges(baseline->metrics, candidate->metrics),
                           .layers = matchLayers(baseline->layers, candidate->layers),
                           .warnings = comparisonWarnings(*baseline, *candidate),
                           .agreement = agreementOf(baseline->recordedOutputs, candidate->recordedOutputs)};
     if (comparison.time.delta() && !baseline->isOfModel() && !candidate->isOfModel())
         addTraceChanges(comparison);
+    comparison.isWithinNoise = comparison.time.verdict() == Verdict::NoClearChange;
+    if (comparison.isOfOtherModel) {
+        comparison.time.interval.reset();
+        comparison.cycles.interval.reset();
+    }
     return comparison;
+}
+
+} // namespace
+
+const Layer& Comparison::layerOf(const LayerChange& change) const
+{
+    return change.after ? candidate->layers[*change.after] : baseline->layers[change.before.value()];
+}
+
+Value shownTime(const Result& result)
+{
+    return result.isOfModel() ? result.headlineTime() : result.metrics[metric::frameTime];
+}
+
+std::string_view shownTimeName(const Result& result)
+{
+    if (result.isPredicted())
+        return "predicted time";
+    return result.latency.processMedians.empty() ? comparedTimeName(result) : "mean wall time";
+}
+
+Value comparedTime(const Result& result)
+{
+    if (result.isPredicted())
+        return result.metrics[metric::npuTime];
+    const auto& medians = result.latency.processMedians;
+    auto shown = shownTime(result);
+    if (!result.isOfModel() || medians.empty() || !shown)
+        return shown;
+    return {mean(medians), shown.origin()};
+}
+
+std::string_view comparedTimeName(const Result& result)
+{
+    if (!result.isOfModel())
+        return "frame time";
+    if (!result.metrics[metric::wallTimeMean] && result.metrics[metric::npuTime])
+        return "NPU time";
+    return result.latency.processMedians.empty() ? "mean wall time" : "median wall time";
+}
+
+Comparison compare(const ResultPtr& baseline, const ResultPtr& candidate)
+{
+    return compareRuns(baseline, candidate, areVariants(*baseline, *candidate));
+}
+
+Comparison compareNamedPair(const ResultPtr& baseline, const ResultPtr& candidate)
+{
+    return compareRuns(baseline, candidate, mayBeVariants(*baseline, *candidate));
 }
 
 std::vector<Comparison> comparisonsWith(const ResultPtr& baseline, const Results& all)
@@ -114,8 +157,12 @@ std::vector<Comparison> comparisonsWith(const ResultPtr& baseline, const Results
         return result->id == baseline->id || result->status == RunStatus::Running || result->isReplay
             || result->isOfModel() != baseline->isOfModel() || !comparedTime(*result);
     });
+    const auto isVariant = [&](const ResultPtr& result) { return areVariants(*baseline, *result); };
+    if (std::ranges::any_of(candidates, isVariant))
+        std::erase_if(candidates, std::not_fn(isVariant));
     std::ranges::stable_sort(candidates, std::greater(), [&](const ResultPtr& result) {
-        return std::tuple(result->name == baseline->name || !result->experiment.whatChanged.empty(), result->started);
+        const bool isOfNamesake = !result->isOfModel() && result->name == baseline->name;
+        return std::pair(isOfNamesake, result->started);
     });
     candidates.resize(std::min(candidates.size(), mostCandidates));
 

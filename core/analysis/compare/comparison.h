@@ -18,8 +18,16 @@ struct MetricChange {
 struct Comparison {
     ResultPtr baseline;
     ResultPtr candidate;
-    /// Of `comparedTime`, in ms.
+    /// Of `comparedTime`, in ms. The verdict and a gate rest on it.
     Change time;
+    /// Of `shownTime`, in ms. It has no interval.
+    Change headline;
+    /// Of the NPU's cycles, which have an interval where both runs counted them on the same kind of NPU.
+    Change cycles;
+    /// The runs are of different models, so no change has an interval or a verdict.
+    bool isOfOtherModel = false;
+    /// The times are too close to tell apart, whichever models they are of.
+    bool isWithinNoise = false;
     /// The main metrics that both runs have.
     std::vector<MetricChange> metrics;
     /// Empty unless both runs have layers, in the same unit.
@@ -38,16 +46,24 @@ struct Comparison {
     const Layer& layerOf(const LayerChange& change) const;
 };
 
-/// In ms: the mean of the processes' medians; without processes, the headline time or the frame time.
+/// In ms: the time that the run has wherever it is shown, which is its headline or its frame time.
+Value shownTime(const Result& result);
+/// Which that is, such as "mean wall time".
+std::string_view shownTimeName(const Result& result);
+
+/// In ms: the mean of the processes' medians; without processes, the mean wall time, the NPU time or the frame time.
 Value comparedTime(const Result& result);
 /// Which of those it is, such as "median wall time".
 std::string_view comparedTimeName(const Result& result);
 
-/// Neither may be null.
+/// Judges the candidate if something shows it to be a variant of the baseline. Neither may be null.
 Comparison compare(const ResultPtr& baseline, const ResultPtr& candidate);
+/// For two runs that the user has named, which are judged unless they are plainly of different models.
+Comparison compareNamedPair(const ResultPtr& baseline, const ResultPtr& candidate);
 
-/// Against the other finished runs that have a time: those of the same model or with a lever first, then the newest,
-/// and a dozen at most. Models are compared with models, and traces with traces. Empty for a null baseline.
+/// Against the baseline's variants among the other finished runs that have a time, newest first, and a dozen at most.
+/// Only where it has none are other models listed, unjudged. Models are compared with models, and traces with traces.
+/// Empty for a null baseline.
 std::vector<Comparison> comparisonsWith(const ResultPtr& baseline, const Results& all);
 
 } // namespace npuscope

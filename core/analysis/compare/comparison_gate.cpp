@@ -42,7 +42,7 @@ std::string gateFailure(const Comparison& comparison, double limit)
     const auto percent = time.percent();
     if (!percent)
         return fmt::format("{} cannot be compared: the {} has no time.", name, time.after ? "baseline" : "candidate");
-    if (*percent <= limit || time.verdict() == Verdict::NoClearChange)
+    if (*percent <= limit || comparison.isWithinNoise)
         return {};
     return fmt::format("{} is {} % slower, over the limit of {:g} %.", name, formatNumber(*percent, 1), limit);
 }
@@ -60,7 +60,7 @@ PairedRuns pairRuns(const Results& baselines, const std::vector<Results>& candid
             after = {{baselines[0]->name, set[0]}};
         for (const auto& [name, baseline] : before) {
             if (const auto found = after.find(name); found != after.end())
-                runs.comparisons.push_back(compare(baseline, found->second));
+                runs.comparisons.push_back(compareNamedPair(baseline, found->second));
             else
                 listOnce(runs.missing, name);
         }

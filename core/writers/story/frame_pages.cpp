@@ -17,8 +17,10 @@ namespace {
 
 bool isOfSameModel(const Comparison& comparison)
 {
-    return comparison.candidate->name == comparison.baseline->name || comparison.candidate->variant
-        || !comparison.candidate->experiment.whatChanged.empty();
+    const auto& candidate = *comparison.candidate;
+    if (candidate.isOfModel())
+        return !comparison.isOfOtherModel;
+    return candidate.name == comparison.baseline->name || !candidate.experiment.whatChanged.empty();
 }
 
 std::string titleOnChange(const Change& time)

@@ -1,5 +1,9 @@
+#include "core/analysis/compare/kinship.h"
+#include "core/figures/comparison_captions.h"
 #include "core/figures/comparison_figures.h"
+#include "core/figures/layers_figure.h"
 #include "core/session/run_file.h"
+#include "core/writers/comparison_report.h"
 #include "core/writers/deck.h"
 #include "tests/support/timed_run.h"
 
@@ -25,7 +29,7 @@ ResultPtr withNodes(const std::vector<std::pair<std::string, double>>& nodes)
         result.layers = {{.level = Layer::Level::Model, .name = result.name}};
         double total = 0;
         for (const auto& [name, time] : nodes) {
-            result.layers.push_back({.parent = 0, .name = name, .type = "CONV_2D"});
+            result.layers.push_back({.parent = 0, .name = name, .type = "CONV_2D", .label = name});
             result.layers.back().metrics.set("time"sv, Value::measured(time));
             total += time;
         }
@@ -36,6 +40,40 @@ ResultPtr withNodes(const std::vector<std::pair<std::string, double>>& nodes)
 RecordedOutputs trialOf(const std::string& hash, const std::vector<double>& values)
 {
     return {{"cat.png"}, hash, {summariseOutput("scores", values)}};
+}
+
+RecordedOutputs folderOf(const std::vector<std::vector<double>>& outputs)
+{
+    RecordedOutputs recorded{.inputHash = "folder", .namesInFolder = {"a.png", "b.png", "c.png"}};
+    recorded.outputsForFolder.reserve(outputs.size());
+    for (const auto& values : outputs)
+        recorded.outputsForFolder.push_back(
+            std::make_shared<const std::vector<OutputSummary>>(1, summariseOutput("scores", values)));
+    return recorded;
+}
+
+/// A network from an image to `classes` scores, through one convolution.
+ResultPtr classifier(const TimedRun& run, const char* type, int channels, int classes = 10, int side = 32)
+{
+    return resultOf(run, [&](Result& result) {
+        result.model = std::make_shared<const ModelInfo>(
+            ModelInfo{.hash = run.name,
+                      .inputs = {{.type = type, .shape = {1, side, side, 3}}},
+                      .outputs = {{.type = type, .shape = {1, classes}}},
+                      .nodes = {{.type = "CONV_2D", .outputShape = {1, side, side, channels}}}});
+    });
+}
+
+/// A run whose nodes took 3 ms and 1 ms, of a pass that took 5 ms.
+ResultPtr observed(double milliseconds)
+{
+    auto events = TimedRun{.milliseconds = milliseconds}.events();
+    events.insert(events.begin() + 1,
+                  {toEvent(ModelInfo{.nodes = {{.type = "CONV_2D", .name = "conv"}, {.type = "ADD", .name = "add"}}}),
+                   Event("pass", {{"kind", "nodes"}}),
+                   Event("nodes", {{"index", Json::Array{0, 1}}, {"ns", Json::Array{3e6, 1e6}}, {"wall_ns", 5e6}}),
+                   Event("done", {{"outcome", "ok"}})});
+    return analyse(fold(events));
 }
 
 } // namespace
@@ -128,16 +166,110 @@ private slots:
         QCOMPARE(agreementOf({}, {}).state, State::NoInput);
     }
 
-    void listsRelatedRunsFirst()
+    void checksAFolderOfInputs()
+    {
+        const auto baseline = folderOf({{3, 4}, {3, 4}, {0, 10}});
+        const auto agreement = agreementOf(baseline, folderOf({{3, 4}, {4, 3}, {0, 9}}));
+        QCOMPARE(agreement.cosine, 0.96);
+        QCOMPARE(agreement.meanCosine, 2.96 / 3);
+        CHECK_TEXT(agreement.worstInput, "b.png");
+        QCOMPARE(agreement.worstSignalToNoise, 10 * std::log10(25.0 / 2));
+        QCOMPARE(agreement.meanSignalToNoise, -10 * std::log10((2.0 / 25 + 0.01) / 3));
+        CHECK_TEXT(briefTopAgreement(agreement), "2 of 3");
+        CHECK_TEXT(briefSignalToNoise(agreementOf(baseline, baseline)), "identical");
+        CHECK_CONTAINS(describeAgreement(agreementOf(baseline, folderOf({{3, 4}, {3, 4}}))), "only 2 of 3 inputs");
+        CHECK_CONTAINS(describeAgreement(agreementOf(baseline, folderOf({{3, 4}, {3, std::nan("")}}))), "for b.png");
+    }
+
+    void judgesOnlyVariantsOfOneModel()
+    {
+        const auto baseline = classifier({.name = "float"}, "float32", 8);
+        const auto quantised = classifier({.name = "int8", .milliseconds = 5}, "int8", 8);
+        const auto rival = classifier({.name = "rival", .milliseconds = 2}, "int8", 16);
+        const auto stranger = classifier({.name = "stranger", .milliseconds = 1}, "int8", 8, 2, 64);
+        QCOMPARE(compare(baseline, quantised).time.verdict(), Verdict::Faster);
+        QCOMPARE(compare(baseline, rival).time.verdict(), Verdict::NotJudged);
+        QCOMPARE(comparisonsWith(baseline, {rival, quantised, stranger}).size(), 1U);
+        const auto others = comparisonsWith(baseline, {rival, stranger});
+        CHECK_TEXT(comparisonFigure(others).title, "float has no variant to judge");
+        CHECK_CONTAINS(alignedText(comparisonTable(others)), "another model");
+
+        auto changed = *stranger;
+        changed.experiment.whatChanged = "two classes";
+        QVERIFY(areVariants(*baseline, changed));
+        changed.variant = Variant{.model = "rival"};
+        QVERIFY(!areVariants(*baseline, changed) && areVariants(*rival, changed) && areVariants(changed, *rival));
+
+        QCOMPARE(compareNamedPair(baseline, rival).time.verdict(), Verdict::Faster);
+        QCOMPARE(compareNamedPair(baseline, stranger).time.verdict(), Verdict::NotJudged);
+        QCOMPARE(gateFailures(pairRuns({stranger}, {{baseline}}), 5).size(), 1U);
+        const auto noisy = classifier({.name = "noisy", .milliseconds = 11, .spread = 0.2}, "int8", 8, 2, 64);
+        QVERIFY(gateFailures(pairRuns({baseline}, {{noisy}}), 5).empty());
+    }
+
+    void judgesCyclesWhereTimesAreTooNoisy()
+    {
+        const auto counted = [](double cycles, const char* npu = "ethos-u65-256") {
+            return resultOf({.spread = 0.1}, [&](Result& result) {
+                result.npu.id = npu;
+                result.metrics.set("npu_total_cycles"sv, Value::measured(cycles));
+                result.metrics.set("npu_total_cycles_stddev"sv, Value::measured(1000));
+            });
+        };
+        const auto fewer = compare(counted(1e6), counted(0.98e6));
+        CHECK_TEXT(describeVerdict(fewer),
+                   "detector shows no clear change from the baseline, but takes 2.0 % fewer NPU cycles");
+        CHECK_CONTAINS(alignedText(comparisonTable({fewer})), "-2.0 %, faster");
+        const auto json = Json::parse(writeComparisonJson({.runs = {{fewer}}}));
+        CHECK_TEXT(json["comparisons"].items().at(0)["cycles"]["verdict"].text(), "faster");
+        QCOMPARE(compare(counted(1e6), counted(1.002e6)).cycles.verdict(), Verdict::NoClearChange);
+        QCOMPARE(compare(counted(1e6), counted(0.5e6, "c7x")).cycles.verdict(), Verdict::NotJudged);
+    }
+
+    void showsTheMeanAndJudgesTheMedian()
+    {
+        const auto baseline =
+            resultOf({}, [](Result& result) { result.metrics.set("wall_time_mean"sv, Value::measured(12)); });
+        const auto comparison = compare(baseline, resultOf({.milliseconds = 9}));
+        const auto table = comparisonTable({comparison});
+        CHECK_TEXT(table.columns.at(2).title, "Mean");
+        CHECK_TEXT(table.rows.at(0).cells.at(2).text, "12.000");
+        CHECK_CONTAINS(describeDelta(comparison), "Mean 12.0 ms → 9.00 ms: -3.00 ms (-25.0 %); median -10.0 %");
+        CHECK_CONTAINS(std::get<BarChart>(comparisonFigure({comparison}).chart).rows.at(0).endLabel, "12.0 ms");
+        CHECK_CONTAINS(describeVerdict(compare(baseline, resultOf({.milliseconds = 11}))), "10.0 % more median time");
+    }
+
+    void layersArePartsOfTheHeadline()
+    {
+        const auto slowed = observed(2.5);
+        QCOMPARE(numberOf(slowed->metrics, "observation_cost"), 2.5);
+        QCOMPARE(numberOf(slowed->layers.at(0).metrics, "time"), 2.5);
+        QCOMPARE(numberOf(slowed->layers.at(1).metrics, "time"), 1.5);
+        QCOMPARE(numberOf(slowed->layers.back().metrics, "time"), 0.5);
+        CHECK_CONTAINS(layersFigure(slowed).subtitle, "mean 2.50 ms; observing cost 2.50 ms more");
+        const auto json = Json::parse(writeJson({.results = {slowed}}));
+        const auto listed = metricsFromJson(json["runs"].items().at(0)["layers"].items().at(0)["metrics"]);
+        QCOMPARE(numberOf(listed, "time"), 3.0);
+        QCOMPARE(numberOf(listed, "headline_time"), 1.5);
+
+        const auto hastened = observed(6);
+        QVERIFY(!hastened->metrics["observation_cost"sv]);
+        QCOMPARE(numberOf(hastened->layers.at(1).metrics, "time"), 3.0);
+        QCOMPARE(numberOf(hastened->layers.at(1).metrics, "share"), 50.0);
+        QCOMPARE(numberOf(hastened->layers.back().metrics, "time"), 2.0);
+    }
+
+    void listsADozenVariantsNewestFirst()
     {
         const auto baseline = resultOf({});
         Results all{baseline, resultOf({.name = "variant", .experiment = {"int8"}}), resultOf({})};
-        for (int i = 0; i < 15; ++i)
-            all.push_back(resultOf({.name = "other"}));
+        all.push_back(resultOf({.name = "other"}));
         all.push_back(resultOf({.processes = 0}));
+        const auto few = comparisonsWith(baseline, all);
+        QVERIFY(few.size() == 2 && few[0].candidate == all[2] && few[1].candidate == all[1]);
+        std::generate_n(std::back_inserter(all), 15, [] { return resultOf({}); });
         const auto comparisons = comparisonsWith(baseline, all);
         QCOMPARE(comparisons.size(), 12U);
-        QVERIFY(comparisons[0].candidate == all[2] && comparisons[1].candidate == all[1]);
         QCOMPARE(comparisonTable(comparisons).rows.size(), 13U);
         QVERIFY(comparisonsWith(nullptr, all).empty());
         QVERIFY(comparisonFigure({}).isEmpty() && differenceFlameFigure({}).isEmpty() && accuracyFigure(all).isEmpty());

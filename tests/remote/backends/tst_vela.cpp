@@ -522,6 +522,7 @@ private slots:
         QCOMPARE(metrics["total_cycles"sv].origin(), Origin::Estimated);
         QVERIFY(metrics["trace_time_overhead"sv] && std::abs(numberOf(metrics, "trace_cycle_overhead")) < 1);
         QVERIFY(result->limit != Limit::Unknown);
+        QVERIFY(numberOf(metrics, "npu_total_cycles_stddev") < 0.01 * numberOf(metrics, "npu_total_cycles"));
 
         // The compiled sample is the same compilation, whose stem has 5×5×3 taps for each of 64×64×24 outputs.
         const auto& stem = *std::ranges::find(result->layers, "stem", &Layer::name);
