@@ -161,8 +161,7 @@ Inspection inspectSeveral(const Result& result, std::vector<int> layers)
     for (const int index : layers) {
         addAmounts(sums, result.layers[index].metrics);
         members.links.push_back(
-            {.text = fmt::format("{} · {} %", result.layers[index].label, formatNumber(shareOf(index), 1)),
-             .layer = index});
+            {.text = result.layers[index].label, .layer = index, .aside = formatNumber(shareOf(index), 1) + " %"});
     }
     const auto& type = result.layers[layers[0]].type;
     const bool isOneType = std::ranges::all_of(layers, [&](int index) { return result.layers[index].type == type; });

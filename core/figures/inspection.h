@@ -29,6 +29,8 @@ struct Inspection {
         std::string text;
         int node = -1;
         int layer = -1;
+        /// Set apart at the right, such as its share.
+        std::string aside;
 
         bool operator==(const Link&) const = default;
     };

@@ -2,6 +2,7 @@
 #include "tests/support/window_driver.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/flame_view.h"
+#include "ui/widgets/graph_view.h"
 
 #include <QLabel>
 #include <QScrollArea>
@@ -124,6 +125,39 @@ private slots:
         CHECK_TEXT(selectedSpan(user), "23 × PRELU");
         QCOMPARE(selectedRows(user).size(), 23U);
         user.snapshot("inside-by-type");
+    }
+
+    void theGraphSharesTheSelection()
+    {
+        REQUIRE_SHARED_DATA();
+        const Scratch files;
+        WindowDriver user(files.path());
+        open(user);
+        user.openTab("graph");
+        auto* graph = user.find<GraphView>();
+        const auto waitForLayout = [&] {
+            user.waitFor("the layout", [&] { return graph->graphLayout() && !graph->isLayingOut(); });
+        };
+        waitForLayout();
+        user.snapshot("inside-graph");
+        user.click("Next heaviest");
+        CHECK_TEXT(inspected(user), "#1 CONV_2D 96×96×16");
+        waitForLayout();
+        QTest::mouseClick(graph, Qt::LeftButton, {}, graph->rectOfNode(2).center().toPoint());
+        CHECK_TEXT(inspected(user), "#2 PRELU 96×96×16");
+        user.snapshot("inside-graph-selected");
+        user.openTab("layers");
+        CHECK_TEXT(selectedSpan(user), "#2 PRELU 96×96×16");
+
+        user.clickRow("Layers table", "#16 PRELU");
+        user.openTab("graph");
+        waitForLayout();
+        QCOMPARE(graph->markedNodes(), std::vector{16});
+        QVERIFY(graph->rect().contains(graph->rectOfNode(16).center().toPoint()));
+        user.click("Table");
+        CHECK_TEXT(joined(selectedRows(user), ", "), "#16 PRELU 48×48×32");
+        user.type("Search layers", "prelu 96");
+        CHECK_CONTAINS(user.find<QLabel>("Matches")->text().toStdString(), "3 found");
     }
 
     void searchFindsATensorByItsName()

@@ -2,6 +2,7 @@
 
 #include "core/figures/ticks.h"
 #include "core/text/numbers.h"
+#include "ui/charts/layer_label.h"
 
 #include <cmath>
 
@@ -85,13 +86,20 @@ private:
         return !m_matches.empty();
     }
 
+    QString labelWithin(const FlameItem& item, double width, const QFont& font) const
+    {
+        return withLastWordsDropped(toQt(item.label),
+                                    [&](const QString& text) { return m_canvas.width(text, font) <= width; });
+    }
+
     void paintUprightLabel(const FlameItem& item, const QRectF& rect, const QColor& fill)
     {
         const double margin = 0.3 * m_canvas.style.em;
         m_canvas.painter.save();
         m_canvas.painter.translate(rect.bottomLeft());
         m_canvas.painter.rotate(-90);
-        m_canvas.text({margin, 0, rect.height() - 2 * margin, rect.width()}, toQt(item.label), m_timeFont, inkOn(fill));
+        m_canvas.text({margin, 0, rect.height() - 2 * margin, rect.width()},
+                      labelWithin(item, rect.height() - 2 * margin, m_timeFont), m_timeFont, inkOn(fill));
         m_canvas.painter.restore();
     }
 
@@ -102,8 +110,8 @@ private:
         const auto time = toQt(formatBrief(span.end - span.start) + " " + m_chart.unit);
         const bool showsTime = rect.height() >= 2.6 * em && m_canvas.width(time, m_timeFont) <= inner.width();
         const double shift = showsTime ? 0.58 * em : 0;
-        const auto name = toQt(item.label);
-        const auto oneLine = name + QStringLiteral("  ·  ") + time;
+        const auto name = labelWithin(item, inner.width(), m_nameFont);
+        const auto oneLine = toQt(item.label) + QStringLiteral("  ·  ") + time;
         m_canvas.text(inner.translated(0, -shift),
                       !showsTime && m_canvas.width(oneLine, m_nameFont) <= inner.width() ? oneLine : name, m_nameFont,
                       inkOn(fill));

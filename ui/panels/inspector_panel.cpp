@@ -1,6 +1,7 @@
 #include "ui/panels/inspector_panel.h"
 
 #include "core/text/strings.h"
+#include "ui/charts/layer_label.h"
 #include "ui/widgets/appearance.h"
 
 #include <QBoxLayout>
@@ -10,6 +11,27 @@
 
 namespace npuscope {
 namespace {
+
+/// It never widens the panel, and shortens its label to the room that it gets.
+class LinkButton : public QPushButton {
+public:
+    explicit LinkButton(const QString& label)
+    {
+        setObjectName(label);
+        setAccessibleName(label);
+        setProperty("role", QStringLiteral("link"));
+        setToolTip(plainTooltip(label.toStdString()));
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        setText(QStringLiteral(" "));
+    }
+
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override
+    {
+        const auto fits = [this](const QString& text) { return fontMetrics().horizontalAdvance(text) <= width() - 4; };
+        setText(withLastWordsDropped(objectName(), fits).replace(u'&', QStringLiteral("&&")));
+    }
+};
 
 QLayout* factsGrid(const std::vector<Inspection::Fact>& facts)
 {
@@ -95,18 +117,20 @@ QWidget* InspectorPanel::makeLink(const Inspection::Link& link)
 {
     if (link.node < 0 && link.layer < 0)
         return wrappedLabel(printable(link.text), "muted");
-    auto* button = styledButton("Link", "link");
-    button->setObjectName(toQt(link.text));
-    button->setText(toQt(printable(link.text)).replace(u'&', QStringLiteral("&&")));
-    button->setToolTip(plainTooltip(link.text));
-    button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* button = new LinkButton(toQt(printable(link.text)));
     connect(button, &QPushButton::clicked, this, [this, link] {
         if (link.node >= 0)
             m_library.parts().selectNode(m_library.selectedResult(), link.node);
         else
             m_library.parts().selectLayers(m_library.selectedResult(), {link.layer});
     });
-    return button;
+    auto* row = new QWidget;
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->addWidget(button, 1);
+    if (!link.aside.empty())
+        layout->addWidget(plainLabel(toQt(link.aside), "muted"));
+    return row;
 }
 
 } // namespace npuscope

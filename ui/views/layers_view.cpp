@@ -4,6 +4,7 @@
 #include "core/figures/tables.h"
 #include "core/text/strings.h"
 #include "ui/views/flame_page.h"
+#include "ui/views/graph_page.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
 #include "ui/widgets/segmented_control.h"
@@ -18,6 +19,7 @@ namespace npuscope {
 LayersView::LayersView(Library& library, Bench& bench)
     : View(ViewKind::Layers, library)
     , m_flame(new FlamePage(library, bench))
+    , m_graph(new GraphPage(library))
     , m_types(new FigureView("Operator types"))
     , m_charts(new QStackedWidget)
     , m_table(new TableView("Layers table"))
@@ -29,6 +31,7 @@ LayersView::LayersView(Library& library, Bench& bench)
     , m_tableCard(toolCard(m_listed, {m_table}))
 {
     m_charts->addWidget(m_flame);
+    m_charts->addWidget(m_graph);
     m_charts->addWidget(card(m_types));
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setObjectName(QStringLiteral("Chart and table"));
@@ -41,6 +44,7 @@ LayersView::LayersView(Library& library, Bench& bench)
     layout->addWidget(splitter);
 
     connect(m_listed, &SegmentedControl::chosen, this, &LayersView::fillTable);
+    connect(m_graph, &GraphPage::tableToggled, this, &LayersView::fillTable);
     connect(m_table, &TableView::keyPicked, this, &LayersView::pickRow);
     connect(m_types, &FigureView::keyPicked, this, [this, &library](const std::string& type) {
         library.parts().selectLayers(m_result, layersOfType(*m_result, type));
@@ -54,6 +58,11 @@ void LayersView::refresh()
     const auto result = library().selectedResult();
     const bool isOtherResult = std::exchange(m_result, result) != result;
     const auto previousPage = std::exchange(m_page, page);
+    // The graph also depends on the baseline.
+    if (page == ViewKind::Graph) {
+        m_charts->setCurrentWidget(m_graph);
+        m_graph->showResult(result);
+    }
     if (result && !isOtherResult && page == previousPage)
         return;
     if (page != previousPage && (page == ViewKind::Operators || previousPage == ViewKind::Operators))
@@ -62,7 +71,7 @@ void LayersView::refresh()
     if (page == ViewKind::Operators) {
         m_types->setFigure(drawChart(ChartKind::Operators, {.selected = result}));
         m_charts->setCurrentWidget(m_types->parentWidget());
-    } else {
+    } else if (page != ViewKind::Graph) {
         m_flame->showResult(result);
         m_charts->setCurrentWidget(m_flame);
     }
@@ -78,7 +87,7 @@ void LayersView::fillTable()
 {
     constexpr std::array<std::size_t, 3> tops{SIZE_MAX, 15, 5};
     const bool hasLayers = m_result && !m_result->layers.empty();
-    m_tableCard->setVisible(hasLayers);
+    m_tableCard->setVisible(hasLayers && (m_page != ViewKind::Graph || m_graph->wantsTable()));
     const auto subgraphs = hasLayers ? subgraphsTable(*m_result) : Table{};
     m_listed->setOffered(static_cast<int>(Listing::Subgraphs), !subgraphs.rows.empty());
     if (!hasLayers || listing() == Listing::Subgraphs)

@@ -9,6 +9,7 @@ namespace npuscope {
 
 class FigureView;
 class FlamePage;
+class GraphPage;
 class SegmentedControl;
 class TableView;
 
@@ -30,6 +31,7 @@ private:
     ResultPtr m_result;
     ViewKind m_page = ViewKind::Layers;
     FlamePage* m_flame;
+    GraphPage* m_graph;
     FigureView* m_types;
     QStackedWidget* m_charts;
     TableView* m_table;
