@@ -140,6 +140,7 @@ private slots:
         };
         waitForLayout();
         user.snapshot("inside-graph");
+        user.click("Fold repeats");
         user.click("Next heaviest");
         CHECK_TEXT(inspected(user), "#1 CONV_2D 96×96×16");
         waitForLayout();
