@@ -30,7 +30,7 @@ struct Layer {
     bool isGap = false;
     /// The nodes of the result's source model whose work it holds.
     std::vector<int> operators;
-    /// What a person reads in place of the name, such as "#14 PRELU 96×96×16". The analysis gives every part one.
+    /// What a person reads in place of the name, such as "#14 PRELU 96×96×16". Every part of a result has one.
     std::string label;
 };
 

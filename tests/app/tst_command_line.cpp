@@ -188,7 +188,7 @@ private slots:
                      .status,
                  0);
         CHECK_CONTAINS(runCli({"report", files / "runs", "--layer-info", sampleModel("face_detector")}).output,
-                       "block1/depthwise");
+                       "#2 DEPTHWISE_CONV_2D 64×64×24");
         const auto refused = runCli({"report", files / "runs", "--layer-info", sampleModel("face_landmarks")});
         QVERIFY(refused.status == 2 && refused.output.empty());
         for (const auto* kind : {"stalls", "roofline", "estimate"})

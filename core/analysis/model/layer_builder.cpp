@@ -33,14 +33,18 @@ LayerBuilder::LayerBuilder(Result& result)
 {
     if (result.metrics[metric::npuClock])
         m_millisecondsPerCycle = 1000 / result.metrics[metric::npuClock].asConversionFactor();
-    m_layers.push_back(
-        {.level = Layer::Level::Model, .name = result.name, .type = "model", .placement = result.placement});
+    m_layers.push_back({.level = Layer::Level::Model,
+                        .name = result.name,
+                        .type = "model",
+                        .placement = result.placement,
+                        .label = result.name});
 }
 
 int LayerBuilder::add(Layer layer, Layer::Level level, int parent)
 {
     layer.level = level;
     layer.parent = parent;
+    layer.label = layer.name;
     if (layer.metrics.find(metric::opCycles)) {
         layer.placement = Placement::Npu;
         layer.metrics.set(metric::time, layer.metrics[metric::opCycles] * m_millisecondsPerCycle);

@@ -153,8 +153,6 @@ void linkLayers(Result& result)
 {
     if (result.model && result.model->isCompiled() && result.sourceModel != result.model)
         renumberTimedNodes(result);
-    for (auto& layer : result.layers)
-        layer.label = layer.name;
     if (result.layers.empty())
         return;
     // A compiled model's names are those of whole partitions.
