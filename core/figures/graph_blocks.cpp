@@ -62,20 +62,75 @@ std::vector<std::size_t> stepSignatures(const GraphChart& chart)
     return signatures;
 }
 
-/// The longest run of repeats that starts at `first` and stays before `limit`; empty if there is none.
-GraphBlock repeatsFrom(const std::vector<std::size_t>& signatures, std::size_t first, std::size_t limit)
+double weightOfBlock(const GraphChart& chart, const GraphBlock& block)
 {
-    GraphBlock best{first, first};
-    for (std::size_t length = 1; length <= longestPattern && first + 2 * length <= limit; ++length) {
-        auto end = first + length;
-        while (end < limit && signatures[end] == signatures[end - length])
-            ++end;
-        const auto repeats = (end - first) / length;
-        if (repeats > 1 && first + repeats * length > best.end)
-            best = {first, first + repeats * length, repeats};
-    }
-    return best;
+    double weight = 0;
+    for (auto step = block.first; step < block.end; ++step)
+        weight += chart.weightOf(chart.steps[step].front());
+    return weight;
 }
+
+class RepeatFinder {
+public:
+    explicit RepeatFinder(const GraphChart& chart)
+        : m_chart(chart)
+        , m_signatures(stepSignatures(chart))
+        , m_tensorsAcross(tensorsAcrossCuts(chart))
+        , m_weight(weightOfBlock(chart, {0, chart.steps.size()}))
+    {
+    }
+
+    /// Of patterns of up to `longest` steps.
+    std::vector<GraphBlock> between(std::size_t first, std::size_t end, std::size_t longest) const
+    {
+        constexpr double heavyShare = 0.15;
+        std::vector<GraphBlock> blocks;
+        auto groupEnd = first;
+        for (auto step = first; step < end; ++step) {
+            groupEnd = std::max(groupEnd, step);
+            while (groupEnd < end && groupOfStep(m_chart, groupEnd) == groupOfStep(m_chart, step))
+                ++groupEnd;
+            const auto block = longestFrom(step, std::min(groupEnd, step + longestBlock), longest);
+            if (block.end - block.first < shortestBlock)
+                continue;
+            // Where much of the time goes, repeats within the pattern are folded in place of the whole.
+            const auto length = (block.end - block.first) / block.repeats;
+            auto inner = weightOfBlock(m_chart, block) > heavyShare * m_weight
+                ? between(block.first, block.end, length / 2)
+                : std::vector<GraphBlock>{};
+            if (inner.empty())
+                inner = {block};
+            blocks.insert(blocks.end(), inner.begin(), inner.end());
+            step = blocks.back().end - 1;
+        }
+        return blocks;
+    }
+
+private:
+    /// It neither starts nor ends inside a residual block. Empty if there is none.
+    GraphBlock longestFrom(std::size_t first, std::size_t limit, std::size_t longest) const
+    {
+        GraphBlock best{first, first};
+        if (m_tensorsAcross[first] > 1)
+            return best;
+        for (std::size_t length = 1; length <= longest && first + 2 * length <= limit; ++length) {
+            auto end = first + length;
+            while (end < limit && m_signatures[end] == m_signatures[end - length])
+                ++end;
+            auto repeats = (end - first) / length;
+            while (repeats > 1 && m_tensorsAcross[first + repeats * length] > 1)
+                --repeats;
+            if (repeats > 1 && first + repeats * length > best.end)
+                best = {first, first + repeats * length, repeats};
+        }
+        return best;
+    }
+
+    const GraphChart& m_chart;
+    std::vector<std::size_t> m_signatures;
+    std::vector<int> m_tensorsAcross;
+    double m_weight;
+};
 
 /// The blocks, and one for each step outside them.
 std::vector<GraphBlock> withSingleSteps(const std::vector<GraphBlock>& blocks, std::size_t stepCount)
@@ -176,22 +231,8 @@ private:
 
 std::vector<GraphBlock> repeatedBlocks(const GraphChart& chart)
 {
-    const auto signatures = stepSignatures(chart);
-    const auto tensorsAcross = tensorsAcrossCuts(chart);
-    std::vector<GraphBlock> blocks;
-    std::size_t groupEnd = 0;
-    for (std::size_t step = 0; step < signatures.size(); ++step) {
-        while (groupEnd < signatures.size() && groupOfStep(chart, groupEnd) == groupOfStep(chart, step))
-            ++groupEnd;
-        if (tensorsAcross[step] > 1)
-            continue;
-        const auto block = repeatsFrom(signatures, step, std::min(groupEnd, step + longestBlock));
-        if (block.end - block.first >= shortestBlock) {
-            blocks.push_back(block);
-            step = block.end - 1;
-        }
-    }
-    if (withSingleSteps(blocks, signatures.size()).size() <= mostUnfoldedSteps)
+    auto blocks = RepeatFinder(chart).between(0, chart.steps.size(), longestPattern);
+    if (withSingleSteps(blocks, chart.steps.size()).size() <= mostUnfoldedSteps)
         return blocks;
     return BlockJoiner(chart, blocks).joinDownTo(mostUnfoldedSteps / 4);
 }
@@ -200,23 +241,13 @@ std::vector<GraphBlock> blocksForAtMost(const GraphChart& chart, std::size_t mos
 {
     if (chart.steps.size() <= mostCards)
         return {};
-    const auto cards = [&](const std::vector<GraphBlock>& blocks) {
-        return withSingleSteps(blocks, chart.steps.size()).size();
-    };
     // Repeats that would leave the room half empty are opened again, the heaviest first.
     auto blocks = chart.blocks;
-    if (auto count = cards(blocks); count < mostCards) {
-        const auto weightOf = [&](const GraphBlock& block) {
-            double weight = 0;
-            for (auto step = block.first; step < block.end; ++step)
-                weight += chart.weightOf(chart.steps[step].front());
-            return weight;
-        };
-        while (2 * count < mostCards && !blocks.empty()) {
-            const auto heaviest = std::ranges::max_element(blocks, {}, weightOf);
-            count += heaviest->end - heaviest->first - 1;
-            blocks.erase(heaviest);
-        }
+    for (auto count = withSingleSteps(blocks, chart.steps.size()).size(); 2 * count < mostCards && !blocks.empty();) {
+        const auto heaviest =
+            std::ranges::max_element(blocks, {}, [&](const GraphBlock& block) { return weightOfBlock(chart, block); });
+        count += heaviest->end - heaviest->first - 1;
+        blocks.erase(heaviest);
     }
     return BlockJoiner(chart, blocks).joinDownTo(mostCards);
 }

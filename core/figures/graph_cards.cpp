@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
 namespace npuscope {
 namespace {
@@ -61,7 +60,7 @@ std::string cardAmount(const GraphChart& chart, const CardTotal& total)
 {
     if (!total.hasSize)
         return {};
-    if (!chart.isDifference || total.before == total.size)
+    if (!chart.isDifference || chart.sizeText(total.before) == chart.sizeText(total.size))
         return chart.sizeText(total.size);
     if (total.size == 0)
         return "was " + chart.sizeText(total.before);
@@ -124,8 +123,10 @@ void describeOperatorCard(GraphCard& card, const GraphChart& chart, GraphMedium 
     constexpr std::size_t mostStacked = 4;
     const auto& host = chart.items[card.members.front()];
     card.title = typeFor(medium, host.title);
+    card.tag = host.group < 0 && !chart.groups.empty() ? "CPU" : "";
     card.note = host.note;
-    card.meaning = host.meaning;
+    if (!chart.isDifference)
+        card.meaning = host.meaning;
     if (card.amount.empty() && host.fusedInto >= 0)
         card.amount = "timed with " + typeFor(medium, chart.items[host.fusedInto].title);
     for (std::size_t index = 1; index < card.members.size(); ++index) {
@@ -152,16 +153,30 @@ void describeBlockCard(GraphCard& card, const GraphChart& chart, const GraphBloc
         card.tag = last.empty() ? "" : numberOfItem(chart.items[present.front()]) + "–" + last.substr(1);
     }
     card.rows = typeRows(chart, card, medium == GraphMedium::Slide ? 2 : 4, medium);
+    const bool isOfOneType = card.rows.size() == 1;
+    if (isOfOneType)
+        card.title = fmt::format("{} × {}", count, typeFor(medium, chart.items[card.members.front()].type));
+    // A slide's room goes to the stacks that matter.
+    const bool isLight = !card.amount.empty() && card.weight < chart.whole / 100;
+    if (isOfOneType || (isLight && medium == GraphMedium::Slide))
+        card.rows.clear();
+}
+
+/// A block that reaches across groups is in none.
+void noteBlockPlacement(GraphCard& card, const GraphChart& chart)
+{
     const auto groupOf = [&](int item) { return chart.items[item].group; };
+    const auto onCpu = std::ranges::count(card.members, -1, groupOf);
     if (std::ranges::count(card.members, card.group, groupOf) < std::ssize(card.members)) {
         card.group = -1;
-        card.note = fmt::format("{} of them on the CPU", std::ranges::count(card.members, -1, groupOf));
-    } else if (!chart.isDifference) {
-        const auto noted =
-            std::ranges::find_if(card.members, [&](int item) { return !chart.items[item].note.empty(); });
-        if (noted != card.members.end())
-            card.note = chart.items[*noted].type + ": " + chart.items[*noted].note;
+        card.note = onCpu > 0 ? fmt::format("{} of them on the CPU", onCpu) : "in several partitions";
+        return;
     }
+    if (onCpu > 0 && !chart.groups.empty())
+        card.tag = "CPU";
+    const auto& note = chart.items[card.members.front()].note;
+    if (std::ranges::all_of(card.members, [&](int item) { return chart.items[item].note == note; }))
+        card.note = note;
 }
 
 GraphCard cardOfSteps(const GraphChart& chart, const GraphBlock& block, GraphMedium medium)
@@ -175,10 +190,14 @@ GraphCard cardOfSteps(const GraphChart& chart, const GraphBlock& block, GraphMed
     card.meaning = meaningOfItems(chart, card.members, total);
     card.group = chart.items[card.members.front()].group;
     card.weight = total.weight;
-    if (block.end - block.first == 1)
+    if (block.end - block.first == 1) {
         describeOperatorCard(card, chart, medium);
-    else
+    } else {
         describeBlockCard(card, chart, block, medium);
+        noteBlockPlacement(card, chart);
+    }
+    if (card.meaning == Meaning::Added || card.meaning == Meaning::Removed)
+        card.tag = card.meaning == Meaning::Added ? "added" : "removed";
     return card;
 }
 
@@ -200,10 +219,15 @@ std::vector<GraphCard> terminalCards(const std::vector<GraphTerminal>& terminals
 
 void linkCards(FoldedGraph& graph, const GraphChart& chart)
 {
-    std::set<std::pair<int, int>> linked;
+    std::map<std::pair<int, int>, std::size_t> linked;
     const auto link = [&](int from, int to, const std::string& shape) {
-        if (from < to && linked.emplace(from, to).second)
+        if (from >= to)
+            return;
+        const auto [entry, isNew] = linked.try_emplace({from, to}, graph.links.size());
+        if (isNew)
             graph.links.push_back({from, to, shape});
+        else if (graph.links[entry->second].shape != shape)
+            graph.links[entry->second].shape.clear();
     };
     for (const auto& between : chart.links)
         link(graph.cardOf[between.from], graph.cardOf[between.to], between.shape);
@@ -228,7 +252,7 @@ void linkCards(FoldedGraph& graph, const GraphChart& chart)
 
 FoldedGraph foldGraph(const GraphChart& chart, const std::vector<GraphBlock>& folded, GraphMedium medium)
 {
-    const std::size_t mostTerminals = medium == GraphMedium::Slide ? 2 : 32;
+    const std::size_t mostTerminals = medium == GraphMedium::Slide ? 1 : 32;
     FoldedGraph graph{.cards = terminalCards(chart.inputs, GraphCard::Kind::Input, mostTerminals),
                       .cardOf = std::vector<int>(chart.items.size())};
     auto next = folded.begin();
@@ -283,7 +307,7 @@ std::string describeFolding(const FoldedGraph& graph)
     }
     if (blocks == 0)
         return {};
-    return fmt::format("{} of {} are folded into {}, shown by type", formatNumber(static_cast<double>(folded)),
+    return fmt::format("{} of {} are folded into {}", formatNumber(static_cast<double>(folded)),
                        formatCounted(graph.cardOf.size(), "operator"), formatCounted(blocks, "stack"));
 }
 

@@ -47,8 +47,9 @@ GraphItem graphItemOf(const ModelGraph& graph, std::size_t index, MetricName mea
                    .fusedInto = node.fusedInto};
     if (const auto shape = " " + describeShape(info.outputShape); item.title.ends_with(shape))
         item.title.resize(item.title.size() - shape.size());
+    // The first sentence has the rule that it breaks. The rest is in the tooltip.
     if (node.placement == Placement::Cpu && node.fusedInto < 0 && !graph.partitions.empty())
-        item.note = node.note;
+        item.note = node.note.substr(0, node.note.find(". "));
     if (const auto& size = node.metrics[measure])
         item.size = *size;
     return item;
@@ -148,6 +149,17 @@ std::string describeGraphSum(const Result& result, const ModelGraph& graph, cons
                        joined(names, ", "));
 }
 
+/// An estimate, or a trace of the NPU alone, says nothing of the CPU's operators.
+std::string describeUntimedCpu(const GraphChart& chart)
+{
+    const auto isOnCpu = [](const GraphItem& item) { return item.group < 0; };
+    const auto isTimedOnCpu = [&](const GraphItem& item) { return isOnCpu(item) && item.size; };
+    const auto count = std::ranges::count_if(chart.items, isOnCpu);
+    if (count == 0 || chart.unit.empty() || chart.groups.empty() || std::ranges::any_of(chart.items, isTimedOnCpu))
+        return {};
+    return fmt::format("no time for the {} on the CPU", count);
+}
+
 } // namespace
 
 GraphChart plainGraphChart(const Result& result, const ModelGraph& graph)
@@ -198,7 +210,7 @@ Figure graphFigure(const ResultPtr& result, const GraphOptions& options)
     arrangeSteps(*chart);
     const bool withoutXnnpack = result->finding(finding::nodesWithoutXnnpack) != nullptr;
     return {.title = result->layers.empty() ? "The graph of " + result->name : layersHeadline(*result),
-            .subtitle = joined({describeGraphSum(*result, graph, *chart),
+            .subtitle = joined({describeGraphSum(*result, graph, *chart), describeUntimedCpu(*chart),
                                 withoutXnnpack ? "timed with XNNPACK off, so slower than the headline" : "",
                                 result->finding(finding::layersUncertain) ? "cycles may belong to neighbours" : ""},
                                "; "),

@@ -37,11 +37,11 @@ std::string shortened(const std::string& words, double width, GraphMedium medium
 /// What does not fit is left out at the end.
 std::vector<std::string> wrappedNote(const std::string& note, double width, GraphMedium medium)
 {
-    const std::size_t mostLines = medium == GraphMedium::Slide ? 2 : 4;
+    const std::size_t mostLines = medium == GraphMedium::Slide ? 3 : 4;
     std::vector<std::string> lines;
     for (const auto word : words(note)) {
         const auto longer = joined({lines.empty() ? "" : lines.back(), std::string(word)}, " ");
-        if (!lines.empty() && sceneTextWidth(longer + "…", medium) <= width) {
+        if (!lines.empty() && sceneTextWidth(lines.size() < mostLines ? longer : longer + "…", medium) <= width) {
             lines.back() = longer;
         } else if (lines.size() < mostLines) {
             lines.emplace_back(word);
@@ -73,14 +73,14 @@ void measureCard(CardFace& face, const GraphCard& card, GraphMedium medium)
     const auto width = [&](const std::string& words, bool isBold = false) {
         return sceneTextWidth(words, medium, isBold);
     };
-    const double tag = std::min(width(card.tag), card.isTerminal() ? 72.0 : 90.0);
+    const double tag = std::min(width(card.tag), isSlide ? 72.0 : 110.0);
     double inner =
         std::max({isSlide ? 96.0 : 116.0, sceneTextWidth(card.title, medium, true, cardTitleSize) + wordGap + tag,
                   width(card.amount) + wordGap + width(card.share, true), width(face.stubIn), width(face.stubOut),
                   2 * width(face.shape) - cardPadding});
     for (const auto& row : card.rows)
         inner = std::max(inner, width(row.text) + wordGap + width(row.amount));
-    inner = std::max(inner, std::min(width(card.note + "…"), isSlide ? 130.0 : 164.0));
+    inner = std::max(inner, std::min(width(card.note + "…"), isSlide ? 148.0 : 164.0));
     inner = std::ceil(std::min(inner, 230.0));
     face.width = inner + 2 * cardPadding;
     face.noteLines = wrappedNote(card.note, inner, medium);

@@ -63,10 +63,16 @@ GraphLayout layOutGraph(const GraphChart& chart, const std::vector<GraphBlock>& 
         return {};
     auto fit = bestColumns(measured, width, height, readableGraphScale);
     if (fit.scale < readableGraphScale) {
-        fit.columnHeight = 0.96 * height / readableGraphScale;
-        const auto ribbon = measured.sheet(fit.columnHeight);
-        if (const double aspect = ribbon.width() / ribbon.height(); aspect > 2 * widestAspect)
+        const double tallest = height / readableGraphScale;
+        fit.columnHeight = tallest;
+        const auto ribbon = measured.sheet(tallest);
+        if (const double aspect = ribbon.width() / ribbon.height(); aspect > 2 * widestAspect) {
             fit.columnHeight *= std::sqrt(aspect / widestAspect);
+        } else {
+            // Bends and turns make a column somewhat taller than it was meant to be.
+            while (fit.columnHeight > 0.7 * tallest && measured.sheet(fit.columnHeight).height() > tallest)
+                fit.columnHeight *= 0.96;
+        }
     }
     if (stop.stop_requested())
         return {};

@@ -166,7 +166,6 @@ void GraphSheet::placeColumn(Column& column)
             m_places[vertex].middle += column.rect.x + margin;
     }
 
-    const auto firstBox = m_groups.size();
     double y = column.rect.y;
     double boxTop = 0;
     std::size_t boxFirst = 0;
@@ -184,21 +183,27 @@ void GraphSheet::placeColumn(Column& column)
         y = row.top + cardsHeight(rank) + (groups[rank] < 0 && rank + 1 == m_rows.size() ? 0 : shapeStrip);
         if (groups[rank] >= 0 && (rank + 1 == column.end || groups[rank + 1] != groups[rank])) {
             y += 2;
-            addGroupBox(column, boxFirst, boxTop, y);
+            addGroupBox(column, boxFirst, rank, boxTop, y);
             y += 2;
         }
     }
     column.rect.height = y - column.rect.y;
-    for (auto box = firstBox; box < m_groups.size(); ++box)
-        m_groups[box].rect.width = m_groups[box].shapes.front().rect.width = column.rect.width;
 }
 
 /// The caption goes left of all the wires that enter, or else right of them, where the column can grow.
-void GraphSheet::addGroupBox(Column& column, std::size_t first, double top, double bottom)
+void GraphSheet::addGroupBox(Column& column, std::size_t first, std::size_t last, double top, double bottom)
 {
     using Role = ScenePaint::Role;
     const auto& group = m_chart.groups[m_ranked.groupOfRank[first]];
-    const SceneRect rect{column.rect.x, top, column.rect.width, bottom - top};
+    double boxLeft = HUGE_VAL;
+    double boxRight = 0;
+    for (auto rank = first; rank <= last; ++rank) {
+        const auto& leftEnd = m_places[m_ranked.ranks[rank].front()];
+        const auto& rightEnd = m_places[m_ranked.ranks[rank].back()];
+        boxLeft = std::min(boxLeft, leftEnd.middle - leftEnd.width / 2 - groupMargin);
+        boxRight = std::max(boxRight, rightEnd.middle + rightEnd.width / 2 + groupMargin);
+    }
+    const SceneRect rect{boxLeft, top, boxRight - boxLeft, bottom - top};
     SceneBox box{rect,
                  m_ranked.groupOfRank[first],
                  {{rect, 9, {Role::Colour, group.meaning, 0.07}, {Role::Colour, group.meaning, 0.5}}}};
@@ -223,8 +228,10 @@ void GraphSheet::addGroupBox(Column& column, std::size_t first, double top, doub
     for (auto& text : box.texts) {
         text.rect = {left, y, width, sceneLineHeight};
         y += sceneLineHeight;
-        column.rect.width = std::max(column.rect.width, left + width + 4 - rect.x);
+        boxRight = std::max(boxRight, left + width + 4);
     }
+    box.rect.width = box.shapes.front().rect.width = boxRight - boxLeft;
+    column.rect.width = std::max(column.rect.width, boxRight - column.rect.x);
     m_groups.push_back(std::move(box));
 }
 

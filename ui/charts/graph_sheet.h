@@ -45,7 +45,7 @@ private:
     std::size_t columnEnd(std::size_t first, double columnHeight) const;
     void placeColumn(Column& column);
     double bendHeight(std::size_t rank) const;
-    void addGroupBox(Column& column, std::size_t first, double top, double bottom);
+    void addGroupBox(Column& column, std::size_t first, std::size_t last, double top, double bottom);
     /// Where the wire between two vertices meets `vertex`.
     double portOf(int vertex, int other) const;
     SceneRect rectOf(int card) const;

@@ -50,6 +50,8 @@ void GraphView::paintMap(Canvas& canvas)
     if (map.isEmpty())
         return;
     m_picture.paintMap(canvas, map, *m_layout, m_cardMatches);
+    canvas.painter.setPen(theme.line);
+    canvas.painter.drawRect(map);
     const auto toMap = QTransform::fromTranslate(map.left(), map.top())
                            .scale(map.width() / m_layout->scene.width, map.height() / m_layout->scene.height);
     for (const int card : selectedCards())
