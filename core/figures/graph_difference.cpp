@@ -30,17 +30,54 @@ void markChange(const GraphChart& chart, GraphItem& item, const GraphItem& old)
     item.tooltip += "\nIn the baseline: " + joined({old.label, old.size ? chart.sizeText(*old.size) : ""}, ", ");
 }
 
+/// An operator that has taken on the work of others is judged against what they took together.
+void judgeFusedTogether(GraphChart& chart)
+{
+    std::map<int, double> absorbed;
+    for (auto& item : chart.items) {
+        if (item.fusedInto >= 0 && item.before) {
+            absorbed[item.fusedInto] += *item.before;
+            item.meaning = Meaning::Cool;
+        }
+    }
+    for (const auto& [index, before] : absorbed) {
+        if (auto& host = chart.items[index]; host.meaning != Meaning::Added)
+            host.meaning = chart.meaningOfChange(host.before.value_or(0) + before, host.size.value_or(0));
+    }
+}
+
 GraphItem removedItem(GraphItem old)
 {
     // Its number is the baseline's, and would be taken for one of this model's.
     old.title = old.type;
-    old.note = "removed";
+    old.note.clear();
     old.tooltip = "Removed; in the baseline it was\n" + old.tooltip;
     old.before = std::exchange(old.size, std::nullopt);
     old.meaning = Meaning::Removed;
     old.group = -1;
     old.fusedInto = -1;
     return old;
+}
+
+/// Leads the model's inputs and outputs through the removed operators that were next to them.
+void attachRemovedEnds(GraphChart& chart, const GraphChart& old, const std::vector<int>& itemOf,
+                       const std::vector<int>& follows)
+{
+    const auto isRemoved = [&](int node) { return itemOf[node] >= static_cast<int>(chart.nodeCount); };
+    for (std::size_t input = 0; input < std::min(old.inputs.size(), chart.inputs.size()); ++input) {
+        for (const int node : old.inputs[input].items) {
+            if (isRemoved(node))
+                chart.inputs[input].items.push_back(itemOf[node]);
+        }
+    }
+    for (const auto& oldOutput : old.outputs) {
+        if (oldOutput.items.empty() || !isRemoved(oldOutput.items.front()))
+            continue;
+        const int item = itemOf[oldOutput.items.front()];
+        const auto output = std::ranges::find(chart.outputs, std::vector{follows[item]}, &GraphTerminal::items);
+        if (output != chart.outputs.end())
+            output->items = {item};
+    }
 }
 
 /// Puts the baseline's other operators where they were. `itemOf` has the item for each of its nodes that has one.
@@ -76,12 +113,9 @@ void addRemovedItems(GraphChart& chart, const GraphChart& old, std::vector<int> 
     std::erase_if(chart.links, [&](const GraphLink& link) {
         return std::ranges::binary_search(bridged, std::pair(link.from, link.to));
     });
-    for (std::size_t input = 0; input < std::min(old.inputs.size(), chart.inputs.size()); ++input) {
-        for (const int node : old.inputs[input].items) {
-            if (isRemoved(itemOf[node]))
-                chart.inputs[input].items.push_back(itemOf[node]);
-        }
-    }
+    for (auto& input : chart.inputs)
+        std::erase_if(input.items, [&](int item) { return std::ranges::binary_search(bridged, std::pair(-1, item)); });
+    attachRemovedEnds(chart, old, itemOf, follows);
 }
 
 std::string describeFates(const GraphChart& chart, const std::vector<LegendEntry>& fates, std::size_t retyped)
@@ -159,13 +193,13 @@ Figure graphDifferenceFigure(const ResultPtr& baseline, const ResultPtr& result)
         auto& item = chart->items[node];
         if (matches[node] < 0) {
             item.meaning = Meaning::Added;
-            item.note = "added";
             continue;
         }
         itemOf[matches[node]] = node;
         retyped += old.items[matches[node]].type == item.type ? 0 : 1;
         markChange(*chart, item, old.items[matches[node]]);
     }
+    judgeFusedTogether(*chart);
     addRemovedItems(*chart, old, std::move(itemOf));
     arrangeSteps(*chart);
 

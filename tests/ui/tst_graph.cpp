@@ -1,5 +1,8 @@
+#include "core/accelerators/tidl/source_model.h"
 #include "core/analysis/compare/node_matching.h"
+#include "core/analysis/model/layer_links.h"
 #include "core/figures/graph_blocks.h"
+#include "core/session/open_path.h"
 #include "tests/support/made_up_graphs.h"
 #include "tests/support/pythons.h"
 #include "tests/support/support.h"
@@ -34,6 +37,21 @@ std::ptrdiff_t countOf(const GraphChart& chart, Meaning meaning)
 std::vector<int> matchesOf(const std::vector<MadeUpOperator>& before, const std::vector<MadeUpOperator>& after)
 {
     return matchNodes(graphOf(*madeUpRun("before", before)), graphOf(*madeUpRun("after", after)));
+}
+
+/// The layers of real artifacts, with the times of TI's simulation of them.
+ResultPtr simulatedTiModel(const Path& folder)
+{
+    const auto files = folder / "artifacts/tempDir";
+    TidlArtifacts artifacts;
+    for (const std::string name : {"424_tidl_net.bin.layer_info.txt", "424_tidl_net.bin_netLog.txt"})
+        artifacts.descriptions[name] = readFile(files / name);
+    auto result = std::make_shared<Result>(*openResult(files / "424_tidl_net/perfsim.csv"));
+    for (auto& layer : result->layers)
+        layer.detail.clear();
+    addTidlSourceModel(*result, artifacts.subgraphs());
+    linkLayers(*result);
+    return result;
 }
 
 bool settles(const GraphView& view)
@@ -91,6 +109,15 @@ class TestGraph : public QObject {
         return {};
     }
 
+    ResultPtr resultOf(const Path& path)
+    {
+        if (std::filesystem::is_directory(path))
+            return simulatedTiModel(path);
+        if (path.extension() == ".onnx" || path.stem().string().ends_with("_vela"))
+            return analyse(describeModelFile(path));
+        return openResult(estimated(path));
+    }
+
 private slots:
     void initTestCase() { applyTheme(ThemeChoice::Light); }
 
@@ -117,7 +144,7 @@ private slots:
         CHECK_TEXT(joined({block.title, block.tag, block.amount, block.share}, "|"),
                    "20 × block of 3|#1–60|110 ms|91.7 %");
         CHECK_TEXT(block.rows.at(0).text + "|" + block.rows.at(0).amount, "20 PRELU|66.7 %");
-        CHECK_TEXT(describeFolding(graph), "60 of 61 operators are folded into 1 stack, shown by type");
+        CHECK_TEXT(describeFolding(graph), "60 of 61 operators are folded into 1 stack");
     }
 
     void aSlideKeepsTheHeavyOperatorApart()
@@ -195,6 +222,30 @@ private slots:
         CHECK_TEXT(layoutFault(chart), "");
     }
 
+    void anOperatorThatAbsorbsAnotherIsNotSlower()
+    {
+        const auto before = madeUpRun("before", {{"CONV_2D", "a", {-1}, 2}, {"PRELU", "b", {0}, 5}});
+        const auto after = madeUpRun("after", {{"CONV_2D", "a", {-1}, 3}, {"RELU", "b", {0}, 0}});
+        const auto figure = graphFigure(after, {GraphColour::Change, before});
+        QVERIFY2(figure.title.ends_with("1 operator replaced, 1 faster"), figure.title.c_str());
+        const auto graph = foldGraph(graphChartOf(figure), {}, GraphMedium::Window);
+        CHECK_TEXT(graph.cards[graph.cardOf[1]].amount, "7.00 → 3.00 ms");
+    }
+
+    void aHeavyPatternIsFoldedByTheRepeatsWithinIt()
+    {
+        std::vector<MadeUpOperator> operators{{"QUANTIZE", "stem", {-1}}};
+        for (int stage = 0; stage < 3; ++stage) {
+            for (const char* type : {"CONV_2D", "PRELU", "CONV_2D", "PRELU", "MAX_POOL_2D"})
+                operators.push_back({type, "", {static_cast<int>(operators.size()) - 1}});
+        }
+        const auto heavy = graphFigure(madeUpRun("net", operators));
+        QVERIFY(graphChartOf(heavy).blocks == (std::vector<GraphBlock>{{1, 5, 2}, {6, 10, 2}, {11, 15, 2}}));
+        operators[0].milliseconds = 1000;
+        const auto light = graphFigure(madeUpRun("net", operators));
+        QVERIFY(graphChartOf(light).blocks == (std::vector<GraphBlock>{{1, 16, 3}}));
+    }
+
     void nothingOverlapsInTangledGraphs()
     {
         const auto first = static_cast<unsigned>(qEnvironmentVariableIntValue("NPUSCOPE_SEED"));
@@ -250,6 +301,9 @@ private slots:
             QTest::newRow(name) << QString("data/ethos-u/models/%1.tflite").arg(name);
         for (const char* name : {"movenet_quant", "pose_landmark_lite_quant"})
             QTest::newRow(name) << QString("cases/models/%1.tflite").arg(name);
+        QTest::newRow("compiled") << "data/ethos-u/models/face_landmark_ptq_vela.tflite";
+        QTest::newRow("mnist") << "data/formats/models/mnist.onnx";
+        QTest::newRow("fastdepth") << "data/tidl/models/fastdepth";
     }
 
     void realModelsAreDrawnCleanlyAndAddUp()
@@ -257,7 +311,7 @@ private slots:
         REQUIRE_SHARED_DATA();
         QFETCH(QString, file);
         const auto path = sharedFile(file.toStdString());
-        const auto result = openResult(estimated(path));
+        const auto result = resultOf(path);
         const auto figure = graphFigure(result);
         const auto& chart = graphChartOf(figure);
         CHECK_TEXT(layoutFault(chart), "");
@@ -280,6 +334,9 @@ private slots:
         QVERIFY(settles(view));
         QVERIFY(view.camera().scale() >= readableGraphScale - 1e-9);
         keepPictures(view, path.stem().string());
+        view.setFolded(false);
+        QVERIFY(settles(view) && !view.hasFoldedBlocks());
+        keepPictures(view, path.stem().string() + "-open");
     }
 
     void theCommandLineExportsTheGraphAndItsDifference()
