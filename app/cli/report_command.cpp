@@ -54,6 +54,7 @@ int reportCommand(const QStringList& words)
           {"slides", "list",
            "Of a deck: any of summary, models, frame, pipeline, axi, layers, flame, comparison, next-steps, method."},
           {"theme", "theme", "Of a deck: light or dark (light)."},
+          {"template", "file", "Of a pptx deck: a .potx or .pptx whose look it takes."},
           {"pictures", nullptr, "Put pictures in a deck instead of editable charts."}},
          inputOptions(),
          velaOptions()});
@@ -61,7 +62,16 @@ int reportCommand(const QStringList& words)
     if (format->isBinary && !arguments.has("output") && isatty(STDOUT_FILENO) != 0)
         throw arguments.usageError("That format is no text, and needs -o FILE.");
     const ReportLook look{arguments.choice("theme", {"light", "dark"}) == "dark" ? Theme::dark() : Theme::light(),
-                          arguments.has("pictures")};
+                          arguments.has("pictures"), arguments.text("template")};
+    if (arguments.has("template")) {
+        if (format->id != "pptx")
+            throw arguments.usageError("Only --format pptx can use --template. For a PDF in the template's look, "
+                                       "export the deck from PowerPoint or LibreOffice.");
+        if (look.templateFile.empty())
+            throw arguments.usageError("--template needs a .potx or .pptx file.");
+        if (arguments.has("theme"))
+            complain("--theme is left aside, since the template sets the colours.");
+    }
     std::vector<Budget> budgets;
     std::ranges::transform(arguments.texts("budget"), std::back_inserter(budgets), parseBudget);
     const int top = arguments.wholeNumber("top", {1, limits::samples}, static_cast<int>(Report{}.top));

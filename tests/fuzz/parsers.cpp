@@ -28,6 +28,7 @@
 #include "core/text/ssh_text.h"
 #include "core/text/strings.h"
 #include "core/writers/deck.h"
+#include "core/writers/office/master.h"
 #include "remote/agent/python_code.h"
 
 #include <sys/mman.h>
@@ -85,6 +86,29 @@ void readAsArtifacts(const std::string& bytes)
     Result result;
     addTidlSourceModel(result, artifacts.subgraphs());
     graphOf(result);
+}
+
+DeckStyle greyStyle()
+{
+    return {0xFFFFFF, 0, 0x555555, 0xDDDDDD, 0x0A66C2, 0x9A5B00, [](Meaning) { return 0x777777U; }};
+}
+
+void readAsTemplate(const std::string& bytes)
+{
+    const auto deck = office::readTemplate(bytes, "t", [](const std::string&) {
+        return office::Thumbnail{1, {0xFF203040}};
+    });
+    const Figure figure{"Title", "Subtitle", {{"NPU"}}, BarChart{{{"a", "", {{1}}, "1 ms"}}}, "Warning", "Footer"};
+    writePptx({{figure, Cover{}}, {figure}, {figure, Statements{{{"1", "a"}}, {{"b", "c", "d"}}}}},
+              office::restyled(greyStyle(), deck.look.value_or(office::ContentLook{})), deck);
+}
+
+/// Inside a sound archive, whose checksums would otherwise stop nearly every input.
+void readAsSlideMaster(const std::string& bytes)
+{
+    auto deck = office::builtInTemplate(greyStyle());
+    deck.parts.front().bytes = bytes;
+    readAsTemplate(writePptx({}, greyStyle(), deck));
 }
 
 void readAsCalls(const std::string& bytes)
@@ -209,6 +233,8 @@ const std::vector<FuzzTarget>& fuzzTargets()
          "P 7 4096 152 720 56 8 48 32 56 184 1\nW 7 64 call\nF 7 128 0:1,4:2 1 2 main /a.py\n"},
         {"npy", [](Bytes bytes) { readTensorFile("a", bytes, {.type = "int8", .shape = {2}, .scale = 0.5}); }, "?",
          "\x93NUMPY\x01\0\x20\0{'descr': '<f4', 'shape': (2,)} abcdefgh"s},
+        {"template", readAsTemplate, "?", writePptx({}, greyStyle())},
+        {"slide-master", readAsSlideMaster, "?", office::builtInTemplate(greyStyle()).parts.front().bytes},
         {"frame-file", [](Bytes bytes) { analyseFrame(frameFromJson(Json::parse(plainText(bytes))), {}); }, "?",
          R"({"fps": 9, "stages": [{"name": "a", "ms": 1, "every": 2}]})"},
         {"what-if", [](Bytes bytes) { parseStageChange(splitWords(bytes + " a").front()); }, "?",

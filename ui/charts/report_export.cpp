@@ -1,30 +1,10 @@
 #include "ui/charts/report_export.h"
 
 #include "core/writers/deck.h"
-#include "core/writers/office/pptx.h"
-#include "ui/charts/graph_layout.h"
+#include "ui/charts/deck_export.h"
 #include "ui/charts/image_export.h"
 
 namespace npuscope {
-namespace {
-
-DeckStyle deckStyleOf(const ReportLook& look)
-{
-    const auto rgb = [](const QColor& colour) { return colour.rgb() & 0xFFFFFFU; };
-    const auto& theme = look.theme;
-    return {rgb(theme.panel),
-            rgb(theme.text),
-            rgb(theme.muted),
-            rgb(theme.line),
-            rgb(theme.accent),
-            rgb(theme.warning),
-            [=](Meaning meaning) { return rgb(theme.colourOf(meaning)); },
-            [=](const Figure& figure) { return pictureOfChart(figure, theme); },
-            look.prefersPictures,
-            fitGraph};
-}
-
-} // namespace
 
 const std::vector<ReportFormat>& reportFormats()
 {
@@ -46,7 +26,7 @@ std::string writeReport(const Report& report, const std::string& format, const R
         {"text", writeText}, {"markdown", writeMarkdown}, {"csv", writeCsv},  {"xlsx", writeWorkbook},
         {"json", writeJson}, {"trace", writeTraceEvents}, {"mlia", writeMlia}};
     if (format == "pptx")
-        return writePptx(slidesOf(report), deckStyleOf(look));
+        return writeDeck(slidesOf(report), look);
     if (format == "pdf")
         return writePdf(slidesOf(report), look.theme);
     return writers.at(format)(report);

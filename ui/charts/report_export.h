@@ -3,6 +3,8 @@
 #include "core/writers/report.h"
 #include "ui/charts/theme.h"
 
+#include <filesystem>
+
 namespace npuscope {
 
 struct ReportFormat {
@@ -20,6 +22,8 @@ struct ReportLook {
     Theme theme = Theme::light();
     /// Pictures in place of a deck's native charts.
     bool prefersPictures = false;
+    /// A .potx or .pptx whose look a PowerPoint deck takes, in place of the theme; empty for none.
+    std::filesystem::path templateFile;
 };
 
 /// The file's bytes. Throws Failure.

@@ -34,6 +34,8 @@ Theme Theme::dark()
 
 QColor Theme::colourOf(Meaning meaning) const
 {
+    if (const auto found = replaced.find(meaning); found != replaced.end())
+        return found->second;
     switch (meaning) {
     case Meaning::Npu:
         return isDark ? 0x3A97D6 : 0x0072B2;

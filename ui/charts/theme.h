@@ -5,6 +5,8 @@
 #include <QColor>
 #include <QFont>
 
+#include <map>
+
 namespace npuscope {
 
 /// The colours of the window and of every chart.
@@ -19,6 +21,8 @@ struct Theme {
     QColor good;
     QColor warning;
     QColor error;
+    /// Colours that a template has put in place of the usual ones.
+    std::map<Meaning, QColor> replaced;
 
     static Theme light();
     static Theme dark();

@@ -11,6 +11,10 @@ namespace {
 
 /// Between a bar and its label, as Office leaves it.
 constexpr double labelGap = 8;
+/// Fifteen, and one for the rest or the total.
+constexpr double mostBarRows = 16;
+/// Of the plot's width, so that the bars keep some.
+constexpr double widestLabelShare = 0.6;
 
 std::string barName(const BarRow& row)
 {
@@ -32,6 +36,22 @@ std::string labelBeside(const BarRow& row, const BarSegment& segment)
     return joined({segment.label, &segment == &row.segments.back() ? row.endLabel : ""}, " · ");
 }
 
+/// How many lines the longest label after a bar takes.
+int labelLinesOf(const BarChart& chart, double roomWidth)
+{
+    double nameWidth = 0;
+    for (const auto& row : chart.rows)
+        nameWidth = std::clamp(widthOf(barName(row), axisFont), nameWidth, 0.42 * roomWidth);
+    const double width = widestLabelShare * (roomWidth - nameWidth - 36);
+    int lines = 1;
+    for (const auto& row : chart.rows) {
+        const bool isBeside = chart.sideBySide && !row.segments.empty();
+        const auto label = isBeside ? labelBeside(row, row.segments.back()) : row.endLabel;
+        lines = std::clamp(lineCount(label, {axisFont.size, row.isTotal}, width), lines, 3);
+    }
+    return lines;
+}
+
 /// Far enough for every bar and for the label after it.
 Scale barScale(const BarChart& chart, const Font& font, double width)
 {
@@ -39,7 +59,7 @@ Scale barScale(const BarChart& chart, const Font& font, double width)
     double highest = chart.marker ? 1.08 * chart.marker->value : 0;
     std::vector<std::pair<double, double>> labelled;
     const auto shareFor = [&](const std::string& label) {
-        return std::min(0.55, (widthOf(label, font) + 2 * labelGap) / width);
+        return std::min(widestLabelShare, (widthOf(label, font) + 2 * labelGap) / width);
     };
     double shareBelowZero = 0;
     for (const auto& row : chart.rows) {
@@ -77,6 +97,7 @@ public:
         , m_rows(rows)
         , m_legend(legend)
         , m_band(m_chart.plot.height / static_cast<double>(rows.size()))
+        , m_labelHeight(m_band)
     {
     }
 
@@ -94,6 +115,8 @@ public:
         if (m_chart.series.back().names == m_chart.categories)
             m_chart.series.back().names.clear();
         addChart(m_page, m_chart);
+        for (const auto& label : m_looseLabels)
+            m_page.add(label);
         if (marker)
             addMarker(*marker);
         return m_page;
@@ -122,14 +145,28 @@ private:
             series.fills[row] = std::move(fill);
     }
 
-    Text textAfter(const BarRow& row, const std::string& label, double value, double y)
+    /// The text of a native label. Such a label cannot wrap, so a long one becomes a shape instead.
+    std::optional<Text> textAfter(const BarRow& row, const std::string& label, double value, double y,
+                                  bool isNative = true)
     {
-        const auto font = fontOf(row);
+        auto font = fontOf(row);
         const double x = m_chart.xOf(value);
-        const auto words = fitted(label, font, (value < 0 ? x - m_chart.plot.x : m_chart.frame.right() - x) - labelGap);
-        const double width = widthOf(words, font) + labelGap;
-        m_labels.push_back({value < 0 ? x - width : x, y - font.lineHeight() / 2, width, font.lineHeight()});
-        return {words, font, row.segments.empty() ? Role::Muted : Role::Text};
+        const double room = (value < 0 ? x - m_chart.plot.x : m_chart.frame.right() - x) - labelGap;
+        const bool wraps = widthOf(label, font) > room;
+        if (wraps)
+            font.size = axisFont.size;
+        const int mostLines = std::max(1, static_cast<int>(m_labelHeight / font.lineHeight()));
+        const Text text{fitted(label, font, room, mostLines), font, row.segments.empty() ? Role::Muted : Role::Text};
+        const double width = std::min(widthOf(text.words, font), room) + labelGap;
+        const double height = lineCount(text.words, font, room) * font.lineHeight();
+        m_labels.push_back({value < 0 ? x - width : x, y - height / 2, width, height});
+        if (!wraps && isNative)
+            return text;
+        m_looseLabels.push_back({.box = m_labels.back().inset(1, 0, 0, 0),
+                                 .fill = solidFill(Role::Background),
+                                 .paragraphs = {text},
+                                 .padding = labelGap / 2 - 1});
+        return std::nullopt;
     }
 
     void labelInside(DataSeries& series, std::size_t row, const BarSegment& segment, double start)
@@ -171,8 +208,8 @@ private:
             if (row.endLabel.empty())
                 continue;
             ends.values[index] = 0;
-            ends.labels[index] = {textAfter(row, row.endLabel, std::max(0.0, stackEnd(row)), centreOf(index)), "inBase",
-                                  solidFill(Role::Background)};
+            if (const auto text = textAfter(row, row.endLabel, std::max(0.0, stackEnd(row)), centreOf(index)))
+                ends.labels[index] = {*text, "inBase", solidFill(Role::Background)};
         }
     }
 
@@ -186,23 +223,22 @@ private:
             addSeries(BarSegment{});
         const auto count = static_cast<double>(m_chart.series.size());
         const double thickness = m_band / (count + m_chart.gap / 100.0);
+        m_labelHeight = count > 1 ? thickness : m_band;
         for (std::size_t index = 0; index < m_rows.size(); ++index) {
             const auto& row = m_rows[index];
             double y = centreOf(index) - thickness * (count - 1) / 2;
             auto series = m_chart.series.begin();
             for (const auto& segment : row.segments) {
                 place(*series, index, segment);
-                if (const auto label = labelBeside(row, segment); !label.empty())
-                    series->labels[index] = {textAfter(row, label, segment.value, y), "outEnd",
-                                             solidFill(Role::Background)};
+                const auto label = labelBeside(row, segment);
+                if (const auto text = label.empty() ? std::nullopt : textAfter(row, label, segment.value, y))
+                    series->labels[index] = {*text, "outEnd", solidFill(Role::Background)};
                 y += thickness;
                 ++series;
             }
             // A native label would need a value, and there is none.
-            if (row.segments.empty()) {
-                const auto text = textAfter(row, row.endLabel, 0, centreOf(index));
-                m_page.text(m_labels.back().inset(labelGap / 2, 0, 0, 0), text);
-            }
+            if (row.segments.empty() && !row.endLabel.empty())
+                textAfter(row, row.endLabel, 0, centreOf(index), false);
         }
     }
 
@@ -222,7 +258,7 @@ private:
         }
         constexpr Font font{13, true};
         const auto& frame = m_chart.frame;
-        const auto words = fitted(marker.label, font, frame.width / 2);
+        const auto words = fitted(marker.label, font, frame.width - 4);
         const double width = widthOf(words, font) + 4;
         m_page.text({std::clamp(x - width / 2, frame.x, frame.right() - width), frame.y, width, font.lineHeight()},
                     {words, font, Role::Text, Align::Centre});
@@ -233,6 +269,8 @@ private:
     std::span<const BarRow> m_rows;
     const Legend& m_legend;
     double m_band;
+    double m_labelHeight;
+    std::vector<Shape> m_looseLabels;
     /// The meaning of each series added so far.
     std::vector<Meaning> m_meanings;
     std::vector<Box> m_labels;
@@ -248,9 +286,11 @@ Pages pagesOf(const Page& page, const Box& room, const BarChart& chart, const Le
     const double above = chart.marker ? 22 : 2;
     const double height = room.height - above - axisHeight;
     // The least height of a row's band, in lines of text.
-    const double lines = chart.sideBySide ? bars + 0.5 : 1.15;
-    const auto perPage = rowsPerPage(chart.rows.size(), height, lines * axisFont.lineHeight());
-    const double band = std::min(height / static_cast<double>(perPage), chart.sideBySide ? 110.0 : 84.0);
+    const double lines =
+        (chart.sideBySide ? bars : 1) * labelLinesOf(chart, room.width) + (chart.sideBySide ? 0.5 : 0.1);
+    const auto perPage =
+        rowsPerPage(chart.rows.size(), height, std::max(lines * axisFont.lineHeight(), height / (mostBarRows + 0.5)));
+    const double band = std::min(height / static_cast<double>(perPage), chart.sideBySide ? 170.0 : 140.0);
 
     Font font{std::clamp(std::floor(band / lines / 1.5), 12.0, 16.0)};
     const auto widestName = [&] {
@@ -273,6 +313,8 @@ Pages pagesOf(const Page& page, const Box& room, const BarChart& chart, const Le
         const auto rows = std::span(chart.rows).subspan(first, std::min(perPage, chart.rows.size() - first));
         native.plot.height = band * static_cast<double>(rows.size());
         native.frame.height = above + native.plot.height + axisHeight;
+        native.frame.y = room.y + (height - band * static_cast<double>(perPage)) / 2;
+        native.plot.y = native.frame.y + above;
         pages.push_back(BarPage(page, native, rows, legend).finished(chart.marker));
     }
     return pages;

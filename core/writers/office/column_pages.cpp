@@ -61,7 +61,9 @@ Pages pagesOf(Page page, const Box& room, const Histogram& chart, const Legend& 
     addColumnTicks(page, native);
 
     // The markers ascend. A label moves right of the one before, and leaves room for those to come.
-    const auto labelOf = [](const Marker& marker) { return fitted(marker.label, columnMarkerFont, 160); };
+    const auto labelOf = [&](const Marker& marker) {
+        return fitted(marker.label, columnMarkerFont, room.width / static_cast<double>(chart.markers.size()) - 6);
+    };
     const auto roomFor = [&](const Marker& marker) { return widthOf(labelOf(marker), columnMarkerFont) + 6; };
     double toCome = 0;
     for (const auto& marker : chart.markers)
@@ -113,8 +115,8 @@ Pages pagesOf(Page page, const Box& room, const StripChart& chart, const Legend&
     native.y =
         scaleFor(0, 1.1 * std::max(1.15 * chart.budget.value, std::min(sorted.back(), 4 * sorted[sorted.size() / 2])),
                  room.height / 70, "ms");
-    const double labelWidth = std::min(widthOf(chart.budget.label, columnMarkerFont) + 4, 100.0);
-    native.plot = plotArea(room, native.y).inset(0, 0, std::max(0.0, labelWidth - 18), 0);
+    const double labelWidth = std::min(widthOf(chart.budget.label, columnMarkerFont) + 4, 120.0);
+    native.plot = plotArea(room, native.y).inset(0, 0, std::max(0.0, labelWidth - 16), 0);
     addChart(page, native);
     addColumnTicks(page, native);
 
@@ -130,8 +132,8 @@ Pages pagesOf(Page page, const Box& room, const StripChart& chart, const Legend&
     if (chart.budget.value > 0) {
         const double level = native.yOf(chart.budget.value);
         page.markerLine({plot.x, level, plot.width, 0});
-        page.text({plot.right() + 6, level - 15, labelWidth, 30},
-                  {fitted(chart.budget.label, columnMarkerFont, labelWidth, 2), columnMarkerFont});
+        page.text({plot.right() + 6, level - 22, labelWidth, 44},
+                  {fitted(chart.budget.label, columnMarkerFont, labelWidth, 3), columnMarkerFont});
     }
     return {page};
 }

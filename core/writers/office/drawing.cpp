@@ -19,6 +19,17 @@ std::string colourXml(const Colour& colour)
 
 } // namespace
 
+double Box::area() const
+{
+    return std::max(0.0, width) * std::max(0.0, height);
+}
+
+Box Box::within(const Box& other) const
+{
+    return inset(std::max(0.0, other.x - x), std::max(0.0, other.y - y), std::max(0.0, right() - other.right()),
+                 std::max(0.0, bottom() - other.bottom()));
+}
+
 Box Box::inset(double left, double top, double right, double bottom) const
 {
     return {x + left, y + top, width - left - right, height - top - bottom};

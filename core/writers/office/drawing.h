@@ -17,6 +17,10 @@ struct Box {
 
     double right() const { return x + width; }
     double bottom() const { return y + height; }
+    /// 0 for a box that is turned inside out.
+    double area() const;
+    /// The part of it that is in `other`.
+    Box within(const Box& other) const;
     Box inset(double left, double top, double right, double bottom) const;
     bool overlaps(const Box& other) const;
     /// Cuts a piece off and returns it.

@@ -2,6 +2,7 @@
 
 #include "core/text/strings.h"
 
+#include <QRegularExpression>
 #include <QString>
 
 #include <algorithm>
@@ -48,7 +49,7 @@ int nominalAdvanceOf(char32_t character, bool isBold)
     constexpr char32_t endOfBasicPlane = 0x10000;
     if (character < endOfAscii)
         return (isBold ? boldAdvances : regularAdvances).at(character - U' ');
-    if (character == U'·')
+    if (character == U'·' || character == U'\u00A0')
         return 33;
     if (character < endOfEuropeanScripts)
         return 75;
@@ -86,6 +87,19 @@ int linesBrokenAfter(std::string_view marks, std::string_view text, const Font& 
     return count;
 }
 
+/// Whether a cut before `position` would leave a part of a number, which reads as another number.
+bool splitsNumber(const std::u32string& characters, std::size_t position)
+{
+    const auto isDigit = [&](std::size_t index) {
+        return index < characters.size() && characters[index] >= U'0' && characters[index] <= U'9';
+    };
+    const auto isInNumber = [&](std::size_t index) {
+        const bool isMark = index < characters.size() && (characters[index] == U'.' || characters[index] == U',');
+        return isDigit(index) || (isMark && index > 0 && isDigit(index - 1) && isDigit(index + 1));
+    };
+    return position > 0 && isInNumber(position - 1) && isInNumber(position);
+}
+
 } // namespace
 
 std::string legible(std::string_view text, std::size_t longest)
@@ -109,6 +123,12 @@ std::string escaped(std::string_view text)
     return result;
 }
 
+std::string withoutStrayWords(std::string_view text)
+{
+    static const QRegularExpression gap(QStringLiteral(R"((?<=\d) (?=%|(?:ms|FPS|[kMG]B)\b)| (?=\S{1,3}$))"));
+    return QString::fromUtf8(text).replace(gap, QString(QChar(QChar::Nbsp))).toStdString();
+}
+
 double widthOf(std::string_view text, const Font& font)
 {
     double width = 0;
@@ -129,7 +149,13 @@ std::string fitted(std::string_view text, const Font& font, double width, int li
         return whole;
     const auto characters = charactersOf(text);
     const auto keeping = [&](std::size_t count) {
-        return utf8Of(characters.substr(0, (count + 1) / 2) + U'…' + characters.substr(characters.size() - count / 2));
+        auto head = (count + 1) / 2;
+        auto tail = characters.size() - count / 2;
+        while (head > 0 && splitsNumber(characters, head))
+            --head;
+        while (tail < characters.size() && splitsNumber(characters, tail))
+            ++tail;
+        return utf8Of(characters.substr(0, head) + U'…' + characters.substr(tail));
     };
     std::size_t fitting = 0;
     for (auto tooMany = characters.size(); fitting + 1 < tooMany;) {

@@ -1,24 +1,20 @@
 #pragma once
 
-#include "core/writers/office/drawing.h"
-#include "core/writers/office/package.h"
-#include "core/writers/office/pptx.h"
+#include "core/writers/office/deck_template.h"
 
-/// What all slides share: the presentation, its theme, its master and its one layout.
+/// The masters that npuscope makes itself: that of the built-in look, and that of the notes.
 namespace npuscope::office {
 
-inline constexpr Box titleBox{44, 20, 872, 56};
-inline constexpr Font titleFont{28, true};
-/// Three lines high; its text stands on its lower edge.
-inline constexpr Box footerBox{44, 486, 826, 36};
-inline constexpr Font footerFont{10};
+inline constexpr auto notesMasterName = "ppt/notesMasters/notesMaster1.xml";
 
-std::string slidePartName(std::size_t number);
+DeckTemplate builtInTemplate(const DeckStyle& style);
+/// With its theme.
+std::vector<Part> notesMasterParts();
 
-/// The presentation comes first.
-std::vector<Part> sharedParts(std::size_t slideCount, const DeckStyle& style);
-
-/// `shapes` between the placeholders for the title and for the footer and the slide's number.
-Part slidePart(std::size_t number, const Text& title, const std::string& shapes, const std::string& footer);
+/// `tag` is such as "sld".
+std::string rootXml(std::string_view tag, std::string_view attributes, const std::string& content);
+std::string shapeTree(const std::string& shapes);
+/// The shapes of a page of notes, with a paragraph for each line.
+std::string notesShapes(const std::string& notes);
 
 } // namespace npuscope::office

@@ -6,6 +6,10 @@
 /// The Open Packaging Conventions: a ZIP of typed parts that refer to each other.
 namespace npuscope::office {
 
+/// Masters and layouts share one range of ids. A master's layouts follow it.
+inline constexpr long long firstMasterId = 2147483648;
+inline constexpr long long idsPerMaster = 10000;
+
 struct Link {
     /// The last word of the relationship's type, such as "slide".
     std::string kind;

@@ -59,7 +59,7 @@ std::optional<DataLabel> freeLabel(const std::string& label, Point dot, const Bo
                 box.x >= plot.x && box.right() <= plot.right() && box.y >= plot.y - 8 && box.bottom() <= plot.bottom();
             if (isInside && std::ranges::none_of(taken, [&](const Box& other) { return box.overlaps(other); })) {
                 taken.push_back(box);
-                return DataLabel{{words, axisFont}, side.first};
+                return DataLabel{{words, axisFont}, side.first, solidFill(Role::Background)};
             }
         }
     }
@@ -79,7 +79,7 @@ Pages pagesOf(Page page, const Box& room, const LineChart& chart, const Legend& 
         y.include(point.y);
     for (const auto& marker : chart.markers) {
         y.include(marker.value);
-        labelWidth = std::clamp(widthOf(marker.label, font), labelWidth, 160.0);
+        labelWidth = std::clamp(widthOf(marker.label, font), labelWidth, room.width / 3);
     }
     NativeChart native{.frame = room,
                        .x = scaleFor(0, chart.points.back().x + 1, 8, chart.xTitle, 1),

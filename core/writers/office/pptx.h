@@ -7,6 +7,10 @@
 
 namespace npuscope {
 
+namespace office {
+struct DeckTemplate;
+}
+
 struct DeckStyle {
     /// Colours are 0xRRGGBB.
     std::uint32_t background, text, muted, line, accent, warning;
@@ -20,5 +24,7 @@ struct DeckStyle {
 
 /// The bytes of a PowerPoint file. Throws Failure.
 std::string writePptx(const std::vector<Slide>& slides, const DeckStyle& style);
+/// The same in a template, for which `style` was restyled.
+std::string writePptx(const std::vector<Slide>& slides, const DeckStyle& style, const office::DeckTemplate& deck);
 
 } // namespace npuscope

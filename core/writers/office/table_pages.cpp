@@ -12,6 +12,8 @@ namespace {
 
 constexpr double cellPadding = 6;
 constexpr int mostHeaderLines = 3;
+/// What a row may have beyond its text, so that a few rows still fill the slide.
+constexpr double mostRowAir = 66;
 
 struct SizedColumn {
     std::size_t index = 0;
@@ -41,9 +43,17 @@ SizedColumns measuredColumns(const Table& table, double size)
         while (heading < 160 && lineCount(column.title, bold, heading) >= mostHeaderLines)
             heading += 4;
         double cells = 0;
-        for (const auto& row : table.rows)
-            cells = std::max(cells, index < row.cells.size() ? widthOf(row.cells[index].text, {size, row.isTotal}) : 0);
-        const double least = std::max(heading, std::min(cells, column.isNumeric ? 240.0 : 150.0));
+        double longestWord = 0;
+        for (const auto& row : table.rows) {
+            if (index >= row.cells.size())
+                continue;
+            cells = std::max(cells, widthOf(row.cells[index].text, {size, row.isTotal}));
+            for (const auto word : words(row.cells[index].text))
+                longestWord = std::max(longestWord, widthOf(word, {size, row.isTotal}));
+        }
+        // Phrases take two lines before their column goes to a further page.
+        const double wrapped = index == 0 ? cells : std::max(longestWord, 0.55 * cells);
+        const double least = std::max(heading, column.isNumeric ? std::min(cells, 240.0) : std::min(wrapped, 150.0));
         columns.push_back({index, least + 2 * cellPadding, std::max(least, cells) + 2 * cellPadding});
     }
     return columns;
@@ -122,6 +132,25 @@ struct TableLayout {
         return lines * Font{size}.lineHeight() + 8;
     }
 
+    /// For as many lines as its longest phrase takes, within reason.
+    double leastHeightOf(const Row& row) const
+    {
+        int lines = 1;
+        for (const auto& column : columns) {
+            if (column.index < row.cells.size() && contains(row.cells[column.index].text, " "))
+                lines = std::clamp(
+                    lineCount(row.cells[column.index].text, {size, row.isTotal}, column.width - 2 * cellPadding), lines,
+                    3);
+        }
+        return lines * Font{size}.lineHeight() + 4.5;
+    }
+
+    double leastHeightOf(std::span<const Row> rows) const
+    {
+        return std::accumulate(rows.begin(), rows.end(), 0.0,
+                               [&](double sum, const Row& row) { return sum + leastHeightOf(row); });
+    }
+
     std::string headerXml() const
     {
         std::string grid;
@@ -158,13 +187,13 @@ struct TableLayout {
         return fmt::format(R"(<a:tr h="{}">{}</a:tr>)", emu(height), cells);
     }
 
-    std::string xml(std::span<const Row> rows, double height) const
+    std::string xml(std::span<const Row> rows, double air) const
     {
         auto text = headerXml();
         auto above = strongRule;
         for (std::size_t index = 0; index < rows.size(); ++index) {
             const auto below = index + 1 < rows.size() && rows[index + 1].isTotal ? strongRule : Rule{};
-            text += rowXml(rows[index], height, above, below);
+            text += rowXml(rows[index], leastHeightOf(rows[index]) + air, above, below);
             above = below;
         }
         return "<a:tbl>" + text + "</a:tbl>";
@@ -177,7 +206,7 @@ Pages pagesOf(const Page& page, const Box& room, const Table& table)
 {
     if (table.columns.empty())
         return {};
-    double size = 16;
+    double size = 20;
     while (size > 12
            && (totalOf(measuredColumns(table, size), &SizedColumn::wanted) > room.width
                || size * (1.8 * static_cast<double>(table.rows.size()) + 4) > room.height))
@@ -186,13 +215,19 @@ Pages pagesOf(const Page& page, const Box& room, const Table& table)
     for (const auto& columns : columnGroups(measuredColumns(table, size), room.width)) {
         const TableLayout layout{table, columns, size};
         const double height = room.height - layout.headerHeight();
-        const auto perPage = rowsPerPage(table.rows.size(), height, Font{size}.lineHeight() + 4.5);
-        const double rowHeight = std::min(height / static_cast<double>(perPage), 42.0);
-        for (std::size_t first = 0; first == 0 || first < table.rows.size(); first += perPage) {
-            const auto rows = std::span(table.rows).subspan(first, std::min(perPage, table.rows.size() - first));
-            pages.emplace_back(page).table(room.inset(0, 0, 0, height - rowHeight * static_cast<double>(rows.size())),
-                                           layout.xml(rows, rowHeight));
-        }
+        std::span<const Row> rest = table.rows;
+        const auto count = static_cast<double>(std::max<std::size_t>(1, rest.size()));
+        const auto perPage = rowsPerPage(rest.size(), height, std::max(1.0, layout.leastHeightOf(rest) / count));
+        do {
+            auto rows = rest.first(std::min(perPage, rest.size()));
+            while (rows.size() > 1 && layout.leastHeightOf(rows) > height)
+                rows = rows.first(rows.size() - 1);
+            const double spare = height - layout.leastHeightOf(rows);
+            const double air = std::clamp(spare / static_cast<double>(perPage), 0.0, mostRowAir);
+            pages.emplace_back(page).table(room.inset(0, 0, 0, spare - air * static_cast<double>(rows.size())),
+                                           layout.xml(rows, air));
+            rest = rest.subspan(rows.size());
+        } while (!rest.empty());
     }
     return pages;
 }

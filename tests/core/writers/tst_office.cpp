@@ -4,9 +4,12 @@
 #include "core/figures/tables.h"
 #include "core/session/open_path.h"
 #include "core/store/workspace.h"
+#include "core/writers/office/colours.h"
+#include "core/writers/office/master.h"
 #include "core/writers/office/pptx.h"
 #include "core/writers/office/xlsx.h"
 #include "tests/support/support.h"
+#include "ui/charts/deck_export.h"
 
 #include <QBuffer>
 #include <QImage>
@@ -18,6 +21,8 @@ using namespace npuscope;
 using namespace npuscope::test;
 
 namespace {
+
+constexpr auto python = NPUSCOPE_DEPS "/python/bin/python";
 
 std::string plainPicture(const Figure&)
 {
@@ -41,11 +46,11 @@ DeckStyle lightStyle()
 }
 
 /// What read_office.py prints. Throws if it fails or finds a fault.
-std::string factsOf(const std::string& name, const std::string& bytes)
+std::string factsOf(const std::string& name, const std::string& bytes, const std::string& option = {})
 {
     const Scratch scratch;
-    const auto outcome = runProgram({NPUSCOPE_DEPS "/python/bin/python",
-                                     NPUSCOPE_SOURCE "/tests/support/read_office.py", scratch.write(name, bytes)});
+    const auto outcome =
+        runProgram({python, NPUSCOPE_SOURCE "/tests/support/read_office.py", scratch.write(name, bytes), option});
     if (outcome.status != 0 || contains(outcome.output, "FAULT"))
         throw std::runtime_error(outcome.errors + std::string(after(outcome.output, "FAULT").value_or("")));
     return outcome.output;
@@ -110,6 +115,69 @@ std::vector<Slide> everyKind(const std::string& name)
         slideOf(flameNamed(name, 20)),
         slideOf({}, Table{{{name}, {name, "ms", "", true}}, {{"", {textCell(name), {"1.5", 1.5}}}}}),
         slideOf({}, Statements{{{name, name}}, {{name, name, name}}})};
+}
+
+/// `traits` are those of write_template.py.
+Path madeTemplate(const Path& file, std::string_view traits)
+{
+    std::vector<std::string> command{python, NPUSCOPE_SOURCE "/tests/support/write_template.py", file};
+    std::ranges::transform(words(traits), std::back_inserter(command), [](auto word) { return std::string(word); });
+    if (const auto outcome = runProgram(command); outcome.status != 0)
+        throw std::runtime_error(outcome.errors);
+    return file;
+}
+
+/// A cover, and every kind of slide that needs no picture.
+std::vector<Slide> slidesForTemplates()
+{
+    auto slides = everyKind("name");
+    std::erase_if(slides, [](const Slide& slide) { return std::holds_alternative<Roofline>(slide.figure.chart); });
+    slides.insert(slides.begin(), {{.title = "Cover", .subtitle = "Below", .footer = "Today"}, Cover{}, "Welcome"});
+    return slides;
+}
+
+std::string factsInTemplate(const Path& file, const std::vector<Slide>& slides = slidesForTemplates())
+{
+    return factsOf("deck.pptx", writeDeck(slides, {.templateFile = file}), "--look");
+}
+
+double numberAfter(const std::string& facts, std::string_view marker)
+{
+    return parseNumber(words(after(facts, marker).value_or("none")).front()).value_or(NAN);
+}
+
+/// The built-in look as a template, after `change`.
+std::string changedTemplate(const std::function<void(office::DeckTemplate&)>& change)
+{
+    auto deck = office::builtInTemplate(lightStyle());
+    change(deck);
+    return writePptx({}, lightStyle(), deck);
+}
+
+void replaceAll(std::string& text, const char* old, const char* now)
+{
+    text = QByteArray::fromStdString(text).replace(old, now).toStdString();
+}
+
+office::DeckTemplate templateFrom(const std::string& bytes)
+{
+    return office::readTemplate(bytes, "t.potx", [](const std::string& file) {
+        const auto image = QImage::fromData(QByteArray::fromStdString(file));
+        office::Thumbnail column{1, std::vector<std::uint32_t>(static_cast<std::size_t>(image.height()))};
+        for (int y = 0; auto& pixel : column.pixels)
+            pixel = image.pixel(0, y++);
+        return column;
+    });
+}
+
+std::string refusalOf(const std::string& bytes)
+{
+    try {
+        templateFrom(bytes);
+    } catch (const BadInput& failure) {
+        return failure.problem().remedy.empty() ? "no remedy" : failure.problem().cause;
+    }
+    return "accepted";
 }
 
 } // namespace
@@ -185,7 +253,7 @@ private slots:
 
     void longNamesKeepBothEnds()
     {
-        const auto facts = deckFacts(everyKind("start" + std::string(200, 'w') + "end"));
+        const auto facts = deckFacts(everyKind("start" + std::string(600, 'w') + "end"));
         for (const auto line : lines(facts)) {
             if (line.starts_with("title ") || line.starts_with("categories start") || line.starts_with("row "))
                 QVERIFY2(contains(line, " start") && contains(line, "w…w") && contains(line, "wend"),
@@ -258,7 +326,212 @@ private slots:
         const auto facts = deckFacts({{layersFigure(result)}, {{.title = "Layers"}, layersTable(*result, 12)}});
         QCOMPARE(countOf(facts, "group "), 1);
         CHECK_CONTAINS(std::string_view{facts}, "text kws_ref_model");
-        QCOMPARE(countOf(facts, "slide_number"), 2);
+        // The column of tensors' names needs a slide of its own.
+        CHECK_CONTAINS(std::string_view{facts}, "title Layers (2 of 2)\nrow Layer[b]|Tensor[b]\n");
+        QCOMPARE(countOf(facts, "slide_number"), 3);
+    }
+
+    void coversAndNotesAreReal()
+    {
+        const auto facts = factsOf("deck.pptx",
+                                   writePptx({{{.title = "Faster", .subtitle = "One\nTwo", .footer = "Today"}, Cover{}},
+                                              {{.title = "Bars", .chart = barsNamed("m", 20, false)}, {}, "A <b>\nB"}},
+                                             lightStyle()),
+                                   "--look");
+        QVERIFY2(facts.starts_with("center_title Faster\nsubtitle One|Two\nfooter Today\ntitle Bars (1 of 2)"),
+                 facts.c_str());
+        QCOMPARE(countOf(facts, "notes A <b>|B"), 2);
+        QCOMPARE(countOf(facts, "notes "), 2);
+        CHECK_CONTAINS(std::string_view{facts}, "layout title\n");
+    }
+
+    void statementsFillTheirSlide()
+    {
+        std::vector<Slide> slides;
+        for (std::size_t count = 1; count <= 6; ++count) {
+            const std::vector<Statement> items(count, {"Lead", "Text", "from 1,234.5 ms to 1,000.5 ms in each frame"});
+            slides.push_back({{}, Statements{{}, items}});
+            slides.push_back({{}, Statements{{{"484 k before, 1.4 MB after", "label"}, {"2"}, {"3"}, {"4"}}, items}});
+        }
+        slides.push_back({{}, Statements{{{"45 FPS", "observed"}}}});
+        const auto facts = factsOf("deck.pptx", writePptx(slides, lightStyle()), "--look");
+        QCOMPARE(countOf(facts, "content down to 502"), 13);
+        QVERIFY(!contains(facts, "…"));
+    }
+
+    void numbersAreNeverCut()
+    {
+        CHECK_TEXT(office::withoutStrayWords("3 ms or 4 msec (5 %) on 93"),
+                   "3\u00A0ms or 4 msec (5\u00A0%) on\u00A093");
+        for (int width = 30; width < 200; width += 3) {
+            const auto text = office::fitted("from 1,234.56 to 7,890.12", {}, width);
+            QCOMPARE(contains(text, "1,") || contains(text, "56"), contains(text, "1,234.56"));
+            QCOMPARE(contains(text, "7") || contains(text, "12"), contains(text, "7,890.12"));
+        }
+        const std::string label = "484 k before and 1.4 MB after, which is 2.9 times as much as the baseline of last "
+                                  "week had, and 12.5 % of all";
+        const BarChart chart{{{std::string(60, 'w'), "", {{5}}, label}, {"b", "", {{1}}, "1 ms"}}};
+        CHECK_CONTAINS(deckFacts({{{.title = "Bars", .chart = chart}}}), label);
+    }
+
+    void aTemplateGivesItsLookAndNoSlides_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("traits");
+        QTest::newRow("light, 4:3") << "t.potx"
+                                    << "linked";
+        QTest::newRow("dark, 16:9") << "t.pptx"
+                                    << "wide dark confidential";
+    }
+
+    void aTemplateGivesItsLookAndNoSlides()
+    {
+        QFETCH(QString, name);
+        QFETCH(QString, traits);
+        const Scratch scratch;
+        const auto facts = factsInTemplate(madeTemplate(scratch / name.toStdString(), traits.toStdString()));
+        CHECK_CONTAINS(std::string_view{facts}, traits.contains("wide") ? "size 960 x 540" : "size 720 x 540");
+        CHECK_CONTAINS(std::string_view{facts}, "center_title Cover\nsubtitle Below");
+        CHECK_CONTAINS(std::string_view{facts}, "notes Welcome");
+        CHECK_CONTAINS(std::string_view{facts}, "theme colours accent");
+        QCOMPARE(countOf(facts, "artwork Logo"), 1);
+        QCOMPARE(countOf(facts, "layout "), 10);
+        QCOMPARE(countOf(facts, "layout titleOnly"), 9);
+        QCOMPARE(countOf(facts, "typefaces +mn-lt"), 10);
+        QCOMPARE(countOf(facts, "slide_number"), 9);
+        QCOMPARE(countOf(facts, "footer Vertraulich"), traits.contains("confidential") ? 10 : 0);
+    }
+
+    void titlesShrinkToTheirBox()
+    {
+        const Scratch scratch;
+        const auto file = madeTemplate(scratch / "t.potx", "");
+        const std::string title = "The application reaches 44.7 frames a second, which is 14.7 more than the target of "
+                                  "30, once the drawing is moved to another thread";
+        const auto facts = factsInTemplate(file, {{{.title = title}}});
+        CHECK_CONTAINS(std::string_view{facts}, title);
+        // The box is 90 points high, and the title takes three lines or more.
+        QVERIFY(numberAfter(facts, "heading of ") <= 23 && numberAfter(facts, "heading of ") >= 14);
+    }
+
+    void coloursStayLegibleAndApart_data()
+    {
+        QTest::addColumn<QString>("traits");
+        QTest::addColumn<bool>("isDark");
+        QTest::addColumn<bool>("hasPanel");
+        QTest::newRow("light") << "" << false << false;
+        QTest::newRow("dark") << "dark" << true << false;
+        QTest::newRow("dark picture") << "picture" << true << false;
+        QTest::newRow("the NPU's blue") << "blue" << false << true;
+        QTest::newRow("dark to light") << "gradient dark" << true << true;
+    }
+
+    void coloursStayLegibleAndApart()
+    {
+        QFETCH(QString, traits);
+        QFETCH(bool, isDark);
+        QFETCH(bool, hasPanel);
+        const Scratch scratch;
+        const auto deck = templateFrom(readFile(madeTemplate(scratch / "t.potx", traits.toStdString())));
+        auto style = lightStyle();
+        style.colourOf = [theme = isDark ? Theme::dark() : Theme::light()](Meaning meaning) {
+            return theme.colourOf(meaning).rgb() & office::white;
+        };
+        const auto own = style.colourOf;
+        style = office::restyled(style, deck.look.value_or(office::ContentLook{}));
+        QCOMPARE(office::isDarkColour(style.background), isDark);
+        QCOMPARE(deck.content.panel.has_value(), hasPanel);
+        QVERIFY(office::contrastOf(style.text, style.background) >= 7);
+        QVERIFY(office::contrastOf(style.muted, style.background) >= 4.5);
+        if (traits == "picture")
+            QVERIFY(deck.content.title.colour == office::Colour(office::white));
+        if (traits.isEmpty())
+            QCOMPARE(style.colourOf(Meaning::Npu), 0x7A1FA2U);
+        for (const auto meaning : {Meaning::Cpu, Meaning::Gpu, Meaning::Stage, Meaning::Remainder, Meaning::Capture,
+                                   Meaning::Preprocessing, Meaning::Drawing, Meaning::Faster, Meaning::Slower}) {
+            QVERIFY(office::contrastOf(style.colourOf(meaning), style.background) >= 1.5);
+            const double before = office::distanceOf(own(meaning), own(Meaning::Npu));
+            QVERIFY(office::distanceOf(style.colourOf(meaning), style.colourOf(Meaning::Npu))
+                    >= std::min(before, 11.0));
+        }
+    }
+
+    void libreOfficeTemplatesAreUsed()
+    {
+        const Scratch scratch;
+        const auto convert = [&](const std::string& format, const Path& file) {
+            return runProgram({"soffice", "-env:UserInstallation=file://" + (scratch / "profile").string(),
+                               "--headless", "--convert-to", format, "--outdir", scratch.path(), file})
+                .status;
+        };
+        QCOMPARE(convert("potx", madeTemplate(scratch / "t.pptx", "wide picture dark")), 0);
+        const auto bytes = writeDeck(slidesForTemplates(), {.templateFile = scratch / "t.potx"});
+        const auto facts = factsOf("deck.pptx", bytes, "--look");
+        QCOMPARE(countOf(facts, "layout "), 10);
+        QCOMPARE(countOf(facts, "artwork Logo"), 1);
+        QCOMPARE(convert("pdf", scratch.write("deck.pptx", bytes)), 0);
+        const auto text = runProgram({"pdftotext", scratch / "deck.pdf", "-"}).output;
+        QCOMPARE(std::ranges::count(text, '\f'), 10);
+        CHECK_CONTAINS(std::string_view{text}, "Cover");
+    }
+
+    void aLibreOfficeMasterOverrulesItsLayouts()
+    {
+        const auto titleTop = [](bool hasStyles) {
+            const auto bytes = changedTemplate([&](office::DeckTemplate& deck) {
+                if (!hasStyles)
+                    replaceAll(deck.parts.front().bytes, "p:txStyles", "p:extLst");
+            });
+            return templateFrom(bytes).cover.title.box.y;
+        };
+        QCOMPARE(titleTop(true), 100);
+        QCOMPARE(titleTop(false), 20);
+    }
+
+    void unusableTemplatesAreRefused()
+    {
+        using namespace std::string_literals;
+        using office::DeckTemplate;
+        const auto sound = changedTemplate([](DeckTemplate&) {});
+        const auto replacing = [](const char* old, const char* now) {
+            return changedTemplate([&](DeckTemplate& deck) {
+                for (auto& part : deck.parts)
+                    replaceAll(part.bytes, old, now);
+            });
+        };
+        const std::vector<std::pair<std::string, std::string>> cases{
+            {sound, "accepted"},
+            {"", "no PowerPoint file"},
+            {"Notes", "no PowerPoint file"},
+            {sound.substr(0, sound.size() / 2), "cut short"},
+            {"\xD0\xCF\x11\xE0", "old binary format"},
+            {"\xD0\xCF\x11\xE0 E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e\0"s, "encrypted"},
+            {writeXlsx({{"Sheet"}}), "no presentation"},
+            {office::packaged({{"mimetype", "text/plain", "odp"}}), "OpenDocument"},
+            {office::packaged({{"p.xml", "application/vnd.ms-powerpoint.template.macroEnabled.main+xml"}}), "macros"},
+            {changedTemplate([](DeckTemplate& deck) { deck.parts.pop_back(); }), "theme1.xml is missing"},
+            {changedTemplate([](DeckTemplate& deck) { deck.width = 0; }), "impossible size"},
+            {changedTemplate([](DeckTemplate& deck) { deck.parts[1].bytes.append(50 << 20, ' '); }), "unpacks to more"},
+            {replacing("</p:sldLayout>", ""), "not sound XML"},
+            {replacing("<p:sldMaster ", "<!DOCTYPE a [<!ENTITY b 'c'>]><p:sldMaster "), "not sound XML"},
+            {replacing("itle\"/></p:nvPr>", "x\"/></p:nvPr>"), "none of its layouts"}};
+        for (const auto& [bytes, cause] : cases)
+            CHECK_CONTAINS(refusalOf(bytes), cause);
+    }
+
+    void theCommandLineTakesATemplate()
+    {
+        const Scratch scratch;
+        const auto report = [&](const std::string& format, const Path& file) {
+            return runCli({"report", NPUSCOPE_SOURCE "/resources/examples/driver-monitor", "--format", format, "-o",
+                           scratch / "out", "--template", file});
+        };
+        const auto file = madeTemplate(scratch / "t.potx", "dark");
+        CHECK_CONTAINS(report("pdf", file).errors, "Only --format pptx can use --template");
+        CHECK_CONTAINS(report("pptx", scratch.write("a.potx", "text")).errors, "a.potx cannot be used as a template");
+        QVERIFY(!std::filesystem::exists(scratch / "out"));
+        QCOMPARE(report("pptx", file).status, 0);
+        CHECK_CONTAINS(factsOf("deck.pptx", readFile(scratch / "out"), "--look"), "size 720 x 540");
     }
 
     void libreOfficeShowsTheExample()
