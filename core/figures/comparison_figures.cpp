@@ -1,5 +1,6 @@
 #include "core/figures/comparison_figures.h"
 
+#include "core/figures/bar_limits.h"
 #include "core/figures/captions.h"
 #include "core/figures/comparison_captions.h"
 #include "core/text/numbers.h"
@@ -8,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -98,6 +100,54 @@ Results withCommonestAccuracy(Results results)
     return results;
 }
 
+/// The largest changes, as many as the chart has bars for with their baselines.
+std::vector<Comparison> largestChanges(const std::vector<Comparison>& comparisons)
+{
+    std::vector<double> sizes;
+    sizes.reserve(comparisons.size());
+    for (const auto& comparison : comparisons)
+        sizes.push_back(std::abs(comparison.time.percent().orZero()));
+    for (auto count = std::min(comparisons.size(), mostBars);; --count) {
+        const auto isKept = amongHighest(sizes, count);
+        std::vector<Comparison> kept;
+        for (std::size_t index = 0; index < comparisons.size(); ++index) {
+            if (isKept[index])
+                kept.push_back(comparisons[index]);
+        }
+        if (comparedRuns(kept).size() <= mostBars)
+            return kept;
+    }
+}
+
+std::string describeLeftOut(const std::vector<Comparison>& comparisons, std::size_t drawn)
+{
+    if (drawn < comparisons.size())
+        return fmt::format("The {} largest changes of {}. ", drawn, comparisons.size());
+    const auto others = comparisons.front().runsLeftOut;
+    return others == 0 ? "" : fmt::format("The latest {} of {} runs. ", drawn, drawn + others);
+}
+
+/// Leaves their labels to the points that fewest others beat in both time and score. Returns a remark if any lost one.
+std::string keepLeadingLabels(std::vector<ScatterPoint>& points)
+{
+    if (points.size() <= mostBars)
+        return {};
+    std::vector<double> scores;
+    scores.reserve(points.size());
+    for (const auto& point : points) {
+        const auto beatsIt = [&](const ScatterPoint& other) {
+            return other.position.x < point.position.x && other.position.y > point.position.y;
+        };
+        scores.push_back(-static_cast<double>(std::ranges::count_if(points, beatsIt)));
+    }
+    const auto isNamed = amongHighest(scores, mostBars);
+    for (std::size_t index = 0; index < points.size(); ++index) {
+        if (!isNamed[index])
+            points[index].label.clear();
+    }
+    return fmt::format("{} runs, of which the leading ones are named", points.size());
+}
+
 } // namespace
 
 Figure comparisonFigure(const std::vector<Comparison>& comparisons)
@@ -113,8 +163,9 @@ Figure comparisonFigure(const std::vector<Comparison>& comparisons)
     const bool hasOneBasis =
         std::ranges::all_of(runs, [&](const ResultPtr& run) { return shownTimeName(*run) == basis; });
     BarChart chart{.axisTitle = fmt::format("{} (ms)", hasOneBasis ? basis : "time")};
+    const auto drawn = largestChanges(comparisons);
     ResultPtr baseline;
-    for (const auto& comparison : comparisons) {
+    for (const auto& comparison : drawn) {
         if (std::exchange(baseline, comparison.baseline) != comparison.baseline)
             chart.rows.push_back(comparedRow(*baseline, runs, Meaning::Whole, "baseline",
                                              "Baseline: " + briefTime(comparison.headline.before)));
@@ -128,7 +179,7 @@ Figure comparisonFigure(const std::vector<Comparison>& comparisons)
     }
 
     const auto has = [&](Verdict verdict) {
-        return std::ranges::any_of(comparisons, [&](const Comparison& each) { return each.time.verdict() == verdict; });
+        return std::ranges::any_of(drawn, [&](const Comparison& each) { return each.time.verdict() == verdict; });
     };
     auto legend = legendFor(
         chart.rows,
@@ -139,7 +190,9 @@ Figure comparisonFigure(const std::vector<Comparison>& comparisons)
           joined({has(Verdict::NoClearChange) ? "no clear change" : "", has(Verdict::NotJudged) ? "not judged" : ""},
                  " or ")}});
     return {.title = verdictsTitle(comparisons, runs),
-            .subtitle = comparisons.size() == 1 ? describeDelta(comparisons[0]) : explainVerdicts(comparisons),
+            .subtitle = comparisons.size() == 1
+                ? describeDelta(comparisons[0])
+                : describeLeftOut(comparisons, drawn.size()) + explainVerdicts(comparisons),
             .legend = std::move(legend),
             .chart = std::move(chart),
             .warning = sharedWarning(comparisons, runs),
@@ -166,6 +219,10 @@ Figure accuracyFigure(const Results& results)
     const auto& givenName = shown[0]->experiment.accuracyName;
     const auto name = givenName.empty() ? "accuracy" : givenName;
     ScatterChart chart{.xTitle = "time (ms)", .yTitle = name};
+    // The footer gives an origin that all of many points share, which leaves the labels' room to their names.
+    const bool hasOneOrigin = shown.size() > 4 && std::ranges::all_of(shown, [&](const ResultPtr& result) {
+                                  return shownTime(*result).origin() == shownTime(*shown[0]).origin();
+                              });
     std::vector<LegendEntry> legend;
     for (const auto& result : shown) {
         const auto time = shownTime(*result);
@@ -181,7 +238,8 @@ Figure accuracyFigure(const Results& results)
         chart.points.push_back(
             {{*time, accuracy},
              (!whatChanged.empty() && isChangeUnique ? whatChanged : variantName(*result, shown))
-                 + (time.origin() > Origin::Sampled ? fmt::format(", {}", originName(time.origin())) : ""),
+                 + (!hasOneOrigin && time.origin() > Origin::Sampled ? fmt::format(", {}", originName(time.origin()))
+                                                                     : ""),
              result->id,
              entry.meaning,
              fmt::format("{}\n{} ({})\n{}: {:g} (entered)", variantName(*result, shown), briefTime(time),
@@ -191,13 +249,14 @@ Figure accuracyFigure(const Results& results)
     const auto fastest = std::ranges::min(chart.points, {}, [](const ScatterPoint& point) { return point.position.x; });
     const double best =
         std::ranges::max(chart.points, {}, [](const ScatterPoint& point) { return point.position.y; }).position.y;
+    const auto remark = keepLeadingLabels(chart.points);
     // The title judges nothing, since a lower score may be the better one, as with an error.
     return {
         .title = shown.size() == 1
             ? fmt::format("{} scores {:g} in {} ms", fastest.label, best, formatBrief(fastest.position.x))
             : fmt::format("The fastest run, {}, scores {:g}{}", fastest.label, fastest.position.y,
                           fastest.position.y == best ? ", the highest" : fmt::format("; the highest is {:g}", best)),
-        .subtitle = joined({name + " against time",
+        .subtitle = joined({name + " against time", remark,
                             shown.size() < scored.size()
                                 ? formatCounted(scored.size() - shown.size(), "run") + " with another measure left out"
                                 : ""},

@@ -4,6 +4,7 @@
 #include "core/analysis/model/layer_tree.h"
 #include "core/analysis/model/plausibility.h"
 #include "core/analysis/model/utilization.h"
+#include "core/figures/bar_limits.h"
 #include "core/figures/captions.h"
 #include "core/figures/layer_colours.h"
 #include "core/run/counter_set.h"
@@ -13,6 +14,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -80,6 +82,22 @@ Results underOneRoof(Results results, const ResultPtr& preferred)
     return results;
 }
 
+/// The preferred result, and the others with the most cycles.
+Results longestRunning(const Results& results, const ResultPtr& preferred)
+{
+    std::vector<double> cycles;
+    cycles.reserve(results.size());
+    for (const auto& result : results)
+        cycles.push_back(result == preferred ? HUGE_VAL : result->metrics[metric::npuTotalCycles].orZero());
+    const auto isKept = amongHighest(cycles, mostBars);
+    Results kept;
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        if (isKept[index])
+            kept.push_back(results[index]);
+    }
+    return kept;
+}
+
 NoChart whyNoRoofline(const Results& results)
 {
     for (const auto& result : results) {
@@ -124,7 +142,8 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
 {
     Roofline chart;
     std::vector<LegendEntry> legend{{"Model", Meaning::Whole}};
-    const auto drawable = underOneRoof(results, withLayers);
+    const auto underRoof = underOneRoof(results, withLayers);
+    const auto drawable = longestRunning(underRoof, withLayers);
     if (!drawable.empty() && withLayers && withLayers->npu.id == drawable.front()->npu.id
         && withLayers->npu.ddrBytesPerCycle.orZero() == drawable.front()->npu.ddrBytesPerCycle.orZero()) {
         for (const auto index : leafLayers(withLayers->layers)) {
@@ -171,7 +190,10 @@ Figure rooflineFigure(const Results& results, const ResultPtr& withLayers)
     return {.title = fmt::format("{} uses {} % of the MACs", subject.name,
                                  formatNumber(subject.metrics[metric::macUtilization].orZero(), 1)),
             .subtitle = joined({describeLimit(subject, subject.limit), anyHollow ? "hollow marks are estimates" : "",
-                                legend.size() > 1 ? "layers' DDR bytes are estimated" : ""},
+                                legend.size() > 1 ? "layers' DDR bytes are estimated" : "",
+                                drawable.size() < underRoof.size()
+                                    ? formatCounted(underRoof.size() - drawable.size(), "faster run") + " not drawn"
+                                    : ""},
                                "; "),
             .legend = std::move(legend),
             .chart = std::move(chart),

@@ -91,6 +91,8 @@ struct BarChart {
     std::string axisTitle;
     bool sideBySide = false;
     std::optional<Marker> marker;
+    /// Where there is no room for all rows, the shortest bars are kept instead of the longest.
+    bool isAboutShortest = false;
 };
 
 struct LineChart {

@@ -1,8 +1,10 @@
 #include "core/figures/latency_figures.h"
 
 #include "core/analysis/model/headline.h"
+#include "core/figures/bar_limits.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
+#include "core/text/strings.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -56,6 +58,29 @@ std::string describeHeadlines(const Results& results)
     return predicted == timed ? "Predicted time per inference" : "Mean time per inference; for estimates, as predicted";
 }
 
+/// `rows` has one for each result. Returns what became of the others, if there are any.
+std::string keepSlowestModels(std::vector<BarRow>& rows, const Results& results)
+{
+    std::vector<double> times;
+    times.reserve(results.size());
+    for (const auto& result : results)
+        times.push_back(result->headlineTime() ? *result->headlineTime() : -1);
+    const auto others = keepHighestRows(rows, times);
+    if (others.empty())
+        return {};
+    std::vector<double> known;
+    for (const auto index : others) {
+        if (times[index] >= 0)
+            known.push_back(times[index]);
+    }
+    const auto untimed = others.size() - known.size();
+    return fmt::format(
+        ". The {} slowest; not drawn: {}.", rows.size(),
+        joined({known.empty() ? "" : fmt::format("{} at {} ms", known.size(), describeRange(known, formatBrief)),
+                untimed == 0 ? "" : fmt::format("{} without a time", untimed)},
+               ", and "));
+}
+
 } // namespace
 
 Figure modelsFigure(const Results& all)
@@ -74,11 +99,12 @@ Figure modelsFigure(const Results& all)
     }
     if (!slowest)
         return {.title = "Time per inference", .chart = NoChart{"No model has a time yet. Tick some and press Run."}};
+    const auto remark = keepSlowestModels(chart.rows, results);
     auto legend = legendFor(chart.rows, timeLabels());
     return {.title =
                 fmt::format(fmt::runtime(results.size() == 1 ? "{} takes {}" : "{} is the slowest, at {}"),
                             slowest->name, briefHeadline(*slowest) + (slowest->isPredicted() ? " as predicted" : "")),
-            .subtitle = describeHeadlines(results),
+            .subtitle = describeHeadlines(results) + remark,
             .legend = std::move(legend),
             .chart = std::move(chart),
             .footer = footerFor(results)};

@@ -2,6 +2,7 @@
 
 #include "core/analysis/model/headline.h"
 #include "core/analysis/model/layer_tree.h"
+#include "core/figures/bar_limits.h"
 #include "core/figures/captions.h"
 #include "core/text/layer_name.h"
 #include "core/text/numbers.h"
@@ -242,12 +243,12 @@ Figure topLayersFigure(const ResultPtr& result)
     const auto measure = sizeMetric(result->layers);
     const auto unit = result->layers[0].metrics.find(measure)->unit;
     BarChart chart{.axisTitle = unit + " per inference"};
-    const auto addRow = [&](const std::string& label, const Metrics& metrics, Meaning meaning) {
-        chart.rows.push_back(
-            {.label = label,
-             .segments = {segmentOf(metrics, measure, meaning, "")},
-             .endLabel = (unit == "ms" ? briefTime(metrics[measure]) : formatCompact(metrics[measure].orZero())) + " · "
-                 + formatNumber(metrics[metric::share].orZero(), 1) + " %"});
+    const auto rowOf = [&](const std::string& label, const Metrics& metrics, Meaning meaning) {
+        return BarRow{.label = label,
+                      .segments = {segmentOf(metrics, measure, meaning, "")},
+                      .endLabel =
+                          (unit == "ms" ? briefTime(metrics[measure]) : formatCompact(metrics[measure].orZero()))
+                          + " · " + formatNumber(metrics[metric::share].orZero(), 1) + " %"};
     };
     Metrics rest;
     for (const auto name : {measure, metric::share})
@@ -255,7 +256,7 @@ Figure topLayersFigure(const ResultPtr& result)
     for (const auto index : rankedParts(result->layers)) {
         const auto& layer = result->layers[index];
         if (layer.level != Level::Remainder && chart.rows.size() < mostRows) {
-            addRow(layer.label, layer.metrics, meaningOf(layer, FlameColour::Placement));
+            chart.rows.push_back(rowOf(layer.label, layer.metrics, meaningOf(layer, FlameColour::Placement)));
         } else if (layer.metrics[metric::share]) {
             for (const auto name : {measure, metric::share})
                 rest.set(name, rest[name] + layer.metrics[name]);
@@ -265,7 +266,7 @@ Figure topLayersFigure(const ResultPtr& result)
         fmt::format("{} take {} of {}", formatCounted(chart.rows.size(), "layer"),
                     briefShare(result->layers[0].metrics[metric::share] - rest[metric::share]), result->name);
     if (rest[metric::share].orZero() >= 0.5)
-        addRow("All the rest", rest, Meaning::Remainder);
+        addRestRow(chart.rows, rowOf("All the rest", rest, Meaning::Remainder));
     auto legend = legendFor(
         chart.rows,
         {{Meaning::Npu, "NPU"}, {Meaning::Cpu, "CPU"}, {Meaning::Gpu, "GPU"}, {Meaning::Delegate, "Delegate"}});

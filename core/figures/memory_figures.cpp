@@ -1,8 +1,10 @@
 #include "core/figures/memory_figures.h"
 
 #include "core/analysis/model/layer_tree.h"
+#include "core/figures/bar_limits.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
+#include "core/text/strings.h"
 
 #include <fmt/format.h>
 
@@ -60,6 +62,32 @@ const Result& highest(const Results& results, MetricName metric, double sign = 1
                              [&](const ResultPtr& result) { return sign * result->metrics[metric].orZero(); });
 }
 
+struct Ranking {
+    MetricName metric;
+    /// -1 to keep the lowest.
+    double sign = 1;
+    std::size_t most = mostBars;
+    /// What sets the kept ones apart, after "The 15".
+    std::string kept;
+    std::string (*format)(double) = formatBytes;
+};
+
+/// `rows` has one for each result. Returns what became of the others, if there are any.
+std::string keepRanked(std::vector<BarRow>& rows, const Results& results, const Ranking& ranking)
+{
+    std::vector<double> scores;
+    scores.reserve(results.size());
+    for (const auto& result : results)
+        scores.push_back(ranking.sign * result->metrics[ranking.metric].orZero());
+    std::vector<double> others;
+    std::ranges::transform(keepHighestRows(rows, scores, ranking.most), std::back_inserter(others),
+                           [&](std::size_t index) { return ranking.sign * scores[index]; });
+    if (others.empty())
+        return {};
+    return fmt::format("The {} {}; not drawn: {} at {}.", rows.size(), ranking.kept, others.size(),
+                       describeRange(others, ranking.format));
+}
+
 } // namespace
 
 Results withMemoryReads(Results results)
@@ -87,12 +115,15 @@ Figure trafficFigure(const Results& all)
     const auto& heaviest = highest(results, metric::axi1ReadBytes);
     const auto memory = commonMemory(results);
     const auto axi1 = memory == ExternalMemory::Unknown ? "AXI1" : "AXI1 (" + memoryName(memory) + ")";
+    const auto remark =
+        keepRanked(chart.rows, results,
+                   {.metric = metric::axi1ReadBytes, .most = (mostBars + 1) / 2, .kept = "highest on " + axi1});
     auto legend = legendFor(chart.rows, {{Meaning::Axi0, "AXI0 (SRAM)"}, {Meaning::Axi1, axi1}});
     return {.title = warning.empty() ? fmt::format("{} reads {} from {}", heaviest.name,
                                                    formatBytes(*heaviest.metrics[metric::axi1ReadBytes]),
                                                    memoryName(heaviest.npu.externalMemory))
                                      : "Counts labelled AXI0 and AXI1",
-            .subtitle = "Read per inference" + describeBeat(results),
+            .subtitle = joined({"Read per inference" + describeBeat(results), remark}, ". "),
             .legend = std::move(legend),
             .chart = std::move(chart),
             .warning = warning,
@@ -105,7 +136,7 @@ Figure axiRatioFigure(const Results& all)
     std::erase_if(results, [](const ResultPtr& result) { return !result->metrics[metric::axiReadRatio]; });
     if (results.empty())
         return {.title = "AXI0/AXI1 ratio", .chart = adviceFor(all)};
-    BarChart chart{.axisTitle = "AXI0 / AXI1 read beats", .marker = Marker{1, "1: equal"}};
+    BarChart chart{.axisTitle = "AXI0 / AXI1 read beats", .marker = Marker{1, "1: equal"}, .isAboutShortest = true};
     for (const auto& result : results) {
         const double ratio = *result->metrics[metric::axiReadRatio];
         chart.rows.push_back({.label = rowLabel(*result, results),
@@ -121,12 +152,17 @@ Figure axiRatioFigure(const Results& all)
     const auto verdict = leansOnAxi1
         ? lowest.name + " reads more from " + memoryName(lowest.npu.externalMemory) + " than from SRAM"
         : subject + " reads mostly from SRAM";
+    const auto remark = keepRanked(
+        chart.rows, results, {.metric = metric::axiReadRatio, .sign = -1, .kept = "lowest", .format = [](double ratio) {
+                                  return formatNumber(ratio, 2);
+                              }});
     auto legend = warning.empty()
         ? legendFor(chart.rows,
                     {{Meaning::Axi0, "mostly SRAM"}, {Meaning::Axi1, "mostly " + memoryName(commonMemory(results))}})
         : legendFor(chart.rows, {});
     return {.title = warning.empty() ? verdict : "Ratio of the counts labelled AXI0 and AXI1",
-            .subtitle = warning.empty() ? "Where data comes from, not what limits the model" : "",
+            .subtitle =
+                joined({warning.empty() ? "Where data comes from, not what limits the model" : "", remark}, ". "),
             .legend = std::move(legend),
             .chart = std::move(chart),
             .warning = warning,
@@ -149,10 +185,11 @@ Figure systemDdrFigure(const Results& all)
     BarChart chart{.axisTitle = "MB per inference"};
     for (const auto& result : results)
         chart.rows.push_back(systemDdrRow(rowLabel(*result, results), result->id, result->metrics));
+    const auto remark = keepRanked(chart.rows, results, {.metric = metric::systemDdrBytes, .kept = "highest"});
     const auto& heaviest = highest(results, metric::systemDdrBytes);
     return {.title = fmt::format("{} of DDR traffic during {}", formatBytes(*heaviest.metrics[metric::systemDdrBytes]),
                                  heaviest.name),
-            .subtitle = systemWide,
+            .subtitle = joined({systemWide, remark}, ". "),
             .chart = std::move(chart),
             .footer = footerFor(results)};
 }

@@ -2,6 +2,7 @@
 
 #include "core/analysis/model/layer_tree.h"
 #include "core/analysis/model/operator_types.h"
+#include "core/figures/bar_limits.h"
 #include "core/figures/captions.h"
 #include "core/figures/layers_figure.h"
 #include "core/text/numbers.h"
@@ -50,11 +51,11 @@ Figure operatorsFigure(const ResultPtr& result)
     auto figure = layersCaptions(result);
     if (!result || result->layers.empty())
         return {.title = "Operator types", .chart = figure.chart};
-    constexpr std::size_t mostBars = 10;
+    constexpr std::size_t mostTypes = 10;
     const auto measure = sizeMetric(result->layers);
     const auto types = operatorTypesOf(*result);
     BarChart chart{.axisTitle = result->layers[0].metrics.find(measure)->unit + " per inference"};
-    const auto shown = types.size() > mostBars + 1 ? mostBars : types.size();
+    const auto shown = types.size() > mostTypes + 1 ? mostTypes : types.size();
     Metrics others;
     for (std::size_t index = 0; index < types.size(); ++index) {
         const auto& type = types[index];
@@ -66,7 +67,8 @@ Figure operatorsFigure(const ResultPtr& result)
         chart.rows.back().key = type.type;
     }
     if (shown < types.size())
-        chart.rows.push_back(
+        addRestRow(
+            chart.rows,
             barOfAmounts(formatCounted(types.size() - shown, "other type"), others, measure, Meaning::Remainder));
     if (const auto outside = amountsOutsideTypes(*result); outside[metric::share].orZero() >= 0.05)
         chart.rows.push_back(barOfAmounts(untypedLabel, outside, measure, Meaning::Remainder));

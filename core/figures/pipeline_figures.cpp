@@ -2,6 +2,7 @@
 
 #include "core/analysis/model/headline.h"
 #include "core/analysis/pipeline/pipeline.h"
+#include "core/figures/bar_limits.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
 #include "core/text/prose.h"
@@ -62,21 +63,11 @@ std::string pipelineFooter(const Result& result)
 }
 
 /// Keeps the rows with the highest scores, in their order, and says so.
-std::string keepHighestRows(std::vector<BarRow>& rows, const std::vector<double>& scores, const char* kept)
+std::string keepPipelineRows(std::vector<BarRow>& rows, const std::vector<double>& scores, const char* kept)
 {
-    if (rows.size() <= mostPipelineRows)
+    if (keepHighestRows(rows, scores, mostPipelineRows).empty())
         return "";
-    std::multimap<double, std::size_t, std::greater<>> ranked;
-    for (std::size_t index = 0; index < rows.size(); ++index)
-        ranked.emplace(scores[index], index);
-    std::map<std::size_t, BarRow> chosen;
-    for (auto entry = ranked.begin(); chosen.size() < mostPipelineRows; ++entry)
-        chosen.emplace(entry->second, rows[entry->second]);
-    auto remark = fmt::format("the {} {} of {}", mostPipelineRows, kept, rows.size());
-    rows.clear();
-    for (auto& entry : chosen)
-        rows.push_back(std::move(entry.second));
-    return remark;
+    return fmt::format("the {} {} of {}", mostPipelineRows, kept, scores.size());
 }
 
 bool hasLeakyBranch(const PipelineProfile& profile)
@@ -208,7 +199,7 @@ Figure threadsFigure(const ResultPtr& result)
             shares.push_back(thread.metrics[metric::share].orZero());
         }
     }
-    const auto remark = keepHighestRows(chart.rows, shares, "busiest threads");
+    const auto remark = keepPipelineRows(chart.rows, shares, "busiest threads");
     const auto& busiest = profile.threads[*profile.busiestThread];
     const auto owner = hasLeakyBranch(profile) ? busiest.name + "'s" : "frame";
     if (const auto& period = busiest.metrics[metric::frameTime])
@@ -228,13 +219,13 @@ Figure pacingFigure(const ResultPtr& result)
     const auto stretches = result && result->pipeline ? pacedStretches(*result->pipeline) : std::vector<PacedStretch>();
     if (stretches.empty())
         return noPipelineFigure(result, "Pacing");
-    BarChart chart{.axisTitle = "buffers leaving the pad per second"};
+    BarChart chart{.axisTitle = "buffers leaving the pad per second", .isAboutShortest = true};
     std::vector<double> slowness;
     for (const auto& stretch : stretches) {
         chart.rows.push_back(pacingRow(stretch, result->frameSource));
         slowness.push_back(stretch.isFall ? 0 : -*stretch.last->metrics[metric::fps]);
     }
-    const auto remark = keepHighestRows(chart.rows, slowness, "slowest stretches");
+    const auto remark = keepPipelineRows(chart.rows, slowness, "slowest stretches");
     if (const auto& nominal = result->metrics[metric::sourceFps])
         chart.marker =
             Marker{*nominal,

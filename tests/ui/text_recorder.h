@@ -2,13 +2,15 @@
 
 #include <QImage>
 #include <QPaintEngine>
+#include <QPainterPath>
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
 namespace npuscope::test {
 
-/// A page that notes where each piece of text lands.
+/// A page that notes where each piece of text and each line lands.
 class TextRecorder : public QPaintDevice, public QPaintEngine {
 public:
     explicit TextRecorder(QSize size)
@@ -31,6 +33,19 @@ public:
         return m_texts.empty() ? "there is no text" : "";
     }
 
+    /// The first text that a line runs through, with nothing opaque between the two; or nothing.
+    const QString& crossedText() const { return m_crossed; }
+    /// In the painter's own pixels.
+    int smallestFont() const { return m_smallestFont; }
+
+    QStringList texts() const
+    {
+        QStringList all;
+        for (const auto& text : m_texts)
+            all.append(text.second);
+        return all;
+    }
+
     QString allText() const
     {
         QString all;
@@ -45,8 +60,33 @@ public:
     Type type() const override { return User; }
     void updateState(const QPaintEngineState&) override { }
     void drawPixmap(const QRectF&, const QPixmap&, const QRectF&) override { }
-    void drawPath(const QPainterPath&) override { }
-    void drawPolygon(const QPointF*, int, PolygonDrawMode) override { }
+
+    void drawPath(const QPainterPath& path) override
+    {
+        if (painter()->brush().style() != Qt::NoBrush)
+            return;
+        for (const auto& corners : path.toSubpathPolygons())
+            drawPolygon(corners.data(), static_cast<int>(corners.size()), PolylineMode);
+    }
+
+    void drawRects(const QRectF* rects, int count) override
+    {
+        for (int index = 0; index < count && painter()->brush().isOpaque(); ++index)
+            m_fills.emplace_back(painter()->transform().mapRect(rects[index]), m_lines.size());
+    }
+
+    void drawPolygon(const QPointF* corners, int count, PolygonDrawMode mode) override
+    {
+        for (int index = 1; index < count && mode == PolylineMode; ++index) {
+            const auto& line =
+                m_lines.emplace_back(painter()->transform().map(QLineF(corners[index - 1], corners[index])));
+            for (const auto& [ink, text] : m_texts) {
+                if (m_crossed.isEmpty() && crosses(line, ink))
+                    m_crossed = text;
+            }
+        }
+    }
+
     void drawPolygon(const QPoint*, int, PolygonDrawMode) override { }
 
     void drawTextItem(const QPointF& start, const QTextItem& item) override
@@ -54,8 +94,18 @@ public:
         // As tall as its ink, and a hair narrower than its advance, since one line may come in pieces.
         const auto glyphs = QFontMetricsF(item.font()).tightBoundingRect(item.text());
         const QRectF ink(start.x() + 0.3, start.y() + glyphs.top(), item.width() - 0.6, glyphs.height());
-        if (!item.text().trimmed().isEmpty())
-            m_texts.emplace_back(painter()->transform().mapRect(ink), item.text());
+        if (item.text().trimmed().isEmpty())
+            return;
+        const auto place = painter()->transform().mapRect(ink);
+        m_texts.emplace_back(place, item.text());
+        m_smallestFont = std::min(m_smallestFont, item.font().pixelSize());
+        std::size_t firstOnShow = 0;
+        for (const auto& [fill, linesBefore] : m_fills)
+            firstOnShow = fill.adjusted(-1, -1, 1, 1).contains(place) ? linesBefore : firstOnShow;
+        for (auto index = firstOnShow; index < m_lines.size() && m_crossed.isEmpty(); ++index) {
+            if (crosses(m_lines[index], place))
+                m_crossed = item.text();
+        }
     }
 
 protected:
@@ -69,8 +119,19 @@ protected:
     }
 
 private:
+    static bool crosses(const QLineF& line, const QRectF& rect)
+    {
+        return line.intersects({rect.topLeft(), rect.bottomRight()}) == QLineF::BoundedIntersection
+            || line.intersects({rect.topRight(), rect.bottomLeft()}) == QLineF::BoundedIntersection;
+    }
+
     QImage m_page;
     std::vector<std::pair<QRectF, QString>> m_texts;
+    std::vector<QLineF> m_lines;
+    /// Each with the number of lines that were drawn before it.
+    std::vector<std::pair<QRectF, std::size_t>> m_fills;
+    QString m_crossed;
+    int m_smallestFont = 1000;
 };
 
 } // namespace npuscope::test

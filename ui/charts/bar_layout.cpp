@@ -1,20 +1,43 @@
 #include "ui/charts/bar_layout.h"
 
+#include "core/figures/bar_limits.h"
+#include "ui/charts/shortening.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace npuscope {
+namespace {
+
+constexpr double barAxisEms = 3.9;
+constexpr double markerLabelEms = 1.6;
+constexpr double sideBySideShare = 0.74;
+constexpr double usualShareForBars = 0.45;
+
+double barsInFullestRow(const BarChart& chart)
+{
+    std::size_t most = 1;
+    for (const auto& row : chart.rows)
+        most = std::max(most, chart.sideBySide ? row.segments.size() : 1);
+    return static_cast<double>(most);
+}
+
+} // namespace
+
+std::size_t BarLayout::rowsThatFit(const ChartStyle& style, const QRectF& available, const BarChart& chart)
+{
+    const double lines = chart.sideBySide ? 1.1 * barsInFullestRow(chart) / sideBySideShare : 1.3;
+    const double ems = available.height() / style.em - barAxisEms - (chart.marker ? markerLabelEms : 0);
+    return static_cast<std::size_t>(std::max(1.0, ems / (lines * smallestText)));
+}
 
 BarLayout::BarLayout(const Canvas& canvas, const QRectF& available, const BarChart& chart)
     : m_canvas(canvas)
     , m_chart(chart)
     , m_em(canvas.style.em)
-    , m_bounds(available.adjusted(0, chart.marker ? 1.6 * m_em : 0, 0, 0))
+    , m_bounds(available.adjusted(0, chart.marker ? markerLabelEms * m_em : 0, 0, 0))
+    , m_mostBarsInRow(barsInFullestRow(chart))
 {
-    if (chart.sideBySide) {
-        for (const auto& row : chart.rows)
-            m_mostBarsInRow = std::max(m_mostBarsInRow, static_cast<double>(row.segments.size()));
-    }
     sizeRows();
     placeNames();
 }
@@ -24,7 +47,7 @@ BarLayout::BarLayout(const Canvas& canvas, const QRectF& available, const BarCha
 void BarLayout::sizeRows()
 {
     const bool isSlide = m_canvas.style.isSlide;
-    const double axisHeight = 3.9 * m_em;
+    const double axisHeight = barAxisEms * m_em;
     const auto rows = static_cast<double>(m_chart.rows.size());
     m_bandHeight = (m_bounds.height() - axisHeight) / rows;
     if (!isSlide)
@@ -32,8 +55,7 @@ void BarLayout::sizeRows()
     m_bounds.setHeight(m_bandHeight * rows + axisHeight);
 
     const double largestScale = isSlide ? std::clamp(m_bandHeight / (3.6 * m_em), 1.0, 1.35) : 1;
-    m_textSize = std::clamp(m_bandHeight / 1.2, 0.45 * m_em, largestScale * m_em);
-    m_rowsPerLabel = static_cast<std::size_t>(std::ceil(1.1 * m_textSize / std::max(m_bandHeight, 0.01)));
+    m_textSize = std::clamp(m_bandHeight / 1.2, smallestText * m_em, largestScale * m_em);
 }
 
 /// Names go above the bars where the bands have room for that, and the names are long or a slide has only a row or
@@ -50,7 +72,9 @@ void BarLayout::placeNames()
     const double roomBesideBars = isSparseSlide ? 0 : 0.3 * m_bounds.width();
     const bool hasRoomAbove = m_bandHeight >= (m_chart.sideBySide ? 4.2 : 3) * m_textSize;
     m_hasNamesAbove = widestName > roomBesideBars && hasRoomAbove;
-    m_nameColumnWidth = m_hasNamesAbove ? 0 : std::min(widestName, 0.42 * m_bounds.width());
+    // A narrow chart still has room for the product's own labels, such as "Everything else".
+    const double widestColumn = std::clamp(10 * m_textSize, 0.42 * m_bounds.width(), 0.5 * m_bounds.width());
+    m_nameColumnWidth = m_hasNamesAbove ? 0 : std::min(widestName, widestColumn);
 }
 
 QRectF BarLayout::chartArea() const
@@ -60,29 +84,34 @@ QRectF BarLayout::chartArea() const
     return m_bounds.adjusted(m_nameColumnWidth + 0.3 * m_em, 0, 0, 0);
 }
 
+double BarLayout::axisWidth() const
+{
+    return std::max(m_em, chartArea().width() - 3 * m_em);
+}
+
 double BarLayout::axisMaximum() const
 {
-    constexpr double leastShareForBars = 0.45;
-    const double axisWidth = chartArea().width() - 3 * m_em;
+    constexpr double leastShareForBars = 0.1;
     double maximum = m_chart.marker ? 1.08 * m_chart.marker->value : 0;
     for (const auto& row : m_chart.rows) {
-        double length = 0;
+        const auto widthOf = [&](const std::string& label, const QFont& font) {
+            return m_canvas.width(labelAfterBar(label, font), font) + 0.5 * m_em;
+        };
         double labelWidth = 0;
         for (const auto& segment : row.segments) {
-            length = m_chart.sideBySide ? std::max(length, segment.value) : length + segment.value;
-            if (labelsEachBar())
-                labelWidth = std::max(labelWidth, m_canvas.width(toQt(segment.label), rowFont(row)) + 0.4 * m_em);
+            if (m_chart.sideBySide)
+                labelWidth = std::max(labelWidth, widthOf(segment.label, barLabelFont(row)));
         }
-        labelWidth += m_canvas.width(endLabel(row), rowFont(row)) + 0.6 * m_em;
-        const double shareForBars = std::max(leastShareForBars, 1 - labelWidth / axisWidth);
-        maximum = std::max(maximum, (row.offset + length) / shareForBars);
+        labelWidth += widthOf(row.endLabel, rowFont(row));
+        const double shareForBars = std::max(leastShareForBars, 1 - labelWidth / axisWidth());
+        maximum = std::max(maximum, (row.offset + barLength(row, m_chart.sideBySide)) / shareForBars);
     }
     return maximum > 0 ? maximum : 1;
 }
 
 double BarLayout::barShare() const
 {
-    const double usual = m_chart.sideBySide ? 0.74 : 0.66;
+    const double usual = m_chart.sideBySide ? sideBySideShare : 0.66;
     const double leftByName = m_hasNamesAbove ? 1 - 1.9 * m_textSize / m_bandHeight : 1;
     const double thickest = (m_chart.sideBySide ? 12 : 9) * m_em;
     return std::min({usual, leftByName, thickest / m_bandHeight});
@@ -108,11 +137,6 @@ double BarLayout::barLabelSize() const
     return std::min(m_textSize, m_bandHeight * barShare() / m_mostBarsInRow / 1.05);
 }
 
-bool BarLayout::labelsEachBar() const
-{
-    return m_chart.sideBySide && barLabelSize() >= 0.7 * m_em;
-}
-
 QStringList BarLayout::nameLines(const BarRow& row) const
 {
     auto name = toQt(row.label);
@@ -121,15 +145,10 @@ QStringList BarLayout::nameLines(const BarRow& row) const
     return {name.section(u'\n', 0, 0), name.section(u'\n', 1)};
 }
 
-QString BarLayout::endLabel(const BarRow& row) const
+QString BarLayout::labelAfterBar(const std::string& label, const QFont& font) const
 {
-    QStringList parts{toQt(row.endLabel)};
-    if (m_chart.sideBySide && !labelsEachBar()) {
-        for (const auto& segment : row.segments)
-            parts.prepend(toQt(segment.label));
-    }
-    parts.removeAll(QString());
-    return parts.join(u" · ");
+    return leadingParts(toQt(label), QFontMetricsF(font, m_canvas.painter.device()),
+                        (1 - usualShareForBars) * axisWidth());
 }
 
 } // namespace npuscope

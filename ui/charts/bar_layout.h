@@ -12,6 +12,9 @@ class BarLayout {
 public:
     BarLayout(const Canvas& canvas, const QRectF& available, const BarChart& chart);
 
+    /// How many of the chart's rows fit into `available` with text that can be read; at least one.
+    static std::size_t rowsThatFit(const ChartStyle& style, const QRectF& available, const BarChart& chart);
+
     /// The rows with their names, and the axis. A marker's label stands above it.
     const QRectF& bounds() const { return m_bounds; }
     /// The part of bounds() that is left for the bars and the axis.
@@ -31,22 +34,19 @@ public:
     /// For the label after each of the bars that lie side by side.
     QFont barLabelFont(const BarRow& row) const;
 
-    /// Where rows are thinner than the smallest text, only some of them are labelled.
-    bool isRowLabelled(std::size_t index) const { return index % m_rowsPerLabel == 0; }
-    /// Whether bars lie side by side and are thick enough for a label each.
-    bool labelsEachBar() const;
     bool hasNamesAbove() const { return m_hasNamesAbove; }
     double nameColumnWidth() const { return m_nameColumnWidth; }
 
     /// One line, or two where the name has a note and the band has room for it.
     QStringList nameLines(const BarRow& row) const;
-    /// It includes the labels of bars that are too thin to have their own.
-    QString endLabel(const BarRow& row) const;
+    /// The label after a bar, without those of its later parts that would leave the bars too little room.
+    QString labelAfterBar(const std::string& label, const QFont& font) const;
 
 private:
     void sizeRows();
     void placeNames();
     double barLabelSize() const;
+    double axisWidth() const;
 
     const Canvas& m_canvas;
     const BarChart& m_chart;
@@ -55,7 +55,6 @@ private:
     double m_bandHeight = 0;
     double m_textSize = 0;
     double m_mostBarsInRow = 1;
-    std::size_t m_rowsPerLabel = 1;
     bool m_hasNamesAbove = false;
     double m_nameColumnWidth = 0;
 };

@@ -1,10 +1,13 @@
 #include "ui/charts/plots.h"
 
+#include "core/figures/bar_limits.h"
+#include "core/text/numbers.h"
 #include "ui/charts/bar_layout.h"
 #include "ui/charts/label_placement.h"
 #include "ui/charts/qt_charts_adapter.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -28,7 +31,6 @@ public:
                           m_layout.barShare());
         const double bandHeight = m_plot.area.height() / static_cast<double>(m_chart.rows.size());
         for (std::size_t index = 0; index < m_chart.rows.size(); ++index) {
-            m_isRowLabelled = m_layout.isRowLabelled(index);
             const double top = m_plot.area.top() + bandHeight * static_cast<double>(index);
             paintRow(m_chart.rows[index], {m_bounds.left(), top, m_bounds.width(), bandHeight});
         }
@@ -63,7 +65,7 @@ private:
     /// `start` is the middle of the label's left edge. Returns the x at which the label ends.
     double paintLabelAt(const QPointF& start, const QString& label, const QFont& font, const QColor& colour)
     {
-        if (label.isEmpty() || !m_isRowLabelled)
+        if (label.isEmpty())
             return start.x();
         const QRectF rect(start.x(), start.y() - lineHeight(font) / 2,
                           std::min(m_canvas.width(label, font), m_bounds.right() - start.x()), lineHeight(font));
@@ -121,11 +123,11 @@ private:
         m_bars.push_back(bar);
         if (segment.hatched)
             m_canvas.hatch(bar);
-        if (m_layout.labelsEachBar())
-            return paintLabelAt({bar.right() + 0.4 * m_em, bar.center().y()}, toQt(segment.label),
-                                m_layout.barLabelFont(row), m_theme.text);
-        if (m_chart.sideBySide)
-            return bar.right();
+        if (m_chart.sideBySide) {
+            const auto font = m_layout.barLabelFont(row);
+            return paintLabelAt({bar.right() + 0.4 * m_em, bar.center().y()},
+                                m_layout.labelAfterBar(segment.label, font), font, m_theme.text);
+        }
         // A thin gap parts stacked segments, which may have the same colour.
         if (&segment != &row.segments.back() && bar.width() > 3)
             m_canvas.painter.fillRect(QRectF(bar.right() - 1, bar.top(), 1, bar.height()), m_theme.panel);
@@ -137,8 +139,7 @@ private:
     void paintRow(const BarRow& row, const QRectF& band)
     {
         m_canvas.hits.push_back({band, row.key, row.label});
-        if (m_isRowLabelled)
-            paintRowName(row, band);
+        paintRowName(row, band);
         const double barsHeight = band.height() * m_layout.barShare();
         const double height = barsHeight / m_layout.mostBarsInRow();
         // Qt Charts puts a row's first bar lowest.
@@ -152,8 +153,11 @@ private:
             if (m_chart.sideBySide)
                 bar.translate(0, -height);
         }
-        paintLabelAt({end + 0.4 * m_em, band.center().y()}, m_layout.endLabel(row), m_layout.rowFont(row),
-                     row.segments.empty() ? m_theme.muted : m_theme.text);
+        const auto font = m_layout.rowFont(row);
+        const bool hasBar = !row.segments.empty();
+        paintLabelAt({end + 0.4 * m_em, band.center().y()},
+                     hasBar ? m_layout.labelAfterBar(row.endLabel, font) : toQt(row.endLabel), font,
+                     hasBar ? m_theme.text : m_theme.muted);
     }
 
     Canvas& m_canvas;
@@ -162,13 +166,31 @@ private:
     double m_em;
     BarLayout m_layout;
     QRectF m_bounds;
-    /// Of the row that is being painted.
-    bool m_isRowLabelled = true;
     Plot m_plot;
     /// What has been painted so far, which the grid and the marker must not cross.
     std::vector<QRectF> m_bars;
     std::vector<QRectF> m_labels;
 };
+
+/// Where the rows are too many for the height, keeps the first, the totals and the most telling, and says so below
+/// them. Returns the room that is left for those.
+QRectF keepRowsThatFit(const Canvas& canvas, const QRectF& rect, BarChart& chart)
+{
+    if (chart.rows.size() <= BarLayout::rowsThatFit(canvas.style, rect, chart))
+        return rect;
+    const auto font = canvas.font(0.92);
+    const auto room = rect.adjusted(0, 0, 0, -lineHeight(font));
+    const double sign = chart.isAboutShortest ? -1 : 1;
+    std::vector<double> lengths;
+    lengths.reserve(chart.rows.size());
+    for (const auto& row : chart.rows)
+        lengths.push_back(lengths.empty() || row.isTotal ? HUGE_VAL : sign * barLength(row, chart.sideBySide));
+    const auto others = keepHighestRows(chart.rows, lengths, BarLayout::rowsThatFit(canvas.style, room, chart));
+    canvas.text({room.bottomLeft(), rect.bottomRight()},
+                toQt("No room for " + formatCounted(others.size(), "more row")), font, canvas.style.theme.muted,
+                Qt::AlignRight);
+    return room;
+}
 
 } // namespace
 
@@ -182,7 +204,8 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const BarChart& chart)
         if (chart.sideBySide)
             std::ranges::reverse(row.segments);
     }
-    BarPlot(canvas, rect, ordered).paint();
+    const auto room = keepRowsThatFit(canvas, rect, ordered);
+    BarPlot(canvas, room, ordered).paint();
 }
 
 } // namespace npuscope

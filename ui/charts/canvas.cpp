@@ -1,7 +1,9 @@
 #include "ui/charts/canvas.h"
 
 #include "core/text/strings.h"
+#include "ui/charts/shortening.h"
 
+#include <QRegularExpression>
 #include <QTextLayout>
 
 #include <algorithm>
@@ -29,7 +31,7 @@ ChartStyle slideStyle(const Theme& theme, bool isTransparent)
 
 QFont Canvas::font(double scale, QFont::Weight weight) const
 {
-    auto font = themeFont(std::max(1.0, style.em * scale), weight);
+    auto font = themeFont(style.em * std::max(smallestText, scale), weight);
     if (style.isSlide) {
         // The two families have the same metrics, and two weights each. Unhinted, they measure alike at every scale.
         font.setFamilies({QStringLiteral("Arial"), QStringLiteral("Liberation Sans")});
@@ -49,7 +51,7 @@ void Canvas::text(const QRectF& rect, const QString& text, const QFont& font, co
 {
     painter.setFont(font);
     painter.setPen(colour);
-    const auto line = QFontMetricsF(font, painter.device()).elidedText(printable(text), Qt::ElideMiddle, rect.width());
+    const auto line = shortened(printable(text), QFontMetricsF(font, painter.device()), rect.width());
     painter.drawText(rect, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip,
                      line);
 }
@@ -58,7 +60,11 @@ QStringList Canvas::wrap(const QString& text, const QFont& font, double width, i
 {
     QTextOption option;
     option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-    QTextLayout layout(QString(text).replace(u'\n', QChar::LineSeparator), font, painter.device());
+    // A number keeps its unit on its line.
+    static const QRegularExpression beforeUnit(QStringLiteral(R"((?<=\d) (?=%|(ms|FPS|[kMG]B)\b))"));
+    QTextLayout layout(
+        QString(text).replace(u'\n', QChar::LineSeparator).replace(beforeUnit, QString(QChar(QChar::Nbsp))), font,
+        painter.device());
     layout.setTextOption(option);
     layout.beginLayout();
     QStringList lines;

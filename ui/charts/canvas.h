@@ -16,6 +16,9 @@ struct ChartStyle {
     bool isTransparent = false;
 };
 
+/// No text is smaller than this many ems: 10 pixels in the window, and 10 points on a slide.
+constexpr double smallestText = 0.8;
+
 /// Every slide is laid out at this size, and then scaled.
 constexpr QSizeF slideSize(1920, 1080);
 ChartStyle slideStyle(const Theme& theme, bool isTransparent = false);
@@ -35,7 +38,7 @@ struct Canvas {
 
     QFont font(double scale = 1, QFont::Weight weight = QFont::Normal) const;
     double width(const QString& text, const QFont& font) const;
-    /// One line, shortened in the middle if it does not fit.
+    /// One line, shortened if it does not fit, but never within a number.
     void text(const QRectF& rect, const QString& text, const QFont& font, const QColor& colour,
               Qt::Alignment alignment = Qt::AlignLeft) const;
     /// Breaks between words where it can. The last line holds all the rest, for text() to shorten.

@@ -37,7 +37,11 @@ public:
     void title(const std::string& text)
     {
         if (!m_canvas.style.isSlide) {
-            m_canvas.text(takeTop(1.74 * m_em), toQt(text), m_canvas.font(1.2, QFont::DemiBold), m_theme.text);
+            // A second line is worth its height only where the chart keeps enough.
+            const auto font = m_canvas.font(1.2, QFont::DemiBold);
+            const auto lines = m_canvas.wrap(toQt(text), font, room.width(), room.height() > 24 * m_em ? 2 : 1);
+            for (const auto& line : lines.isEmpty() ? QStringList{QString()} : lines)
+                m_canvas.text(takeTop(1.74 * m_em), line, font, m_theme.text);
             return;
         }
         // Each is a size and a number of lines; the first that holds the whole title is taken.
@@ -64,17 +68,24 @@ public:
     {
         // A long legend shrinks and shortens its names, so as to take about three lines.
         const bool isLong = entries.size() > 12;
-        const double em = (isLong ? 0.75 : 1) * m_em;
+        const double em = (isLong ? smallestText : 1) * m_em;
         const auto font = m_canvas.font(0.95 * em / m_em);
         const double perLine = std::max(1.0, std::ceil(static_cast<double>(entries.size()) / (isLong ? 4 : 3)));
         double all = 0;
         for (const auto& entry : entries)
             all += 2.5 * em + m_canvas.width(toQt(entry.label), font);
-        const double widest =
-            all < 2.5 * room.width() ? room.width() : std::max(6 * em, room.width() / perLine - 1.21 * em);
+        const double widest = all < 2.5 * room.width()
+            ? room.width()
+            : std::max((isLong ? 6 : 14) * em, room.width() / perLine - 1.21 * em);
+        const double lowestLine = room.top() + std::max(2 * em, 0.3 * room.height());
         QRectF line;
-        for (const auto& entry : entries) {
+        for (auto left = entries.size(); const auto& entry : entries) {
             const double width = std::min(1.3 * em + m_canvas.width(toQt(entry.label), font), widest);
+            if (line.width() < width && room.top() > lowestLine && left > 1) {
+                m_canvas.text(takeTop(1.8 * em), QStringLiteral("and %1 more").arg(left), font, m_theme.muted);
+                return;
+            }
+            --left;
             if (line.width() < width)
                 line = takeTop(1.8 * em);
             const QRectF swatch(line.left(), line.center().y() - 0.45 * em, 0.9 * em, 0.9 * em);
@@ -93,8 +104,12 @@ public:
             return;
         const auto font = m_canvas.font(0.85);
         const auto lines = m_canvas.wrap(toQt(text), font, room.width(), 3);
-        const auto rect = takeBottom(lineHeight(font) * static_cast<double>(lines.size()));
-        m_canvas.lines(rect, lines, font, m_theme.muted);
+        // The bars between a footer's sources are taller than any letter.
+        const double pitch = lineHeight(font) + 0.1 * m_em;
+        const auto rect = takeBottom(pitch * static_cast<double>(lines.size()));
+        for (qsizetype line = 0; line < lines.size(); ++line)
+            m_canvas.text({rect.left(), rect.top() + pitch * static_cast<double>(line), rect.width(), pitch},
+                          lines[line], font, m_theme.muted);
         m_canvas.hits.push_back({rect, {}, text});
         takeBottom((m_canvas.style.isSlide ? 0.7 : 0.4) * m_em);
     }

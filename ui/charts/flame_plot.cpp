@@ -98,8 +98,8 @@ private:
         m_canvas.painter.save();
         m_canvas.painter.translate(rect.bottomLeft());
         m_canvas.painter.rotate(-90);
-        m_canvas.text({margin, 0, rect.height() - 2 * margin, rect.width()},
-                      labelWithin(item, rect.height() - 2 * margin, m_timeFont), m_timeFont, inkOn(fill));
+        paintLine(item, {margin, 0, rect.height() - 2 * margin, rect.width()},
+                  labelWithin(item, rect.height() - 2 * margin, m_timeFont), m_timeFont, fill);
         m_canvas.painter.restore();
     }
 
@@ -112,11 +112,24 @@ private:
         const double shift = showsTime ? 0.58 * em : 0;
         const auto name = labelWithin(item, inner.width(), m_nameFont);
         const auto oneLine = toQt(item.label) + QStringLiteral("  ·  ") + time;
-        m_canvas.text(inner.translated(0, -shift),
-                      !showsTime && m_canvas.width(oneLine, m_nameFont) <= inner.width() ? oneLine : name, m_nameFont,
-                      inkOn(fill));
+        paintLine(item, inner.translated(0, -shift),
+                  !showsTime && m_canvas.width(oneLine, m_nameFont) <= inner.width() ? oneLine : name, m_nameFont,
+                  fill);
         if (showsTime)
-            m_canvas.text(inner.translated(0, shift), time, m_timeFont, inkOn(fill));
+            paintLine(item, inner.translated(0, shift), time, m_timeFont, fill);
+    }
+
+    /// Hatching stops short of the text.
+    void paintLine(const FlameItem& item, const QRectF& rect, const QString& text, const QFont& font,
+                   const QColor& fill)
+    {
+        if (item.hatched) {
+            const double height = std::min(1.15 * font.pixelSize(), rect.height());
+            m_canvas.painter.fillRect(QRectF(rect.left() - 1, rect.center().y() - height / 2,
+                                             std::min(m_canvas.width(text, font), rect.width()) + 2, height),
+                                      fill);
+        }
+        m_canvas.text(rect, text, font, inkOn(fill));
     }
 
     Canvas& m_canvas;

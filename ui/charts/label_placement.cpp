@@ -1,6 +1,7 @@
 #include "ui/charts/label_placement.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace npuscope {
 namespace {
@@ -28,9 +29,33 @@ QLineF leaderFrom(const QRectF& mark, const QRectF& label)
 /// How many of the widest labels fit side by side. The more there are, the narrower each is kept.
 int labelsAcross(std::size_t count)
 {
-    if (count > 12)
+    if (count > 20)
         return 6;
-    return count > 4 ? 3 : 2;
+    return count > 4 ? 4 : 2;
+}
+
+/// The stretches of `extent` that none of `gaps` covers.
+std::vector<Interval> stretchesBetween(Interval extent, std::vector<Interval> gaps)
+{
+    std::ranges::sort(gaps, {}, &Interval::start);
+    gaps.push_back({extent.end, extent.end});
+    std::vector<Interval> stretches;
+    for (const auto& gap : gaps) {
+        if (const double end = std::min(gap.start, extent.end); end > extent.start)
+            stretches.push_back({extent.start, end});
+        extent.start = std::max(extent.start, gap.end);
+    }
+    return stretches;
+}
+
+std::vector<double> ticksOf(const Axis& axis, double step)
+{
+    const double lowest = axis.isLogarithmic ? std::log10(axis.minimum) : axis.minimum / step;
+    const double highest = axis.isLogarithmic ? std::log10(axis.maximum) : axis.maximum / step;
+    std::vector<double> ticks;
+    for (auto tick = std::llround(std::ceil(lowest - 1e-9)); static_cast<double>(tick) <= highest + 1e-9; ++tick)
+        ticks.push_back(axis.isLogarithmic ? std::pow(10, tick) : static_cast<double>(tick) * step);
+    return ticks;
 }
 
 } // namespace
@@ -38,7 +63,7 @@ int labelsAcross(std::size_t count)
 PointLabels::PointLabels(Canvas& canvas, const QRectF& area, std::size_t count)
     : m_canvas(canvas)
     , m_area(area)
-    , m_font(canvas.font(count > 12 ? 0.75 : 0.92, QFont::Medium))
+    , m_font(canvas.font(count > 12 ? smallestText : 0.92, QFont::Medium))
     , m_widest(area.width() / labelsAcross(count))
 {
 }
@@ -47,6 +72,11 @@ void PointLabels::add(const std::string& text, const QRectF& mark, const QColor&
 {
     if (!text.empty())
         m_labels.push_back({toQt(text), mark, colour});
+}
+
+void PointLabels::addFixed(const std::string& text, const QPointF& near, const QColor& colour)
+{
+    m_labels.push_back({toQt(text), {near, near}, colour, true});
 }
 
 bool PointLabels::isFree(const QRectF& rect, const QLineF& leader) const
@@ -68,7 +98,8 @@ void PointLabels::place(Label& label)
     const double height = lineHeight(m_font);
     const auto& mark = label.mark;
     for (const double widest : {m_widest, m_widest / 2}) {
-        const double width = std::min(m_canvas.width(label.text, m_font), widest) + 0.4 * em;
+        const double whole = m_canvas.width(label.text, m_font);
+        const double width = (label.isFixed ? whole : std::min(whole, widest)) + 0.4 * em;
         for (int index = 0; index < places; ++index) {
             // Level with the mark, then alternately below and above it, further out to the side each time.
             const int away = (index + 1) / 2;
@@ -76,7 +107,8 @@ void PointLabels::place(Label& label)
             const double gap = (0.1 + 0.5 * away) * em;
             for (const double left : {mark.right() + gap, mark.left() - gap - width}) {
                 const QRectF rect(left, top, width, height);
-                const auto leader = away > 0 ? leaderFrom(mark, rect) : QLineF();
+                const bool isBeside = away == 0 || (label.isFixed && away == 1);
+                const auto leader = isBeside ? QLineF() : leaderFrom(mark, rect);
                 if (isFree(rect, leader)) {
                     label.rect = rect;
                     label.leader = leader;
@@ -87,7 +119,7 @@ void PointLabels::place(Label& label)
     }
 }
 
-void PointLabels::paint()
+std::vector<QRectF> PointLabels::placeAll()
 {
     // Labels that the others have walled in choose first in the next round.
     constexpr int mostRounds = 4;
@@ -100,6 +132,15 @@ void PointLabels::paint()
             place(label);
     }
     std::erase_if(m_labels, hasNoPlace);
+    std::vector<QRectF> places;
+    const double clearance = 0.2 * m_canvas.style.em;
+    std::ranges::transform(m_labels, std::back_inserter(places),
+                           [&](const Label& label) { return label.rect.adjusted(0, -clearance, 0, clearance); });
+    return places;
+}
+
+void PointLabels::paint() const
+{
     const double padding = 0.2 * m_canvas.style.em;
     for (const auto& label : m_labels) {
         m_canvas.painter.setPen(QPen(m_canvas.style.theme.muted, 1));
@@ -128,15 +169,31 @@ void spreadApart(std::vector<Interval>& places, Interval room)
     }
 }
 
-void drawLineAround(QPainter& painter, double x, Interval extent, std::vector<QRectF> obstacles)
+void drawLineAround(QPainter& painter, double x, Interval extent, const std::vector<QRectF>& obstacles)
 {
-    std::erase_if(obstacles, [&](const QRectF& rect) { return x < rect.left() || x > rect.right(); });
-    std::ranges::sort(obstacles, {}, &QRectF::top);
-    obstacles.emplace_back(x, extent.end, 0, 0);
+    std::vector<Interval> gaps;
     for (const auto& rect : obstacles) {
-        if (const double end = std::min(rect.top(), extent.end); end > extent.start)
-            painter.drawLine(QLineF(x, extent.start, x, end));
-        extent.start = std::max(extent.start, rect.bottom());
+        if (x >= rect.left() && x <= rect.right())
+            gaps.push_back({rect.top(), rect.bottom()});
+    }
+    for (const auto& stretch : stretchesBetween(extent, std::move(gaps)))
+        painter.drawLine(QLineF(x, stretch.start, x, stretch.end));
+}
+
+void drawGridAround(const Canvas& canvas, const Plot& plot, const std::vector<QRectF>& obstacles)
+{
+    canvas.painter.setPen(gridPen(canvas));
+    for (const double tick : ticksOf(plot.x, plot.xStep))
+        drawLineAround(canvas.painter, plot.xOf(tick), {plot.area.top(), plot.area.bottom()}, obstacles);
+    for (const double tick : ticksOf(plot.y, plot.yStep)) {
+        const double y = plot.yOf(tick);
+        std::vector<Interval> gaps;
+        for (const auto& rect : obstacles) {
+            if (y >= rect.top() && y <= rect.bottom())
+                gaps.push_back({rect.left(), rect.right()});
+        }
+        for (const auto& stretch : stretchesBetween({plot.area.left(), plot.area.right()}, std::move(gaps)))
+            canvas.painter.drawLine(QLineF(stretch.start, y, stretch.end, y));
     }
 }
 

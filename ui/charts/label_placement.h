@@ -2,6 +2,7 @@
 
 #include "ui/charts/canvas.h"
 #include "ui/charts/flame_geometry.h"
+#include "ui/charts/qt_charts_adapter.h"
 
 /// Keeping labels off each other.
 namespace npuscope {
@@ -15,13 +16,19 @@ public:
     void avoid(const QRectF& mark) { m_marks.push_back(mark); }
     void avoid(const QLineF& line) { m_lines.push_back(line); }
     void add(const std::string& text, const QRectF& mark, const QColor& colour);
-    void paint();
+    /// A label of the chart's own, which is never shortened.
+    void addFixed(const std::string& text, const QPointF& near, const QColor& colour);
+    /// Returns the places that the labels take.
+    std::vector<QRectF> placeAll();
+    /// After placeAll().
+    void paint() const;
 
 private:
     struct Label {
         QString text;
         QRectF mark;
         QColor colour;
+        bool isFixed = false;
         /// Null while it has no place.
         QRectF rect;
         /// Null for a label right beside its mark.
@@ -44,6 +51,9 @@ private:
 void spreadApart(std::vector<Interval>& places, Interval room);
 
 /// Draws an upright line with a gap wherever it would cross one of `obstacles`.
-void drawLineAround(QPainter& painter, double x, Interval extent, std::vector<QRectF> obstacles);
+void drawLineAround(QPainter& painter, double x, Interval extent, const std::vector<QRectF>& obstacles);
+
+/// Draws a line at each tick of both axes, with such gaps.
+void drawGridAround(const Canvas& canvas, const Plot& plot, const std::vector<QRectF>& obstacles);
 
 } // namespace npuscope

@@ -68,8 +68,7 @@ public:
         const double ticks =
             isHorizontal ? m_rect.width() / (6 * m_canvas.style.em) : m_rect.height() / (3.5 * m_canvas.style.em);
         const double step = std::max(tickStep(axis.maximum - axis.minimum, ticks), axis.isWhole ? 1.0 : 0.0);
-        if (isHorizontal)
-            m_xStep = step;
+        (isHorizontal ? m_xStep : m_yStep) = step;
         auto* values = attach(axis.isLogarithmic ? logarithmicAxis() : linearAxis(step), axis, edge);
         values->setLabelsFont(m_canvas.font(0.92));
         values->setLabelsColor(theme.muted);
@@ -95,7 +94,7 @@ public:
             m_chart->layout()->activate();
         }
         m_scene.render(&m_canvas.painter, m_rect, own, Qt::IgnoreAspectRatio);
-        return {m_chart->plotArea().translated(m_rect.topLeft()), x, y, m_xStep};
+        return {m_chart->plotArea().translated(m_rect.topLeft()), x, y, m_xStep, m_yStep};
     }
 
 private:
@@ -113,6 +112,7 @@ private:
     QGraphicsScene m_scene;
     QChart* m_chart;
     double m_xStep = 1;
+    double m_yStep = 1;
 };
 
 void addBarSet(QAbstractBarSeries& series, const QList<double>& values, const QColor& fill, const QPen& outline)
@@ -166,6 +166,15 @@ Plot drawBars(Canvas& canvas, const QRectF& rect, const BarChart& chart, const A
     return scene.paint(x, rows);
 }
 
+Plot drawAxes(Canvas& canvas, const QRectF& rect, const Axis& x, const Axis& y)
+{
+    Scene scene(canvas, rect);
+    scene.add(new QLineSeries);
+    scene.addAxis(x, Qt::AlignBottom, false);
+    scene.addAxis(y, Qt::AlignLeft, false);
+    return scene.paint(x, y);
+}
+
 Plot drawLines(Canvas& canvas, const QRectF& rect, const std::vector<Series>& lines, const Axis& x, const Axis& y,
                bool marksPoints)
 {
@@ -182,7 +191,7 @@ Plot drawLines(Canvas& canvas, const QRectF& rect, const std::vector<Series>& li
         series->setMarkerSize(0.2 * canvas.style.em);
         series->setPointsVisible(marksPoints || points.size() == 1);
     }
-    scene.addAxis(x, Qt::AlignBottom, x.hasGrid);
+    scene.addAxis(x, Qt::AlignBottom, false);
     scene.addAxis(y, Qt::AlignLeft, true);
     return scene.paint(x, y);
 }

@@ -12,8 +12,6 @@ struct Axis {
     std::string title;
     bool isWhole = false;
     bool isLogarithmic = false;
-    /// For the x axis of lines; a y axis always has one.
-    bool hasGrid = false;
 
     /// From 0 at the minimum to 1 at the maximum.
     double fractionOf(double value) const;
@@ -24,8 +22,9 @@ struct Plot {
     QRectF area;
     Axis x;
     Axis y;
-    /// Between the ticks of a linear x axis.
+    /// Between the ticks of a linear axis.
     double xStep = 1;
+    double yStep = 1;
 
     double xOf(double value) const { return area.left() + area.width() * x.fractionOf(value); }
     double yOf(double value) const { return area.bottom() - area.height() * y.fractionOf(value); }
@@ -35,6 +34,8 @@ QPen gridPen(const Canvas& canvas);
 
 /// The rows share the height equally, the first on top. A row's bars take `thickness` of its band. There is no grid.
 Plot drawBars(Canvas& canvas, const QRectF& rect, const BarChart& chart, const Axis& x, double thickness);
+/// The axes alone, without a grid.
+Plot drawAxes(Canvas& canvas, const QRectF& rect, const Axis& x, const Axis& y);
 /// The lines must lie within the axes, since SVG does not clip them.
 Plot drawLines(Canvas& canvas, const QRectF& rect, const std::vector<Series>& lines, const Axis& x, const Axis& y,
                bool marksPoints);

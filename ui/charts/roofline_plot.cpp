@@ -13,12 +13,8 @@ namespace {
 /// From and to whole powers of ten around the values.
 Axis decadesAround(double lowest, double highest, const char* title)
 {
-    return {std::pow(10, std::floor(std::log10(lowest / 1.2))),
-            std::pow(10, std::ceil(std::log10(highest * 1.2))),
-            title,
-            false,
-            true,
-            true};
+    return {std::pow(10, std::floor(std::log10(lowest / 1.2))), std::pow(10, std::ceil(std::log10(highest * 1.2))),
+            title, false, true};
 }
 
 } // namespace
@@ -40,22 +36,30 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const Roofline& chart)
     y.minimum /= 1.15;
     y.maximum = 2.2 * std::max(chart.peak, top.position.y);
     const double roofStart = std::max(x.minimum, y.minimum / chart.bytesPerCycle);
-    const Series roof{{{roofStart, std::max(y.minimum, roofStart * chart.bytesPerCycle)},
-                       {ridge, chart.peak},
-                       {x.maximum, chart.peak}},
-                      Meaning::Whole};
-    const auto plot = drawLines(canvas, rect, {roof}, x, y, false);
+    const auto plot = drawAxes(canvas, rect, x, y);
+    const QPointF foot(plot.xOf(roofStart), plot.yOf(std::max(y.minimum, roofStart * chart.bytesPerCycle)));
+    const QPointF corner(plot.xOf(ridge), plot.yOf(chart.peak));
+    const QPointF end(plot.area.right(), corner.y());
 
     PointLabels labels(canvas, plot.area, std::ranges::count_if(chart.points, [](const RooflinePoint& point) {
                            return !point.label.empty();
                        }));
-    const QPointF corner(plot.xOf(ridge), plot.yOf(chart.peak));
-    labels.avoid(QLineF({plot.xOf(roofStart), plot.yOf(roof.points[0].y)}, corner));
-    labels.avoid(QLineF(corner, {plot.area.right(), corner.y()}));
+    labels.avoid(QLineF(foot, corner));
+    labels.avoid(QLineF(corner, end));
     const auto markOf = [&](const RooflinePoint& point) {
         const double radius = em * (point.label.empty() ? 0.18 + 1.1 * std::sqrt(point.weight) : 0.45);
         return QRectF(plot.xOf(point.position.x) - radius, plot.yOf(point.position.y) - radius, 2 * radius, 2 * radius);
     };
+    labels.addFixed(formatNumber(chart.peak) + " MACs a cycle", end - QPointF(0, 0.75 * em), theme.muted);
+    labels.addFixed("DDR limit", {plot.xOf(ridge / 2.5), plot.yOf(chart.peak / 2.5) - 0.7 * em}, theme.muted);
+    for (const auto& point : chart.points) {
+        labels.avoid(markOf(point));
+        labels.add(point.label, markOf(point), theme.text);
+    }
+    drawGridAround(canvas, plot, labels.placeAll());
+    canvas.painter.setPen(QPen(theme.colourOf(Meaning::Whole), 0.135 * em));
+    canvas.painter.drawPolyline(QPolygonF({foot, corner, end}));
+
     for (const auto& point : chart.points) {
         const bool isModel = !point.label.empty();
         auto colour = theme.colourOf(isModel ? Meaning::Whole : Meaning::Npu);
@@ -68,15 +72,8 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const Roofline& chart)
         else
             canvas.painter.drawEllipse(markOf(point));
         canvas.hits.push_back({markOf(point), point.key, point.tooltip});
-        if (isModel)
-            labels.avoid(markOf(point));
     }
     canvas.painter.setBrush(Qt::NoBrush);
-    labels.add(formatNumber(chart.peak) + " MACs a cycle", {plot.area.right(), plot.yOf(chart.peak) - 0.75 * em, 0, 0},
-               theme.muted);
-    labels.add("DDR limit", {plot.xOf(ridge / 2.5), plot.yOf(chart.peak / 2.5) - 0.7 * em, 0, 0}, theme.muted);
-    for (const auto& point : chart.points)
-        labels.add(point.label, markOf(point), theme.text);
     labels.paint();
 }
 

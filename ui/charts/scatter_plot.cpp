@@ -19,8 +19,7 @@ Axis axisAroundPoints(const ScatterChart& chart, double Point::*coordinate, cons
     const double margin = spread > 0 ? spread : 1;
     return {.minimum = lowest < 0 ? lowest - margin : std::max(0.0, lowest - margin),
             .maximum = highest + margin,
-            .title = title,
-            .hasGrid = true};
+            .title = title};
 }
 
 } // namespace
@@ -30,21 +29,25 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const ScatterChart& chart)
     if (chart.points.empty())
         return;
     const auto& theme = canvas.style.theme;
-    const auto plot = drawLines(canvas, rect, {Series{}}, axisAroundPoints(chart, &Point::x, chart.xTitle),
-                                axisAroundPoints(chart, &Point::y, chart.yTitle), false);
+    const auto plot = drawAxes(canvas, rect, axisAroundPoints(chart, &Point::x, chart.xTitle),
+                               axisAroundPoints(chart, &Point::y, chart.yTitle));
     const double radius = (chart.points.size() > 12 ? 0.35 : 0.5) * canvas.style.em;
     const auto markOf = [&](const ScatterPoint& point) {
         return QRectF(plot.xOf(point.position.x) - radius, plot.yOf(point.position.y) - radius, 2 * radius, 2 * radius);
     };
 
-    PointLabels labels(canvas, plot.area, chart.points.size());
-    canvas.painter.setPen(Qt::NoPen);
+    const auto isNamed = [](const ScatterPoint& point) { return !point.label.empty(); };
+    PointLabels labels(canvas, plot.area, std::ranges::count_if(chart.points, isNamed));
     for (const auto& point : chart.points) {
-        canvas.painter.setBrush(theme.colourOf(point.meaning));
-        canvas.painter.drawEllipse(markOf(point));
-        canvas.hits.push_back({markOf(point), point.key, point.tooltip});
         labels.avoid(markOf(point));
         labels.add(point.label, markOf(point), theme.text);
+    }
+    drawGridAround(canvas, plot, labels.placeAll());
+    canvas.painter.setPen(Qt::NoPen);
+    for (const auto& point : chart.points) {
+        canvas.painter.setBrush(canvas.tint(theme.colourOf(point.meaning), isNamed(point) ? 1 : 0.4));
+        canvas.painter.drawEllipse(markOf(point));
+        canvas.hits.push_back({markOf(point), point.key, point.tooltip});
     }
     canvas.painter.setBrush(Qt::NoBrush);
     labels.paint();

@@ -1,27 +1,11 @@
-#include "core/text/numbers.h"
+#include "core/figures/bar_limits.h"
 #include "ui/charts/plots.h"
 #include "ui/charts/qt_charts_adapter.h"
 
-#include <numeric>
+#include <algorithm>
+#include <cmath>
 
 namespace npuscope {
-namespace {
-
-double heightOf(const StripChart::Column& column)
-{
-    return std::accumulate(column.values.begin(), column.values.end(), 0.0);
-}
-
-/// One stall of a second would flatten all other frames, so the axis ends at a few times the usual height.
-double stripTop(const StripChart& chart)
-{
-    std::vector<double> heights;
-    std::ranges::transform(chart.columns, std::back_inserter(heights), heightOf);
-    std::ranges::sort(heights);
-    return 1.1 * std::max(1.15 * chart.budget.value, std::min(heights.back(), 4 * heights[heights.size() / 2]));
-}
-
-} // namespace
 
 void paintPlot(Canvas& canvas, const QRectF& rect, const StripChart& chart)
 {

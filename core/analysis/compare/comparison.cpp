@@ -164,12 +164,13 @@ std::vector<Comparison> comparisonsWith(const ResultPtr& baseline, const Results
         const bool isOfNamesake = !result->isOfModel() && result->name == baseline->name;
         return std::pair(isOfNamesake, result->started);
     });
-    candidates.resize(std::min(candidates.size(), mostCandidates));
+    const auto leftOut = candidates.size() - std::min(candidates.size(), mostCandidates);
+    candidates.resize(candidates.size() - leftOut);
 
     std::vector<Comparison> comparisons;
     comparisons.reserve(candidates.size());
     for (const auto& candidate : candidates)
-        comparisons.push_back(compare(baseline, candidate));
+        comparisons.emplace_back(compare(baseline, candidate)).runsLeftOut = leftOut;
     return comparisons;
 }
 

@@ -38,6 +38,8 @@ struct Comparison {
     /// Of two applications' mean frames; for two pipelines, their elements.
     std::vector<PartChange> stages;
     std::vector<PartChange> functions;
+    /// From comparisonsWith(): how many older runs it did not get to.
+    std::size_t runsLeftOut = 0;
 
     /// Both are applications' traces with a frame.
     bool isOfFrames() const { return time.delta() && baseline->application && candidate->application; }
