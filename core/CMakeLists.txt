@@ -31,6 +31,8 @@ npuscope_embed(npuscope_core imx93VelaConfiguration ${PROJECT_SOURCE_DIR}/resour
 npuscope_embed(npuscope_core imx8mpProfile ${PROJECT_SOURCE_DIR}/resources/chips/imx8mp.json)
 npuscope_embed(npuscope_core imx95Profile ${PROJECT_SOURCE_DIR}/resources/chips/imx95.json)
 npuscope_embed(npuscope_core tiProfiles ${PROJECT_SOURCE_DIR}/resources/chips/ti.json)
+npuscope_embed(npuscope_core pageScript ${PROJECT_SOURCE_DIR}/resources/page/page.js)
+npuscope_embed(npuscope_core pageStyleSheet ${PROJECT_SOURCE_DIR}/resources/page/page.css)
 target_include_directories(npuscope_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(npuscope_core PUBLIC npuscope_events fmt::fmt
     PRIVATE Qt6::Core pugixml::pugixml yaml-cpp PkgConfig::office)

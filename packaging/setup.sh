@@ -22,9 +22,9 @@ fi
 [[ $(uname -m) == aarch64 ]] || packages+=(g++-aarch64-linux-gnu)
 [[ $purpose != package ]] || packages+=(dpkg-dev file patchelf)
 [[ $purpose != test && $purpose != lint ]] || packages+=(
-    busybox dropbear-bin fonts-vlgothic gir1.2-gst-plugins-base-1.0 gstreamer1.0-plugins-base gstreamer1.0-tools
-    libnss-wrapper libpam-wrapper libreoffice-impress librsvg2-bin openssh-server poppler-utils python3-gi qemu-user
-    time
+    busybox chromium dropbear-bin fonts-vlgothic gir1.2-gst-plugins-base-1.0 gstreamer1.0-plugins-base
+    gstreamer1.0-tools libnss-wrapper libpam-wrapper libreoffice-impress librsvg2-bin openssh-server poppler-utils
+    python3-gi qemu-user time
 )
 [[ $purpose != lint ]] || packages+=(clang clang-format clang-tidy git libclang-rt-dev shellcheck)
 

@@ -20,7 +20,26 @@ void benchDeck()
                 deck.status == 0 && deck.seconds < 1);
 }
 
+/// Of the example application's trace and three published models, with their layers.
+void benchPage()
+{
+    const Scratch files;
+    const auto runs = files / "runs";
+    runCli({"trace", "--board", "local", "--out", runs, "--", Path(NPUSCOPE_DEPS) / "python/bin/python",
+            Path(NPUSCOPE_SOURCE) / "resources/examples/face-app/app.py", "--models", NPUSCOPE_SAMPLES, "--frames",
+            "300"});
+    const auto estimate = runCli({"estimate", faceModel("face_detection_ptq"), faceModel("face_landmark_ptq"),
+                                  faceModel("iris_landmark_ptq"), "--out", runs});
+    const auto page = costOfCli({"report", runs, "--format", "html"});
+    const auto megabytes = static_cast<double>(page.output.size()) / 1e6;
+    printFigure("The page of a trace and three models", fmt::format("{:.2f} s, {:.2f} MB", page.seconds, megabytes),
+                fmt::format("its JSON: {:.2f} s", costOfCli({"report", runs, "--format", "json"}).seconds),
+                "under 2 s and 2 MB",
+                estimate.status == 0 && contains(page.output, "decode_boxes") && page.seconds < 2 && megabytes < 2);
+}
+
 const bool hasDeckPart = addBenchPart("deck", benchDeck);
+const bool hasPagePart = addBenchPart("page", benchPage);
 
 } // namespace
 } // namespace npuscope::test

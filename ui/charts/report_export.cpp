@@ -1,15 +1,32 @@
 #include "ui/charts/report_export.h"
 
 #include "core/writers/deck.h"
+#include "core/writers/html/page_content.h"
 #include "ui/charts/deck_export.h"
+#include "ui/charts/graph_layout.h"
 #include "ui/charts/image_export.h"
 
 namespace npuscope {
+
+PageStyle pageStyleOf(const Theme& theme)
+{
+    const auto rgb = [](const QColor& colour) { return colour.rgb() & 0xFFFFFFU; };
+    return {rgb(theme.window),
+            rgb(theme.panel),
+            rgb(theme.text),
+            rgb(theme.muted),
+            rgb(theme.line),
+            rgb(theme.accent),
+            rgb(theme.warning),
+            [=](Meaning meaning) { return rgb(theme.colourOf(meaning)); },
+            [=](Meaning meaning) { return rgb(inkOn(theme.colourOf(meaning))); }};
+}
 
 const std::vector<ReportFormat>& reportFormats()
 {
     static const std::vector<ReportFormat> formats{{"text", "Text", "txt"},
                                                    {"markdown", "Markdown", "md"},
+                                                   {"html", "Web Page", "html"},
                                                    {"csv", "CSV", "csv"},
                                                    {"xlsx", "Excel Workbook", "xlsx", true},
                                                    {"json", "JSON", "json"},
@@ -29,6 +46,8 @@ std::string writeReport(const Report& report, const std::string& format, const R
         return writeDeck(slidesOf(report), look);
     if (format == "pdf")
         return writePdf(slidesOf(report), look.theme);
+    if (format == "html")
+        return writePage(composePage(report), pageStyleOf(look.theme));
     return writers.at(format)(report);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/writers/html/page.h"
 #include "core/writers/report.h"
 #include "ui/charts/theme.h"
 
@@ -25,6 +26,8 @@ struct ReportLook {
     /// A .potx or .pptx whose look a PowerPoint deck takes, in place of the theme; empty for none.
     std::filesystem::path templateFile;
 };
+
+PageStyle pageStyleOf(const Theme& theme);
 
 /// The file's bytes. Throws Failure.
 std::string writeReport(const Report& report, const std::string& format, const ReportLook& look = {});
