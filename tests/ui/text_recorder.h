@@ -5,6 +5,7 @@
 #include <QPainterPath>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <vector>
 
@@ -35,7 +36,7 @@ public:
 
     /// The first text that a line runs through, with nothing opaque between the two; or nothing.
     const QString& crossedText() const { return m_crossed; }
-    /// In the painter's own pixels.
+    /// In the page's pixels.
     int smallestFont() const { return m_smallestFont; }
 
     QStringList texts() const
@@ -98,7 +99,8 @@ public:
             return;
         const auto place = painter()->transform().mapRect(ink);
         m_texts.emplace_back(place, item.text());
-        m_smallestFont = std::min(m_smallestFont, item.font().pixelSize());
+        const double scale = std::sqrt(std::abs(painter()->transform().determinant()));
+        m_smallestFont = std::min(m_smallestFont, qRound(scale * item.font().pixelSize()));
         std::size_t firstOnShow = 0;
         for (const auto& [fill, linesBefore] : m_fills)
             firstOnShow = fill.adjusted(-1, -1, 1, 1).contains(place) ? linesBefore : firstOnShow;

@@ -26,7 +26,7 @@ double barsInFullestRow(const BarChart& chart)
 
 std::size_t BarLayout::rowsThatFit(const ChartStyle& style, const QRectF& available, const BarChart& chart)
 {
-    const double lines = chart.sideBySide ? 1.1 * barsInFullestRow(chart) / sideBySideShare : 1.3;
+    const double lines = chart.sideBySide ? 1.1 * barsInFullestRow(chart) / sideBySideShare : 1.5;
     const double ems = available.height() / style.em - barAxisEms - (chart.marker ? markerLabelEms : 0);
     return static_cast<std::size_t>(std::max(1.0, ems / (lines * smallestText)));
 }
@@ -55,7 +55,7 @@ void BarLayout::sizeRows()
     m_bounds.setHeight(m_bandHeight * rows + axisHeight);
 
     const double largestScale = isSlide ? std::clamp(m_bandHeight / (3.6 * m_em), 1.0, 1.35) : 1;
-    m_textSize = std::clamp(m_bandHeight / 1.2, smallestText * m_em, largestScale * m_em);
+    m_textSize = std::clamp(m_bandHeight / 1.4, smallestText * m_em, largestScale * m_em);
 }
 
 /// Names go above the bars where the bands have room for that, and the names are long or a slide has only a row or

@@ -70,7 +70,7 @@ private:
         const QRectF rect(start.x(), start.y() - lineHeight(font) / 2,
                           std::min(m_canvas.width(label, font), m_bounds.right() - start.x()), lineHeight(font));
         m_canvas.text(rect, label, font, colour);
-        m_labels.push_back(rect.adjusted(-0.2 * m_em, 0, 0.2 * m_em, 0));
+        m_labels.push_back(rect.adjusted(-0.2 * m_em, -0.15 * m_em, 0.2 * m_em, 0.15 * m_em));
         return rect.right();
     }
 

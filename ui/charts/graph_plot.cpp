@@ -1,5 +1,6 @@
 #include "ui/charts/graph_plot.h"
 
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -86,6 +87,8 @@ private:
         const auto [entry, isNew] = m_fonts.try_emplace({size, isBold});
         if (isNew) {
             entry->second = m_canvas.font(size / m_canvas.style.em, isBold ? QFont::DemiBold : QFont::Normal);
+            // The scene is scaled as a whole, so the canvas's least size does not apply.
+            entry->second.setPixelSize(qRound(size));
             entry->second.setHintingPreference(QFont::PreferNoHinting);
         }
         return entry->second;
@@ -119,7 +122,7 @@ void paintWire(Canvas& canvas, const SceneWire& wire, const QColor& colour, doub
 void paintPlot(Canvas& canvas, const QRectF& rect, const GraphChart& chart)
 {
     // On a slide this is 10 pt.
-    const auto fitted = fitGraph(chart, rect.width(), rect.height(), canvas.style.em * 20 / 26);
+    const auto fitted = fitGraph(chart, rect.width(), rect.height(), std::max(10.0, canvas.style.em * 20 / 26));
     canvas.painter.save();
     canvas.painter.translate(rect.left() + fitted.offset.x, rect.top() + fitted.offset.y);
     canvas.painter.scale(fitted.scale, fitted.scale);
