@@ -58,6 +58,23 @@ function setUpFlame(flame) {
     });
 }
 
+/** A button with a factor zooms about the middle of what is on show, and the other fits the whole. */
+function setUpGraph(graph) {
+    const sheet = graph.querySelector(".sheet");
+    const drawing = sheet.querySelector("svg");
+    const widest = 3 * Number(drawing.getAttribute("width"));
+    for (const button of graph.querySelectorAll(".tools button")) {
+        button.addEventListener("click", () => {
+            const { width, height } = drawing.getBoundingClientRect();
+            const fitting = Math.min(sheet.clientWidth, (0.8 * innerHeight * width) / height);
+            const next = Math.min(widest, Math.max(fitting, width * Number(button.dataset.factor ?? 0)));
+            const middle = { x: sheet.scrollLeft + sheet.clientWidth / 2, y: sheet.scrollTop + sheet.clientHeight / 2 };
+            drawing.style.width = `${next}px`;
+            sheet.scrollTo((middle.x * next) / width - sheet.clientWidth / 2, (middle.y * next) / width - sheet.clientHeight / 2);
+        });
+    }
+}
+
 /** A browser's own tooltips are slow to come, and a finger cannot call them up. */
 function setUpTooltips() {
     for (const element of document.querySelectorAll("[title]")) {
@@ -104,5 +121,6 @@ function unfoldForPrinting() {
 document.documentElement.classList.add("scripted");
 document.querySelectorAll("table.sortable").forEach(setUpTable);
 document.querySelectorAll(".flame").forEach(setUpFlame);
+document.querySelectorAll(".graph").forEach(setUpGraph);
 setUpTooltips();
 unfoldForPrinting();

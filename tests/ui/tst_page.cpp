@@ -1,3 +1,4 @@
+#include "core/figures/graph_figure.h"
 #include "core/figures/tables.h"
 #include "core/session/make_report.h"
 #include "core/writers/deck.h"
@@ -148,11 +149,34 @@ private slots:
         }
     }
 
+    void theGraphIsWholeAndZooms()
+    {
+        const auto report = makeReport({.results = manyModels(1)});
+        const auto page = m_files.write("graph.html", writeReport(report, "html"));
+        const auto figure = graphFigure(report.results[0]);
+        for (const int width : {1280, phoneWidth}) {
+            auto& browser = opened(page, width);
+            const auto words = joined(browser.texts(".sheet text"), " ") + " ";
+            for (const auto& item : std::get<std::shared_ptr<const GraphChart>>(figure.chart)->items)
+                CHECK_CONTAINS(words, item.title.substr(0, item.title.find(' ') + 1));
+            browser.click(".sheet g[data-tip*='CONV_2D'] text", "CONV_2D");
+            CHECK_CONTAINS(browser.texts("#tip").at(0), "estimated");
+            const double before = browser.widthOf(".sheet svg");
+            browser.click(".graph button", "+");
+            CHECK_NEAR(browser.widthOf(".sheet svg"), 1.25 * before, 1);
+            browser.click(".graph button", "Fit");
+            QVERIFY(browser.widthOf(".sheet svg") <= browser.widthOf(".sheet"));
+            CHECK_TEXT(browser.complaints, "");
+        }
+    }
+
     void paperHasWhatIsFoldedAwayAndNoButtons()
     {
         auto& browser = opened(m_page);
         const auto folded = browser.texts("h3").size();
         const auto pdf = m_files.write("print.pdf", browser.print());
+        if (const auto folder = qEnvironmentVariable("NPUSCOPE_SCREENSHOTS"); !folder.isEmpty())
+            writeFile(Path(folder.toStdString()) / "page.pdf", readFile(pdf));
         const auto text = runProgram({"pdftotext", pdf, "-"}).output;
         QCOMPARE(QByteArray::fromStdString(text).count("Layers, heaviest first"), 3);
         QVERIFY(!contains(text, "Click or tap"));

@@ -1,12 +1,32 @@
 #include "ui/charts/report_export.h"
 
+#include "core/figures/graph_blocks.h"
 #include "core/writers/deck.h"
 #include "core/writers/html/page_content.h"
 #include "ui/charts/deck_export.h"
 #include "ui/charts/graph_layout.h"
 #include "ui/charts/image_export.h"
 
+#include <algorithm>
+
 namespace npuscope {
+namespace {
+
+PageGraph layOutForPage(const GraphChart& chart)
+{
+    // A card with its tooltip takes about a kilobyte. The rooms are those of the page's column, in pixels.
+    constexpr std::size_t mostCards = 150;
+    const auto folded = chart.steps.size() > mostCards ? blocksForAtMost(chart, mostCards) : std::vector<GraphBlock>{};
+    auto layout = layOutGraph(chart, folded, 750, 460);
+    PageGraph graph{.onScreen = std::move(layout.scene),
+                    .folding = describeFolding(layout.graph),
+                    .onPaper = fitGraph(chart, 680, 560, 10).scene};
+    std::ranges::transform(layout.graph.cards, std::back_inserter(graph.cardTooltips),
+                           [&](const GraphCard& card) { return cardTooltip(chart, card); });
+    return graph;
+}
+
+} // namespace
 
 PageStyle pageStyleOf(const Theme& theme)
 {
@@ -19,7 +39,8 @@ PageStyle pageStyleOf(const Theme& theme)
             rgb(theme.accent),
             rgb(theme.warning),
             [=](Meaning meaning) { return rgb(theme.colourOf(meaning)); },
-            [=](Meaning meaning) { return rgb(inkOn(theme.colourOf(meaning))); }};
+            [=](Meaning meaning) { return rgb(inkOn(theme.colourOf(meaning))); },
+            layOutForPage};
 }
 
 const std::vector<ReportFormat>& reportFormats()

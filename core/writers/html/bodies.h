@@ -7,6 +7,7 @@ namespace npuscope::html {
 
 std::string chartMarkup(const BarChart& chart, const PageStyle& style);
 std::string chartMarkup(const std::shared_ptr<const FlameChart>& chart, const PageStyle& style);
+std::string chartMarkup(const std::shared_ptr<const GraphChart>& chart, const PageStyle& style);
 std::string chartMarkup(const LineChart& chart, const PageStyle& style);
 std::string chartMarkup(const SeriesChart& chart, const PageStyle& style);
 std::string chartMarkup(const StripChart& chart, const PageStyle& style);

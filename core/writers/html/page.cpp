@@ -7,7 +7,6 @@
 #include <QCryptographicHash>
 #include <fmt/format.h>
 
-#include <set>
 #include <utility>
 
 namespace npuscope {
@@ -76,7 +75,6 @@ private:
     {
         std::string cards;
         m_lastFooter.clear();
-        m_showsRepeats = m_count == 0 || !section.heading.empty();
         for (const auto& card : section.cards)
             cards += cardMarkup(card);
         if (cards.empty() || section.heading.empty())
@@ -107,13 +105,13 @@ private:
             return statementsMarkup(*statements);
         const auto chart = std::visit(
             [&]<typename Chart>(const Chart& each) -> std::string {
-                if constexpr (requires { chartMarkup(each, m_style); })
-                    return chartMarkup(each, m_style);
-                else
+                if constexpr (std::is_same_v<Chart, NoChart>)
                     return {};
+                else
+                    return chartMarkup(each, m_style);
             },
             card.figure.chart);
-        if (chart.empty() || (!m_drawn.insert(chart).second && !m_showsRepeats))
+        if (chart.empty())
             return {};
         return legendMarkup(card.figure.legend) + chart;
     }
@@ -130,8 +128,6 @@ private:
 
     const PageStyle& m_style;
     int m_count = 0;
-    std::set<std::string> m_drawn;
-    bool m_showsRepeats = false;
     std::string m_lastFooter;
 };
 

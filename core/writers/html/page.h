@@ -1,10 +1,21 @@
 #pragma once
 
+#include "core/figures/graph_scene.h"
 #include "core/figures/slide.h"
 
 #include <functional>
 
 namespace npuscope {
+
+struct PageGraph {
+    /// It may be larger than any screen.
+    GraphScene onScreen;
+    std::vector<std::string> cardTooltips;
+    /// Says which of its operators share a card, if any do.
+    std::string folding;
+    /// Folded until it can be read at a sheet's width.
+    GraphScene onPaper;
+};
 
 /// Colours are 0xRRGGBB.
 struct PageStyle {
@@ -12,6 +23,7 @@ struct PageStyle {
     std::function<std::uint32_t(Meaning)> colourOf;
     /// For text on that colour.
     std::function<std::uint32_t(Meaning)> inkOf;
+    std::function<PageGraph(const GraphChart&)> layOut;
 };
 
 /// Cards that are read together. Unlike a slide's, a card's table may have any number of rows.
@@ -37,8 +49,7 @@ struct PageContent {
     std::vector<PageChapter> chapters;
 };
 
-/// One HTML file that loads nothing, and that can be read without its script. After the first chapter, a chart
-/// is not drawn again, except under a section's heading. What is empty is left out.
+/// One HTML file that loads nothing, and that can be read without its script. What is empty is left out.
 std::string writePage(const PageContent& content, const PageStyle& style);
 
 } // namespace npuscope

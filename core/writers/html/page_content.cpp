@@ -121,8 +121,8 @@ PageChapter modelsChapter(const Report& report)
                            modelsTable(models, ColumnSet::Summary), models);
     times.figure.warning = counterWarning(models);
     return plainChapter("Models",
-                        {chartCard(ChartKind::Models, input), times, chartCard(ChartKind::Traffic, input),
-                         chartCard(ChartKind::SystemDdr, input), chartCard(ChartKind::Accuracy, input)});
+                        {times, chartCard(ChartKind::Traffic, input), chartCard(ChartKind::SystemDdr, input),
+                         chartCard(ChartKind::Accuracy, input)});
 }
 
 PageChapter comparisonChapter(const Report& report)
@@ -144,8 +144,15 @@ PageChapter comparisonChapter(const Report& report)
 std::vector<Slide> cardsInside(const ResultPtr& result)
 {
     const ChartInput input{.selected = result};
-    return {chartCard(ChartKind::Operators, input), tableCard("Operator types", "", operatorsTable(*result), {result}),
-            chartCard(ChartKind::Layers, input),
+    const auto titled = [&](ChartKind kind, const char* title) {
+        auto card = chartCard(kind, input);
+        card.figure.title = title;
+        return card;
+    };
+    return {chartCard(ChartKind::Operators, input),
+            tableCard("Operator types", "", operatorsTable(*result), {result}),
+            titled(ChartKind::Graph, "The model's graph"),
+            titled(ChartKind::Layers, "One inference, layer by layer"),
             tableCard("Layers, heaviest first", "", layersTable(*result), {result}),
             tableCard("Operators that stay on the CPU", "", cpuOperatorsTable(*result), {result})};
 }
@@ -154,7 +161,9 @@ PageChapter insideChapter(const Report& report)
 {
     constexpr std::size_t mostModels = 10;
     auto models = modelResults(report.results);
-    std::erase_if(models, [](const ResultPtr& result) { return result->layers.empty() || result->variant; });
+    std::erase_if(models, [](const ResultPtr& result) {
+        return (result->layers.empty() && !result->sourceModel) || result->variant;
+    });
     std::ranges::stable_sort(models, std::greater(), [](const ResultPtr& result) {
         return std::pair(result->placement == Placement::Npu, result->headlineTime().orZero());
     });
@@ -193,6 +202,20 @@ PageChapter findingsChapter(const Report& report)
         {{{.title = title, .subtitle = "These gains overlap, and cannot be added up."}, std::move(findings)}});
 }
 
+/// A section with a heading stays whole.
+void dropChartsOfStory(PageChapter& chapter, const std::vector<Slide>& story)
+{
+    const auto isInStory = [&](const Slide& card) {
+        return !card.figure.isEmpty() && std::ranges::any_of(story, [&](const Slide& slide) {
+            return slide.figure.title == card.figure.title && slide.figure.chart.index() == card.figure.chart.index();
+        });
+    };
+    for (auto& section : chapter.sections) {
+        if (section.heading.empty())
+            std::erase_if(section.cards, isInStory);
+    }
+}
+
 } // namespace
 
 PageContent composePage(const Report& report)
@@ -200,8 +223,11 @@ PageContent composePage(const Report& report)
     auto content = storyContent(report);
     const auto scoped = scopedReport(report);
     for (const auto chapterOf : {frameChapter, functionsChapter, pipelineChapter, systemChapter, modelsChapter,
-                                 comparisonChapter, insideChapter, findingsChapter})
-        content.chapters.push_back(chapterOf(scoped));
+                                 comparisonChapter, insideChapter, findingsChapter}) {
+        auto chapter = chapterOf(scoped);
+        dropChartsOfStory(chapter, content.chapters.front().sections.front().cards);
+        content.chapters.push_back(std::move(chapter));
+    }
     return content;
 }
 

@@ -1,4 +1,5 @@
 #include "core/text/numbers.h"
+#include "core/text/strings.h"
 #include "core/writers/html/bodies.h"
 #include "core/writers/html/markup.h"
 
@@ -19,7 +20,7 @@ std::string_view classOfColumn(const Column& column)
 std::string cellMarkup(const Cell& cell, const Column& column)
 {
     // A longer text may break within a word, so that one tensor's name cannot widen the whole table.
-    constexpr std::size_t longestUnbroken = 24;
+    constexpr std::size_t longestUnbroken = 40;
     return fmt::format(R"(<td class="{}{}{}"{}{}>{}</td>)", classOfColumn(column),
                        cell.text.size() > longestUnbroken ? " long" : "",
                        cell.origin > Origin::Sampled ? " unmeasured" : "",
@@ -27,13 +28,17 @@ std::string cellMarkup(const Cell& cell, const Column& column)
                        escaped(cell.text));
 }
 
-/// After the first, those that have something in a row.
+/// After the first, those that have something in a row. A text that the row's name includes does not count.
 std::vector<std::size_t> filledColumns(const Table& table)
 {
     std::vector<std::size_t> indexes;
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
         const auto isFilled = [&](const Row& row) {
-            return index < row.cells.size() && !row.cells[index].text.empty() && row.cells[index].text != "—";
+            if (index >= row.cells.size())
+                return false;
+            const auto& text = row.cells[index].text;
+            const bool isInName = !table.columns[index].isNumeric && contains(row.cells[0].text, " " + text);
+            return !text.empty() && text != "—" && !isInName;
         };
         if (index == 0 || std::ranges::any_of(table.rows, isFilled))
             indexes.push_back(index);
