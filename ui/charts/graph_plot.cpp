@@ -126,7 +126,11 @@ void paintPlot(Canvas& canvas, const QRectF& rect, const GraphChart& chart)
     canvas.painter.save();
     canvas.painter.translate(rect.left() + fitted.offset.x, rect.top() + fitted.offset.y);
     canvas.painter.scale(fitted.scale, fitted.scale);
-    ScenePainter painter(canvas);
+    // A fitted scene is measured in a slide's typeface, wherever it is shown.
+    auto style = canvas.style;
+    style.isSlide = true;
+    Canvas slide{canvas.painter, style};
+    ScenePainter painter(slide);
     for (const auto& group : fitted.scene.groups)
         painter.box(group);
     for (const auto& wire : fitted.scene.wires)
