@@ -67,10 +67,11 @@ std::string boxMarkup(const FlameBox& box, const FlameChart& chart, const PageSt
     const auto amount = amountText(box.span.end - box.span.start, chart.unit);
     const auto label = box.count > 1 ? formatCounted(box.count, "small part") : item.label;
     return fmt::format(
-        R"(<button class="box{}" style="--start:{:.7f};--end:{:.7f};{}"{}{}><b>{}</b><small{}>{}</small></button>)",
+        R"(<button class="box{}" style="--start:{:.7f};--end:{:.7f};{}"{}{}><b{}>{}</b><small{}>{}</small></button>)",
         item.hatched ? " hatched" : "", start, end, paint(item.meaning, style),
         end - start < leastShareForTabStop ? R"( tabindex="-1")" : "",
-        tooltip(box.count > 1 ? joined({label, amount}, "\n") : item.tooltip), escaped(label),
+        tooltip(box.count > 1 ? joined({label, amount}, "\n") : item.tooltip),
+        label.starts_with('#') ? R"( class="numbered")" : "", escaped(label),
         amount.size() > longestShortAmount ? R"( class="wide")" : "", escaped(amount));
 }
 
