@@ -49,6 +49,7 @@ int reportCommand(const QStringList& words)
           {"o,output", "file", "Write here instead of to standard output."},
           {"budget", "limit", "Exit with 3 unless METRIC<=VALUE, or METRIC>=VALUE, holds. Repeatable."},
           {"top", "n", "How many layers the text lists (12)."},
+          {"all-metrics", nullptr, "The text lists every figure of a run, not only the main twelve."},
           {"brief", nullptr, "A deck of at most eight slides for people who decide, without the appendix."},
           {"deck-target", "name", "Only this target's runs go into a deck. Repeatable."},
           {"slides", "list",
@@ -80,6 +81,7 @@ int reportCommand(const QStringList& words)
     auto input = readInput(arguments);
     auto& report = input.report;
     report.top = top;
+    report.listsAllMetrics = arguments.has("all-metrics");
     for (const auto& list : arguments.texts("slides")) {
         for (const auto section : split(list, ','))
             report.sections.emplace_back(trimmed(section));

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -213,6 +214,18 @@ std::map<std::string, MetricDefinition, std::less<>> allDefinitions()
     return definitions;
 }
 
+/// "npu_unnamed_counter_0" becomes "NPU unnamed counter 0".
+std::string labelFromName(std::string_view name)
+{
+    std::string label(name);
+    std::ranges::replace(label, '_', ' ');
+    if (label.starts_with("npu "))
+        label.replace(0, 3, "NPU");
+    if (!label.empty() && label[0] >= 'a' && label[0] <= 'z')
+        label[0] = static_cast<char>(label[0] - 'a' + 'A');
+    return label;
+}
+
 std::string formatNumberOf(const Metric& metric)
 {
     const double number = *metric.value;
@@ -234,7 +247,7 @@ MetricDefinition definitionOf(std::string_view name)
 {
     static const auto definitions = allDefinitions();
     const auto found = definitions.find(name);
-    return found == definitions.end() ? MetricDefinition{.name = std::string(name), .label = std::string(name)}
+    return found == definitions.end() ? MetricDefinition{.name = std::string(name), .label = labelFromName(name)}
                                       : found->second;
 }
 

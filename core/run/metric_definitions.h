@@ -14,7 +14,7 @@ struct MetricDefinition {
     std::string meaning;
 };
 
-/// A name that npuscope does not define, such as one from another tool's file, is its own label.
+/// A name that npuscope does not define, such as one from another tool's file, is its own label, in words.
 MetricDefinition definitionOf(std::string_view name);
 /// Likewise, with the memory behind AXI1 called by its name where that is known.
 MetricDefinition definitionOf(std::string_view name, ExternalMemory memory);

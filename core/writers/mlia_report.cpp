@@ -177,7 +177,7 @@ std::string writeMlia(const Report& report)
             throw BadInput(
                 "one-model-only",
                 "An MLIA document describes one model on one kind of accelerator, and these results have more.",
-                "Name one run file, or choose with --model.");
+                "Name one run file, or choose one model (--model).");
         results.push_back(performanceResult(*result));
         const auto producer = producerOf(*result);
         if (std::ranges::none_of(backends, [&](const Json& backend) { return backend["id"].text() == producer; }))

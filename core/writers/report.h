@@ -16,6 +16,8 @@ struct Report {
     std::optional<FrameTime> whatIf;
     /// How many layers a report for people lists.
     std::size_t top = 12;
+    /// The text report lists every figure of a run, instead of the dozen that matter most.
+    bool listsAllMetrics = false;
     /// What the other runs are compared with; may be null.
     ResultPtr baseline;
     /// The runs to compare with it, where they are others than `results`.

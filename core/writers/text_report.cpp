@@ -5,6 +5,7 @@
 #include "core/figures/application_figures.h"
 #include "core/figures/captions.h"
 #include "core/figures/function_figures.h"
+#include "core/figures/key_metrics.h"
 #include "core/figures/npu_tables.h"
 #include "core/figures/operator_figures.h"
 #include "core/figures/pipeline_figures.h"
@@ -75,12 +76,14 @@ std::string describeFindings(const std::vector<Finding>& findings)
     return text.empty() ? "" : "\n" + text;
 }
 
-std::string describeMetrics(const Result& result)
+std::string describeMetrics(const Result& result, bool listsAll)
 {
+    std::vector<Metric> available;
+    std::ranges::copy_if(result.metrics, std::back_inserter(available),
+                         [](const Metric& metric) { return static_cast<bool>(metric.value); });
+    const auto listed = listsAll ? available : keyMetrics(result);
     Table table{.columns = {{"Metric"}, {"Value", "", "", true}, {"Unit"}, {"Origin"}}};
-    for (const auto& metric : result.metrics) {
-        if (!metric.value)
-            continue;
+    for (const auto& metric : listed) {
         const auto origin = std::string(originName(metric.value.origin()))
             + (metric.value.restsOnAssumedClock() ? ", clock assumed" : "");
         const auto column = metricColumn(metric.name, result.npu.externalMemory);
@@ -90,7 +93,11 @@ std::string describeMetrics(const Result& result)
     }
     if (result.limit != Limit::Unknown)
         table.rows.push_back({.cells = {textCell("Limit"), textCell(describeLimit(result, result.limit)), {}, {}}});
-    return table.rows.empty() ? "" : "\n" + alignedText(table);
+    if (table.rows.empty())
+        return {};
+    const auto unlisted = available.size() - listed.size();
+    return "\n" + alignedText(table)
+        + (unlisted > 0 ? fmt::format("  … and {} more; --all-metrics lists them.\n", unlisted) : "");
 }
 
 std::string topRows(Table table, std::size_t mostRows)
@@ -119,9 +126,10 @@ std::string describeProgram(const Result& result, const Results& results, std::s
     return result.pipeline ? topRows(elementsTable(result, results), SIZE_MAX) : "";
 }
 
-std::string describeRun(const ResultPtr& shared, const Results& results, std::size_t top)
+std::string describeRun(const ResultPtr& shared, const Report& report)
 {
     const auto& result = *shared;
+    const auto top = report.top;
     auto text = heading(fmt::format("{} ({})", result.name, statusName(result.status)));
     if (!result.layers.empty())
         text += "  " + wrapped(layersHeadline(result) + ".", 2) + "\n";
@@ -140,10 +148,11 @@ std::string describeRun(const ResultPtr& shared, const Results& results, std::si
                         briefTime(result.metrics[metric::predictedHostTime]));
     for (const auto& line : result.customarySummary)
         text += "\n  " + wrapped(line, 4);
-    return text + (text.ends_with('\n') ? "" : "\n") + describeMetrics(result) + topRows(operatorsTable(result), top)
-        + topRows(briefLayersTable(result), top) + topRows(subgraphsTable(result), top)
-        + topRows(disagreementsTable(result), top) + describeProgram(result, results, top)
-        + topRows(systemTable(result), SIZE_MAX) + describeCpuOperators(result) + describeFindings(result.findings);
+    return text + (text.ends_with('\n') ? "" : "\n") + describeMetrics(result, report.listsAllMetrics)
+        + topRows(operatorsTable(result), top) + topRows(briefLayersTable(result), top)
+        + topRows(subgraphsTable(result), top) + topRows(disagreementsTable(result), top)
+        + describeProgram(result, report.results, top) + topRows(systemTable(result), SIZE_MAX)
+        + describeCpuOperators(result) + describeFindings(result.findings);
 }
 
 } // namespace
@@ -192,7 +201,7 @@ std::string writeText(const Report& report)
                            + wrapped(describePredictionChecks(checks), 2) + "\n\n"
                            + alignedText(predictionChecksTable(checks)));
     for (const auto& result : report.results)
-        sections.push_back(describeRun(result, report.results, report.top));
+        sections.push_back(describeRun(result, report));
     if (const auto& frame = report.frame; frame && (!frame->trace || frame->metrics[metric::frameTime]))
         sections.push_back(heading(joined({"Per frame", frame->heading}, ": ")) + alignedText(frameTable(*frame))
                            + topRows(functionsTable(*frame), report.top) + topRows(gainsTable(*frame), report.top)

@@ -37,7 +37,7 @@ ResultPtr openText(const std::string& text, const std::string& name = "made_up.l
 /// The text report, the tables of models and the words of the charts on memory.
 std::string wordsAbout(const ResultPtr& result)
 {
-    auto text = writeText({.results = {result}});
+    auto text = writeText({.results = {result}, .listsAllMetrics = true});
     for (const auto& column : modelsTable({result}, ColumnSet::Efficiency).columns)
         text += column.title + "\n";
     for (const auto& column : modelsTable({result}, ColumnSet::Memory).columns)
@@ -249,7 +249,7 @@ private slots:
         QCOMPARE(numberOf(result->layers[2].metrics, "time"), 4.5);
         CHECK_TEXT(modelsFigure({result}).legend.at(0).label, "GPU and host");
         CHECK_TEXT(topLayersFigure(result).legend.at(1).label, "GPU");
-        QVERIFY(!contains(writeText({.results = {result}}), "NPU"));
+        QVERIFY(!contains(writeText({.results = {result}, .listsAllMetrics = true}), "NPU"));
     }
 
     void delegatesGoByTheirNames_data()
