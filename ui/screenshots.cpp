@@ -27,7 +27,7 @@ void takeScreenshots(MainWindow& window, const std::vector<Screenshot>& screensh
     if (declineConsent(window))
         workbench.showProblem({"no-consent",
                                "Nothing was measured, because this workspace has settings that you have not accepted.",
-                               "Open it without --screenshot to see them."});
+                               "Open it in the window to see them."});
     for (const auto& screenshot : screenshots)
         checkOutputIsNoInput(screenshot.file, window.inputFiles());
     const auto usualView = workbench.library().workspace().currentView;

@@ -24,12 +24,6 @@ std::string clauseOnCycles(const Change& cycles)
 
 } // namespace
 
-std::string formatSigned(double value, int decimals)
-{
-    const auto text = formatNumber(value, decimals);
-    return value > 0 && text.find_first_not_of("0.") != std::string::npos ? "+" + text : text;
-}
-
 std::string briefPercent(const Value& percent)
 {
     return percent ? formatSigned(*percent, 1) + " %" : "—";
@@ -129,7 +123,7 @@ std::string describeDelta(const Comparison& comparison)
         fmt::format("{} → {}: {}{} ({})", briefTime(shown.before), briefTime(shown.after),
                     *shown.delta() > 0 ? "+" : "", briefTime(shown.delta()), briefPercent(shown.percent()));
     if (comparison.isOfOtherModel)
-        return delta + "; if it is a variant, record its lever to have it judged";
+        return delta + "; if it is a variant, record what changed to have it judged";
     const bool arePredicted = comparison.baseline->isPredicted() && comparison.candidate->isPredicted();
     if (arePredicted)
         return fmt::format("Predicted {}; {}'s own NPU time {}", delta, comparison.candidate->estimatorName,

@@ -5,8 +5,6 @@
 /// Wording that the comparison's figures, tables and reports share.
 namespace npuscope {
 
-/// "+12.5", "-3.0" or "0.0".
-std::string formatSigned(double value, int decimals);
 /// "+12.5 %", or "—".
 std::string briefPercent(const Value& percent);
 /// "+8.1 to +16.9 %", or "—".

@@ -55,7 +55,7 @@ std::string verdictsTitle(const std::vector<Comparison>& comparisons, const Resu
 const char* explainVerdicts(const std::vector<Comparison>& comparisons)
 {
     if (std::ranges::all_of(comparisons, &Comparison::isOfOtherModel))
-        return "These are other models. If one is a variant, record its lever to have it judged";
+        return "These are other models. If one is a variant, record what changed to have it judged";
     const bool isAnyByMedian = std::ranges::any_of(
         comparisons, [](const Comparison& each) { return each.time.interval && isJudgedByAnotherTime(each); });
     return isAnyByMedian ? "A change is clear when the 95 % interval of its median excludes zero"

@@ -4,6 +4,7 @@
 #include "core/figures/captions.h"
 #include "core/figures/comparison_captions.h"
 #include "core/run/metric_definitions.h"
+#include "core/text/numbers.h"
 #include "core/text/strings.h"
 
 #include <fmt/format.h>
@@ -101,7 +102,8 @@ std::vector<LogColumn> logColumns(const std::vector<Comparison>& comparisons, co
          [&runs](const Result& run) {
              return Cell{.text = runName(run, runs), .tooltip = joined({run.name, run.target, run.started}, "\n")};
          }},
-        {{"Lever", "", "What was changed."}, [](const Result& run) { return textCell(run.experiment.whatChanged); }},
+        {{"What changed", "", "What was changed."},
+         [](const Result& run) { return textCell(run.experiment.whatChanged); }},
         {shownTimeColumn(runs), [](const Result& run) { return namedValueCell(metric::time, shownTime(run)); }},
         {{"Change", "", "Of the baseline's time.", true}, {}, headlineChangeCell},
         {{byMedian ? "Median, 95 % interval" : "95 % interval", "",

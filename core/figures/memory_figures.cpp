@@ -23,7 +23,7 @@ NoChart adviceFor(const Results& results)
         return {"AXI0 and AXI1 are the Ethos-U's two memory ports. Measure a model on an i.MX 93, or have Vela "
                 "estimate it, to see its traffic."};
     return {"No result has the bytes read through AXI0 and AXI1. They come from Vela's summary, or from the counters "
-            "pass on an i.MX 93 (events 40 and 62)."};
+            "pass on an i.MX 93."};
 }
 
 BarSegment portSegment(const Metrics& metrics, MetricName bytesName, MetricName beatsName, Meaning meaning)
@@ -136,7 +136,8 @@ Figure axiRatioFigure(const Results& all)
     std::erase_if(results, [](const ResultPtr& result) { return !result->metrics[metric::axiReadRatio]; });
     if (results.empty())
         return {.title = "AXI0/AXI1 ratio", .chart = adviceFor(all)};
-    BarChart chart{.axisTitle = "AXI0 / AXI1 read beats", .marker = Marker{1, "1: equal"}, .isAboutShortest = true};
+    BarChart chart{
+        .axisTitle = "AXI0 / AXI1 read beats", .marker = Marker{1, "equal traffic"}, .isAboutShortest = true};
     for (const auto& result : results) {
         const double ratio = *result->metrics[metric::axiReadRatio];
         chart.rows.push_back({.label = rowLabel(*result, results),

@@ -22,7 +22,7 @@ Importer importerOf(const Tool& tool)
 Problem onlyNamesLayers(const std::filesystem::path& file)
 {
     return {finding::unknownFile, file.string() + " names layers, but holds no result.",
-            "Open a run or a log, and give this file with --layer-info."};
+            "Open a run or a log, and name its layers with this file (--layer-info)."};
 }
 
 } // namespace npuscope

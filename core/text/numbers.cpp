@@ -15,6 +15,12 @@ std::string formatNumber(double value, int decimals)
     return value < 0 && !roundsToZero ? "-" + text : text;
 }
 
+std::string formatSigned(double value, int decimals)
+{
+    const auto text = formatNumber(value, decimals);
+    return value > 0 && text.find_first_not_of("0.") != std::string::npos ? "+" + text : text;
+}
+
 std::string formatBrief(double value)
 {
     const double size = std::abs(value);

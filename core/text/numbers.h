@@ -8,6 +8,8 @@ namespace npuscope {
 
 /// "1,324,925.5"
 std::string formatNumber(double value, int decimals = 0);
+/// "+8.1" or "-8.1"; what rounds to zero has no sign.
+std::string formatSigned(double value, int decimals);
 /// "0.385", "1.71", "50.5", "120": about three significant digits.
 std::string formatBrief(double value);
 /// "1.32 M"

@@ -175,14 +175,15 @@ private:
         const bool hasSetCount =
             pass().kind == PassKind::Latency && !m_settings.untilStopped && m_settings.seconds == 0;
         const auto name = models.size() == 1 ? models.front()->name : formatCounted(models.size(), "model");
-        Progress progress{name + ": " + passName(pass().kind),
-                          fmt::format("pass {} of {}, run {}{}", m_step + 1, m_plan.size(), formatNumber(doneOfKind),
-                                      hasSetCount ? " of " + formatNumber(m_settings.runs) : "")};
+        Progress progress{name + ": " + passName(pass().kind)};
+        if (doneOfKind > 0)
+            progress.detail =
+                "run " + formatNumber(doneOfKind) + (hasSetCount ? " of " + formatNumber(m_settings.runs) : "");
         double ofPass = doneInPass / static_cast<double>(std::max<std::int64_t>(pass().runs, 1));
         if (pass().kind == PassKind::Outputs) {
             const auto done = models.front()->recorder.run().recordedOutputs.outputsForFolder.size();
             const auto all = models.front()->folderInputPaths.size();
-            progress.detail = fmt::format("pass {} of {}, input {} of {}", m_step + 1, m_plan.size(), done, all);
+            progress.detail = fmt::format("input {} of {}", done, all);
             ofPass = static_cast<double>(done) / static_cast<double>(all);
         }
         if (!m_settings.untilStopped)

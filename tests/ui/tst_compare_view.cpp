@@ -45,8 +45,8 @@ private slots:
         user.settle();
         CHECK_TEXT(library.selectedResult()->id, smaller);
 
-        user.click("Lever and accuracy…");
-        user.type("Lever", "160 px input");
+        user.click("Change and accuracy…");
+        user.type("What changed", "160 px input");
         user.type("Accuracy", "high");
         user.click("Save");
         CHECK_CONTAINS(WindowDriver::textIn(user.find<QDialog>()), "not a number");

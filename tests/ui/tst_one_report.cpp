@@ -187,7 +187,7 @@ private slots:
         CHECK_CONTAINS(detailsOf("multi_signature_model"), "mul (of add, mul, sub)");
         const auto details = detailsOf("named_dims");
         CHECK_CONTAINS(details, "[2, 48, 16]");
-        CHECK_CONTAINS(details, "--signature mul has no effect on this model");
+        CHECK_CONTAINS(details, "The signature mul has no effect on this model");
     }
 
     void theOptionsShowWhatTheTargetHas()

@@ -1,6 +1,7 @@
 #include "ui/dialogs/board_browser.h"
 
 #include "core/text/strings.h"
+#include "core/text/window_wording.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/widgets/appearance.h"
 
@@ -51,7 +52,7 @@ public:
         connect(up, &QPushButton::clicked, this, [this] { enter(m_folder.parent_path()); });
         connect(m_list, &QListWidget::itemActivated, this, &BoardBrowser::activate);
         connect(&bench, &Bench::problemArose, this,
-                [this](const Problem& problem) { m_status->setText(toQt(problem.message())); });
+                [this](const Problem& problem) { m_status->setText(toQt(wordedForWindow(problem.message()))); });
     }
 
     void enter(const std::string& path)

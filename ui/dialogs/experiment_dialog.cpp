@@ -34,11 +34,11 @@ std::optional<double> accuracyFrom(std::string text)
 void askForExperiment(QWidget* parent, Library& library, const ResultPtr& result)
 {
     const auto& earlier = result->experiment;
-    auto* dialog = new FormDialog(parent, "Lever and accuracy");
+    auto* dialog = new FormDialog(parent, "Change and accuracy");
     dialog->addParagraph("Kept with this run of " + result->name
                              + ". The accuracy comes from your own evaluation, and is shown as entered.",
                          "muted");
-    auto* whatChanged = dialog->addLine("Lever", earlier.whatChanged, "What you changed, such as 16-bit head");
+    auto* whatChanged = dialog->addLine("What changed", earlier.whatChanged, "Such as a 16-bit head");
     auto* accuracy =
         dialog->addLine("Accuracy", earlier.accuracy ? fmt::format("{}", *earlier.accuracy) : "", "Such as 71.8");
     auto* name = dialog->addLine("Measured as", suggestedAccuracyName(*result, library.results()), "Such as top-1 %");

@@ -6,7 +6,7 @@ class QWidget;
 
 namespace npuscope {
 
-/// Asks for a finished run's lever and accuracy, and adds them to its file.
+/// Asks for a finished run's change and accuracy, and adds them to its file.
 void askForExperiment(QWidget* parent, Library& library, const ResultPtr& result);
 
 } // namespace npuscope

@@ -3,6 +3,7 @@
 #include "core/session/output_guard.h"
 #include "core/store/board_config.h"
 #include "core/text/strings.h"
+#include "core/text/window_wording.h"
 #include "ui/state/faults.h"
 #include "ui/widgets/appearance.h"
 
@@ -106,7 +107,7 @@ std::string textOf(const QLineEdit* field)
 
 void FormDialog::addParagraph(const std::string& text, const char* role)
 {
-    auto* label = plainLabel(toQt(text), role);
+    auto* label = plainLabel(toQt(wordedForWindow(text)), role);
     label->setWordWrap(true);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_form->addRow(label);
@@ -133,7 +134,7 @@ void FormDialog::openWith(const char* label, const std::function<void()>& accept
             accept();
             QDialog::accept();
         } catch (const std::exception& exception) {
-            complaint->setText(toQt(problemFrom(exception, "That could not be done").message()));
+            complaint->setText(toQt(wordedForWindow(problemFrom(exception, "That could not be done").message())));
             complaint->show();
             adjustSize();
         }

@@ -1,5 +1,6 @@
 #include "ui/panels/notice_bar.h"
 
+#include "core/text/window_wording.h"
 #include "ui/widgets/appearance.h"
 
 #include <QHBoxLayout>
@@ -27,7 +28,7 @@ NoticeBar::NoticeBar()
 void NoticeBar::add(const Problem& problem)
 {
     constexpr qsizetype mostShown = 3;
-    const auto message = toQt(problem.message());
+    const auto message = toQt(wordedForWindow(problem.message()));
     m_messages.removeAll(message);
     m_messages.prepend(message);
     const auto hidden = m_messages.size() - mostShown;

@@ -47,7 +47,8 @@ CompareView::CompareView(Library& library)
                                       {"Accuracy", "Accuracy against time"}}))
     , m_pin(styledButton("Pin as baseline", nullptr, "Judge the other runs against the selected one"))
     , m_unpin(styledButton("Unpin", "flat", "Compare with nothing"))
-    , m_note(styledButton("Lever and accuracy…", nullptr, "Record what was changed in the selected run, and its score"))
+    , m_note(
+          styledButton("Change and accuracy…", nullptr, "Record what was changed in the selected run, and its score"))
     , m_chart(new FigureView("Comparison"))
     , m_flame(new FlameView)
     , m_listed(new SegmentedControl({{"Experiment log"},

@@ -109,11 +109,12 @@ void FrameEditor::refresh()
     m_grid = new QGridLayout(stages);
     m_grid->setContentsMargins({});
     m_grid->setVerticalSpacing(3);
+    m_grid->setHorizontalSpacing(14);
     m_grid->setColumnStretch(nameColumn, 1);
     for (const auto& [column, title] : {std::pair{nameColumn, "STAGE"},
                                         {timeColumn, "A CALL TAKES"},
                                         {callsColumn, "CALLS A FRAME"},
-                                        {everyColumn, "RUNS ON"}})
+                                        {everyColumn, "HOW OFTEN"}})
         m_grid->addWidget(plainLabel(toQt(title), "heading"), 0, column);
     for (std::size_t index = 0; index < m_shown->stages.size(); ++index)
         addStageRow(index);

@@ -39,7 +39,7 @@ void WhatIfEditor::showFrame(const FrameTime& frame)
     grid->setContentsMargins(8, 2, 8, 4);
     grid->setVerticalSpacing(3);
     grid->setColumnStretch(0, 1);
-    for (int column = 0; const auto* title : {"STAGE", "WITHOUT IT", "TIME A FRAME", "CALLS", "RUNS ON"})
+    for (int column = 0; const auto* title : {"STAGE", "WITHOUT IT", "TIME A FRAME", "CALLS", "HOW OFTEN"})
         grid->addWidget(plainLabel(toQt(title), "heading"), 0, column++);
     auto* reset = styledButton("Reset", "flat");
     grid->addWidget(reset, 0, 5, Qt::AlignRight);
@@ -66,14 +66,14 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
     grid.addWidget(label, row, 0);
     grid.addWidget(
         plainLabel(
-            toQt("−" + briefTime(gain.metrics[metric::gain])
+            toQt("saves " + briefTime(gain.metrics[metric::gain])
                  + (gain.metrics[metric::fps] ? " · " + formatNumber(*gain.metrics[metric::fps], 1) + " FPS" : "")),
             "muted"),
         row, 1);
 
     const auto addBox = [&](int column, NumberBox* box, double value, void (*apply)(StageChange&, double)) {
         box->setValue(value);
-        box->setFixedWidth(column == 3 ? 84 : 96);
+        box->setFixedWidth(column == 3 ? 76 : 104);
         connect(box, &QDoubleSpinBox::valueChanged, this, [this, name, apply](double changed) {
             change(name, [&](StageChange& edited) { apply(edited, changed); });
         });
@@ -92,7 +92,7 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
                [](StageChange& edited, double value) { edited.calls = value; });
     auto* every = new NumberBox(("Frames of " + name).c_str(), 1, 10000, 0);
     every->setPrefix(QStringLiteral("1 in "));
-    every->setSpecialValueText(QStringLiteral("as now"));
+    every->setSpecialValueText(QStringLiteral("unchanged"));
     addBox(4, every, old.every, [](StageChange& edited, double value) { edited.every = static_cast<int>(value); });
     if (!isStage || !stage->isModel)
         return;

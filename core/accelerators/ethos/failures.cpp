@@ -53,9 +53,9 @@ std::optional<Problem> explainEthosFailure(const Pass& pass)
 std::optional<Problem> findImx93Incompatibility(const ModelInfo& model)
 {
     const auto& chip = imx93();
-    const auto remedy =
-        fmt::format("Compile the original model with \"vela --accelerator-config {} --arena-cache-size {}\".",
-                    chip.npu.id, chip.sramBytes);
+    const auto remedy = fmt::format("Compile the original model with Vela for the {0} and {1} bytes of arena cache "
+                                    "(--accelerator-config {0} --arena-cache-size {1}).",
+                                    chip.npu.id, chip.sramBytes);
     for (const auto& partition : model.partitions) {
         try {
             if (const auto target = readNpuConfig(partition.payload).name(); target != chip.npu.id)

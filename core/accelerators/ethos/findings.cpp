@@ -31,7 +31,7 @@ void addClockCaveat(Result& result, const Run& run)
          fmt::format("The NPU's clock is assumed to be {}; at 800 MHz instead of 1 GHz, NPU times are 25 % longer. {}",
                      formatFrequency(result.metrics[metric::npuClock].orZero()),
                      run.source == RunSource::Board ? "Mount debugfs and log in as root to have it read."
-                                                    : "State it if you know it (in the window, or with --clock-hz).")});
+                                                    : "State it if you know it (--clock-hz).")});
 }
 
 void addLogCaveats(Result& result, const Run& run)
@@ -94,7 +94,9 @@ void explainMissingEstimates(Result& result, const Run& run)
          fmt::format("There are no layers: with the Regor core, Vela's table covers only the model's {} subgraph, "
                      "which has no NPU operator. The Python core lists them all.{}",
                      isStartUp ? "start-up" : "last",
-                     hasTotal ? "" : " For the total cycles, give the summary CSV or pass --verbose-cycle-estimate.")});
+                     hasTotal ? ""
+                              : " For the total cycles, give the summary CSV, or have Vela print its cycle estimate "
+                                "(--verbose-cycle-estimate).")});
 }
 
 void addWarningsOfVelaFiles(Result& result, const Compilation& compilation)

@@ -62,7 +62,7 @@ CounterEvent describeEvent(int index)
                        .metric = metricName(index),
                        .unit = std::string(unit(index)),
                        .label = eventLabel(index),
-                       .meaning = fmt::format("PMU event {}, {}, per inference.", index, name(index)),
+                       .meaning = fmt::format("The PMU event {}, per inference.", name(index)),
                        .stall = contains(name(index), "STALL") ? stallLabel(index) : ""};
     if (event.name.starts_with("AXI0")) {
         event.port = MemoryPort::Axi0;

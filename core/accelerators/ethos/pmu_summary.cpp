@@ -283,7 +283,7 @@ void relabelCounts(Metrics& metrics, const std::vector<int>& events)
 {
     const auto labelled = metrics;
     for (const int event : labelledEvents)
-        metrics.set(pmu::metricName(event), Value::unavailable(fmt::format("event {} was not counted", event)));
+        metrics.set(pmu::metricName(event), Value::unavailable(fmt::format("{} was not counted", pmu::name(event))));
     for (std::size_t row = 0; row < std::min(labelledEvents.size(), events.size()); ++row) {
         const auto& count = labelled[pmu::metricName(labelledEvents[row])];
         if (count && events[row] > 0 && events[row] < pmu::eventCount)

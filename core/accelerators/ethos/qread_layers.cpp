@@ -218,8 +218,9 @@ std::string addTracingCost(Metrics& metrics, const Run& run, double cycles)
     metrics.set(metric::traceCycleOverhead, (cycles / metrics[metric::npuTotalCycles] - 1) * 100);
     metrics.set(metric::traceTimeOverhead, median(times) - metrics[metric::wallTimeP50]);
     const auto& time = metrics[metric::traceTimeOverhead];
-    return fmt::format("Tracing changed the NPU's cycles by {:+.1f} %{}.", metrics[metric::traceCycleOverhead].orZero(),
-                       time ? fmt::format(" and the wall time by {:+.2f} ms", *time) : "");
+    return fmt::format("Tracing changed the NPU's cycles by {} %{}.",
+                       formatSigned(metrics[metric::traceCycleOverhead].orZero(), 1),
+                       time ? fmt::format(" and the wall time by {} ms", formatSigned(*time, 2)) : "");
 }
 
 void describeTrace(Result& result, const Run& run, const std::vector<OperatorTraces>& operators,
@@ -297,7 +298,7 @@ std::vector<OpenedPartition> tracedPartitions(Result& result, const Run& run, co
         result.findings.push_back({finding::layersUnnamed, Severity::Info,
                                    program.streams.empty()
                                        ? "Without the model, layers are only positions in its command stream. Give the "
-                                         "compiled model with --layer-info."
+                                         "compiled model (--layer-info)."
                                        : "A compiled model keeps no layer names. Give the original model or Vela's "
                                          "debug database to get them."});
     }

@@ -25,6 +25,18 @@
 namespace npuscope {
 namespace {
 
+std::string namesOfEvents(const std::vector<int>& events)
+{
+    std::vector<std::string> names;
+    names.reserve(events.size());
+    const auto& known = pmu::counterSet().events;
+    for (const int index : events) {
+        const auto event = std::ranges::find(known, index, &CounterEvent::index);
+        names.push_back(event == known.end() ? "an unknown event" : event->name);
+    }
+    return joined(names, ", ");
+}
+
 bool hasCompiledModel(const Run& run)
 {
     return run.model && run.model->isCompiled();
@@ -73,8 +85,8 @@ public:
         for (const auto& pass : state.passes) {
             if (pass.kind == PassKind::Log && pass.events && !pass.events->empty() && *pass.events != events)
                 throw BadInput("events-differ",
-                               fmt::format("The log says that it counted events {}, not {}.",
-                                           fmt::join(*pass.events, ","), fmt::join(events, ",")),
+                               fmt::format("The log says that it counted {}, not {}.", namesOfEvents(*pass.events),
+                                           namesOfEvents(events)),
                                "Leave the events out: the log's own are used.");
         }
     }
@@ -151,7 +163,7 @@ public:
         const auto event = std::ranges::find(events, name, &CounterEvent::metric);
         if (event == events.end() || run.source == RunSource::Estimate)
             return {};
-        return fmt::format("event {} was not counted", event->index);
+        return event->name + " was not counted";
     }
 
     void addKnownMetrics(Result& result, const Run& run) const override

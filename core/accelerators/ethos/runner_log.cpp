@@ -193,8 +193,9 @@ void foldRunnerLog(Run& run, std::string_view text, std::size_t firstLine)
                              "know its events. Only the cycle counter is read.",
                              ""});
     if (!reader.hasReadings()) {
-        run.problems.push_back({finding::noCounts, fmt::format("The log ends at line {} without any counts.", number),
-                                "Run the program with --cycles and, for events, --pmu; save its output to the end."});
+        run.problems.push_back(
+            {finding::noCounts, fmt::format("The log ends at line {} without any counts.", number),
+             "Have the program count cycles and events (--cycles, --pmu), and save its output to the end."});
         return;
     }
     if (reader.isOtherNpu())

@@ -146,9 +146,10 @@ void foldVelaConsole(Run& run, std::string_view text)
         table = {};
     }
     if (!summary.metrics[metric::totalCycles] && table.rows.empty())
-        throw BadInput("no-estimate",
-                       fmt::format("Vela's output ends at line {} without the total cycles or a whole table.", number),
-                       "Give its summary CSV, or save all that it prints with --verbose-cycle-estimate.");
+        throw BadInput(
+            "no-estimate",
+            fmt::format("Vela's output ends at line {} without the total cycles or a whole table.", number),
+            "Give its summary CSV, or save all that it prints, with its cycle estimate (--verbose-cycle-estimate).");
     if (std::ranges::any_of(summary.metrics,
                             [](const Metric& figure) { return figure.name.ends_with("flash_total_bytes"); }))
         run.notes.push_back({finding::flashTrafficRounded,
@@ -183,7 +184,7 @@ void foldVelaRows(Run& run, std::string_view text)
     run.name = run.name.substr(0, run.name.rfind("_per-layer"));
     run.notes.push_back({finding::clockUnknown,
                          "The per-layer file names neither the NPU nor its clock. For times, put Vela's summary "
-                         "beside it or state the clock (in the window, or with --clock-hz).",
+                         "beside it or state the clock (--clock-hz).",
                          ""});
     keepEstimate(run, {}, std::move(table));
 }

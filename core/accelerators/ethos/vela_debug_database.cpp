@@ -17,7 +17,7 @@ namespace {
 BadInput damaged(const std::string& what)
 {
     return {"bad-debug-database", "Vela's debug database is damaged: " + what + ".",
-            "Compile the model again with --enable-debug-db."};
+            "Compile the model again with a debug database (--enable-debug-db)."};
 }
 
 struct XmlDepth : pugi::xml_tree_walker {

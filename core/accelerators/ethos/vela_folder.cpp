@@ -187,7 +187,7 @@ std::vector<Event> layerInfoFrom(const Path& file, const Run& run)
         throw BadInput("bad-layer-info",
                        "A debug database can be checked only against the compiled model, which " + run.name
                            + " does not hold.",
-                       "Give the compiled model first, with another --layer-info.");
+                       "Give the compiled model first, and then this file (--layer-info for each).");
 
     std::vector<Event> events;
     if (files) {

@@ -22,7 +22,7 @@ void addC7xClockCaveat(Result& result, const Run& run)
         result.findings.push_back(
             {finding::clockUnknown, Severity::Info,
              "The log does not give the C7x's clock, so cycles are not turned into times. State it "
-             "(in the window, or with --clock-hz): by default it is 850 MHz on the AM62A and 1 GHz "
+             "(--clock-hz): by default it is 850 MHz on the AM62A and 1 GHz "
              "on the others."});
     } else if (metrics[metric::npuTime].restsOnAssumedClock()) {
         result.findings.push_back(

@@ -102,7 +102,7 @@ public:
             add(finding::budgetHolds, fmt::format("{:g} FPS holds", target),
                 fmt::format("A frame takes {} of its {}, at {}.", briefTime(time), briefTime(budget),
                             m_frame.describeRate()),
-                "Guard it in CI with report --budget.");
+                "Guard it in CI, by giving the command line's report a budget (--budget).");
     }
 
     void judgeStages()

@@ -61,8 +61,8 @@ void noteSignature(Result& result, const Run& run)
     const auto timed = model.signature.empty() ? "the main subgraph, which is none of them," : model.signature;
     const auto message = fmt::format("The model has the signatures {}. Only {} was timed, at {}.",
                                      joined(model.signatures, ", "), timed, describeTensors(model.inputs));
-    result.findings.push_back({finding::signatureTimed, Severity::Info,
-                               printable(message) + " The run options choose another (--signature)."});
+    result.findings.push_back(
+        {finding::signatureTimed, Severity::Info, printable(message) + " You can choose another (--signature)."});
 }
 
 void warnOfNegativeOverhead(Result& result)

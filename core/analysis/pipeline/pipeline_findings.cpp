@@ -34,9 +34,10 @@ std::optional<Problem> pipelineFailure(const GstOutput& output)
             "Stop the program that holds it, such as the board's start-up demo; fuser /dev/video* names it."};
     if (contains(error, "Cannot identify device")
         || (isCamera && (contains(error, "not a capture device") || contains(error, "Could not find"))))
-        return Problem{"camera-missing", "The camera is missing or not set up. " + said,
-                       "Connect it, and check the device with v4l2-ctl --list-devices. A CSI camera needs its overlay "
-                       "and its set-up script."};
+        return Problem{
+            "camera-missing", "The camera is missing or not set up. " + said,
+            "Connect it, and check that v4l2-ctl lists the device (--list-devices). A CSI camera needs its overlay "
+            "and its set-up script."};
     return Problem{"pipeline-error", "The pipeline failed. " + said,
                    "Check that element's properties and input; the log has GStreamer's details."};
 }

@@ -18,7 +18,7 @@ std::vector<Event> nameEthosLayers(const Run& run, const Path& file, const VelaS
     if (!run.model || !run.model->isCompiled())
         throw BadInput("bad-layer-info",
                        run.name + " holds no command stream that a new compilation could be checked against.",
-                       "Give the compiled model first, with another --layer-info.");
+                       "Give the compiled model first, and then this file (--layer-info for each).");
 
     // A compiled file does not record its options, so the usual ones are tried as well as the user's.
     std::vector attempts{settings};
