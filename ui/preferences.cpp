@@ -93,6 +93,16 @@ Path exampleWorkspace()
     return folder;
 }
 
+QStringList foldedPanes()
+{
+    return store().value("folded").toStringList();
+}
+
+void setFoldedPanes(const QStringList& panes)
+{
+    store().setValue("folded", panes);
+}
+
 QByteArray layout(const QString& name)
 {
     return store().value(name).toByteArray();

@@ -4,6 +4,7 @@
 #include "ui/widgets/appearance.h"
 
 #include <QByteArray>
+#include <QStringList>
 
 class QSplitter;
 
@@ -24,6 +25,9 @@ Path exampleWorkspace();
 
 /// Restores what the user last dragged it to, and keeps that up to date.
 void rememberSizes(QSplitter& splitter, const char* name);
+
+QStringList foldedPanes();
+void setFoldedPanes(const QStringList& panes);
 
 /// The saved state of the window, or of one of its splitters.
 QByteArray layout(const QString& name);

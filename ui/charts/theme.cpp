@@ -38,11 +38,11 @@ QColor Theme::colourOf(Meaning meaning) const
         return found->second;
     switch (meaning) {
     case Meaning::Npu:
-        return isDark ? 0x3A97D6 : 0x0072B2;
+        return isDark ? 0x2F7BD9 : 0x0072B2;
     case Meaning::Cpu:
         return 0xE69F00;
     case Meaning::Gpu:
-        return isDark ? 0xA07BE0 : 0x6F42C1;
+        return isDark ? 0xB070F0 : 0x6F42C1;
     case Meaning::Delegate:
         return isDark ? 0xB08968 : 0x8C5E3C;
     case Meaning::Axi0:
@@ -54,7 +54,7 @@ QColor Theme::colourOf(Meaning meaning) const
     case Meaning::Remainder:
         return isDark ? 0x515A68 : 0xC2C8D1;
     case Meaning::Convolution:
-        return 0x56B4E9;
+        return isDark ? 0x8AD8F8 : 0x56B4E9;
     case Meaning::Depthwise:
         return 0x44AA99;
     case Meaning::Pooling:
@@ -82,7 +82,7 @@ QColor Theme::colourOf(Meaning meaning) const
     case Meaning::UseLow:
         return 0xF4BD94;
     case Meaning::UseFair:
-        return 0x9CCBE8;
+        return 0x7CC4F2;
     case Meaning::UseHigh:
         return 0x1B6CA8;
     case Meaning::Added:

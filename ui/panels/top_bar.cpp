@@ -4,6 +4,7 @@
 #include "core/text/strings.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/segmented_control.h"
+#include "ui/widgets/short_label.h"
 
 #include <QComboBox>
 #include <QHBoxLayout>
@@ -53,7 +54,7 @@ TopBar::TopBar(Library& library, Bench& bench)
     , m_bench(bench)
     , m_boards(new QComboBox)
     , m_light(new QLabel)
-    , m_state(plainLabel({}, "muted"))
+    , m_state(new ShortLabel)
     , m_connect(styledButton("Connect", "flat"))
     , m_depth(new SegmentedControl({{"Quick", "Up to 50 runs, with the bus counters"},
                                     {"Full", "All the runs set under Options, and the MAC and stall counters too"}}))
@@ -68,7 +69,6 @@ TopBar::TopBar(Library& library, Bench& bench)
     m_boards->setFixedWidth(180);
     m_light->setFixedSize(10, 10);
     m_state->setObjectName(QStringLiteral("Board state"));
-    m_state->setMinimumWidth(1);
     m_run->setObjectName(QStringLiteral("Run"));
     m_stop->setObjectName(QStringLiteral("Stop"));
     auto* options = styledButton("Options…", "flat", "How long, how fast and with what to measure");

@@ -206,12 +206,14 @@ void FrameView::refreshUpperCard(const FrameTime& frame)
         shown = m_flame;
     } else if (frame.trace) {
         m_strip->showFrames(frame, m_choice);
+        const int page = m_chooser->current();
+        m_strip->omitCaptions(page == barPage || page == timelinePage, page == barPage);
         shown = m_strip;
     } else {
         m_chart->setFigure(frameFigure(frame));
     }
     if (shown->isHidden())
-        m_splitter->setSizes(shown == m_strip ? QList{410, 590} : QList{570, 430});
+        m_splitter->setSizes(shown == m_strip ? QList{430, 570} : QList{570, 430});
     for (auto* widget : std::initializer_list<QWidget*>{m_strip, m_flame, m_chart})
         widget->setVisible(widget == shown);
 }

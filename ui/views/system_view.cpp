@@ -3,6 +3,7 @@
 #include "core/text/strings.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
+#include "ui/widgets/short_label.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -27,7 +28,7 @@ SystemView::SystemView(Library& library, Bench& bench)
     : View(ViewKind::System, library)
     , m_bench(bench)
     , m_watch(styledButton("Watch", nullptr, "Follow the board without measuring a model"))
-    , m_caption(plainLabel({}, "muted"))
+    , m_caption(new ShortLabel)
     , m_charts{new FigureView("Load"), new FigureView("DDR bandwidth"), new FigureView("Temperature"),
                new FigureView("Clocks")}
 {
@@ -60,9 +61,11 @@ void SystemView::refresh()
     m_watch->setText(toQt(m_bench.isWatching() ? "Stop Watching" : "Watch"));
     m_watch->setEnabled(m_bench.isWatching() || !m_bench.current().isBusy());
     m_caption->setText(toQt(printable(describeSampledRun(library().selectedResult()))));
+    const auto selected = library().selectedResult();
+    const bool isWaiting = !selected || selected->system.empty();
     for (std::size_t index = 0; index < m_charts.size(); ++index) {
         auto figure = library().chart(systemCharts.at(index));
-        m_charts[index]->parentWidget()->setVisible(!figure.isEmpty() || index == 0);
+        m_charts[index]->parentWidget()->setVisible(!figure.isEmpty() || (index == 0 && isWaiting));
         m_charts[index]->setFigure(std::move(figure));
     }
 }

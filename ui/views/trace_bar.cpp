@@ -4,7 +4,9 @@
 #include "core/figures/before_after_figure.h"
 #include "core/figures/comparison_captions.h"
 #include "core/text/strings.h"
+#include "core/text/window_wording.h"
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/short_label.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -33,7 +35,7 @@ TraceBar::TraceBar(Library& library, Bench& bench, QWidget* script)
     , m_bench(bench)
     , m_script(script)
     , m_verdict(plainLabel({}, "title"))
-    , m_detail(plainLabel({}, "muted"))
+    , m_detail(new ShortLabel)
     , m_caveat(wrappedLabel({}, "warning"))
     , m_failure(wrappedLabel({}, "error"))
     , m_compare(styledButton("Before and after", nullptr, "Both frames, and what changed by stage and function"))
@@ -49,16 +51,12 @@ TraceBar::TraceBar(Library& library, Bench& bench, QWidget* script)
     row->addWidget(m_script);
     row->addWidget(m_compare);
     row->addWidget(m_again);
-    auto* inside = surface();
-    auto* lines = new QVBoxLayout(inside);
-    lines->setContentsMargins(8, 2, 2, 2);
+    auto* lines = new QVBoxLayout(this);
+    lines->setContentsMargins(6, 0, 0, 0);
     lines->setSpacing(4);
     lines->addLayout(row);
     lines->addWidget(m_caveat);
     lines->addWidget(m_failure);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(card(inside));
 
     connect(&bench, &Bench::changed, this, &TraceBar::enableTracing);
     connect(m_again, &QPushButton::clicked, this, [this] { m_bench.traceAgain(m_failed ? m_failed : m_trace); });
@@ -112,8 +110,8 @@ void TraceBar::showFailure()
         shown = "The frame below is from a later trace.";
     m_detail->setText(toQt(m_trace == m_failed ? "" : shown));
     const auto& findings = m_failed->findings;
-    m_failure->setText(
-        toQt(printable(m_failed->name + ": " + (findings.empty() ? "It made no frame." : findings.front().message))));
+    m_failure->setText(toQt(printable(
+        m_failed->name + ": " + (findings.empty() ? "It made no frame." : wordedForWindow(findings.front().message)))));
 }
 
 void TraceBar::enableTracing()

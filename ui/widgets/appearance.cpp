@@ -1,5 +1,8 @@
 #include "ui/widgets/appearance.h"
 
+#include "core/text/window_wording.h"
+#include "ui/widgets/focus_ring.h"
+
 #include <QApplication>
 #include <QComboBox>
 #include <QFile>
@@ -70,6 +73,7 @@ void applyTheme(ThemeChoice choice)
     static const bool systemIsDark = [] {
         const bool isDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
         loadResources();
+        showKeyboardFocus();
         QApplication::setStyle(QStyleFactory::create(QStringLiteral("Fusion")));
         QApplication::setFont(themeFont(13));
         QApplication::setWindowIcon(QIcon(QStringLiteral(":/icons/npuscope.svg")));
@@ -127,7 +131,7 @@ QString plainTooltip(std::string_view text)
         return {};
     return QStringLiteral("<p style='white-space:%1'>%2</p>")
         .arg(text.size() > 240 || text.find('\n') == std::string_view::npos ? u"pre-wrap" : u"pre",
-             toQt(text).toHtmlEscaped());
+             toQt(wordedForWindow(text)).toHtmlEscaped());
 }
 
 QWidget* toolCard(QWidget* tools, const std::vector<QWidget*>& contents)
@@ -175,7 +179,7 @@ QComboBox* comboBox(const char* name, const QStringList& items, int current)
 
 QLabel* wrappedLabel(const std::string& text, const char* role)
 {
-    auto breakable = toQt(text).replace(QStringLiteral(" %"), QStringLiteral("\u00A0%"));
+    auto breakable = toQt(wordedForWindow(text)).replace(QStringLiteral(" %"), QStringLiteral("\u00A0%"));
     for (const auto mark : {u'/', u'_', u';'})
         breakable.replace(mark, QString(mark) + QChar(0x200B));
     auto* label = plainLabel(breakable, role);

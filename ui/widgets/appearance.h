@@ -34,7 +34,7 @@ QWidget* toolCard(QWidget* tools, const std::vector<QWidget*>& contents);
 QWidget* sideBySide(const std::vector<QWidget*>& widgets);
 QComboBox* comboBox(const char* name, const QStringList& items, int current = 0);
 
-/// It also breaks inside long names, which must not widen a panel.
+/// For messages, which it words for the window. It also breaks inside long names, which must not widen a panel.
 QLabel* wrappedLabel(const std::string& text, const char* role);
 
 } // namespace npuscope

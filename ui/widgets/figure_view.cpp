@@ -1,5 +1,6 @@
 #include "ui/widgets/figure_view.h"
 
+#include "core/text/window_wording.h"
 #include "ui/charts/figure_painter.h"
 #include "ui/charts/image_export.h"
 #include "ui/widgets/appearance.h"
@@ -24,7 +25,17 @@ FigureView::FigureView(const char* name)
 void FigureView::setFigure(Figure figure)
 {
     m_figure = std::move(figure);
+    m_figure.warning = wordedForWindow(m_figure.warning);
+    if (auto* missing = std::get_if<NoChart>(&m_figure.chart))
+        missing->advice = wordedForWindow(missing->advice);
     setAccessibleDescription(toQt(m_figure.title));
+    update();
+}
+
+void FigureView::omitCaptions(bool footer, bool legend)
+{
+    m_omitsFooter = footer;
+    m_omitsLegend = legend;
     update();
 }
 
@@ -77,7 +88,16 @@ void FigureView::paintEvent(QPaintEvent*)
     QPainter painter(this);
     const auto style = chartStyle();
     Canvas canvas{painter, style};
-    paintFigure(canvas, rect(), m_figure);
+    if (m_omitsFooter || m_omitsLegend) {
+        auto shortened = m_figure;
+        if (m_omitsFooter)
+            shortened.footer.clear();
+        if (m_omitsLegend)
+            shortened.legend.clear();
+        paintFigure(canvas, rect(), shortened);
+    } else {
+        paintFigure(canvas, rect(), m_figure);
+    }
     m_hits = std::move(canvas.hits);
 }
 

@@ -17,6 +17,8 @@ public:
 
     virtual void setFigure(Figure figure);
     const Figure& figure() const { return m_figure; }
+    /// For a chart beside another that has the same ones. Exports keep them.
+    void omitCaptions(bool footer, bool legend);
     /// As of the last painting.
     const std::vector<HitArea>& hitAreas() const { return m_hits; }
 
@@ -46,6 +48,8 @@ private:
 
     Figure m_figure;
     std::vector<HitArea> m_hits;
+    bool m_omitsFooter = false;
+    bool m_omitsLegend = false;
 };
 
 } // namespace npuscope
