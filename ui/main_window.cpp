@@ -2,15 +2,17 @@
 
 #include "core/store/path_text.h"
 #include "core/text/strings.h"
-#include "remote/jobs/local_tools.h"
 #include "ui/dialogs/board_dialogs.h"
 #include "ui/dialogs/example_trace.h"
 #include "ui/dialogs/fetch_dialog.h"
 #include "ui/dialogs/help_dialog.h"
+#include "ui/dialogs/manual_window.h"
 #include "ui/dialogs/run_options_dialog.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/dialogs/trace_dialog.h"
+#include "ui/dialogs/try_samples.h"
 #include "ui/preferences.h"
+#include "ui/widgets/short_label.h"
 
 #include <QActionGroup>
 #include <QDropEvent>
@@ -24,7 +26,7 @@
 namespace npuscope {
 
 MainWindow::MainWindow(const Path& workspaceFolder)
-    : m_status(plainLabel({}, "muted"))
+    : m_status(new ShortLabel)
     , m_progress(new QProgressBar)
 {
     adoptOwnWorkspace(preferences::defaultWorkspace(),
@@ -35,9 +37,7 @@ MainWindow::MainWindow(const Path& workspaceFolder)
     makeFileMenu();
     makeBoardMenu();
     makeViewMenu();
-    menuBar()->addMenu(QStringLiteral("&Help"))->addAction(QStringLiteral("&Keys and About"), Qt::Key_F1, this, [this] {
-        showHelp(this);
-    });
+    makeHelpMenu();
     makeStatusBar();
     openWorkspace(workspaceFolder);
 }
@@ -52,6 +52,7 @@ void MainWindow::openWorkspace(const Path& folder)
     setWindowTitle(toQt(printable((workspace.folder / "").parent_path().filename().string()) + " — npuscope"));
     m_workbench = new Workbench(std::move(workspace), m_addActions);
     setCentralWidget(m_workbench);
+    m_viewMenu->addActions(m_workbench->foldActions());
     m_workbench->findChild<QWidget*>(QStringLiteral("Models"))->setFocus();
 
     auto& bench = m_workbench->bench();
@@ -83,21 +84,9 @@ void MainWindow::openPaths(const std::vector<Path>& paths)
     });
 }
 
-void MainWindow::measureSamples()
+void MainWindow::trySamples()
 {
-    // The estimates wait their turn, so as not to disturb the timing on this computer.
-    auto& bench = m_workbench->bench();
-    const auto names = m_workbench->library().addSamples();
-    if (!hasLocalTools()) {
-        offerFetch(m_workbench, m_workbench->bench(), [this] { measureSamples(); });
-        return;
-    }
-    if (names.empty())
-        return;
-    bench.measure(names);
-    bench.enqueueOnCurrent([&bench, names](Board&, const JobContext&) {
-        return [&bench, names] { bench.measure(names, estimateTarget().displayName()); };
-    });
+    npuscope::trySamples(m_workbench, m_workbench->library(), m_workbench->bench());
 }
 
 void MainWindow::makeFileMenu()
@@ -195,7 +184,7 @@ void MainWindow::makeBoardMenu()
 
 void MainWindow::makeViewMenu()
 {
-    auto* menu = menuBar()->addMenu(QStringLiteral("&View"));
+    auto* menu = m_viewMenu = menuBar()->addMenu(QStringLiteral("&View"));
     menu->addAction(QStringLiteral("&Present"), Qt::Key_F11, this, [this] { m_workbench->present(); });
     menu->addSeparator();
     auto* group = new QActionGroup(menu);
@@ -210,13 +199,21 @@ void MainWindow::makeViewMenu()
         action->setCheckable(true);
         action->setChecked(entry.second == preferences::theme());
     }
+    menu->addSeparator();
+}
+
+void MainWindow::makeHelpMenu()
+{
+    auto* menu = menuBar()->addMenu(QStringLiteral("&Help"));
+    menu->addAction(QStringLiteral("&Manual"), Qt::Key_F1, this, [this] { showManual(this); });
+    menu->addAction(QStringLiteral("&Keys and About"), Qt::SHIFT | Qt::Key_F1, this, [this] { showHelp(this); });
 }
 
 void MainWindow::makeStatusBar()
 {
     m_status->setObjectName(QStringLiteral("Status"));
     m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_status->setIndent(8);
+    m_status->setContentsMargins(8, 0, 0, 0);
     m_progress->setFixedWidth(180);
     m_progress->setTextVisible(false);
     auto* log = styledButton("Board log", "flat", "What the runtime printed during the selected run");

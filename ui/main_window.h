@@ -6,6 +6,7 @@
 #include <QMainWindow>
 
 class QLabel;
+class QMenu;
 class QProgressBar;
 
 namespace npuscope {
@@ -19,7 +20,7 @@ public:
     Workbench& workbench() { return *m_workbench; }
     /// Adds files as a drop would, and measures the models among them that have no result.
     void openPaths(const std::vector<Path>& paths);
-    void measureSamples();
+    void trySamples();
     std::vector<Path> inputFiles() const override { return m_workbench->library().inputFiles(); }
 
 protected:
@@ -34,12 +35,14 @@ private:
     void makeFileMenu();
     void makeBoardMenu();
     void makeViewMenu();
+    void makeHelpMenu();
     void makeStatusBar();
     void showProgress(const Progress& progress);
     void showBoardLog();
 
     Workbench* m_workbench = nullptr;
     QList<QAction*> m_addActions;
+    QMenu* m_viewMenu = nullptr;
     QLabel* m_status;
     QProgressBar* m_progress;
 };

@@ -8,6 +8,7 @@
 #include "ui/dialogs/run_options_dialog.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/dialogs/trace_dialog.h"
+#include "ui/pane_folds.h"
 #include "ui/panels/details_panel.h"
 #include "ui/panels/inspector_panel.h"
 #include "ui/panels/model_panel.h"
@@ -46,7 +47,7 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     : m_library(std::move(workspace))
     , m_bench(m_library, dialogPrompts(this))
     , m_notices(new NoticeBar)
-    , m_places(new Places(m_library, arrangeViews(m_library, m_bench)))
+    , m_places(new Places(m_library, m_bench, arrangeViews(m_library, m_bench)))
 {
     auto* topBar = new TopBar(m_library, m_bench);
     connect(topBar, &TopBar::addBoardRequested, this, [this] { editBoard(this, m_bench, std::nullopt); });
@@ -65,9 +66,11 @@ Workbench::Workbench(Workspace workspace, const QList<QAction*>& addActions)
     splitter->addWidget(m_places);
     splitter->addWidget(card(makeRightPane(m_library)));
     splitter->setStretchFactor(1, 1);
-    splitter->setCollapsible(1, false);
     splitter->setSizes({212, 800, 236});
     preferences::rememberSizes(*splitter, "panels");
+    splitter->setChildrenCollapsible(false);
+    m_folds = new PaneFolds(m_library, *m_places, *splitter->widget(0), *splitter->widget(2));
+    m_places->addTool(m_folds);
     preferences::rememberSizes(*m_places->findChild<QSplitter*>(QStringLiteral("Chart and table")), "layers");
 
     auto* body = new QVBoxLayout;
@@ -101,6 +104,11 @@ Workbench::~Workbench()
 {
     m_library.disconnect(this);
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+QList<QAction*> Workbench::foldActions() const
+{
+    return m_folds->foldActions();
 }
 
 void Workbench::showView(ViewKind view)

@@ -10,6 +10,7 @@ class QMenu;
 namespace npuscope {
 
 class NoticeBar;
+class PaneFolds;
 class Places;
 struct ReportFormat;
 
@@ -27,6 +28,8 @@ public:
     Replayer& replayer() { return m_replayer; }
     bool isBusy() const { return m_library.isLoading() || m_bench.isBusy(); }
 
+    /// Each folds or opens a pane.
+    QList<QAction*> foldActions() const;
     void showView(ViewKind view);
     /// Copy and Save for each chart in view, and the report.
     void fillExportMenu(QMenu& menu);
@@ -45,6 +48,7 @@ private:
     Replayer m_replayer{m_library};
     NoticeBar* m_notices;
     Places* m_places;
+    PaneFolds* m_folds = nullptr;
 };
 
 } // namespace npuscope

@@ -103,10 +103,11 @@ int runWindow(const Request& request)
     applyTheme(request.theme);
     const bool isNew = !isWorkspace(request.workspace) && filesUnder(request.workspace / "runs").empty();
     MainWindow window(request.workspace);
+    // Nobody is there to choose a way in for a screenshot.
     if (!request.paths.empty())
         window.openPaths(request.paths);
-    else if (isNew)
-        window.measureSamples();
+    else if (isNew && !request.screenshots.empty())
+        window.trySamples();
     window.show();
     if (request.screenshots.empty()) {
         preferences::setWorkspace(window.workbench().library().workspace().folder);

@@ -278,7 +278,7 @@ private slots:
         }
     }
 
-    void aNewWorkspaceOpensMeasuringTheSamples()
+    void aScreenshotOfANewWorkspaceShowsTheSamples()
     {
         const std::string window = NPUSCOPE_PROGRAMS "/npuscope";
         const Scratch files;
@@ -290,7 +290,7 @@ private slots:
         QVERIFY(readFile(files / "a.png") != readFile(files / "b.png"));
         const auto report = runCli({"report", files / "w"}).output;
         for (const auto* name : {"face_detector", "face_landmarks", "iris_landmarks"})
-            QCOMPARE(QByteArray::fromStdString(report).count(name + QByteArray(" (complete)")), 2);
+            QCOMPARE(QByteArray::fromStdString(report).count(name + QByteArray(" (complete)")), 1);
         CHECK_CONTAINS(report, "i.MX 93 (Vela estimate)");
         QCOMPARE(runProgram({window, "--workspace", files / "w", "--screenshot", "nowhere=x.png"}).status, 2);
     }

@@ -12,10 +12,13 @@ void traceExample(QWidget* parent, Library& library, Bench& bench)
 {
     try {
         const auto launch = addExampleApplication(library);
-        if (launch.interpreter == automaticPython && bench.current().config().isLocal() && !hasLocalPython())
-            offerFetch(parent, bench, [&bench, launch] { bench.trace(launch); });
+        const auto& config = bench.current().config();
+        // An estimate runs no program, so this computer stands in for it.
+        const auto target = (config.isEstimate() ? bench.boards().front() : config).displayName();
+        if (launch.interpreter == automaticPython && config.isLocal() && !hasLocalPython())
+            offerFetch(parent, bench, [&bench, launch, target] { bench.trace(launch, target); });
         else
-            bench.trace(launch);
+            bench.trace(launch, target);
     } catch (const Failure& failure) {
         emit library.problemArose(failure.problem());
     }

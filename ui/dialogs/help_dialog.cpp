@@ -11,7 +11,8 @@ void showHelp(QWidget* parent)
 {
     auto* dialog = new FormDialog(parent, "npuscope " NPUSCOPE_VERSION);
     for (const auto& [where, keys] :
-         {std::pair{"Views", "Ctrl+1 to Ctrl+0"},
+         {std::pair{"Places and pages", "Ctrl+1 to Ctrl+5; Ctrl+PageUp and Ctrl+PageDown"},
+          {"Folding panes", "F6 the list, F7 the upper pane, F8 the lower, F9 the details"},
           {"Model list", "Arrows walk, Space ticks, Enter measures, F2 renames, Delete removes"},
           {"Flame chart", "W and S zoom, A and D pan, F fits, 0 shows all, Ctrl+F searches"},
           {"Frames", "The wheel zooms, a click or the arrows pick a frame, 0 shows all"},

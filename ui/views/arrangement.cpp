@@ -18,7 +18,7 @@ std::vector<Places::Place> arrangeViews(Library& library, Bench& bench)
 {
     const auto hasOperators = [&library] {
         const auto result = library.selectedResult();
-        return result && result->sourceModel;
+        return result && result->sourceModel && !result->sourceModel->nodes.empty();
     };
     const auto hasLayers = [&library] {
         const auto result = library.selectedResult();

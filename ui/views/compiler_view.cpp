@@ -29,6 +29,8 @@ void CompilerView::refresh()
 {
     const auto result = library().resultWith(metric::npuTotalCycles);
     m_chart->setFigure(library().chart(ChartKind::Estimate));
+    m_chart->parentWidget()->setVisible(!m_chart->figure().isEmpty());
+    m_chooser->setOffered(1, !m_chart->figure().isEmpty());
     m_tableCard->setVisible(result && (!result->cpuOperators.empty() || !m_chart->figure().isEmpty()));
     if (result)
         m_table->setTable(m_chooser->current() == 0 ? cpuOperatorsTable(*result) : disagreementsTable(*result));

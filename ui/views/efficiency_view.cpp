@@ -38,6 +38,8 @@ void EfficiencyView::refresh()
     const auto selected = library().resultWith(metric::npuTotalCycles);
     m_roofline->setFigure(library().chart(ChartKind::Roofline));
     m_stalls->setFigure(library().chart(ChartKind::Stalls));
+    m_stalls->parentWidget()->setVisible(!m_stalls->figure().isEmpty());
+    m_roofline->parentWidget()->setVisible(!m_roofline->figure().isEmpty() || m_stalls->figure().isEmpty());
 
     const bool showsCounters = m_chooser->current() == 1;
     const int tallest = std::max(120, window()->height() / 5);

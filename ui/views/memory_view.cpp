@@ -43,7 +43,7 @@ void MemoryView::refresh()
     const auto& listed = showsSystemWide ? systemWide : counted;
     m_table->showResults(listed, showsSystemWide ? ColumnSet::Subgraphs : ColumnSet::Memory,
                          std::max(120, window()->height() / 4));
-    m_ratioCard->setVisible(!listed.empty());
+    m_ratioCard->setVisible(!m_ratio->figure().isEmpty());
     m_tableCard->setVisible(!listed.empty());
 }
 

@@ -10,33 +10,29 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QTimer>
+#include <array>
 
 namespace npuscope {
 namespace {
 
-/// The segments are the column sets in order, and then the chart.
-constexpr int chartSegment = static_cast<int>(ColumnSet::All) + 1;
+enum OverviewSegment : std::uint8_t { SummarySegment, NpuSegment, AllSegment, ChartSegment };
 
-bool hasSubgraphFigures(const ResultPtr& result)
+constexpr std::array columnsOfSegment{ColumnSet::Summary, ColumnSet::Npu, ColumnSet::All};
+
+/// A run on a board has them from its first moments, while an estimate or a report never does.
+bool hasSingleSamples(const ResultPtr& result)
 {
-    const auto& metrics = result->metrics;
-    return metrics[metric::subgraphCount] || metrics[metric::processTime] || metrics[metric::systemDdrBytes]
-        || metrics[metric::publishedTime];
+    return result
+        && (!result->latency.series.empty()
+            || (result->status == RunStatus::Running && result->source == RunSource::Board));
 }
 
 } // namespace
 
 OverviewView::OverviewView(Library& library)
     : View(ViewKind::Overview, library)
-    , m_columns(new SegmentedControl({{"Summary"},
-                                      {"Latency"},
-                                      {"NPU"},
-                                      {"Memory"},
-                                      {"Efficiency"},
-                                      {"Subgraphs", "Copy and processing times, and the system's DDR traffic"},
-                                      {"Model"},
-                                      {"All"},
-                                      {"Chart"}}))
+    , m_columns(new SegmentedControl(
+          {{"Summary"}, {"NPU", "Cycles, and how well the NPU is used"}, {"All", "Every column"}, {"Chart"}}))
     , m_table(new ResultsTable("Models table", library))
     , m_models(new FigureView("Time per model"))
     , m_predictions(wrappedLabel({}, "muted"))
@@ -52,7 +48,8 @@ OverviewView::OverviewView(Library& library)
     layout->addWidget(m_predictions, 1, 0, 1, 2);
     layout->addWidget(card(m_samples), 2, 0);
     layout->addWidget(card(m_histogram), 2, 1);
-    layout->setRowStretch(2, 1);
+    m_models->hide();
+    m_table->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     layout->setColumnStretch(0, 4);
     layout->setColumnStretch(1, 3);
 
@@ -63,23 +60,31 @@ OverviewView::OverviewView(Library& library)
 void OverviewView::refresh()
 {
     const auto results = library().shownResults();
-    m_columns->setOffered(static_cast<int>(ColumnSet::Subgraphs), std::ranges::any_of(results, hasSubgraphFigures));
-    const bool showsChart = m_columns->current() == chartSegment || results.empty();
+    const auto selected = library().selectedResult();
+    // The lower half has the selected run's samples, or without those the chart of all models.
+    const bool showsSamples = hasSingleSamples(selected);
+    m_columns->setOffered(NpuSegment, !library().shownResultsWith(metric::npuTotalCycles).empty());
+    m_columns->setOffered(ChartSegment, showsSamples);
+    const bool showsTable = m_columns->current() != ChartSegment;
+    const bool showsChart = !showsTable || !showsSamples;
     static_cast<QGridLayout*>(layout())->setRowStretch(0, showsChart ? 1 : 0);
-    m_table->setVisible(!showsChart);
+    static_cast<QGridLayout*>(layout())->setRowStretch(2, showsSamples ? 1 : 0);
+    m_table->setVisible(showsTable);
     m_models->setVisible(showsChart);
     if (showsChart)
         m_models->setFigure(library().chart(ChartKind::Models));
-    else
-        m_table->showResults(results, static_cast<ColumnSet>(m_columns->current()),
-                             std::max(150, window()->height() * 2 / 5));
+    if (showsTable)
+        m_table->showResults(results, columnsOfSegment.at(m_columns->current()),
+                             std::max(150, window()->height() * (showsChart ? 3 : 4) / 10));
     const auto checked = describePredictionChecks(checkPredictions(library().results()));
     m_predictions->setText(toQt(printable(checked)));
     m_predictions->setVisible(!checked.empty());
+    m_samples->parentWidget()->setVisible(showsSamples);
+    m_histogram->parentWidget()->setVisible(showsSamples);
     m_samples->setFigure(library().chart(ChartKind::Latency));
     const auto showHistogram = [this] { m_histogram->setFigure(library().chart(ChartKind::Histogram)); };
     // During a run the two charts take turns, since painting both at once holds the window up for a whole frame.
-    if (const auto selected = library().selectedResult(); selected && selected->status == RunStatus::Running)
+    if (selected && selected->status == RunStatus::Running)
         QTimer::singleShot(20, this, showHistogram);
     else
         showHistogram();

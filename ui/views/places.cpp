@@ -1,5 +1,7 @@
 #include "ui/views/places.h"
 
+#include "ui/state/faults.h"
+#include "ui/views/gap_page.h"
 #include "ui/widgets/appearance.h"
 
 #include <QBoxLayout>
@@ -23,21 +25,25 @@ QTabBar* tabBar(const char* name)
 
 } // namespace
 
-Places::Places(Library& library, std::vector<Place> places)
+Places::Places(Library& library, Bench& bench, std::vector<Place> places)
     : m_library(library)
+    , m_bench(bench)
+    , m_steps(this, library, bench)
     , m_places(std::move(places))
     , m_placeBar(tabBar("Places"))
     , m_pageBar(tabBar("Pages"))
     , m_stack(new QStackedWidget)
+    , m_gap(new GapPage)
+    , m_bars(new QHBoxLayout)
 {
-    auto* bars = new QHBoxLayout;
-    bars->addWidget(m_placeBar);
-    bars->addStretch();
-    bars->addWidget(m_pageBar, 0, Qt::AlignTop);
+    m_stack->addWidget(m_gap);
+    m_bars->addWidget(m_placeBar);
+    m_bars->addStretch();
+    m_bars->addWidget(m_pageBar, 0, Qt::AlignTop);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addLayout(bars);
+    layout->addLayout(m_bars);
     layout->addWidget(m_stack, 1);
 
     const auto openPlace = [this](int index) {
@@ -60,6 +66,7 @@ Places::Places(Library& library, std::vector<Place> places)
     connect(m_placeBar, &QTabBar::tabBarClicked, this, openPlace);
     connect(m_pageBar, &QTabBar::currentChanged, this, [this](int index) { open(m_offered.at(index)); });
     connect(&library, &Library::changed, this, &Places::follow);
+    connect(&bench, &Bench::changed, this, &Places::follow);
     follow();
 }
 
@@ -73,6 +80,11 @@ void Places::open(ViewKind kind)
 QWidget& Places::currentView() const
 {
     return *m_stack->currentWidget();
+}
+
+void Places::addTool(QWidget* tool)
+{
+    m_bars->addWidget(tool, 0, Qt::AlignTop);
 }
 
 void Places::follow()
@@ -101,7 +113,26 @@ void Places::follow()
     const auto page = std::ranges::find(pages, current, &Page::kind);
     m_pageBar->setCurrentIndex(static_cast<int>(page - pages.begin()));
     m_pageBar->setVisible(pages.size() > 1);
-    m_stack->setCurrentWidget(page->view);
+    showPage(*page);
+}
+
+void Places::showPage(const Page& page)
+{
+    QWidget* shown = page.view;
+    try {
+        if (auto gap = gapIn(page.kind, m_library, m_bench, m_steps)) {
+            m_gap->showGap(std::move(*gap));
+            shown = m_gap;
+        }
+    } catch (const std::exception& exception) {
+        emit m_library.problemArose(problemFrom(exception, "The " + page.label + " page cannot show these results"));
+    }
+    // A page that is not on show has not been fitted to its results, and must not hold the window to its size.
+    for (int index = 0; index < m_stack->count(); ++index) {
+        const auto policy = m_stack->widget(index) == shown ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+        m_stack->widget(index)->setSizePolicy(policy, policy);
+    }
+    m_stack->setCurrentWidget(shown);
 }
 
 void Places::step(int direction)

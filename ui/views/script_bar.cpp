@@ -22,6 +22,7 @@ ScriptBar::ScriptBar(Library& library, Bench& bench)
     , m_open(styledButton("Open in Editor"))
 {
     setObjectName(QStringLiteral("Script"));
+    m_example->setProperty("role", QStringLiteral("primary"));
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_text, 1);
