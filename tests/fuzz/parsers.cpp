@@ -13,6 +13,7 @@
 #include "core/figures/function_figures.h"
 #include "core/model/input_shapes.h"
 #include "core/model/model_reader.h"
+#include "core/model/rewrite/rewrites.h"
 #include "core/model/tensor_data.h"
 #include "core/readers/gst_description.h"
 #include "core/run/passwords.h"
@@ -66,6 +67,27 @@ void readInPieces(const std::string& bytes)
     InputFile file("/proc/self/fd/" + std::to_string(memory.get()));
     LinePieces pieces(file, 1 + bytes.size() % 40);
     for (std::string piece; pieces.next(piece);) { }
+}
+
+void rewriteEveryWay(const std::string& bytes)
+{
+    const EditableModel original(bytes);
+    std::vector<std::function<void(EditableModel&)>> changes{
+        removeFloatConversions, [](EditableModel& model) { keepOutputs(model, {true}); },
+        [](EditableModel& model) { scaleInputs(model, 0.75); }, [](EditableModel&) {}};
+    for (const auto& activation : costlyActivationsOf(original)) {
+        for (const auto cheap : {CheapActivation::FusedRelu, CheapActivation::LeakyRelu})
+            changes.emplace_back([=](EditableModel& model) { replaceActivation(model, activation, cheap); });
+    }
+    for (const auto& change : changes) {
+        try {
+            auto model = original;
+            change(model);
+            readModel(writeModel(model), "variant.tflite");
+        } catch (const Failure&) {
+            // The other changes are still worth trying.
+        }
+    }
 }
 
 void readAsModel(const std::string& bytes)
@@ -179,6 +201,7 @@ const std::vector<FuzzTarget>& fuzzTargets()
         {"run-file", [](Bytes bytes) { report(readRun(bytes)); }, ".npus"},
         {"tflite", readAsModel, "hello_world_int8.tflite"},
         {"compiled-tflite", readAsModel, "4.5.0/kws_ref_model_vela.tflite"},
+        {"tflite-rewrite", rewriteEveryWay, "cases/models/"},
         {"onnx", readAsModel, ".onnx"},
         {"command-stream", [](Bytes bytes) { linkKernels(decodeCommandStream(bytes)); }, "?",
          "COP1\x01\0\x10\0\x08\x30\0\x10\x01\0\x06\x10\x02\0\x02\0\x02\0\0\0\0\0\xff\xff"s},
