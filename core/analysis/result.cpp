@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace npuscope {
 
@@ -45,10 +46,24 @@ const Finding* Result::finding(FindingId findingId) const
     return found == findings.end() ? nullptr : &*found;
 }
 
+Results withoutVariants(Results results)
+{
+    std::set<std::string> namesAndIds;
+    for (const auto& result : results) {
+        if (!result->variant)
+            namesAndIds.insert({result->name, result->id});
+    }
+    std::erase_if(results, [&](const ResultPtr& result) {
+        const auto& variant = result->variant;
+        return variant && (namesAndIds.contains(variant->model) || namesAndIds.contains(variant->originalRun));
+    });
+    return results;
+}
+
 Results modelResults(Results results)
 {
     std::erase_if(results, [](const ResultPtr& result) { return !result->isOfModel(); });
-    return results;
+    return withoutVariants(std::move(results));
 }
 
 } // namespace npuscope

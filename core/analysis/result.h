@@ -58,6 +58,7 @@ struct Result {
     /// What its graph shows: the model before compiling, or failing that what the compiled one tells. May be null.
     std::shared_ptr<const ModelInfo> sourceModel;
     std::optional<Variant> variant;
+    std::vector<RefusedChange> refusedChanges;
     std::optional<FrameDescription> frame;
     /// How a traced program was started, without its environment and passwords.
     Launch launch;
@@ -114,6 +115,9 @@ struct Result {
 using ResultPtr = std::shared_ptr<const Result>;
 using Results = std::vector<ResultPtr>;
 
+/// Leaves out the variants of models that are among them, so that no variant stands beside its original as a model.
+Results withoutVariants(Results results);
+/// The runs of models, likewise without variants.
 Results modelResults(Results results);
 
 } // namespace npuscope

@@ -189,6 +189,11 @@ std::string describeGain(const Value& milliseconds)
     return milliseconds ? "saves up to " + briefTime(milliseconds) : "";
 }
 
+std::string describeGain(const Advice& advice)
+{
+    return advice.isPriced && advice.gain ? "saves " + briefTime(advice.gain) : describeGain(advice.gain);
+}
+
 BarSegment segmentOf(const Metrics& metrics, MetricName name, Meaning meaning, std::string label)
 {
     const auto& value = metrics[name];

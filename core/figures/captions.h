@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/advice/advice.h"
 #include "core/figures/figure.h"
 #include "core/run/metric_definitions.h"
 
@@ -34,6 +35,8 @@ std::string describeMetric(const Metric& metric);
 
 /// "up to 1.71 ms", or nothing.
 std::string describeGain(const Value& milliseconds);
+/// Without "up to" for a price.
+std::string describeGain(const Advice& advice);
 
 BarSegment segmentOf(const Metrics& metrics, MetricName name, Meaning meaning, std::string label);
 

@@ -97,6 +97,7 @@ struct Run {
     PipelineLog pipeline;
     Experiment experiment;
     std::optional<Variant> variant;
+    std::vector<RefusedChange> refusedChanges;
     RecordedOutputs recordedOutputs;
     /// It is being played back, not measured.
     bool isReplay = false;

@@ -177,6 +177,8 @@ ResultPtr analyse(const Run& run, bool isLive)
                   .runtime = run.runtime,
                   .model = run.model,
                   .sourceModel = run.model,
+                  .variant = run.variant,
+                  .refusedChanges = run.refusedChanges,
                   .frame = run.frame,
                   .launch = run.launched.launch,
                   .placement = placementOf(run),

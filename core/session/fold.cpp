@@ -195,6 +195,10 @@ bool foldAnnotation(Run& run, const Event& event)
         run.name = event["name"].text(run.name);
     else if (event.type == "experiment")
         run.experiment = experimentFromEvent(event);
+    else if (event.type == "variant")
+        run.variant = variantFromEvent(event);
+    else if (event.type == "refused_change")
+        run.refusedChanges.push_back(refusedChangeFromEvent(event));
     else if (event.type == "stated")
         run.supplied = suppliedFactsFromEvent(event, run.supplied);
     else if (event.type == "frame")

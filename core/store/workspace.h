@@ -51,6 +51,7 @@ struct Workspace {
 
     Path file() const;
     Path runsFolder() const { return folder / "runs"; }
+    Path variantsFolder() const { return folder / "variants"; }
     Path modelsFolder() const { return folder / "models"; }
 };
 

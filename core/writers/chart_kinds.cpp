@@ -12,6 +12,7 @@
 #include "core/figures/operator_figures.h"
 #include "core/figures/pipeline_figures.h"
 #include "core/figures/system_figures.h"
+#include "core/figures/variant_figures.h"
 
 #include <algorithm>
 
@@ -134,6 +135,10 @@ const std::vector<ChartDefinition>& chartDefinitions()
          .name = "compare-layers",
          .view = ViewKind::Compare,
          .draw = drawLayerDifferences},
+        {.kind = ChartKind::Variants,
+         .name = "variants",
+         .view = ViewKind::Variants,
+         .draw = [](const ChartInput& input) { return variantsFigure(tuningsOf(input.results, &input.frame)); }},
         {.kind = ChartKind::Frame,
          .name = "frame",
          .view = ViewKind::Frame,

@@ -28,6 +28,7 @@ enum class ChartKind {
     BeforeAfter,
     Compare,
     CompareLayers,
+    Variants,
     Frame,
     Frames,
     Functions,

@@ -181,6 +181,8 @@ Json toJson(const Result& result, const Results& results)
                               {"sha256", recordedOutputs.inputHash},
                               {"outputs", std::move(outputs)}});
     }
+    if (result.variant)
+        json.set("variant", toEvent(*result.variant).fields);
     if (result.limit != Limit::Unknown)
         json.set("limit", limitName(result.limit));
     if (!result.estimator.empty())
@@ -263,6 +265,8 @@ std::string writeJson(const Report& report)
                                            {"message", advice.title},
                                            {"evidence", advice.evidence},
                                            {"next_step", advice.nextStep},
+                                           {"priced", advice.isPriced},
+                                           {"try", Json::arrayOf(advice.variantsToTry)},
                                            {"view", viewName(advice.view)},
                                            {"run", advice.runId},
                                            {"metrics", toJson(metrics)}});

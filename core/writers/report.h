@@ -48,6 +48,8 @@ std::string writeTraceEvents(const Report& report);
 
 /// Columns lined up for a terminal, each line indented by two spaces.
 std::string alignedText(const Table& table);
+/// Broken into lines for a terminal, for a text that starts at `indent` and goes on there.
+std::string wrappedText(const std::string& text, std::size_t indent);
 /// Tab-separated, for pasting into a spreadsheet.
 std::string clipboardText(const Table& table);
 

@@ -15,6 +15,7 @@
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
+#include "core/writers/tuning_report.h"
 
 #include <fmt/format.h>
 
@@ -155,6 +156,13 @@ std::string describeRun(const ResultPtr& shared, const Report& report)
         + describeCpuOperators(result) + describeFindings(result.findings);
 }
 
+std::string offerToTry(const Advice& advice)
+{
+    if (advice.variantsToTry.empty())
+        return {};
+    return "For a price: npuscope-cli tune --try " + joined(advice.variantsToTry, ",");
+}
+
 } // namespace
 
 std::string alignedText(const Table& table)
@@ -188,6 +196,11 @@ std::string alignedText(const Table& table)
     return text;
 }
 
+std::string wrappedText(const std::string& text, std::size_t indent)
+{
+    return wrapped(text, indent);
+}
+
 std::string writeText(const Report& report)
 {
     std::vector<std::string> sections;
@@ -200,8 +213,11 @@ std::string writeText(const Report& report)
         sections.push_back(heading("Predictions against the board") + "  "
                            + wrapped(describePredictionChecks(checks), 2) + "\n\n"
                            + alignedText(predictionChecksTable(checks)));
-    for (const auto& result : report.results)
+    for (const auto& result : withoutVariants(report.results))
         sections.push_back(describeRun(result, report));
+    for (const auto& tuning : tuningsOf(report.results, report.frame ? &*report.frame : nullptr))
+        sections.push_back(heading("Changes tried: " + rowLabel(*tuning.original, report.results))
+                           + describeTuning(tuning));
     if (const auto& frame = report.frame; frame && (!frame->trace || frame->metrics[metric::frameTime]))
         sections.push_back(heading(joined({"Per frame", frame->heading}, ": ")) + alignedText(frameTable(*frame))
                            + topRows(functionsTable(*frame), report.top) + topRows(gainsTable(*frame), report.top)
@@ -211,9 +227,10 @@ std::string writeText(const Report& report)
                            + describeFindings(report.whatIf->findings));
     std::string advice;
     for (int number = 0; const auto& item : report.advice)
-        advice += fmt::format("  {:>2}. {}\n      {}\n      {}\n", ++number,
-                              wrapped(item.title + (item.gain ? " (" + describeGain(item.gain) + ")" : ""), 6),
-                              wrapped(item.evidence, 6), wrapped("Next: " + item.nextStep, 6));
+        advice +=
+            fmt::format("  {:>2}. {}\n      {}\n      {}\n", ++number,
+                        wrapped(item.title + (item.gain ? " (" + describeGain(item) + ")" : ""), 6),
+                        wrapped(item.evidence, 6), wrapped(joined({"Next:", item.nextStep, offerToTry(item)}, " "), 6));
     if (!advice.empty())
         sections.push_back(heading("Findings") + advice);
     return joined(sections, "\n");

@@ -1,5 +1,6 @@
 #include "core/analysis/advice/advice.h"
 
+#include "core/analysis/advice/priced_advice.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -98,6 +99,8 @@ std::optional<Advice> floatConversion(const Results& models, const std::optional
             advice.runId = result->id;
             advice.layers = conversionLayers(*result);
             advice.view = advice.layers.empty() ? ViewKind::Overview : ViewKind::Layers;
+            if (isTunable(*result))
+                advice.variantsToTry = {variant_id::int8Io};
         }
         parts.push_back(briefTime(time) + " for " + result->name);
     }
@@ -127,12 +130,22 @@ std::vector<Advice> advise(const Results& results, const std::optional<FrameTime
         if (missesNpu(*frame, stage))
             std::erase(models, stage.result);
     }
-    for (const auto& result : models)
-        std::ranges::move(adviseOnModel(*result, callsInFrame(result, frame)), std::back_inserter(list));
-    add(floatConversion(models, frame));
+    const auto tunings = tuningsOf(results);
+    Results withUnpricedConversions;
+    for (const auto& result : models) {
+        const auto* tuning = pricesFor(*result, tunings);
+        std::ranges::move(
+            withPrices(adviseOnModel(*result, callsInFrame(result, frame)), *result, tuning, frame ? &*frame : nullptr),
+            std::back_inserter(list));
+        if (!tuning || !tuning->hasTried(variant_id::int8Io))
+            withUnpricedConversions.push_back(result);
+    }
+    add(floatConversion(withUnpricedConversions, frame));
     add(densestModel(models));
-    for (auto& advice : list)
-        advice.gain = advice.gain.orZero() > 0 ? advice.gain * Value(1, Origin::Estimated) : Advice{}.gain;
+    for (auto& advice : list) {
+        if (!advice.isPriced)
+            advice.gain = advice.gain.orZero() > 0 ? advice.gain * Value(1, Origin::Estimated) : Advice{}.gain;
+    }
     std::ranges::stable_sort(list, std::greater(), [](const Advice& advice) { return advice.gain.orZero(); });
     // Once the target rate holds, that is the news, and every gain is headroom.
     std::stable_partition(list.begin(), list.end(),

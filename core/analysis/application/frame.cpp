@@ -110,7 +110,7 @@ FrameTime analyseFrame(const FrameDescription& description, const Results& resul
 FrameDescription defaultFrame(const Results& results)
 {
     FrameDescription frame;
-    for (const auto& result : results) {
+    for (const auto& result : withoutVariants(results)) {
         if (result->frame)
             return *result->frame;
         if (result->headlineTime() && std::ranges::count(frame.stages, result->name, &FrameStage::model) == 0)
@@ -124,7 +124,8 @@ ResultPtr findResult(const std::string& model, const Results& results, const std
     ResultPtr best;
     int bestRank = 0;
     for (const auto& result : results) {
-        const auto file = result->model ? result->model->fileName : "";
+        // A variant takes its original's place only by its own name.
+        const auto file = result->model && !result->variant ? result->model->fileName : "";
         const bool isNamed = result->name == model;
         if (!result->headlineTime() || (!isNamed && file != model && file != model + ".tflite"))
             continue;

@@ -111,6 +111,9 @@ Pages comparisonSection(const Scope& scope)
     const auto trace = report.frame ? report.frame->trace : nullptr;
     auto pages = pagesOfKinds("comparison", {ChartKind::BeforeAfter},
                               {.results = report.compared, .selected = trace, .baseline = report.baseline});
+    append(pages,
+           pagesOfKinds("comparison", {ChartKind::Variants},
+                        {.results = report.results, .frame = report.frame.value_or(FrameTime{})}));
     const auto comparisons = baselineComparisons(scope);
     if (comparisons.empty())
         return pages;
