@@ -40,9 +40,12 @@ Figure drawTraces(const Input& read, bool hasSeveralPaths)
 Figure drawReport(const ChartDefinition& chart, const Input& read, const FlameOptions& flame, GraphColour graphColour)
 {
     const auto& report = read.report;
-    const ChartInput input{.results = report.results,
-                           .selected = report.results.back(),
-                           .baseline = report.baseline ? report.baseline : report.results.front(),
+    const auto originals = withoutVariants(report.results);
+    const bool showsVariants = chart.view == ViewKind::Compare || chart.view == ViewKind::Variants;
+    const auto& results = showsVariants ? report.results : originals;
+    const ChartInput input{.results = results,
+                           .selected = results.back(),
+                           .baseline = report.baseline ? report.baseline : originals.front(),
                            .frame = read.chartedFrame,
                            .whatIf = report.whatIf,
                            .frameChoice = read.frameChoice,

@@ -10,6 +10,7 @@ int runCommand(const QStringList& words);
 int watchCommand(const QStringList& words);
 int traceCommand(const QStringList& words);
 int estimateCommand(const QStringList& words);
+int tuneCommand(const QStringList& words);
 int reportCommand(const QStringList& words);
 int chartCommand(const QStringList& words);
 int compareCommand(const QStringList& words);

@@ -9,9 +9,11 @@ namespace npuscope::cli {
 
 int estimateCommand(const QStringList& words)
 {
-    const Arguments arguments(
-        words, "Has Vela estimate uncompiled models. No board is needed.", "MODEL...",
-        {{{"target", "chip", "imx93."}, {"out", "folder", "Where the run files go."}}, velaOptions()});
+    const Arguments arguments(words, "Has Vela estimate uncompiled models. No board is needed.", "MODEL...",
+                              {{{"target", "chip", "imx93."},
+                                {"out", "folder", "Where the run files go."},
+                                {"save-compiled", "folder", "Write the compiled models there."}},
+                               velaOptions()});
     arguments.choice("target", {estimateTarget().estimatedChip()});
     const MeasureRequest request{.models = modelsNamedBy(arguments.operands()),
                                  .settings = {.vela = velaSettingsFrom(arguments)},
@@ -19,7 +21,10 @@ int estimateCommand(const QStringList& words)
     makeFolder(request.folder);
     const TerminalJob job;
     Board host(estimateTarget(), {}, job.context);
-    return conclude(estimate(host, request, job.context), request);
+    const auto results = estimate(host, request, job.context);
+    if (arguments.has("save-compiled"))
+        saveCompiledModels(results, request, arguments.text("save-compiled"));
+    return conclude(results, request);
 }
 
 } // namespace npuscope::cli

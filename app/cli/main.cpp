@@ -18,6 +18,7 @@ constexpr const char* usage = R"(Usage: npuscope-cli COMMAND [options]
   trace     --board B --out DIR -- COMMAND...   an application's frames; or --gst PIPELINE
   watch     --board B --out DIR                 load, DDR bandwidth, temperatures and clocks
   estimate  MODEL... --target imx93 --out DIR   Vela's estimate, without a board
+  tune      MODEL... --out DIR                  try changes to a model, and price them
   report    PATH... --format F                  results as text, tables, a trace or a deck
   chart     PATH... --kind K -o FILE            a chart for a slide: .png, .svg or .pdf
   compare   A B                                 faster, slower or no clear change
@@ -52,7 +53,7 @@ int main(int argc, char** argv)
     const std::map<std::string, int (*)(const QStringList&)> commands{
         {"probe", probeCommand},       {"run", runCommand},       {"watch", watchCommand}, {"trace", traceCommand},
         {"estimate", estimateCommand}, {"report", reportCommand}, {"chart", chartCommand}, {"compare", compareCommand},
-        {"note", noteCommand},         {"fetch", fetchCommand}};
+        {"note", noteCommand},         {"fetch", fetchCommand},   {"tune", tuneCommand}};
 
     const std::string name = argc > 1 ? argv[1] : "";
     if (name == "--version" || name == "--help" || name == "-h" || name == "help") {

@@ -26,16 +26,6 @@ SuppliedFacts suppliedFactsFrom(const Arguments& arguments)
     return supplied;
 }
 
-FrameDescription readFrameFile(const std::string& file)
-{
-    const auto text = plainText(readFile(file));
-    try {
-        return frameFromJson(Json::parse(text));
-    } catch (const BadInput& failure) {
-        throw BadInput(failure.problem().code, file + ": " + failure.problem().cause, failure.problem().remedy);
-    }
-}
-
 bool isChosen(const Arguments& arguments, const std::string& model)
 {
     return model == arguments.text("model", model);
@@ -177,6 +167,16 @@ const std::vector<Option>& inputOptions()
         {"model", "name", "Only this model's runs."},
     };
     return options;
+}
+
+FrameDescription readFrameFile(const std::string& file)
+{
+    const auto text = plainText(readFile(file));
+    try {
+        return frameFromJson(Json::parse(text));
+    } catch (const BadInput& failure) {
+        throw BadInput(failure.problem().code, file + ": " + failure.problem().cause, failure.problem().remedy);
+    }
 }
 
 void checkOutput(const Arguments& arguments)

@@ -16,6 +16,8 @@ struct Input {
 };
 
 const std::vector<Option>& inputOptions();
+/// Throws BadInput.
+FrameDescription readFrameFile(const std::string& file);
 /// Throws BadInput if `--output` names a file that the operands or the input options read.
 void checkOutput(const Arguments& arguments);
 /// Opens the paths that `report` and `chart` are given. There is at least one result, or it throws BadInput.

@@ -61,6 +61,7 @@ int runCommand(const QStringList& words)
         "MODEL...",
         {boardOptions(),
          {{"out", "folder", "Where the run files go."},
+          {"save-compiled", "folder", "Write the models that npuscope compiled there."},
           {"runs", "n", "Timed inferences in all (200)."},
           {"seconds", "n", "Time inferences for this long instead."},
           {"until-stopped", nullptr, "Time inferences until Ctrl+C."},
@@ -94,7 +95,10 @@ int runCommand(const QStringList& words)
     auto board = connectToBoard(arguments, job.context);
     for (const auto& warning : checkIdleOptions(request, board, job.context))
         complain(warning);
-    return conclude(measure(board, request, job.context), request);
+    const auto results = measure(board, request, job.context);
+    if (arguments.has("save-compiled"))
+        saveCompiledModels(results, request, arguments.text("save-compiled"));
+    return conclude(results, request);
 }
 
 int watchCommand(const QStringList& words)

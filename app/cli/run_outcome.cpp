@@ -4,9 +4,11 @@
 #include "app/cli/terminal.h"
 #include "core/figures/captions.h"
 #include "core/figures/tables.h"
+#include "core/session/output_guard.h"
 #include "core/store/model_files.h"
 #include "core/text/strings.h"
 #include "core/writers/report.h"
+#include "remote/jobs/tune_job.h"
 
 namespace npuscope::cli {
 namespace {
@@ -48,6 +50,28 @@ std::vector<NamedModel> modelsNamedBy(const std::vector<std::string>& operands)
             throw BadInput("empty-folder", operand + " holds no .tflite or .onnx files.", "Check the folder.");
     }
     return models;
+}
+
+void saveCompiledModels(const Results& results, const MeasureRequest& request, const Path& folder)
+{
+    std::vector<Path> inputs;
+    inputs.reserve(request.models.size());
+    for (const auto& model : request.models)
+        inputs.emplace_back(model.source.path);
+    std::vector<std::string> stems;
+    for (const auto& result : results) {
+        const auto compiled = compiledFileOf(*result);
+        if (!compiled) {
+            complain(result->name + ": npuscope compiled nothing for this run, so there is no file to save.");
+            continue;
+        }
+        stems.push_back(uniqueName(safeFileName(result->name), stems));
+        const auto file = folder / compiledFileName(stems.back());
+        checkOutputIsNoInput(file, inputs);
+        makeFolder(folder);
+        writeFile(file, *compiled);
+        complain("Saved " + file.string());
+    }
 }
 
 int conclude(const Results& results, const MeasureRequest& request)

@@ -27,6 +27,7 @@ Results estimate(Board& host, const MeasureRequest& request, const JobContext& c
                           runHeader(model.name, RunSource::Estimate, estimateTarget().displayName(),
                                     {{"settings", toJson(request.settings)}}),
                           context);
+        recorder.recordAll(model.marks);
         try {
             estimateOne(recorder, host, model.source, context);
         } catch (const ConnectionLost& failure) {

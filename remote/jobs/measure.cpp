@@ -63,6 +63,7 @@ private:
         const auto target = m_request.target.empty() ? m_board.config().displayName() : m_request.target;
         const auto header = runHeader(named.name, RunSource::Board, target, {{"settings", toJson(m_request.settings)}});
         auto& model = m_models.emplace_back(MeasuredModel{named.name, Recorder(m_request.folder, header, m_context)});
+        model.recorder.recordAll(named.marks);
         try {
             prepare(model, named.source, m_board, m_context);
             checkOptionsReach(model);

@@ -8,6 +8,8 @@ namespace npuscope {
 struct NamedModel {
     std::string name;
     ModelSource source;
+    /// Events that its run starts with, such as the one that makes it a variant's.
+    std::vector<Event> marks;
 };
 
 struct MeasureRequest {

@@ -57,18 +57,35 @@ std::vector<int> shapeForImage(const QImage& image, std::vector<int> shape)
     return shape;
 }
 
+std::string tensorFromFile(const std::string& name, const std::string& bytes, const TensorInfo& tensor)
+{
+    const auto image = decodeImage(bytes);
+    return image.isNull() ? readTensorFile(name, bytes, tensor) : imageTensor(name, image, tensor);
+}
+
+/// A variant takes the files that its original takes, so a float input that it has quantised is read as float first.
+std::string tensorForRun(const Run& run, std::size_t index, const std::string& name, const std::string& bytes,
+                         const TensorInfo& tensor)
+{
+    const auto isThisInput = [&](const QuantisedEdge& edge) {
+        return edge.isInput && std::cmp_equal(edge.index, index);
+    };
+    if (!run.variant || std::ranges::none_of(run.variant->quantisedEdges, isThisInput))
+        return tensorFromFile(name, bytes, tensor);
+    const TensorInfo real{.name = tensor.name, .type = "float32", .shape = tensor.shape};
+    return encodeTensor(tensor, decodeTensor(real, tensorFromFile(name, bytes, real)));
+}
+
 /// Returns their paths on the board, and adds the files as they were given to `hash`.
-std::vector<std::string> uploadInputs(const InputSet& set, const ModelInfo& model, Sha256& hash, AgentClient& agent,
-                                      const JobContext& context)
+std::vector<std::string> uploadInputs(const InputSet& set, const Run& run, const ModelInfo& model, Sha256& hash,
+                                      AgentClient& agent, const JobContext& context)
 {
     std::vector<std::string> paths;
     paths.reserve(set.files.size());
     for (std::size_t index = 0; index < set.files.size(); ++index) {
         const auto bytes = readFile(set.files[index]);
         const auto name = set.files[index].filename().string();
-        const auto& tensor = model.inputs[index];
-        const auto image = decodeImage(bytes);
-        const auto data = image.isNull() ? readTensorFile(name, bytes, tensor) : imageTensor(name, image, tensor);
+        const auto data = tensorForRun(run, index, name, bytes, model.inputs[index]);
         paths.push_back(agent.upload(data, sha256(data), name, context));
         hash.add(sha256(bytes));
     }
@@ -76,6 +93,11 @@ std::vector<std::string> uploadInputs(const InputSet& set, const ModelInfo& mode
 }
 
 } // namespace
+
+std::string readInputFile(const Path& file, const TensorInfo& tensor)
+{
+    return tensorFromFile(file.filename(), readFile(file), tensor);
+}
 
 std::vector<int> shapeForInputFile(const Path& file, const TensorInfo& tensor, ModelFormat format)
 {
@@ -107,7 +129,7 @@ void prepareInputs(MeasuredModel& measured, const ModelInfo& model, AgentClient&
     Json::Array namesInFolder;
     for (const auto& set : sets) {
         throwIfStopped(context.stop);
-        auto paths = uploadInputs(set, model, hash, agent, context);
+        auto paths = uploadInputs(set, measured.recorder.run(), model, hash, agent, context);
         if (&set == &sets.front())
             measured.inputPaths = paths;
         if (sets.size() > 1) {

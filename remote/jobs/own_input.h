@@ -7,6 +7,9 @@ namespace npuscope {
 /// The shape of `tensor` with its open dimensions sized by an array or an image. Throws BadInput.
 std::vector<int> shapeForInputFile(const Path& file, const TensorInfo& tensor, ModelFormat format);
 
+/// The bytes for `tensor` from an image, a NumPy file or a raw one. Throws BadInput.
+std::string readInputFile(const Path& file, const TensorInfo& tensor);
+
 /// Converts the settings' input files for `model`, puts them on the board, and records which they are.
 /// Throws BadInput.
 void prepareInputs(MeasuredModel& measured, const ModelInfo& model, AgentClient& agent, const JobContext& context);

@@ -1,7 +1,8 @@
 // Stands in for NXP's libethosu_delegate.so and the NPU behind it. The real TFLite loads it and hands it the
 // `ethos-u` operators; it takes as long as their cycles would and prints what the real delegate prints. It computes
-// nothing. Tests steer it through the environment:
+// no network, and fills its outputs with a digest of its first input. Tests steer it through the environment:
 //   STAND_IN_FAULT          crash, crash-later, hang, timeout, stuck, zeros, stale or fails-later
+//   STAND_IN_OUTPUTS        "constant" ignores the input; "by-stream" makes outputs depend on the command stream too
 //   STAND_IN_GOOD_RUNS      inferences of each interpreter that go well before it fails later (12)
 //   STAND_IN_FAULT_WORDS    limits the fault to the model whose command stream has this many words
 //   STAND_IN_IN_FLIGHT      operations in flight (2)
@@ -17,6 +18,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstring>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -74,6 +76,9 @@ struct NpuOperator {
     std::vector<standin::Command> commands;
     std::uint64_t lastCycles = 0;
     int runs = 0;
+    /// Its first feature map, or -1, and its outputs.
+    int input = -1;
+    std::vector<int> outputs;
 };
 
 struct Kernel {
@@ -170,6 +175,23 @@ standin::Execution runOnNpu(const NpuOperator& op, std::mt19937& random)
     return standin::execute(op.stream, {static_cast<int>(inFlight), !setting("STAND_IN_READS_WORD").empty()}, random);
 }
 
+void fillOutputs(Context* context, const NpuOperator& op)
+{
+    // A few samples keep this far below the time that the operator is meant to take.
+    constexpr std::size_t samples = 32;
+    const auto mode = setting("STAND_IN_OUTPUTS");
+    std::uint32_t digest = mode == "by-stream" ? op.stream.words : 0;
+    if (op.input >= 0 && mode != "constant") {
+        const auto& input = context->tensors[op.input];
+        for (std::size_t sample = 0; input.data && input.bytes > 0 && sample < samples; ++sample)
+            digest = 31 * digest + static_cast<const std::uint8_t*>(input.data)[sample * input.bytes / samples];
+    }
+    for (const int index : op.outputs) {
+        if (const auto& output = context->tensors[index]; output.data)
+            std::memset(output.data, static_cast<int>(digest % 251), output.bytes);
+    }
+}
+
 bool runOperator(Context* context, Delegate& delegate, NpuOperator& op)
 {
     static const double hertz = clockHz();
@@ -193,6 +215,7 @@ bool runOperator(Context* context, Delegate& delegate, NpuOperator& op)
         return true;
     }
 
+    fillOutputs(context, op);
     const auto execution = runOnNpu(op, delegate.random);
     if (fault != "stale" || op.runs == 1)
         op.lastCycles = fault == "zeros" ? 0 : execution.cycles;
@@ -223,6 +246,10 @@ void* initKernel(Context* context, const char* buffer, std::size_t)
         const std::string_view payload(static_cast<const char*>(commands.data), commands.bytes);
         kernel->operators.push_back(
             {decodeCommandStream(payload), context->tensors[inputs[1]].bytes, standin::walkCommands(payload)});
+        // The commands, the weights and two scratch tensors come before the feature maps.
+        const auto outputs = node->outputs->integers();
+        kernel->operators.back().input = inputs.size() > 4 ? inputs[4] : -1;
+        kernel->operators.back().outputs.assign(outputs.begin(), outputs.end());
         kernel->scratchTensors.insert(kernel->scratchTensors.end(), {inputs[2], inputs[3]});
     }
     if (builtinOutputs.empty() || !setting("STAND_IN_TAKES").empty())

@@ -74,6 +74,13 @@ struct Compiler {
     std::int64_t largestCacheBytes = 0;
 };
 
+/// Another way to compile a model.
+struct CompilerChoice {
+    /// As it follows "with": "Vela's Regor core".
+    std::string name;
+    VelaSettings settings;
+};
+
 /// Gives the board on which a compiler is looked for first, connecting to it if need be.
 using BoardOnDemand = std::function<Board&()>;
 
@@ -98,6 +105,14 @@ public:
     }
     /// Decides where the model runs, compiles it if need be, and puts it on the board, recording as it goes.
     virtual std::unique_ptr<Execution> prepare(const Preparation& preparation) const = 0;
+
+    /// The compilers and cores that could prepare a model for `board`, beside the one that `settings` choose.
+    virtual std::vector<CompilerChoice> otherCompilers(const Board& /*board*/, const RunSettings& /*settings*/) const
+    {
+        return {};
+    }
+    /// Whether preparing or estimating a model for `board` runs a compiler here, which compileAhead() can do earlier.
+    virtual bool compilesOnThisComputer(const Board& /*board*/, const RunSettings& /*settings*/) const { return false; }
 
     // For a board of its family
 
@@ -131,6 +146,13 @@ public:
     virtual std::optional<Compiler> compiler() const { return std::nullopt; }
     /// Records its compiler's estimate. `board` is where the compiler is looked for first.
     virtual void estimate(const Preparation& /*preparation*/) const { }
+    /// Puts a compilation in the cache. `host` is this computer.
+    virtual void compileAhead(Board& /*host*/, std::string_view /*bytes*/, const ModelInfo& /*model*/,
+                              const RunSettings& /*settings*/, const JobContext& /*context*/) const
+    {
+    }
+    /// The compiled model with that hash, if the cache still has it.
+    virtual std::optional<std::string> compiledEarlier(const std::string& /*hash*/) const { return std::nullopt; }
     /// The events that name the layers of `run` from `file`; nothing for a run that is not its own. Throws BadInput.
     virtual std::optional<std::vector<Event>> nameLayers(const Run& /*run*/, const Path& /*file*/,
                                                          const RunSettings& /*settings*/,

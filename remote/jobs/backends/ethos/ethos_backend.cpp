@@ -11,6 +11,7 @@
 #include "remote/jobs/backends/ethos/ethos_execution.h"
 #include "remote/jobs/backends/ethos/layer_names.h"
 #include "remote/jobs/backends/ethos/vela.h"
+#include "remote/jobs/backends/ethos/vela_cache.h"
 #include "remote/jobs/backends/plain.h"
 
 namespace npuscope {
@@ -91,6 +92,30 @@ std::unique_ptr<Execution> compileAndPrepare(const Preparation& preparation)
     return execution;
 }
 
+bool needsVela(const Board& board, const RunSettings& settings)
+{
+    return board.config().isEstimate() || (settings.useNpu && !findEthosObstacle(board.facts(), board.delegatePath()));
+}
+
+std::vector<CompilerChoice> otherVelas(const Board& board, const VelaSettings& chosen)
+{
+    const auto with = [&](const std::string& program, bool usesRegor) {
+        auto settings = chosen;
+        settings.program = program;
+        settings.usesRegor = usesRegor;
+        return settings;
+    };
+    // The Vela of NXP's images has no Regor core.
+    if (usesBoardsVela(board.facts(), chosen))
+        return {{"the bundled Vela's Python core", with("bundled", false)},
+                {"the bundled Vela's Regor core", with("bundled", true)}};
+    std::vector<CompilerChoice> others{
+        {chosen.usesRegor ? "Vela's Python core" : "Vela's Regor core", with(chosen.program, !chosen.usesRegor)}};
+    if (usesBoardsVela(board.facts(), with("auto", false)))
+        others.push_back({"the board's Vela", with("board", false)});
+    return others;
+}
+
 class EthosBackend : public Backend {
 public:
     std::string_view family() const override { return ethosFamily().id(); }
@@ -121,6 +146,17 @@ public:
         return preparation.recorder.run().settings.useNpu ? compileAndPrepare(preparation) : prepareForCpu(preparation);
     }
 
+    std::vector<CompilerChoice> otherCompilers(const Board& board, const RunSettings& settings) const override
+    {
+        return needsVela(board, settings) ? otherVelas(board, settings.vela) : std::vector<CompilerChoice>{};
+    }
+
+    bool compilesOnThisComputer(const Board& board, const RunSettings& settings) const override
+    {
+        return needsVela(board, settings) && settings.vela.program != "board"
+            && !usesBoardsVela(board.facts(), settings.vela);
+    }
+
     std::vector<Problem> findObstacles(const Board& board, const RuntimeInfo& /*runtime*/) const override
     {
         if (auto obstacle = findEthosObstacle(board.facts(), board.delegatePath()))
@@ -148,6 +184,15 @@ public:
         recorder.record(toEvent(compiled.model));
         recorder.recordAll(toEvents(compiled.files));
     }
+
+    void compileAhead(Board& host, std::string_view bytes, const ModelInfo& model, const RunSettings& settings,
+                      const JobContext& context) const override
+    {
+        host.agent().call(Event("release"));
+        compile(host, bytes, model, settings.vela, context);
+    }
+
+    std::optional<std::string> compiledEarlier(const std::string& hash) const override { return findCachedModel(hash); }
 
     std::optional<std::vector<Event>> nameLayers(const Run& run, const Path& file, const RunSettings& settings,
                                                  const BoardOnDemand& board, const JobContext& context) const override

@@ -15,7 +15,6 @@ namespace {
 
 /// A Cortex-A55 takes minutes over a large model.
 constexpr double longestCompilationSeconds = 3600;
-constexpr int noRegorStatus = 86;
 /// The Python core walks the graph recursively, a few calls for each layer, and its own limit ends at some 300 layers.
 constexpr int recursionLimit = 100'000;
 /// Before 3.11, Python takes some hundreds of bytes of the C stack for each call.
@@ -38,7 +37,7 @@ public:
         if (choice == "auto" || choice == "board") {
             const auto facts = board.readFacts();
             program = velaOnBoard(facts);
-            m_isOnBoard = !program.empty() && (choice == "board" || hasEthosU(facts));
+            m_isOnBoard = usesBoardsVela(facts, settings);
         }
         if (m_isOnBoard)
             ranOn = joined({board.info().soc, board.info().bsp}, " ");
@@ -66,7 +65,10 @@ public:
     ShellOutcome run(const std::string& script)
     {
         ShellOutcome outcome;
-        const Event request("shell", {{"script", "exec 2>&1; " + script}, {"load_timeout", longestCompilationSeconds}});
+        // NumPy would start a thread for each core, which Vela never uses and which slows a Vela beside it.
+        const Event request("shell",
+                            {{"script", "exec 2>&1; export OPENBLAS_NUM_THREADS=1; " + script},
+                             {"load_timeout", longestCompilationSeconds}});
         const auto done =
             agent().call(request, m_context.stop, [&](const Event& event) { outcome.output += event.payload; });
         outcome.status = done["outcome"].text() == "ok" ? 0 : done["exit_status"].smallInteger(-1);
@@ -92,6 +94,18 @@ public:
         return known = printed.back();
     }
 
+    /// Starting Vela takes a good part of the time that compiling a small model does, so it is asked only once.
+    std::string help()
+    {
+        auto& known = m_board.programVersions[ranOn + program + " --help"];
+        if (known.empty()) {
+            auto output = run(shellQuoted(program) + " --help").output;
+            throwIfStopped(m_context.stop);
+            known = std::move(output);
+        }
+        return known;
+    }
+
 private:
     Board& m_board;
     const JobContext& m_context;
@@ -108,23 +122,30 @@ std::string optionsFor(const VelaSettings& settings)
                        settings.optimisesForSize ? "Size" : "Performance");
 }
 
-/// A version number does not tell which core is the default or which flags exist, so the script asks --help.
+/// A version number does not tell which core is the default or which flags exist, so they go by `--help`.
+std::string flagsFor(VelaHost& host, const VelaSettings& settings)
+{
+    const auto help = host.help();
+    const auto* core = settings.usesRegor ? "--debug-force-regor" : "--debug-force-legacy-core";
+    if (settings.usesRegor && !contains(help, core))
+        throw Failure("no-regor", "Vela " + host.version() + " does not have the Regor core.",
+                      "Choose the Python core, or the bundled Vela.");
+    return joined({contains(help, core) ? core : "",
+                   contains(help, "--recursion-limit") ? fmt::format("--recursion-limit {}", recursionLimit) : "",
+                   optionsFor(settings)},
+                  " ");
+}
+
 /// The model gets a plain name, because Vela names its files after it and does not escape it in them.
 std::string compileScript(const std::string& program, const std::string& model, const std::string& folder,
-                          const VelaSettings& settings)
+                          const std::string& flags)
 {
-    const auto core = settings.usesRegor
-        ? fmt::format("*--debug-force-regor*) c=--debug-force-regor;; *) exit {};;", noRegorStatus)
-        : "*--debug-force-legacy-core*) c=--debug-force-legacy-core;; *) c=;;";
-    const auto depth = fmt::format(R"(case $h in *--recursion-limit*) r="--recursion-limit {}";; *) r=;; esac; )"
-                                   R"sh(ulimit -S -s {} 2>/dev/null || ulimit -S -s "$(ulimit -H -s)"; )sh",
-                                   recursionLimit, stackKibibytes);
     return fmt::format(
-        R"(v={}; d={}; h=$("$v" --help); case $h in {} esac; {})"
+        R"sh(v={}; d={}; ulimit -S -s {} 2>/dev/null || ulimit -S -s "$(ulimit -H -s)"; )sh"
         R"(ln -s {} "$d/model.tflite" && printf %s {} >"$d/vela.ini" && cd "$d" && )"
-        R"("$v" model.tflite --config "$d/vela.ini" --output-dir . $c $r {} && mv model_summary_*.csv summary.csv && touch model_per-layer.csv model_debug.xml)",
-        shellQuoted(program), shellQuoted(folder), core, depth, shellQuoted(model),
-        shellQuoted(imx93().velaConfiguration), optionsFor(settings));
+        R"("$v" model.tflite --config "$d/vela.ini" --output-dir . {} && mv model_summary_*.csv summary.csv && touch model_per-layer.csv model_debug.xml)",
+        shellQuoted(program), shellQuoted(folder), stackKibibytes, shellQuoted(model),
+        shellQuoted(imx93().velaConfiguration), flags);
 }
 
 /// Vela states a fatal error on a line of its own, or as the message of an exception, and indents the details under
@@ -148,9 +169,6 @@ std::string reasonOfFailure(std::string_view output)
 
 Failure compilationFailure(const ShellOutcome& outcome, const std::string& version, const std::string& fileName)
 {
-    if (outcome.status == noRegorStatus)
-        return {"no-regor", "Vela " + version + " does not have the Regor core.",
-                "Choose the Python core, or the bundled Vela."};
     const auto quote = reasonOfFailure(outcome.output);
     return {"vela-failed",
             fmt::format("Vela {} failed to compile {}{}", version, fileName,
@@ -162,12 +180,13 @@ Failure compilationFailure(const ShellOutcome& outcome, const std::string& versi
 Compiled runVela(VelaHost& host, std::string_view bytes, const ModelInfo& original, const VelaSettings& settings,
                  const JobContext& context)
 {
+    const auto flags = flagsFor(host, settings);
     auto& agent = host.agent();
     const auto model = agent.upload(bytes, original.hash, original.fileName, context);
     const auto folder = agent.call(Event("work_folder"))["path"].text();
     context.onProgress({fmt::format("Compiling {} with Vela {}{}", original.fileName, host.version(),
                                     host.ranOn.empty() ? "" : " on the board")});
-    const auto outcome = host.run(compileScript(host.program, model, folder, settings));
+    const auto outcome = host.run(compileScript(host.program, model, folder, flags));
 
     Compiled compiled{.files = {.console = outcome.output}};
     if (outcome.status == 0 && !context.stop.stop_requested()) {
@@ -185,6 +204,12 @@ Compiled runVela(VelaHost& host, std::string_view bytes, const ModelInfo& origin
 }
 
 } // namespace
+
+bool usesBoardsVela(const Json& facts, const VelaSettings& settings)
+{
+    const auto& choice = settings.program;
+    return !velaOnBoard(facts).empty() && (choice == "board" || (choice == "auto" && hasEthosU(facts)));
+}
 
 Compiled compile(Board& board, std::string_view bytes, const ModelInfo& original, const VelaSettings& settings,
                  const JobContext& context)

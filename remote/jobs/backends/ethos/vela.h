@@ -12,6 +12,9 @@ struct Compiled {
     VelaFiles files;
 };
 
+/// Whether `settings` choose a Vela that the board with these facts has.
+bool usesBoardsVela(const Json& facts, const VelaSettings& settings);
+
 /// Compiles a model for the i.MX 93, with the debug database and the estimates, on the board or on this computer as
 /// `settings` say. A result is cached on this computer by the model's content, Vela's version and the options.
 /// Throws Failure.

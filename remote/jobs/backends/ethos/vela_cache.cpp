@@ -75,6 +75,22 @@ std::optional<Compiled> readCachedCompilation(const std::string& key)
     }
 }
 
+std::optional<std::string> findCachedModel(const std::string& hash)
+{
+    constexpr qint64 longestFirstLine = 256;
+    const QDir folder(cacheFile("any").parent_path());
+    for (const auto& entry : folder.entryInfoList(QDir::Files, QDir::Time)) {
+        // The model is the first part, so an entry's first line tells it.
+        const auto key = entry.fileName().toStdString();
+        QFile file(entry.filePath());
+        if (!file.open(QIODevice::ReadOnly) || !file.readLine(longestFirstLine).contains(sha256(key + hash).c_str()))
+            continue;
+        if (auto compiled = readCachedCompilation(key))
+            return std::move(compiled->bytes);
+    }
+    return std::nullopt;
+}
+
 void cacheCompilation(const std::string& key, const Compiled& compiled)
 {
     std::string bytes;

@@ -12,5 +12,7 @@ constexpr int velaCacheEntries = 200;
 /// Only the bytes and Vela's own files are filled in. An entry that fails its hash counts as absent.
 std::optional<Compiled> readCachedCompilation(const std::string& key);
 void cacheCompilation(const std::string& key, const Compiled& compiled);
+/// The compiled model whose own hash is `hash`, under whichever key.
+std::optional<std::string> findCachedModel(const std::string& hash);
 
 } // namespace npuscope
