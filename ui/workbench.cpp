@@ -6,6 +6,7 @@
 #include "ui/dialogs/export_chart_dialog.h"
 #include "ui/dialogs/login_dialogs.h"
 #include "ui/dialogs/run_options_dialog.h"
+#include "ui/dialogs/save_model_dialogs.h"
 #include "ui/dialogs/simple_dialogs.h"
 #include "ui/dialogs/trace_dialog.h"
 #include "ui/pane_folds.h"
@@ -142,6 +143,10 @@ void Workbench::fillExportMenu(QMenu& menu)
                 ->setEnabled(hasResults);
         }
     }
+    menu.addSeparator();
+    menu.addAction(QStringLiteral("Save the Compiled Model…"), this,
+                   [this, selected] { askToSaveCompiledModel(this, m_library.workspace(), *selected); })
+        ->setEnabled(selected && wasCompiledForRun(*selected));
 }
 
 void Workbench::exportReport(const ReportFormat& format)

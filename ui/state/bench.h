@@ -35,6 +35,10 @@ public:
     void measureTicked();
     /// What a click does: measures the model unless it has a result to show, or one on its way.
     void measureIfNew(const std::string& name);
+    /// Tries changes to a model on the current target. `ids` are as `tune --try` takes them, and empty for all; with no
+    /// `keptOutputs`, each output is priced.
+    void tune(const std::string& name, const std::vector<std::string>& ids,
+              const std::vector<std::string>& keptOutputs);
     /// Adds to a run the layer names that `file` can give it.
     void nameLayers(const std::string& runId, const Path& file);
     void selfTest(const std::function<void(const SelfTest&)>& show);

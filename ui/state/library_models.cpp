@@ -104,6 +104,12 @@ void Library::rename(const std::string& name, const std::string& newName)
         throw BadInput("name-taken", "There is a model called " + newName + " already.", "Choose another.");
     for (const auto& result : history(name))
         append(result->id, {Event("renamed", {{"name", newName}})});
+    for (const auto& result : m_results) {
+        if (auto variant = result->variant; variant && variant->model == name) {
+            variant->model = newName;
+            append(result->id, {toEvent(*variant), Event("renamed", {{"name", variant->runName()}})});
+        }
+    }
     edit([&](Workspace& workspace) { renameEverywhere(workspace, name, newName); });
 }
 

@@ -17,7 +17,12 @@ std::vector<ModelEntry> Library::models() const
             entry.problem = found->second.problem;
         }
     }
-    for (const auto& result : m_results) {
+    // A variant belongs to its original, and has a line of its own only while it is selected.
+    auto listed = withoutVariants(m_results);
+    std::ranges::copy_if(m_results, std::back_inserter(listed), [&](const ResultPtr& result) {
+        return result->variant && result->name == m_workspace.selectedModel;
+    });
+    for (const auto& result : listed) {
         auto entry = std::ranges::find(entries, result->name, &ModelEntry::name);
         if (entry == entries.end())
             entry = entries.insert(entry, {.name = result->name});

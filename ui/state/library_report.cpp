@@ -3,6 +3,7 @@
 #include "ui/state/library.h"
 
 #include "core/analysis/compare/trace_pairs.h"
+#include "core/analysis/compare/tuning.h"
 
 #include <algorithm>
 
@@ -30,6 +31,12 @@ ReportRequest Library::reportRequest() const
         if (std::ranges::count(listed, trace) == 0)
             listed.push_back(trace);
     }
+    for (const auto& tuning : tuningsOf(m_results)) {
+        for (const auto& priced : tuning.variants) {
+            if (std::ranges::count(listed, priced.run) == 0)
+                listed.push_back(priced.run);
+        }
+    }
     request.listed = std::move(listed);
     request.compared = m_results;
     return request;
@@ -46,7 +53,7 @@ Results Library::frameResults() const
     const auto candidates = frameCandidates(frameRequest());
     Results results;
     for (const auto& entry : models()) {
-        if (auto result = findResult(entry.name, candidates); result && result->name == entry.name)
+        if (auto result = findResult(entry.name, candidates); result && result->name == entry.name && !result->variant)
             results.push_back(std::move(result));
     }
     return results;
@@ -124,6 +131,10 @@ Figure Library::chart(ChartKind kind) const
         input.baseline = resultWithId(m_workspace.baselineRun);
         if (kind == ChartKind::BeforeAfter)
             input.selected = frameTrace();
+        break;
+    case ViewKind::Variants:
+        input.results = m_results;
+        input.frame = frame();
         break;
     case ViewKind::Efficiency:
     case ViewKind::Compiler:

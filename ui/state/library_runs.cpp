@@ -150,6 +150,11 @@ void Library::deleteRun(const std::string& runId)
     }
     std::erase(m_results, result);
     m_runFiles.erase(runId);
+    // Without the run that they were priced against, variants would turn up as models of their own.
+    for (const auto& other : Results(m_results)) {
+        if (other->variant && other->variant->originalRun == runId)
+            deleteRun(other->id);
+    }
     scheduleChanged();
 }
 

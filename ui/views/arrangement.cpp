@@ -11,6 +11,7 @@
 #include "ui/views/overview_view.h"
 #include "ui/views/pipeline_view.h"
 #include "ui/views/system_view.h"
+#include "ui/views/variants_view.h"
 
 namespace npuscope {
 
@@ -35,7 +36,6 @@ std::vector<Places::Place> arrangeViews(Library& library, Bench& bench)
     const auto hasPipeline = [&library] { return library.shownPipeline() != nullptr; };
     const auto hasRunsToCompare = [&library] { return !library.results().empty(); };
 
-    auto* compare = new CompareView(library);
     auto* layers = new LayersView(library, bench);
     return {{"Models", {{ViewKind::Overview, "Models", new OverviewView(library)}}},
             {"Layers",
@@ -51,9 +51,9 @@ std::vector<Places::Place> arrangeViews(Library& library, Bench& bench)
               {ViewKind::Pipeline, "Pipeline", new PipelineView(library), hasPipeline},
               {ViewKind::System, "System", new SystemView(library, bench)}}},
             {"Improve",
-             {{ViewKind::Findings, "Findings", new FindingsView(library)},
-              {ViewKind::Variants, "Try changes", compare},
-              {ViewKind::Compare, "Compare", compare, hasRunsToCompare}}}};
+             {{ViewKind::Findings, "Findings", new FindingsView(library, bench)},
+              {ViewKind::Variants, "Try changes", new VariantsView(library, bench)},
+              {ViewKind::Compare, "Compare", new CompareView(library), hasRunsToCompare}}}};
 }
 
 } // namespace npuscope

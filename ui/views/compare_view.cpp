@@ -1,6 +1,7 @@
 #include "ui/views/compare_view.h"
 
 #include "core/analysis/compare/trace_pairs.h"
+#include "core/analysis/compare/tuning.h"
 #include "core/figures/before_after_figure.h"
 #include "core/figures/comparison_captions.h"
 #include "core/figures/comparison_figures.h"
@@ -139,6 +140,13 @@ void CompareView::refresh()
             baseline = implied;
             candidates = history;
         }
+    }
+    // Variants are compared with their original unless another baseline is pinned.
+    const auto tunings = tuningsOf(candidates);
+    if (const auto* tuning = selected && !baseline ? tuningFor(*selected, tunings) : nullptr) {
+        baseline = tuning->original;
+        candidates.clear();
+        std::ranges::transform(tuning->variants, std::back_inserter(candidates), &PricedVariant::run);
     }
     const auto comparisons = comparisonsWith(baseline, candidates);
     auto focus = comparisons.empty() ? Comparison{} : comparisons.front();

@@ -3,6 +3,7 @@
 #include "core/figures/captions.h"
 #include "core/figures/tables.h"
 #include "core/text/strings.h"
+#include "ui/state/bench.h"
 #include "ui/widgets/appearance.h"
 
 #include <QGridLayout>
@@ -12,8 +13,9 @@
 
 namespace npuscope {
 
-FindingsView::FindingsView(Library& library)
+FindingsView::FindingsView(Library& library, Bench& bench)
     : View(ViewKind::Findings, library)
+    , m_bench(bench)
     , m_scroll(new QScrollArea)
 {
     m_scroll->setWidgetResizable(true);
@@ -28,11 +30,32 @@ FindingsView::FindingsView(Library& library)
     });
 }
 
+QWidget* FindingsView::makeOfferToTry(const Advice& advice)
+{
+    const auto run = library().resultWithId(advice.runId);
+    const auto entry = run ? library().model(run->name) : std::nullopt;
+    if (advice.variantsToTry.empty() || !entry || !entry->source)
+        return nullptr;
+    auto* button = styledButton("Try it, and get a price");
+    button->setObjectName(toQt("Try " + advice.id));
+    button->setToolTip(plainTooltip("Tries " + joined(advice.variantsToTry, " and ") + " on " + run->name + ", for "
+                                    + run->target + ". The model's own file is not changed."));
+    connect(button, &QPushButton::clicked, this, [this, run, ids = advice.variantsToTry] {
+        if (std::ranges::count(m_bench.boards(), run->target, &BoardConfig::displayName) > 0)
+            library().edit([&](Workspace& workspace) { workspace.currentBoard = run->target; });
+        library().selectModel(run->name);
+        library().edit([](Workspace& workspace) { workspace.currentView = ViewKind::Variants; });
+        m_bench.tune(run->name, ids, {});
+    });
+    return button;
+}
+
 QWidget* FindingsView::makeCard(const Advice& advice)
 {
-    auto* gain = plainLabel(toQt(describeGain(advice.gain)), "muted");
+    auto* gain = plainLabel(toQt(describeGain(advice)), "muted");
     gain->setToolTip(
-        plainTooltip("An estimated upper limit, for a frame or an inference. Gains overlap, so they do not add up."));
+        plainTooltip(std::string(advice.isPriced ? "What a variant with the change saved" : "An estimated upper limit")
+                     + ", for a frame or an inference. Gains overlap, so they do not add up."));
     auto* link = styledButton("Show", "flat");
     link->setObjectName(toQt("Show " + advice.id));
     link->setAccessibleName(toQt("Show the evidence for: " + advice.title));
@@ -48,6 +71,8 @@ QWidget* FindingsView::makeCard(const Advice& advice)
     grid->addWidget(link, 0, 2);
     grid->addWidget(wrappedLabel(printable(advice.evidence), "muted"), 1, 0, 1, 3);
     grid->addWidget(wrappedLabel("Next: " + printable(advice.nextStep), nullptr), 2, 0, 1, 3);
+    if (auto* offer = makeOfferToTry(advice))
+        grid->addWidget(offer, 3, 0, Qt::AlignLeft);
     return item;
 }
 
@@ -56,7 +81,10 @@ void FindingsView::refresh()
     constexpr std::size_t mostShown = 40;
     auto list = library().report().advice;
     list.resize(std::min(list.size(), mostShown));
-    if (auto table = adviceTable(list); std::exchange(m_shown, table) == table)
+    decltype(m_shownOffers) offers;
+    std::ranges::transform(list, std::back_inserter(offers), &Advice::variantsToTry);
+    const bool hasSameOffers = std::exchange(m_shownOffers, offers) == offers;
+    if (auto table = adviceTable(list); std::exchange(m_shown, table) == table && hasSameOffers)
         return;
 
     auto* page = surface();

@@ -7,17 +7,24 @@ class QScrollArea;
 
 namespace npuscope {
 
+class Bench;
+
 /// What the results say and what to do next, largest gain first, each with a link to its evidence.
 class FindingsView : public View {
 public:
-    explicit FindingsView(Library& library);
+    FindingsView(Library& library, Bench& bench);
 
 private:
     void refresh() override;
     QWidget* makeCard(const Advice& advice);
 
+    /// Null unless the advice offers variants, and its model's file is in the workspace.
+    QWidget* makeOfferToTry(const Advice& advice);
+
+    Bench& m_bench;
     QScrollArea* m_scroll;
     std::optional<Table> m_shown;
+    std::vector<std::vector<std::string>> m_shownOffers;
 };
 
 } // namespace npuscope
