@@ -287,6 +287,7 @@ private slots:
         CHECK_CONTAINS(chart.title, "less time with PRELU as fused ReLU, after retraining");
         CHECK_TEXT(std::get<BarChart>(chart.chart).rows.at(1).label, "PRELU as fused ReLU (timing only)");
         CHECK_CONTAINS(runCli({"report", out / "runs", "--format", "markdown"}).output, chart.subtitle);
+        CHECK_CONTAINS(runCli({"report", out / "runs", "--format", "html"}).output, "Variants of face_landmark_ptq");
     }
 
     void aBoardMeasuresVariantsAndChecksThemNpuAgainstNpu()

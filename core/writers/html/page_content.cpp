@@ -11,6 +11,7 @@
 #include "core/figures/pipeline_figures.h"
 #include "core/figures/system_figures.h"
 #include "core/figures/tables.h"
+#include "core/figures/variant_figures.h"
 #include "core/text/strings.h"
 #include "core/writers/chart_kinds.h"
 #include "core/writers/deck.h"
@@ -125,6 +126,18 @@ PageChapter modelsChapter(const Report& report)
                          chartCard(ChartKind::Accuracy, input)});
 }
 
+PageChapter variantsChapter(const Report& report)
+{
+    const auto tunings = tuningsOf(report.results, report.frame ? &*report.frame : nullptr);
+    std::vector<Slide> cards{{variantsFigure(tunings)}};
+    for (const auto& tuning : tunings) {
+        if (!tuning.variants.empty())
+            cards.push_back(
+                tableCard("Variants of " + tuning.original->name, "", variantsTable(tuning), {tuning.original}));
+    }
+    return cards.size() == 1 ? PageChapter{} : plainChapter("Changes tried", std::move(cards));
+}
+
 PageChapter comparisonChapter(const Report& report)
 {
     const auto comparisons =
@@ -192,7 +205,7 @@ PageChapter findingsChapter(const Report& report)
     for (std::size_t index = 0; index < std::min(report.advice.size(), mostFindings); ++index) {
         const auto& advice = report.advice[index];
         findings.items.push_back(
-            {advice.title, joined({advice.evidence, advice.nextStep}, "\n"), describeGain(advice.gain)});
+            {advice.title, joined({advice.evidence, advice.nextStep}, "\n"), describeGain(advice)});
     }
     const auto title = report.advice.size() > mostFindings
         ? fmt::format("The first {} of {} findings", mostFindings, report.advice.size())
@@ -223,7 +236,7 @@ PageContent composePage(const Report& report)
     auto content = storyContent(report);
     const auto scoped = scopedReport(report);
     for (const auto chapterOf : {frameChapter, functionsChapter, pipelineChapter, systemChapter, modelsChapter,
-                                 comparisonChapter, insideChapter, findingsChapter}) {
+                                 variantsChapter, comparisonChapter, insideChapter, findingsChapter}) {
         auto chapter = chapterOf(scoped);
         dropChartsOfStory(chapter, content.chapters.front().sections.front().cards);
         content.chapters.push_back(std::move(chapter));
