@@ -1,6 +1,23 @@
 #include "ui/charts/slide_bodies.h"
 
 namespace npuscope {
+namespace {
+
+/// As few lines as fit, of about equal length, so that no word is left alone on the last.
+QStringList evenLines(const Canvas& canvas, const QString& text, const QFont& font, double width)
+{
+    constexpr int mostLines = 4;
+    auto lines = canvas.wrap(text, font, width, mostLines);
+    for (int percent = 95; percent >= 55 && lines.size() > 1 && lines.size() < mostLines; percent -= 5) {
+        auto narrower = canvas.wrap(text, font, width * percent / 100, mostLines);
+        if (narrower.size() > lines.size())
+            break;
+        lines = std::move(narrower);
+    }
+    return lines;
+}
+
+} // namespace
 
 void paintCover(Canvas& canvas, const QRectF& rect, const Figure& captions)
 {
@@ -13,7 +30,7 @@ void paintCover(Canvas& canvas, const QRectF& rect, const Figure& captions)
     const double margin = 5 * em;
     const double width = rect.width() - 2 * margin;
     const auto titleFont = canvas.font(3.2, QFont::DemiBold);
-    const auto title = canvas.wrap(toQt(captions.title), titleFont, width, 4);
+    const auto title = evenLines(canvas, toQt(captions.title), titleFont, width);
     const double titleHeight = lineHeight(titleFont) * static_cast<double>(title.size());
     const double left = rect.left() + margin;
     canvas.lines({left, band.bottom() - 2.5 * em - titleHeight, width, titleHeight}, title, titleFont,

@@ -62,6 +62,8 @@ void askForDeck(QWidget* parent, Library& library, const Report& report, const A
         library.edit([&](Workspace& workspace) { workspace.deck = choices; });
     });
     dialog->form().addRow(editor);
+    dialog->form().setFieldGrowthPolicy(QFormLayout::ExpandingFieldsGrow);
+    dialog->layout()->setSizeConstraint(QLayout::SetMinimumSize);
     auto* length = dialog->addField("Length",
                                     new SegmentedControl({{"Brief", "At most eight slides, for people who decide"},
                                                           {"With an appendix", "The same, and then the details"}}));

@@ -84,6 +84,14 @@ Pages framePages(const Scope& scope)
     constexpr std::size_t mostRows = 9;
     auto pages = chartPage("frame", "frame", frameFigure(*frame, mostRows));
     for (auto& page : pages) {
+        auto& figure = page.slide.figure;
+        if (!frame->functions.empty() && figure.title.starts_with(frame->functions[0].label + " takes"))
+            figure.title = "The function " + figure.title;
+        // A mean number of calls, such as ×0.714, would need explaining.
+        for (auto& row : std::get<BarChart>(figure.chart).rows) {
+            if (frame->trace)
+                row.label.resize(std::min(row.label.size(), row.label.rfind(" ×")));
+        }
         for (const auto& advice : scope.report.advice) {
             if (!advice.part.empty())
                 addNote(page.slide, advice.title + ". " + advice.evidence);

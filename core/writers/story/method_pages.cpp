@@ -141,7 +141,7 @@ Pages methodPages(const Scope& scope, const Plan& plan)
     Slide slide{{.title = sources.phrases.empty() ? "No run gave a figure"
                                                   : "The figures rest on " + inWords(sources.phrases, 4)}};
     // With room to spare, the set-up is a line of its own and no footnote.
-    if (const auto setUp = footerFor(results); items.size() < 4 && !setUp.empty())
+    if (const auto setUp = footerFor(results); items.size() < 3 && !setUp.empty())
         items.push_back({"Set-up", setUp});
     else
         slide.figure.footer = setUp;

@@ -1,5 +1,6 @@
 #include "core/writers/story/plan.h"
 
+#include "core/text/prose.h"
 #include "core/text/strings.h"
 #include "core/writers/story/wording.h"
 
@@ -32,9 +33,16 @@ bool isOneOf(const Advice& advice, std::initializer_list<FindingId> ids)
     return std::ranges::any_of(ids, [&](FindingId id) { return advice.id == id; });
 }
 
+/// Advice that would fit many models, with all the time of some layers as its limit.
+bool isGeneral(const Advice& advice)
+{
+    return isOneOf(advice, {finding::heavyLayers, finding::lowMacUse, finding::ddrBound, finding::flashBound});
+}
+
 Claim::Extent extentOf(const Advice& advice)
 {
-    if (isOneOf(advice, {finding::floatConversion, finding::costlyCopies}))
+    const bool isOfConvertingType = advice.id == finding::costlyOperatorType && contains(advice.title, "QUANTIZE");
+    if (isOfConvertingType || isOneOf(advice, {finding::floatConversion, finding::costlyCopies}))
         return Claim::Extent::Conversions;
     if (isOneOf(advice, {finding::costlyOperatorType}))
         return Claim::Extent::Layers;
@@ -45,6 +53,23 @@ Claim::Extent extentOf(const Advice& advice)
 bool runsAsInFrame(const StageTime& stage, const FrameTime& frame)
 {
     return stage.result && (!frame.trace || frame.trace->board.npu || stage.result->placement != Placement::Npu);
+}
+
+/// The developer's next step, unless that is code or needs the evidence beside it.
+std::string howToFollow(const Advice& advice)
+{
+    if (advice.id == finding::outsideModels || advice.id == finding::unattributed)
+        return "A trace names the slow functions, before any model is tuned.";
+    if (advice.id == finding::appNotOnNpu)
+        return plainSentences(advice.evidence);
+    if (advice.id == finding::heavyLayers)
+        return "Give them a smaller input, a larger stride or fewer channels.";
+    if (advice.id == finding::ddrBound || advice.id == finding::flashBound)
+        return "Some layers wait for memory. Shrink their weights or feature maps.";
+    if (advice.id == finding::costlyCopies)
+        return "Let the application and the accelerator share their memory.";
+    const auto sentences = sentencesOf(plainSentences(advice.nextStep));
+    return advice.isPriced && !sentences.empty() ? sentences.front() : joined(sentences, " ");
 }
 
 class Planner {
@@ -63,8 +88,8 @@ public:
         }
     }
 
-    /// On the frame, the pipeline or the models that the verdict is about. Prices come before upper limits, and
-    /// advice that names an operator type before more general advice.
+    /// On the frame, the pipeline or the models that the verdict is about. Prices come before upper limits, those
+    /// that can be combined before the others, and general advice last.
     std::vector<Advice> savings() const
     {
         auto runs = m_scope.pipeline() ? m_scope.report.results : m_models;
@@ -76,8 +101,8 @@ public:
             return !advice.gain || isOneOf(advice, {finding::noisy, finding::throttled, finding::modelsLimit});
         });
         std::ranges::stable_sort(list, std::greater(), [](const Advice& advice) {
-            const bool isGeneral = isOneOf(advice, {finding::heavyLayers, finding::lowMacUse, finding::ddrBound});
-            return std::pair(advice.isPriced || advice.id == finding::appNotOnNpu, !isGeneral);
+            return std::tuple(advice.id == finding::appNotOnNpu, advice.isPriced,
+                              advice.isPriced && extentOf(advice) != Claim::Extent::Whole, !isGeneral(advice));
         });
         return list;
     }
@@ -111,9 +136,9 @@ public:
     }
 
     /// A saving of less than this is not worth a decision.
-    double leastGain() const
+    double leastGain(const Advice& advice) const
     {
-        constexpr double leastShare = 0.01;
+        const double leastShare = isGeneral(advice) ? 0.05 : 0.01;
         if (m_frame)
             return leastShare * m_frame->wholeTime().orZero();
         return m_models.empty() ? 0 : leastShare * m_models.front()->headlineTime().orZero();
@@ -121,16 +146,10 @@ public:
 
     Step stepFor(Advice advice) const
     {
-        const bool changesLayers = isOneOf(advice,
-                                           {finding::heavyLayers, finding::lowMacUse, finding::ddrBound,
-                                            finding::flashBound, finding::costlyOperatorType});
-        if (changesLayers && !advice.isPriced)
+        if (isGeneral(advice))
             advice.needs = Needs::Retraining;
         auto action = actionFor(advice);
-        // The developer's next step there is a line of code.
-        auto how = plainSentences(advice.id == finding::appNotOnNpu ? advice.evidence : advice.nextStep);
-        if (advice.id == finding::outsideModels || advice.id == finding::unattributed)
-            how = "Trace the application's own code, to name its slow functions before any model is tuned.";
+        auto how = howToFollow(advice);
         return {std::move(action), std::move(how), std::move(advice)};
     }
 
@@ -152,7 +171,9 @@ private:
         if (advice.isPriced)
             return advice.title;
         const auto model = std::ranges::find(m_models, advice.runId, &Result::id);
-        const auto name = model == m_models.end() ? advice.part : (*model)->name;
+        auto name = model == m_models.end() ? advice.part : (*model)->name;
+        if (m_frame && advice.id == finding::slowFunction)
+            name = nameOfPart(*m_frame, advice.part);
         const std::initializer_list<std::pair<FindingId, const char*>> actions{
             {finding::slowFunction, "Speed up {}"},
             {finding::skipFrames, "Run {} on alternate frames"},
@@ -210,9 +231,11 @@ Plan planFor(const Scope& scope)
         auto claim = planner.claimOf(advice);
         if (claim.time.orZero() < advice.gain.orZero())
             advice.gain = claim.time;
-        if (claim.parts.empty() || advice.gain.orZero() <= planner.leastGain())
+        if (claim.parts.empty() || advice.gain.orZero() <= planner.leastGain(advice))
             continue;
-        if (std::ranges::any_of(claims, [&](const Claim& other) { return claim.overlaps(other); })) {
+        const bool isRepeat = isGeneral(advice)
+            && std::ranges::any_of(plan.steps, [](const Step& step) { return isGeneral(step.advice); });
+        if (isRepeat || std::ranges::any_of(claims, [&](const Claim& other) { return claim.overlaps(other); })) {
             plan.others.push_back(std::move(advice));
             continue;
         }

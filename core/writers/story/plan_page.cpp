@@ -31,8 +31,8 @@ std::string titleOfPlan(const Scope& scope, const Plan& plan)
     if (!frame && plan.steps.empty())
         return "No step with a known saving was found, so measuring comes next";
     if (!frame)
-        return fmt::format("There {} {} to take, worth {}{}", plan.steps.size() == 1 ? "is" : "are", steps,
-                           plan.describeGain(), plan.steps.size() == 1 ? "" : " in all");
+        return fmt::format("The best step saves {} {}", Plan{{plan.steps.front()}}.describeGain(),
+                           scope.pipeline() ? "a frame" : "an inference");
     const auto excess = frame->wholeTime() - frame->metrics[metric::frameBudget];
     if (standingOf(scope) == Standing::Missed) {
         const auto need = fmt::format("{:g} FPS needs {} less a frame", scope.targetFps(), briefTime(excess));
@@ -56,8 +56,7 @@ std::string subtitleOfPlan(const Scope& scope, const Plan& plan)
     const auto* frame = scope.frame();
     const bool hasCamera = frame && frame->description.source == "camera";
     const bool hasLimits = std::ranges::any_of(plan.steps, [](const Step& step) { return !step.advice.isPriced; });
-    return joined({frame || scope.pipeline() ? "" : "Savings are for one inference.",
-                   plan.steps.size() > 1 ? "No two overlap, so they can be added." : "",
+    return joined({plan.steps.size() > 1 ? "No two overlap, so they can be added." : "",
                    hasLimits ? "“Up to” is the most that a step can give." : "",
                    hasCamera ? "Past the camera's rate, a saving is headroom." : ""},
                   " ");
@@ -81,8 +80,8 @@ std::vector<Statement> followUps(const Scope& scope, const Plan& plan)
     if (!scope.models.empty() && std::ranges::none_of(scope.models, [](const ResultPtr& model) {
             return model->origin() <= Origin::Sampled;
         }))
-        items.push_back(
-            {"Measure the models on a board", "None of their times here was measured. Needs a board on the network."});
+        items.push_back({"Measure the models on a board",
+                         "Their times here are estimated or taken from elsewhere. Needs a board on the network."});
     if (!scope.pipeline() && !(frame && frame->metrics[metric::frameTime]))
         items.push_back(
             {"Trace the whole application", "That gives its real frame rate, and the time outside the models."});

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace npuscope::story {
 namespace {
@@ -47,7 +48,7 @@ std::string describeLongestParts(const FrameTime& frame)
     for (const auto& stage : frame.stages)
         parts.emplace_back(stage.name, stage.metrics[metric::time]);
     for (const auto& function : heavyFunctions(frame))
-        parts.emplace_back(function.label, function.metrics[metric::time]);
+        parts.emplace_back(nameOfPart(frame, function.label), function.metrics[metric::time]);
     parts.emplace_back(frame.trace ? "the application's other code" : "work that was not timed", otherCodeTime(frame));
     std::ranges::stable_sort(parts, std::greater(), [](const auto& part) { return part.second.orZero(); });
     std::vector<std::string> named;
@@ -117,10 +118,12 @@ Summary summaryOfFrame(const Scope& scope, const FrameTime& frame)
     if (auto change = onChange(scope))
         items.push_back(std::move(*change));
     const auto p95 = frame.trace ? frame.trace->metrics[metric::frameTimeP95] : Value();
-    if (p95 && (items.size() < 2 || standingOf(scope) == Standing::MetOnAverage))
+    const auto standing = standingOf(scope);
+    if (p95 && standing == Standing::MetOnAverage)
         items.push_back(
-            {"One frame in twenty takes " + briefTime(p95) + " or more",
-             *p95 > budget.orZero() ? "Those frames miss the target." : "That is still within the target."});
+            {"The slowest frames miss the target", "One frame in twenty takes " + briefTime(p95) + " or more."});
+    else if (p95 && standing == Standing::Met && items.size() < 2)
+        items.push_back({"The frames are steady enough", "Nineteen in twenty take " + briefTime(p95) + " or less."});
     else if (items.size() < 2 && metrics[metric::modelTime].orZero() > 0)
         items.push_back({"The models alone would allow " + describeFps(1000 / metrics[metric::modelTime]),
                          fmt::format("Together they take {} of the {} that a frame may take.",
@@ -174,12 +177,12 @@ Summary summaryOfModels(const Scope& scope)
     const auto budget = Value::measured(1000 / scope.targetFps());
     Summary summary{.title = describeFit(models, scope.targetFps())};
     auto& [figures, items] = summary.body;
-    figures.push_back({briefHeadline(slowest), models.size() == 1 ? "an inference" : "the slowest: " + slowest.name});
-    if (models.size() == 1)
-        figures.push_back({briefShare(slowest.headlineTime() / budget * 100), "of a frame"});
-    else
-        figures.push_back({briefTime(models.back()->headlineTime()), "the fastest: " + models.back()->name});
-    figures.push_back({briefTime(budget), fmt::format("a frame at {:g} FPS, the assumed target", scope.targetFps())});
+    figures.push_back(
+        {briefHeadline(slowest), models.size() == 1 ? "an inference" : "the slowest: " + slowest.name});
+    figures.push_back({briefShare(slowest.headlineTime() / budget * 100), "of a frame goes to it"});
+    if (models.size() > 3)
+        figures.push_back({briefTime(models[models.size() / 2]->headlineTime()), "or less for half of the models"});
+    figures.push_back({briefTime(budget), fmt::format("a frame, if the target is {:g} FPS", scope.targetFps())});
     items.push_back(onOrigin(models));
     if (scope.targets.size() > 1) {
         const auto others = scope.modelsOn(scope.targets[1]);
@@ -234,9 +237,11 @@ std::optional<Statement> onNextStep(const Scope& scope, const Plan& plan)
     if (plan.steps.empty())
         return std::nullopt;
     const Plan first{{plan.steps.front()}};
-    return Statement{"The step that is worth most saves " + first.describeGain(),
-                     first.steps[0].action
-                         + (isForTimingOnly(first.steps[0]) ? " (timing only: it needs retraining)." : ".")};
+    return Statement{
+        "Next: " + first.steps[0].action,
+        fmt::format("That is the largest single saving: {} {}.{}", first.describeGain(),
+                    scope.frame() || scope.pipeline() ? "a frame" : "an inference",
+                    isForTimingOnly(first.steps[0]) ? " It was tried for timing only, and needs retraining." : "")};
 }
 
 /// Of figures that are shown nonetheless.

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace npuscope::story {
 namespace {
@@ -83,6 +84,11 @@ std::string placeOf(const Result& result)
     if (result.source == RunSource::Estimate || result.source == RunSource::Report)
         return "the " + result.target.substr(0, result.target.find(" ("));
     return result.target;
+}
+
+std::string nameOfPart(const FrameTime& frame, const std::string& part)
+{
+    return std::ranges::count(frame.functions, part, &FunctionTime::label) > 0 ? "the function " + part : part;
 }
 
 std::string describeFps(const Value& rate)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/application/frame.h"
 #include "core/figures/slide.h"
 
 /// Words for people who have never seen npuscope.
@@ -18,6 +19,9 @@ std::string textOn(const Slide& slide);
 
 /// "the i.MX 93", "the development computer", or what the user calls the board.
 std::string placeOf(const Result& result);
+
+/// A stage's name, or "the function" and its name, since a name such as "report" reads as a plain word.
+std::string nameOfPart(const FrameTime& frame, const std::string& part);
 
 /// "16.7 FPS"
 std::string describeFps(const Value& rate);
