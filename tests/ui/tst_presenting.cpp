@@ -6,7 +6,9 @@
 
 #include <QApplication>
 #include <QDialog>
+#include <QLabel>
 #include <QListWidget>
+#include <fmt/format.h>
 
 using namespace npuscope;
 using namespace npuscope::test;
@@ -78,6 +80,32 @@ private slots:
         CHECK_TEXT(deckText(files / "cli.pptx"), text);
     }
 
+    void aTracesDeckHasTheWindowsNumbers()
+    {
+        const Scratch files;
+        std::filesystem::copy(NPUSCOPE_SOURCE "/tests/data/format-1/workspace", files / "workspace",
+                              std::filesystem::copy_options::recursive);
+        WindowDriver user(files / "workspace");
+        user.settle();
+        user.chooseFromMenu("Export", "Make a Deck…");
+        user.snapshot("deck-dialog-targets", user.find<QDialog>());
+        user.click("Save…");
+        user.chooseFile(files / "deck.pptx");
+        const auto text = deckText(files / "deck.pptx");
+        QVERIFY(std::ranges::count(text, '\n') <= 8);
+
+        const auto& library = user.window.workbench().library();
+        const auto frame = library.frame();
+        CHECK_CONTAINS(text, fmt::format("|{:.1f} FPS", numberOf(frame.metrics, "fps")));
+        CHECK_CONTAINS(text, "|" + briefTime(frame.metrics["model_time"sv]));
+        const auto shown = library.chart(ChartKind::Frame);
+        CHECK_CONTAINS(text, shown.title + "|");
+        for (const auto& row : std::get<BarChart>(shown.chart).rows) {
+            for (const auto& segment : row.segments)
+                CHECK_CONTAINS(text, fmt::format("|{:.3f}|", segment.value));
+        }
+    }
+
     void slidesAreDroppedReorderedAndRetitledForGood()
     {
         const Scratch files;
@@ -126,6 +154,36 @@ private slots:
         user.snapshot("deck-dialog-stale", user.find<QDialog>());
         user.click("Reset");
         QVERIFY(user.window.workbench().library().workspace().deck.titles.empty());
+    }
+
+    void aTemplateIsCheckedUsedAndRemembered()
+    {
+        const Scratch files;
+        const auto python = NPUSCOPE_DEPS "/python/bin/python";
+        QCOMPARE(
+            runProgram({python, "-c", "import pptx, sys; pptx.Presentation().save(sys.argv[1])", files / "ours.pptx"})
+                .status,
+            0);
+        WindowDriver user(copyOfExample(files));
+        user.settle();
+        user.chooseFromMenu("Export", "Make a Deck…");
+        user.click("Choose Template…");
+        user.chooseFile(files / "ours.pptx");
+        user.snapshot("deck-dialog-template", user.find<QDialog>("Make a deck"));
+        user.click("Save…");
+        user.chooseFile(files / "deck.pptx");
+        const auto width = runProgram(
+            {python, "-c", "import pptx, sys; print(pptx.Presentation(sys.argv[1]).slide_width)", files / "deck.pptx"});
+        CHECK_TEXT(width.output, "9144000\n");
+
+        files.write("ours.pptx", "no longer a template");
+        user.chooseFromMenu("Export", "Make a Deck…");
+        user.click("Save…");
+        CHECK_CONTAINS(user.find<QLabel>("Complaint")->text().toStdString(), "ours.pptx");
+        user.click("No Template");
+        user.click("Save…");
+        user.chooseFile(files / "plain.pptx");
+        CHECK_CONTAINS(deckText(files / "plain.pptx"), "16.7 FPS");
     }
 
     void presentFollowsTheBriefDeckAsItChanges()

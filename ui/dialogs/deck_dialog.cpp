@@ -2,8 +2,10 @@
 
 #include "core/text/strings.h"
 #include "core/writers/deck.h"
+#include "ui/charts/deck_export.h"
 #include "ui/dialogs/deck_editor.h"
 #include "ui/dialogs/simple_dialogs.h"
+#include "ui/dialogs/template_chooser.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/segmented_control.h"
 
@@ -43,6 +45,50 @@ QWidget* targetBoxes(DeckEditor& editor)
     return boxes;
 }
 
+/// The dialog's rows for the format, the template and the colours. The dialog owns it.
+class LookFields : public QObject {
+public:
+    LookFields(FormDialog& dialog, DeckEditor& editor)
+        : QObject(&dialog)
+        , m_kind(dialog.addField(
+              "As",
+              new SegmentedControl({{"PowerPoint, editable charts"},
+                                    {"PowerPoint, pictures", "For a viewer that draws native charts badly"},
+                                    {"PDF"}})))
+        , m_template(dialog.addField("Template", new TemplateChooser([this] { enableWhatApplies(); })))
+        , m_colours(dialog.addField("Colours", new SegmentedControl({{"Light"}, {"Dark"}})))
+    {
+        connect(m_kind, &SegmentedControl::chosen, this, [this] { enableWhatApplies(); });
+        connect(m_colours, &SegmentedControl::chosen, &editor, [this, &editor] { editor.setTheme(look().theme); });
+        enableWhatApplies();
+    }
+
+    const ReportFormat& format() const
+    {
+        return *std::ranges::find(reportFormats(), isPowerPoint() ? "pptx" : "pdf", &ReportFormat::id);
+    }
+
+    ReportLook look() const
+    {
+        return {.theme = m_colours->current() == 1 ? Theme::dark() : Theme::light(),
+                .prefersPictures = m_kind->current() == 1,
+                .templateFile = isPowerPoint() ? m_template->file() : Path()};
+    }
+
+private:
+    bool isPowerPoint() const { return m_kind->current() < 2; }
+
+    void enableWhatApplies()
+    {
+        m_template->setEnabled(isPowerPoint());
+        m_colours->setEnabled(look().templateFile.empty());
+    }
+
+    SegmentedControl* m_kind;
+    TemplateChooser* m_template;
+    SegmentedControl* m_colours;
+};
+
 } // namespace
 
 void saveReport(QWidget* parent, const Report& report, const ReportFormat& format, const ReportLook& look,
@@ -72,20 +118,15 @@ void askForDeck(QWidget* parent, Library& library, const Report& report, const A
                      [editor](int index) { editor->setHasAppendix(index == 1); });
     if (targetsOf(report).size() > 1)
         dialog->addField("Targets", targetBoxes(*editor));
-    auto* colours = dialog->addField("Colours", new SegmentedControl({{"Light"}, {"Dark"}}));
-    const auto theme = [colours] { return colours->current() == 1 ? Theme::dark() : Theme::light(); };
-    QObject::connect(colours, &SegmentedControl::chosen, editor, [=] { editor->setTheme(theme()); });
-    auto* kind =
-        dialog->addField("As",
-                         new SegmentedControl({{"PowerPoint, editable charts"},
-                                               {"PowerPoint, pictures", "For a viewer that draws native charts badly"},
-                                               {"PDF"}}));
+    const auto* look = new LookFields(*dialog, *editor);
     dialog->openWith("Save…", [=] {
         if (editor->keptCount() == 0)
             throw BadInput("no-slides", "No slide is ticked.", "Tick at least one.");
-        saveReport(parent, editor->report(),
-                   *std::ranges::find(reportFormats(), kind->current() == 2 ? "pdf" : "pptx", &ReportFormat::id),
-                   {theme(), kind->current() == 1}, announce);
+        const auto chosen = look->look();
+        // The remembered one may have gone since it was chosen.
+        if (!chosen.templateFile.empty())
+            checkTemplate(chosen.templateFile);
+        saveReport(parent, editor->report(), look->format(), chosen, announce);
     });
 }
 

@@ -1,4 +1,5 @@
 #include "core/analysis/model/headline.h"
+#include "core/analysis/model/operator_types.h"
 #include "core/figures/captions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -56,7 +57,8 @@ Table timesByTarget(const Scope& scope, const Results& models)
 ResultPtr modelToOpen(const Scope& scope)
 {
     auto models = scope.originals();
-    std::erase_if(models, [](const ResultPtr& model) { return !model->isOfModel() || model->layers.size() < 3; });
+    std::erase_if(models,
+                  [](const ResultPtr& model) { return !model->isOfModel() || operatorTypesOf(*model).size() < 2; });
     if (models.empty())
         return nullptr;
     const auto timeInFrame = [&](const ResultPtr& model) {
@@ -74,6 +76,34 @@ ResultPtr modelToOpen(const Scope& scope)
         return std::tuple(timeInFrame(model) > 0, model->placement == Placement::Npu, hasCostlyType, timeInFrame(model),
                           model->source == RunSource::Board, model->headlineTime().orZero());
     });
+}
+
+std::string subtitleOnTypes(const Result& model)
+{
+    const auto types = operatorTypesOf(model);
+    const auto costly = std::ranges::find_if(types, [&](const OperatorType& type) { return isCostly(type, model); });
+    return joined({"Each bar is one kind of operator in the model.",
+                   costly == types.end() ? ""
+                                         : fmt::format("{} does only {} of its arithmetic.", costly->type,
+                                                       briefShare(costly->arithmeticShare))},
+                  " ");
+}
+
+/// A compiler's layers add up to another time than the model has on the other slides, so only shares are shown.
+void showShares(BarChart& chart)
+{
+    constexpr std::string_view beforeShare = " · ";
+    double whole = 0;
+    for (const auto& row : chart.rows)
+        whole += row.segments.empty() ? 0 : row.segments[0].value;
+    if (whole <= 0)
+        return;
+    chart.axisTitle = "% of the model";
+    for (auto& row : chart.rows) {
+        row.endLabel = std::string(after(row.endLabel, beforeShare).value_or(row.endLabel));
+        for (auto& segment : row.segments)
+            segment.value *= 100 / whole;
+    }
 }
 
 } // namespace
@@ -113,11 +143,13 @@ Pages insidePages(const Scope& scope)
     const auto model = modelToOpen(scope);
     if (!model)
         return {};
-    auto pages =
-        chartPage(pageId("top-layers", *model), "layers", drawChart(ChartKind::TopLayers, {.selected = model}));
+    auto pages = chartPage(pageId("operators", *model), "layers", drawChart(ChartKind::Operators, {.selected = model}));
     for (auto& page : pages) {
+        addNote(page.slide, page.slide.figure.subtitle + ".");
+        page.slide.figure.subtitle = subtitleOnTypes(*model);
+        showShares(std::get<BarChart>(page.slide.figure.chart));
         for (const auto& advice : scope.report.advice) {
-            if (advice.runId == model->id && advice.view == ViewKind::Layers)
+            if (advice.runId == model->id && !advice.layers.empty())
                 addNote(page.slide, advice.title + ". " + advice.evidence);
         }
     }

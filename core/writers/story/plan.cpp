@@ -1,5 +1,6 @@
 #include "core/writers/story/plan.h"
 
+#include "core/analysis/model/operator_types.h"
 #include "core/text/prose.h"
 #include "core/text/strings.h"
 #include "core/writers/story/wording.h"
@@ -174,6 +175,11 @@ private:
         auto name = model == m_models.end() ? advice.part : (*model)->name;
         if (m_frame && advice.id == finding::slowFunction)
             name = nameOfPart(*m_frame, advice.part);
+        if (advice.id == finding::costlyOperatorType && model != m_models.end()) {
+            const auto types = operatorTypesOf(**model);
+            if (const auto type = std::ranges::find(types, advice.layers, &OperatorType::layers); type != types.end())
+                return fmt::format("Cut the cost of {} in {}", type->type, name);
+        }
         const std::initializer_list<std::pair<FindingId, const char*>> actions{
             {finding::slowFunction, "Speed up {}"},
             {finding::skipFrames, "Run {} on alternate frames"},

@@ -179,6 +179,7 @@ Pages sectionPages(const Scope& scope)
            pagesOfKinds("axi", {ChartKind::AxiRatio, ChartKind::Traffic, ChartKind::SystemDdr}, {.results = results}));
     append(pages, pageForEachRun("layers", ChartKind::TopLayers, opened));
     append(pages, pageForEachRun("graph", ChartKind::Graph, opened));
+    append(pages, pageForEachRun("layers", ChartKind::Operators, opened));
     append(pages, pageForEachRun("flame", ChartKind::Layers, opened));
     append(pages, comparisonSection(scope));
     append(pages, planPages(scope, plan));

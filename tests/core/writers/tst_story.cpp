@@ -69,6 +69,13 @@ void checkBriefDeck(Report report)
     const auto text = textOf(slides);
     const QRegularExpression jargon(R"((^|\s)--\w|\b(view|tab|What if|Try changes)\b|\ba (8|1[18]\b))");
     QVERIFY2(!jargon.match(QString::fromStdString(text)).hasMatch(), text.c_str());
+    for (const auto& result : report.results) {
+        for (const auto& layer : result->layers) {
+            const bool isTensor = layer.level != Layer::Level::Model && layer.level != Layer::Level::Remainder
+                && layer.name.find_first_of("/_;") != std::string::npos && !contains(layer.name, layer.type);
+            QVERIFY2(!isTensor || !contains(text, layer.name), layer.name.c_str());
+        }
+    }
 
     report.isBrief = false;
     const auto full = slidesOf(report);
@@ -94,7 +101,8 @@ private slots:
         const auto fast = madeUpTrace({.model = 12, .decode = 2}, 1);
         const auto before = briefReport({.results = {slow}});
         CHECK_TEXT(slidesOf(before).at(1).figure.title, "The 30 FPS target is missed: app.py runs at 12.0 FPS");
-        CHECK_TEXT(pageOf(before, "frame").figure.title, "decode takes 65.0 ms of an 83.0 ms frame (78.3 %)");
+        CHECK_TEXT(pageOf(before, "frame").figure.title,
+                   "The function decode takes 65.0 ms of an 83.0 ms frame (78.3 %)");
 
         const auto after = briefReport({.results = {slow, fast}});
         CHECK_TEXT(slidesOf(after).at(1).figure.title, "The 30 FPS target is met: app.py runs at 45.5 FPS");
@@ -235,6 +243,28 @@ private slots:
             for (const auto& result : request.results)
                 checkBriefDeck(makeReport({.results = {result}}));
         }
+    }
+
+    void theLandmarkModelsStoryIsItsActivation()
+    {
+        REQUIRE_SHARED_DATA();
+        const Scratch runs;
+        QCOMPARE(runCli({"estimate", faceModel("face_landmark_ptq"), faceModel("face_detection_ptq"), "--target",
+                         "imx93", "--out", runs.path()})
+                     .status,
+                 0);
+        Results results;
+        for (const auto& file : filesUnder(runs.path())) {
+            if (file.extension() == ".npus")
+                results.push_back(openResult(file));
+        }
+        const auto report = briefReport({.results = results});
+        checkBriefDeck(report);
+        CHECK_CONTAINS(slidesOf(report).at(3).figure.title, "PRELU takes over half of face_landmark_ptq");
+        const auto plan = story::planFor(story::scopeOf(report));
+        CHECK_TEXT(plan.steps.at(0).action, "Cut the cost of PRELU in face_landmark_ptq");
+        CHECK_CONTAINS(story::textOn(pageOf(report, "plan")), "Needs retraining.");
+        QVERIFY(plan.gain().orZero() < (results.at(0)->headlineTime() + results.at(1)->headlineTime()).orZero());
     }
 
     void numbersTakeTheirArticle()
