@@ -1,14 +1,38 @@
+#include "core/session/run_file.h"
 #include "tests/benchmarks/cost.h"
 #include "tests/benchmarks/speed.h"
 #include "tests/support/support.h"
+#include "tests/support/timed_run.h"
 
 #include <fmt/format.h>
 
 namespace npuscope::test {
 namespace {
 
+/// The timed runs are made up, and the stored workspace adds a trace, a pipeline and models with layers.
+void benchLargeDeck()
+{
+    const Scratch files;
+    for (const auto* target : {"Board A", "Board B"}) {
+        for (int model = 1; model <= 20; ++model) {
+            auto events = TimedRun{.name = fmt::format("net{}", model), .milliseconds = 2.0 * model}.events();
+            events.front().fields.set("target", target);
+            writeRunFile(files / "runs", events);
+        }
+    }
+    const auto costAs = [&](const std::string& format) {
+        return costOfCli({"report", files / "runs", Path(NPUSCOPE_SOURCE) / "tests/data/format-1/workspace", "--format",
+                          format, "-o", files / ("large." + format)});
+    };
+    const auto deck = costAs("pptx");
+    printFigure("The full deck of a trace and twenty models on two targets", fmt::format("{:.2f} s", deck.seconds),
+                fmt::format("as PDF: {:.2f} s", costAs("pdf").seconds), "under 2 s",
+                deck.status == 0 && deck.seconds < 2);
+}
+
 void benchDeck()
 {
+    benchLargeDeck();
     const Scratch files;
     const auto costAs = [&](const std::string& format) {
         return costOfCli({"report", Path(NPUSCOPE_SOURCE) / "resources/examples/driver-monitor", "--format", format,

@@ -169,10 +169,13 @@ private:
     {
         if (advice.id == finding::outsideModels || advice.id == finding::unattributed)
             return fmt::format("Find what takes the {} that no stage accounts for", briefTime(timeOfPart(advice.part)));
-        if (advice.isPriced)
-            return advice.title;
         const auto model = std::ranges::find(m_models, advice.runId, &Result::id);
         auto name = model == m_models.end() ? advice.part : (*model)->name;
+        // The title of that one names the outputs' tensors.
+        if (advice.isPriced && advice.needs == Needs::Application && advice.id != finding::floatConversion)
+            return fmt::format("Drop an output of {}", name);
+        if (advice.isPriced)
+            return advice.title;
         if (m_frame && advice.id == finding::slowFunction)
             name = nameOfPart(*m_frame, advice.part);
         if (advice.id == finding::costlyOperatorType && model != m_models.end()) {

@@ -177,8 +177,7 @@ Summary summaryOfModels(const Scope& scope)
     const auto budget = Value::measured(1000 / scope.targetFps());
     Summary summary{.title = describeFit(models, scope.targetFps())};
     auto& [figures, items] = summary.body;
-    figures.push_back(
-        {briefHeadline(slowest), models.size() == 1 ? "an inference" : "the slowest: " + slowest.name});
+    figures.push_back({briefHeadline(slowest), models.size() == 1 ? "an inference" : "the slowest: " + slowest.name});
     figures.push_back({briefShare(slowest.headlineTime() / budget * 100), "of a frame goes to it"});
     if (models.size() > 3)
         figures.push_back({briefTime(models[models.size() / 2]->headlineTime()), "or less for half of the models"});
