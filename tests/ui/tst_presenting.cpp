@@ -28,7 +28,7 @@ for slide in pptx.Presentation(sys.argv[1]).slides:
             texts += [cell.text for row in shape.table.rows for cell in row.cells]
         elif getattr(shape, "has_chart", False):
             texts += [f"{value:.3f}" for series in shape.chart.plots[0].series for value in series.values if value]
-    print("|".join(texts).replace("\n", " ") + "|")
+    print("|".join(texts).replace("\n", " ").replace("\xa0", " ") + "|")
 )",
                        deck})
         .output;
@@ -316,7 +316,7 @@ private slots:
         user.snapshot("present-replay", show);
         user.waitFor("its end", [&] { return library.selectedResult() == original; });
         QTest::keyClick(show, Qt::Key_Right);
-        CHECK_CONTAINS(show->slide().figure.title, "goes to");
+        CHECK_TEXT(show->slide().figure.title, library.chart(ChartKind::Layers).title);
         user.snapshot("present-layers", show);
         QTest::keyClick(show, Qt::Key_Return);
         CHECK_CONTAINS(show->problem().toStdString(), "no model to measure");

@@ -49,7 +49,7 @@ DeckEditor::DeckEditor(Report report, std::function<void(const DeckChoices&)> re
     m_list->setObjectName(QStringLiteral("Slides"));
     m_list->setAccessibleName(m_list->objectName());
     m_list->setIconSize(thumbnailSize);
-    m_list->setMinimumSize(390, 5 * (thumbnailSize.height() + 10) + 20);
+    m_list->setMinimumSize(390, 4 * (thumbnailSize.height() + 10) + 50);
     m_list->setWordWrap(true);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace npuscope::story {
 namespace {
@@ -78,15 +79,17 @@ ResultPtr modelToOpen(const Scope& scope)
     });
 }
 
-std::string subtitleOnTypes(const Result& model)
+/// A type that costs more than its arithmetic warrants is the news, even where it is not the heaviest.
+void captionTypes(Figure& figure, const Result& model)
 {
     const auto types = operatorTypesOf(model);
+    figure.subtitle = "Each bar is one kind of operator in the model.";
     const auto costly = std::ranges::find_if(types, [&](const OperatorType& type) { return isCostly(type, model); });
-    return joined({"Each bar is one kind of operator in the model.",
-                   costly == types.end() ? ""
-                                         : fmt::format("{} does only {} of its arithmetic.", costly->type,
-                                                       briefShare(costly->arithmeticShare))},
-                  " ");
+    if (costly == types.end())
+        return;
+    figure.title = describeShareOf(*costly, model);
+    figure.subtitle +=
+        fmt::format(" {} does only {} of its arithmetic.", costly->type, briefShare(costly->arithmeticShare));
 }
 
 /// A compiler's layers add up to another time than the model has on the other slides, so only shares are shown.
@@ -98,6 +101,10 @@ void showShares(BarChart& chart)
         whole += row.segments.empty() ? 0 : row.segments[0].value;
     if (whole <= 0)
         return;
+    constexpr double leastVisibleShare = 0.0005;
+    std::erase_if(chart.rows, [&](const BarRow& row) {
+        return row.segments.empty() || std::abs(row.segments[0].value) < leastVisibleShare * whole;
+    });
     chart.axisTitle = "% of the model";
     for (auto& row : chart.rows) {
         row.endLabel = std::string(after(row.endLabel, beforeShare).value_or(row.endLabel));
@@ -117,7 +124,8 @@ Pages modelsPages(const Scope& scope)
     const auto& slowest = *models.front();
     const auto title = count == 1
         ? fmt::format("{} takes {} on {}", slowest.name, briefHeadline(slowest), placeOf(slowest))
-        : fmt::format("{} is the slowest of the {} models, at {}", slowest.name, count, briefHeadline(slowest));
+        : fmt::format("{} is the slowest of the {} models{}, at {}", slowest.name, count,
+                      scope.targets.size() > 1 ? " on " + placeOf(slowest) : "", briefHeadline(slowest));
     const bool isTable = scope.targets.size() > 1 && scope.models.size() > 6;
     const auto rest = keepSlowest(models);
 
@@ -126,10 +134,9 @@ Pages modelsPages(const Scope& scope)
         slide.body = timesByTarget(scope, models);
     else
         slide.figure = drawChart(ChartKind::Models, {.results = scope.targets.size() > 1 ? scope.models : models});
-    const auto order = scope.targets.size() > 1 && count > 1 ? ", ranked on " + placeOf(slowest) : "";
     const std::string kind = std::ranges::all_of(scope.models, &Result::isPredicted) ? "Predicted time" : "Time";
     slide.figure.title = title;
-    slide.figure.subtitle = joined({kind + " for one inference, each model on its own" + order + ".", rest}, " ");
+    slide.figure.subtitle = joined({kind + " for one inference, each model on its own.", rest}, " ");
     slide.figure.footer = footerFor(scope.models);
     for (const auto& model : scope.models)
         addNote(slide,
@@ -146,7 +153,7 @@ Pages insidePages(const Scope& scope)
     auto pages = chartPage(pageId("operators", *model), "layers", drawChart(ChartKind::Operators, {.selected = model}));
     for (auto& page : pages) {
         addNote(page.slide, page.slide.figure.subtitle + ".");
-        page.slide.figure.subtitle = subtitleOnTypes(*model);
+        captionTypes(page.slide.figure, *model);
         showShares(std::get<BarChart>(page.slide.figure.chart));
         for (const auto& advice : scope.report.advice) {
             if (advice.runId == model->id && !advice.layers.empty())

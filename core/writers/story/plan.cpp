@@ -93,10 +93,14 @@ public:
     /// that can be combined before the others, and general advice last.
     std::vector<Advice> savings() const
     {
-        auto runs = m_scope.pipeline() ? m_scope.report.results : m_models;
-        std::ranges::copy_if(m_scope.report.results, std::back_inserter(runs),
-                             [](const ResultPtr& run) { return run->variant.has_value(); });
-        auto list = advise(runs, m_frame ? m_scope.report.frame : std::nullopt);
+        std::vector<Advice> list;
+        if (m_frame || m_scope.pipeline()) {
+            list = adviceOn(m_frame ? m_models : m_scope.originals());
+        } else {
+            // Models that share no frame have no savings in common.
+            for (const auto& model : m_models)
+                std::ranges::move(adviceOn({model}), std::back_inserter(list));
+        }
         // Noise is no saving, and the models as a whole are no step.
         std::erase_if(list, [](const Advice& advice) {
             return !advice.gain || isOneOf(advice, {finding::noisy, finding::throttled, finding::modelsLimit});
@@ -117,7 +121,7 @@ public:
         if (m_frame && !advice.part.empty())
             return {.parts = {advice.part}, .time = timeOfPart(advice.part)};
         Claim claim{.extent = extentOf(advice)};
-        const bool isOfAllModels = advice.id == finding::floatConversion && !advice.isPriced;
+        const bool isOfAllModels = m_frame && advice.id == finding::floatConversion && !advice.isPriced;
         const auto add = [&](const std::string& part, const Result& model, const Value& time) {
             if (!isOfAllModels && model.id != advice.runId)
                 return;
@@ -155,6 +159,23 @@ public:
     }
 
 private:
+    std::vector<Advice> adviceOn(Results runs) const
+    {
+        const auto models = runs;
+        std::ranges::copy_if(m_scope.report.results, std::back_inserter(runs), [&](const ResultPtr& run) {
+            return run->variant && std::ranges::count(models, run->variant->model, &Result::name) > 0;
+        });
+        // A variant is priced against its original, which may have run on another target.
+        for (const auto& original : m_scope.originals()) {
+            const auto isItsVariant = [&](const ResultPtr& run) {
+                return run->variant && run->variant->originalRun == original->id;
+            };
+            if (std::ranges::count(runs, original) == 0 && std::ranges::any_of(runs, isItsVariant))
+                runs.insert(runs.begin(), original);
+        }
+        return advise(runs, m_frame ? m_scope.report.frame : std::nullopt);
+    }
+
     Value timeOfPart(const std::string& part) const
     {
         if (const auto stage = std::ranges::find(m_frame->stages, part, &StageTime::name);
@@ -183,6 +204,10 @@ private:
             if (const auto type = std::ranges::find(types, advice.layers, &OperatorType::layers); type != types.end())
                 return fmt::format("Cut the cost of {} in {}", type->type, name);
         }
+        if (advice.id == finding::pipelineBottleneck)
+            return "Speed up the element " + advice.title.substr(0, advice.title.rfind(" limits "));
+        if (!m_frame && advice.id == finding::floatConversion)
+            return "Stop converting floats on the CPU for " + name;
         const std::initializer_list<std::pair<FindingId, const char*>> actions{
             {finding::slowFunction, "Speed up {}"},
             {finding::skipFrames, "Run {} on alternate frames"},

@@ -178,8 +178,8 @@ Pages sectionPages(const Scope& scope)
     append(pages,
            pagesOfKinds("axi", {ChartKind::AxiRatio, ChartKind::Traffic, ChartKind::SystemDdr}, {.results = results}));
     append(pages, pageForEachRun("layers", ChartKind::TopLayers, opened));
-    append(pages, pageForEachRun("graph", ChartKind::Graph, opened));
     append(pages, pageForEachRun("layers", ChartKind::Operators, opened));
+    append(pages, pageForEachRun("graph", ChartKind::Graph, opened));
     append(pages, pageForEachRun("flame", ChartKind::Layers, opened));
     append(pages, comparisonSection(scope));
     append(pages, planPages(scope, plan));
@@ -202,6 +202,9 @@ Pages appendixPages(const Scope& scope, const Pages& story)
     for (auto& page : pages) {
         page.isAppendix = true;
         turnShortTable(page.slide);
+        // A model's charts share its headline.
+        if (page.section == "graph" || page.section == "flame")
+            page.slide.figure.title.insert(0, page.section == "graph" ? "On the graph: " : "Layer by layer: ");
     }
     return pages;
 }

@@ -154,7 +154,8 @@ std::string describeFit(const Results& models, double fps)
     const auto fitting =
         std::ranges::count_if(models, [&](const ResultPtr& model) { return *model->headlineTime() <= *budget; });
     if (fitting == std::ssize(models))
-        return fmt::format("Each of the {} models is fast enough for {:g} FPS on its own", models.size(), fps);
+        return fmt::format("Each of the {} models {} fast enough for {:g} FPS on its own", models.size(),
+                           std::ranges::any_of(models, &Result::isPredicted) ? "looks" : "is", fps);
     return fmt::format("{} of the {} models {} too slow for {:g} FPS", std::ssize(models) - fitting, models.size(),
                        std::ssize(models) - fitting == 1 ? "is" : "are", fps);
 }
@@ -164,7 +165,9 @@ Statement onOrigin(const Results& models)
     const auto weakest = std::ranges::max(models, {}, &Result::origin);
     const auto origin = weakest->origin();
     const auto place = placeOf(*models[0]);
-    const auto* alone = "Capture, preprocessing and drawing come on top: no application was timed.";
+    const bool hasFloor = std::ranges::any_of(models, [](const ResultPtr& model) { return isHeadlineFloor(*model); });
+    const auto alone = std::string("Capture and drawing come on top, as no application was timed.")
+        + (hasFloor ? " A time with ≥ also lacks some work on the CPU." : "");
     if (origin <= Origin::Sampled)
         return {"Measured on " + place + ", without an application", "Capture, preprocessing and drawing come on top."};
     return {fmt::format("These times for {} are {}, not measured", place, headlineOriginName(*weakest)), alone};
@@ -184,6 +187,7 @@ Summary summaryOfModels(const Scope& scope)
     figures.push_back({briefTime(budget), fmt::format("a frame, if the target is {:g} FPS", scope.targetFps())});
     items.push_back(onOrigin(models));
     if (scope.targets.size() > 1) {
+        summary.title = "On " + placeOf(slowest) + ": " + summary.title;
         const auto others = scope.modelsOn(scope.targets[1]);
         const auto place = placeOf(*others[0]);
         items.push_back(
