@@ -120,8 +120,8 @@ QWidget* FrameView::makeToolbar()
         m_choice.group = m_group->currentData().toString().toStdString();
         refresh();
     });
-    m_source->setFixedWidth(200);
-    m_group->setFixedWidth(280);
+    m_source->setFixedWidth(220);
+    m_group->setFixedWidth(260);
     return sideBySide({m_source, m_statistic, m_group});
 }
 
@@ -207,7 +207,7 @@ void FrameView::refreshUpperCard(const FrameTime& frame)
     } else if (frame.trace) {
         m_strip->showFrames(frame, m_choice);
         const int page = m_chooser->current();
-        m_strip->omitCaptions(page == barPage || page == timelinePage, page == barPage);
+        m_strip->omitFooter(page == barPage || page == timelinePage);
         shown = m_strip;
     } else {
         m_chart->setFigure(frameFigure(frame));

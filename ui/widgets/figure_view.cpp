@@ -32,10 +32,9 @@ void FigureView::setFigure(Figure figure)
     update();
 }
 
-void FigureView::omitCaptions(bool footer, bool legend)
+void FigureView::omitFooter(bool omits)
 {
-    m_omitsFooter = footer;
-    m_omitsLegend = legend;
+    m_omitsFooter = omits;
     update();
 }
 
@@ -88,12 +87,9 @@ void FigureView::paintEvent(QPaintEvent*)
     QPainter painter(this);
     const auto style = chartStyle();
     Canvas canvas{painter, style};
-    if (m_omitsFooter || m_omitsLegend) {
+    if (m_omitsFooter) {
         auto shortened = m_figure;
-        if (m_omitsFooter)
-            shortened.footer.clear();
-        if (m_omitsLegend)
-            shortened.legend.clear();
+        shortened.footer.clear();
         paintFigure(canvas, rect(), shortened);
     } else {
         paintFigure(canvas, rect(), m_figure);

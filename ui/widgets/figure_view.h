@@ -17,8 +17,8 @@ public:
 
     virtual void setFigure(Figure figure);
     const Figure& figure() const { return m_figure; }
-    /// For a chart beside another that has the same ones. Exports keep them.
-    void omitCaptions(bool footer, bool legend);
+    /// For a chart beside another that has the same one. Exports keep it.
+    void omitFooter(bool omits);
     /// As of the last painting.
     const std::vector<HitArea>& hitAreas() const { return m_hits; }
 
@@ -49,7 +49,6 @@ private:
     Figure m_figure;
     std::vector<HitArea> m_hits;
     bool m_omitsFooter = false;
-    bool m_omitsLegend = false;
 };
 
 } // namespace npuscope
