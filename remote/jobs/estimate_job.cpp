@@ -1,6 +1,7 @@
 #include "remote/jobs/estimate_job.h"
 
 #include "remote/jobs/backends/backend.h"
+#include "remote/jobs/withdrawal.h"
 
 namespace npuscope {
 namespace {
@@ -17,12 +18,14 @@ void estimateOne(Recorder& recorder, Board& host, const ModelSource& source, con
 
 } // namespace
 
-Results estimate(Board& host, const MeasureRequest& request, const JobContext& context)
+Results estimate(Board& host, const MeasureRequest& request, const JobContext& job)
 {
     Results results;
     for (const auto& model : request.models) {
+        const WithdrawablePart part(job, {model});
+        const auto& context = part.context();
         if (context.stop.stop_requested())
-            break;
+            continue;
         Recorder recorder(request.folder,
                           runHeader(model.name, RunSource::Estimate, estimateTarget().displayName(),
                                     {{"settings", toJson(request.settings)}}),

@@ -3,6 +3,7 @@
 #include "remote/jobs/board_claim.h"
 #include "remote/jobs/delegate_options.h"
 #include "remote/jobs/model_group.h"
+#include "remote/jobs/withdrawal.h"
 
 #include <algorithm>
 #include <list>
@@ -58,7 +59,7 @@ public:
 private:
     void add(const NamedModel& named)
     {
-        if (m_context.stop.stop_requested())
+        if (m_context.stop.stop_requested() || named.withdrawal.stop_requested())
             return;
         const auto target = m_request.target.empty() ? m_board.config().displayName() : m_request.target;
         const auto header = runHeader(named.name, RunSource::Board, target, {{"settings", toJson(m_request.settings)}});
@@ -134,12 +135,16 @@ Results measure(Board& board, const MeasureRequest& request, const JobContext& c
     claimBoard(board, context);
     std::size_t modelsWithoutDelegate = 0;
     Results results;
+    const auto measurePart = [&](const std::vector<NamedModel>& models) {
+        const WithdrawablePart part(context, models);
+        std::ranges::move(Measurement(board, request, part.context(), modelsWithoutDelegate).run(models),
+                          std::back_inserter(results));
+    };
     if (together) {
-        results = Measurement(board, request, context, modelsWithoutDelegate).run(request.models);
+        measurePart(request.models);
     } else {
         for (const auto& model : request.models)
-            std::ranges::move(Measurement(board, request, context, modelsWithoutDelegate).run({model}),
-                              std::back_inserter(results));
+            measurePart({model});
     }
     releaseBoard(board);
     return results;

@@ -10,6 +10,8 @@ struct NamedModel {
     ModelSource source;
     /// Events that its run starts with, such as the one that makes it a variant's.
     std::vector<Event> marks;
+    /// Ends the work on this model alone, or skips it.
+    std::stop_token withdrawal;
 };
 
 struct MeasureRequest {
