@@ -97,6 +97,8 @@ void applyOptions(ReportRequest& request, const Arguments& arguments, const Resu
         request.description = readFrameFile(arguments.text("frame"));
         request.prefersDescription = true;
         request.savedChanges.clear();
+        for (const auto& stage : request.description->stages)
+            request.samples.erase(stage.model);
     }
     if (arguments.has("baseline"))
         request.baseline = readBaseline(arguments);

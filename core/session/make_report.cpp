@@ -1,7 +1,9 @@
 #include "core/session/make_report.h"
 
+#include "core/analysis/advice/advice_scope.h"
 #include "core/analysis/application/what_if.h"
 #include "core/analysis/compare/trace_pairs.h"
+#include "core/session/sample_scope.h"
 
 #include <algorithm>
 #include <cmath>
@@ -43,12 +45,17 @@ void keepPreferredRuns(Results& results, Predicate isPreferred)
 
 Results candidatesOnAnyTarget(const ReportRequest& request)
 {
-    auto results = request.results;
+    auto results = withoutModels(request.results, samplesSetAside(request));
     if (request.ordersByStart)
         std::ranges::stable_sort(results, {}, &Result::started);
     if (!request.pickedRun.empty())
         keepPreferredRuns(results, [&](const Result& result) { return result.id == request.pickedRun; });
     return results;
+}
+
+std::optional<FrameDescription> ownDescription(const ReportRequest& request)
+{
+    return withoutStagesOf(request.description, samplesSetAside(request));
 }
 
 std::vector<StageChange> savedChangesTo(const FrameTime& frame, const ReportRequest& request)
@@ -90,7 +97,8 @@ ReportRequest requestFor(const Workspace& workspace)
             .savedChanges = workspace.whatIf,
             .savedChangesByTrace = workspace.whatIfByTrace,
             .deck = workspace.deck,
-            .untickedModels = std::move(unticked)};
+            .untickedModels = std::move(unticked),
+            .samples = sampleCandidates(workspace)};
 }
 
 ResultPtr traceOf(const ReportRequest& request)
@@ -127,7 +135,8 @@ Results frameCandidates(const ReportRequest& request)
 
 FrameDescription descriptionOf(const ReportRequest& request)
 {
-    auto description = request.description ? *request.description : defaultFrame(frameCandidates(request));
+    const auto own = ownDescription(request);
+    auto description = own ? *own : defaultFrame(frameCandidates(request));
     description.targetFps = request.targetFps.value_or(description.targetFps);
     return description;
 }
@@ -154,13 +163,16 @@ Report makeReport(const ReportRequest& request)
                   .baseline = request.baseline ? request.baseline : resultWithId(request.results, request.baselineRun),
                   .compared = request.compared,
                   .deck = request.deck,
-                  .untickedModels = request.untickedModels};
-    if (traceOf(request) || request.description || request.targetFps || !request.changes.empty()) {
+                  .untickedModels = request.untickedModels,
+                  .samples = confirmedSamples(request.samples, request.results),
+                  .samplesSetAside = samplesSetAside(request)};
+    if (traceOf(request) || ownDescription(request) || request.targetFps || !request.changes.empty()) {
         report.frame = frameOf(request);
         report.whatIf = reportedWhatIf(request, *report.frame);
     }
-    report.advice = advise(report.results, report.frame);
-    report.predictionChecks = checkPredictions(request.results);
+    report.advice = advise(withoutModels(report.results, report.samplesSetAside), report.frame);
+    report.adviceOnSelection = adviseOnSelection(request.selection, report.results, report.frame, report.advice);
+    report.predictionChecks = checkPredictions(withoutModels(request.results, report.samplesSetAside));
     return report;
 }
 

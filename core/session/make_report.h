@@ -42,6 +42,10 @@ struct ReportRequest {
 
     DeckChoices deck;
     std::set<std::string> untickedModels;
+    /// The models that a workspace has as samples.
+    std::set<std::string> samples;
+    /// The runs that get advice of their own.
+    Results selection;
 
     bool operator==(const ReportRequest&) const = default;
 };

@@ -31,6 +31,10 @@ struct Report {
     DeckChoices deck;
     /// A deck leaves them out.
     std::set<std::string> untickedModels;
+    std::set<std::string> samples;
+    /// The samples that are listed, but have no part in the frame, the advice or a deck.
+    std::set<std::string> samplesSetAside;
+    std::vector<Advice> adviceOnSelection;
     /// Of all the runs at hand, listed or not.
     std::vector<PredictionCheck> predictionChecks;
 };

@@ -6,6 +6,7 @@
 #include "core/figures/captions.h"
 #include "core/figures/function_figures.h"
 #include "core/figures/key_metrics.h"
+#include "core/figures/model_overview.h"
 #include "core/figures/npu_tables.h"
 #include "core/figures/operator_figures.h"
 #include "core/figures/pipeline_figures.h"
@@ -206,7 +207,9 @@ std::string writeText(const Report& report)
     std::vector<std::string> sections;
     if (modelResults(report.results).size() > 1) {
         const auto warning = counterWarning(report.results);
-        sections.push_back(heading("Models") + alignedText(modelsTable(report.results, ColumnSet::Summary))
+        sections.push_back(heading("Models")
+                           + alignedText(withSamplesMarked(modelsTable(report.results, ColumnSet::Summary),
+                                                           report.results, report.samples))
                            + (warning.empty() ? "" : "\n  " + wrapped(warning, 2) + "\n"));
     }
     if (const auto& checks = report.predictionChecks; !checks.empty())

@@ -2,6 +2,7 @@
 #include "core/figures/captions.h"
 #include "core/figures/comparison_figures.h"
 #include "core/figures/function_figures.h"
+#include "core/figures/model_overview.h"
 #include "core/figures/operator_figures.h"
 #include "core/figures/pipeline_figures.h"
 #include "core/figures/system_figures.h"
@@ -34,7 +35,7 @@ std::string writeWorkbook(const Report& report)
         if (!table.rows.empty())
             sheets.push_back({std::move(name), std::move(table)});
     };
-    add("Models", modelsTable(report.results, ColumnSet::All));
+    add("Models", withSamplesMarked(modelsTable(report.results, ColumnSet::All), report.results, report.samples));
     add("Frame", report.frame ? frameTable(*report.frame) : Table{});
     add("Functions", report.frame ? functionsTable(*report.frame) : Table{});
     add("What if", report.whatIf ? frameTable(*report.whatIf) : Table{});

@@ -1,6 +1,7 @@
 #include "core/writers/story/scope.h"
 
 #include "core/analysis/compare/trace_pairs.h"
+#include "core/analysis/samples.h"
 #include "core/store/board_config.h"
 #include "core/writers/deck.h"
 
@@ -15,9 +16,14 @@ bool hasFailed(const Result& result)
     return result.status == RunStatus::Failed || isFailedTrace(result);
 }
 
-const std::string& modelNameOf(const Result& result)
+Report withoutSamples(Report report)
 {
-    return result.variant ? result.variant->model : result.name;
+    const auto samples = std::exchange(report.samplesSetAside, {});
+    report.results = withoutModels(report.results, samples);
+    report.compared = withoutModels(report.compared, samples);
+    if (report.baseline && samples.contains(modelNameOf(*report.baseline)))
+        report.baseline = nullptr;
+    return report;
 }
 
 bool givesFrame(const Report& report, const std::string& target)
@@ -76,15 +82,16 @@ std::vector<std::string> targetsByWeight(const Report& report, Results models)
 std::vector<std::string> targetsOf(const Report& report)
 {
     std::set<std::string> targets;
-    for (const auto& result : report.results) {
+    for (const auto& result : withoutModels(report.results, report.samplesSetAside)) {
         if (!result->application)
             targets.insert(result->target);
     }
     return {targets.begin(), targets.end()};
 }
 
-std::vector<std::string> chosenTargets(const Report& report)
+std::vector<std::string> chosenTargets(const Report& whole)
 {
+    const auto report = withoutSamples(whole);
     auto targets = targetsOf(report);
     auto chosen = targets;
     std::erase_if(chosen, [&](const std::string& name) { return std::ranges::count(report.deck.targets, name) == 0; });
@@ -143,8 +150,9 @@ Results Scope::originals() const
     return results;
 }
 
-Scope scopeOf(const Report& report)
+Scope scopeOf(const Report& whole)
 {
+    const auto report = withoutSamples(whole);
     const auto targets = chosenTargets(report);
     const auto unticked = modelsToLeaveOut(report);
     const auto isUnticked = [&](const ResultPtr& run) {
