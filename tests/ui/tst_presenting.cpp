@@ -52,6 +52,7 @@ private slots:
         const Scratch files;
         WindowDriver user(preferences::exampleWorkspace());
         user.openTab("findings");
+        user.click("On the frame");
         user.snapshot("findings");
         user.click("Show outside-models");
         user.settle();

@@ -314,7 +314,8 @@ private slots:
         user.snapshot("state", user.find<QDialog>());
         user.click("Apply");
         user.settle();
-        CHECK_TEXT(user.cell("Models table", "Iris Landmark", "AXI0/AXI1").text, "—");
+        QCOMPARE(std::ranges::count(user.find<TableView>("Models table")->table().columns, "AXI0/AXI1", &Column::title),
+                 0);
         CHECK_TEXT(user.cell("Models table", "BlazeFace", "NPU time").text, "1.656");
         const auto report = runCli({"report", files / "workspace"});
         QVERIFY2(report.status == 0, report.errors.c_str());

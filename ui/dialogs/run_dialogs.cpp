@@ -1,6 +1,7 @@
 #include "ui/dialogs/run_dialogs.h"
 
 #include "core/text/numbers.h"
+#include "core/text/prose.h"
 #include "ui/dialogs/simple_dialogs.h"
 
 #include <QLineEdit>
@@ -22,22 +23,27 @@ void askForNewName(QWidget* parent, Library& library, const std::string& name)
     field->setFocus();
 }
 
-void askToRemoveModel(QWidget* parent, Library& library, const std::string& name)
+void askToRemoveModels(QWidget* parent, Library& library, const std::vector<std::string>& names)
 {
-    const auto runs = library.history(name);
-    if (runs.empty()) {
-        library.removeModel(name);
+    const auto removeAll = [names, &library] {
+        for (const auto& name : names)
+            library.removeModel(name);
+    };
+    std::size_t runs = 0;
+    for (const auto& name : names)
+        runs += library.history(name).size();
+    if (runs == 0) {
+        removeAll();
         return;
     }
-    auto* dialog = new FormDialog(parent, "Remove this model?");
-    dialog->addParagraph(name + " and its " + formatCounted(runs.size(), "run")
-                         + " leave the workspace. The model's own file stays.");
+    const bool isOne = names.size() == 1;
+    auto* dialog = new FormDialog(parent, isOne ? "Remove this model?" : "Remove these models?");
+    dialog->addParagraph(isOne ? names.front() + " and its " + formatCounted(runs, "run")
+                                 + " leave the workspace. The model's own file stays."
+                               : inWords(names) + " leave the workspace, with their " + formatCounted(runs, "run")
+                                 + ". The models' own files stay.");
     dialog->addParagraph(whereRunsGo, "muted");
-    dialog->openWith("Remove", [runs, name, &library] {
-        for (const auto& run : runs)
-            library.deleteRun(run->id);
-        library.removeModel(name);
-    });
+    dialog->openWith("Remove", removeAll);
 }
 
 void askToDeleteRun(QWidget* parent, Library& library, const std::string& runId)

@@ -1,6 +1,7 @@
 #include "ui/panels/details_panel.h"
 
 #include "core/analysis/model/operator_types.h"
+#include "core/figures/model_overview.h"
 #include "core/figures/tables.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -63,12 +64,18 @@ std::string topFindingOn(const ResultPtr& result, const Report& report)
     if (!result)
         return {};
     const bool givesFrame = report.frame && report.frame->trace && report.frame->trace->id == result->id;
-    const auto found = std::ranges::find_if(report.advice, [&](const Advice& advice) {
+    const auto found = std::ranges::find_if(report.adviceOnSelection, [&](const Advice& advice) {
         return advice.runId == result->id || (givesFrame && advice.view == ViewKind::Frame);
     });
-    if (found != report.advice.end())
+    if (found != report.adviceOnSelection.end())
         return found->title;
     return result->layers.empty() ? "" : layersHeadline(*result);
+}
+
+std::string describeSample(bool isSetAside)
+{
+    return std::string("A sample with random weights, good only for timing.")
+        + (isSetAside ? " It stays out of your frame, findings and deck." : "");
 }
 
 std::string fileLines(const ModelInfo& model)
@@ -96,8 +103,24 @@ DetailsPanel::DetailsPanel(Library& library)
     refresh();
 }
 
+DetailsPanel::Content DetailsPanel::gatherOnSeveral(const std::vector<std::string>& names) const
+{
+    Results results;
+    for (const auto& name : names) {
+        if (auto result = m_library.resultFor(name))
+            results.push_back(std::move(result));
+    }
+    Content content{.name = formatCounted(names.size(), "model") + " selected",
+                    .facts = describeSelection(names, results)};
+    const auto& advice = m_library.report().adviceOnSelection;
+    content.topFinding = advice.empty() ? "" : printable(advice.front().title);
+    return content;
+}
+
 DetailsPanel::Content DetailsPanel::gather() const
 {
+    if (const auto names = m_library.selectedModels(); names.size() > 1)
+        return gatherOnSeveral(names);
     const auto entry = m_library.model(m_library.workspace().selectedModel);
     if (!entry)
         return {};
@@ -105,6 +128,9 @@ DetailsPanel::Content DetailsPanel::gather() const
     const auto result = m_library.selectedResult();
     content.topFinding = printable(topFindingOn(result, m_library.report()));
     content.takesSuppliedFacts = result && takesSuppliedFacts(*result);
+    if (m_library.samples().contains(entry->name))
+        content.findings.emplace_back(Severity::Info,
+                                      describeSample(m_library.samplesSetAside().contains(entry->name)));
     if (entry->problem && !(result && result->finding(entry->problem->code)))
         content.findings.emplace_back(Severity::Error, printable(entry->problem->message()));
     for (const auto& finding : result ? result->findings : std::vector<Finding>{})
@@ -181,7 +207,7 @@ void DetailsPanel::refresh()
         layout->addWidget(plainLabel(toQt(title).toUpper(), "heading"));
     };
     if (!content.topFinding.empty()) {
-        auto* link = styledButton("All findings", "flat");
+        auto* link = styledButton("More findings", "flat");
         connect(link, &QPushButton::clicked, this,
                 [this] { m_library.edit([](Workspace& workspace) { workspace.currentView = ViewKind::Findings; }); });
         layout->insertWidget(0, plainLabel(QStringLiteral("TOP FINDING"), "heading"));

@@ -9,7 +9,7 @@ class QLabel;
 
 namespace npuscope {
 
-/// What must be known about the selected result, and what the selected model is made of.
+/// What must be known about the selected result, and what the selected model is made of; or a summary of several.
 class DetailsPanel : public QScrollArea {
 public:
     explicit DetailsPanel(Library& library);
@@ -27,6 +27,7 @@ private:
     };
 
     Content gather() const;
+    Content gatherOnSeveral(const std::vector<std::string>& names) const;
     /// Shows `content` if only the wording of its findings is new, as it is many times a second during a run.
     bool reword(const Content& content);
     void refresh();

@@ -6,9 +6,10 @@
 
 class QLabel;
 class QListWidget;
-class QListWidgetItem;
 
 namespace npuscope {
+
+class ModelList;
 
 /// The list of models, and below it the selected model's runs.
 class ModelPanel : public QWidget {
@@ -18,16 +19,11 @@ public:
 
 private:
     void refresh();
-    void describe(QListWidgetItem& item, const ModelEntry& entry) const;
-    void connectModelList();
 
     Library& m_library;
-    Bench& m_bench;
-    QListWidget* m_models;
+    ModelList* m_models;
     QLabel* m_hint;
     QListWidget* m_history;
-    /// A click on a tick box is not a click on the model.
-    bool m_hasJustTicked = false;
 };
 
 } // namespace npuscope

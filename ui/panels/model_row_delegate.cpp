@@ -18,8 +18,8 @@ void ModelRowDelegate::paint(QPainter* painter, const QStyleOptionViewItem& opti
     const ChartStyle style{currentTheme()};
     const Canvas canvas{*painter, style};
     const auto& theme = style.theme;
-    QRectF upper(
-        option.rect.adjusted(frame.features.testFlag(QStyleOptionViewItem::HasCheckIndicator) ? 30 : 8, 4, -8, 0));
+    QRectF upper(option.rect.adjusted(
+        frame.features.testFlag(QStyleOptionViewItem::HasCheckIndicator) ? tickBoxWidth : 8, 4, -8, 0));
     upper.setHeight(18);
     const auto figure = index.data(FigureRole).toString();
     const auto figureFont = themeFont(12, QFont::DemiBold);
@@ -29,7 +29,11 @@ void ModelRowDelegate::paint(QPainter* painter, const QStyleOptionViewItem& opti
     painter->save();
     canvas.text(upper, name, themeFont(13, QFont::Medium), theme.text);
     canvas.text(lower, figure, figureFont, theme.text);
-    const auto noteRect = lower.adjusted(figureWidth, 0, 0, 0);
+    const auto tag = index.data(TagRole).toString();
+    const auto tagFont = themeFont(11, QFont::Medium);
+    canvas.text(lower.adjusted(figureWidth, 0, 0, 0), tag, tagFont, theme.accent);
+    const double tagWidth = tag.isEmpty() ? 0 : canvas.width(tag, tagFont) + 6;
+    const auto noteRect = lower.adjusted(figureWidth + tagWidth, 0, 0, 0);
     const auto noteFont = themeFont(11);
     canvas.text(
         noteRect,

@@ -4,10 +4,11 @@
 
 namespace npuscope {
 
-/// Paints a list item as a name, and below it a figure and some small print.
+/// Paints a list item as a name, and below it a figure, any tag and some small print.
 class ModelRowDelegate : public QStyledItemDelegate {
 public:
-    enum Role { KeyRole = Qt::UserRole, FigureRole, NoteRole, IsErrorRole };
+    enum Role { KeyRole = Qt::UserRole, FigureRole, NoteRole, IsErrorRole, TagRole };
+    static constexpr int tickBoxWidth = 30;
 
     using QStyledItemDelegate::QStyledItemDelegate;
 

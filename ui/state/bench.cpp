@@ -43,6 +43,7 @@ Bench::Bench(Library& library, UserPrompts prompts)
     : m_library(library)
     , m_prompts(std::move(prompts))
 {
+    connect(&library, &Library::modelRemoved, this, &Bench::withdraw);
     const auto known = boards();
     if (std::ranges::count(known, library.workspace().currentBoard, &BoardConfig::displayName) == 0)
         library.edit([&](Workspace& workspace) { workspace.currentBoard = known.front().displayName(); });
@@ -66,11 +67,13 @@ BoardConnection& Bench::connectionTo(const std::string& name)
         const auto config = std::ranges::find(known, name, &BoardConfig::displayName);
         connection = std::make_unique<BoardConnection>(config == known.end() ? known.front() : *config, m_prompts);
         connect(connection.get(), &BoardConnection::changed, this, &Bench::onConnectionChanged);
-        connect(connection.get(), &BoardConnection::progressed, this, &Bench::progressed);
+        connect(connection.get(), &BoardConnection::progressed, this,
+                [this, name](const Progress& progress) { onProgress(name, progress); });
         connect(connection.get(), &BoardConnection::problemArose, this, &Bench::problemArose);
         connect(connection.get(), &BoardConnection::resultArrived, this,
                 [this, name](const ResultPtr& result, const Path& file) {
                     m_waiting.erase(result->name);
+                    m_batches[name].note(result);
                     if (result->status != RunStatus::Running && !result->finding(finding::connectionLost)
                         && !result->finding(finding::cannotWrite))
                         std::erase(m_queued[name], result->name);
@@ -116,7 +119,34 @@ void Bench::onConnectionChanged()
     if (const auto watched = m_connections.find(m_watched);
         watched == m_connections.end() || !watched->second->isBusy())
         m_watched.clear();
+    for (const auto& [name, connection] : m_connections) {
+        if (connection->isBusy())
+            continue;
+        if (const auto failures = std::exchange(m_batches[name], {}).failures())
+            emit problemArose(*failures);
+    }
     emit changed();
+}
+
+void Bench::onProgress(const std::string& board, Progress progress)
+{
+    const auto& batch = m_batches[board];
+    if (const auto position = batch.position(); !position.empty()) {
+        progress.step = joined({position, progress.step}, " · ");
+        progress.fraction = batch.fraction(progress.fraction.value_or(0));
+    }
+    emit progressed(progress);
+}
+
+void Bench::withdraw(const std::string& name)
+{
+    if (auto entry = m_withdrawals.extract(name))
+        entry.mapped().request_stop();
+    m_waiting.erase(name);
+    for (auto& entry : m_queued)
+        std::erase(entry.second, name);
+    for (auto& entry : m_batches)
+        entry.second.remove(name);
 }
 
 void Bench::chooseBoard(const std::string& name)
@@ -183,6 +213,7 @@ void Bench::disconnectCurrent()
 void Bench::close(const std::string& name)
 {
     m_queued.erase(name);
+    m_batches.erase(name);
     auto node = m_connections.extract(name);
     if (!node || !node.mapped()->isBusy())
         return;
@@ -209,7 +240,8 @@ void Bench::measure(const std::vector<std::string>& names, const std::string& ta
                            .folder = m_library.workspace().runsFolder()};
     for (const auto& name : names) {
         if (const auto entry = m_library.model(name); entry && entry->source)
-            request.models.push_back({name, *entry->source});
+            request.models.push_back(
+                {.name = name, .source = *entry->source, .withdrawal = m_withdrawals[name].get_token()});
     }
     if (request.models.empty()) {
         emit problemArose({"no-models", "There is no model to measure.",
@@ -224,6 +256,7 @@ void Bench::measure(const std::vector<std::string>& names, const std::string& ta
         return;
     for (const auto& model : request.models) {
         m_waiting.insert(model.name);
+        m_batches[boardName].add(model.name);
         std::erase(m_queued[boardName], model.name);
         m_queued[boardName].push_back(model.name);
     }

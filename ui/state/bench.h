@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/batch.h"
 #include "remote/jobs/self_test_job.h"
 #include "ui/state/board_connection.h"
 #include "ui/state/library.h"
@@ -73,6 +74,10 @@ private:
     bool mayUse(std::vector<ActiveSetting> settings, std::function<void()> retry);
     std::vector<ActiveSetting> settingsToMeasureOn(const BoardConnection& connection) const;
     void onConnectionChanged();
+    /// Adds which of several models is in hand.
+    void onProgress(const std::string& board, Progress progress);
+    /// Ends the measuring of a model wherever it is under way or waits.
+    void withdraw(const std::string& name);
     void close(const std::string& name);
     /// A context that also selects the run as soon as it begins.
     JobContext selecting(const JobContext& context);
@@ -86,6 +91,10 @@ private:
     std::set<std::string> m_waiting;
     /// For each board, the models that have not been measured to the end, in order.
     std::map<std::string, std::vector<std::string>> m_queued;
+    /// By board.
+    std::map<std::string, Batch> m_batches;
+    /// By model.
+    std::map<std::string, std::stop_source> m_withdrawals;
     /// The board that is being watched, if any.
     std::string m_watched;
     /// The requests that wait for the open question about consent.

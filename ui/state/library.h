@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/samples.h"
 #include "core/session/open_path.h"
 #include "core/store/workspace.h"
 #include "core/writers/chart_kinds.h"
@@ -54,7 +55,12 @@ public:
     std::string addModel(const ModelSource& source);
     /// Writes the built-in samples into the workspace and adds them.
     std::vector<std::string> addSamples();
-    /// Its runs stay on disk and in the list.
+    ModelNames samples() const;
+    /// Those of them that stay out of the frame, the findings and the deck.
+    ModelNames samplesSetAside() const;
+    /// With their runs, and their places in the described frame and in what-ifs.
+    void removeSamples();
+    /// Deletes its runs too, including any that are still to arrive. If it was selected, its neighbour then is.
     void removeModel(const std::string& name);
     /// Adds a result, or replaces an earlier snapshot of the same run.
     void publish(const ResultPtr& result, const Path& runFile);
@@ -107,6 +113,8 @@ public:
     void takeFrameFrom(const std::string& traceId);
     /// The chart of what is shown and selected.
     Figure chart(ChartKind kind) const;
+    /// The same, but a chart of many models is headlined with the selected ones.
+    Figure chartOfSelection(ChartKind kind) const;
     /// It is made on another thread, and so may be a moment behind. It lists no run that a later one has superseded.
     const Report& report() const { return m_reports.latest(); }
     bool isReportCurrent() const { return m_reports.isDoneWith(reportRequest()); }
@@ -114,6 +122,10 @@ public:
     void withCurrentReport(const std::function<void(const Report&)>& use);
 
     void selectModel(const std::string& name);
+    /// Views of a single model show `current`, which is one of them.
+    void selectModels(const std::vector<std::string>& names, const std::string& current);
+    /// In the list's order.
+    std::vector<std::string> selectedModels() const;
     void selectRun(const std::string& id);
     PartSelection& parts() { return m_parts; }
     /// Selects the run and the layers that the advice names, and opens the view that shows them.
@@ -126,6 +138,7 @@ signals:
     void changed();
     /// Follows changed() once report() has caught up.
     void reportChanged();
+    void modelRemoved(const std::string& name);
     void problemArose(const npuscope::Problem& problem);
 
 private:
@@ -149,12 +162,15 @@ private:
     /// Returns the names of the models.
     std::vector<std::string> addImported(const Imported& imported);
     void readModelFile(const ModelSource& source);
+    /// False, after reporting why, if the file stays where it is.
+    bool moveToBin(const Path& runFile);
     void takeFrameFromSelectedTrace();
     /// Ties an older workspace's what-if to the trace that is the latest now, before a newer one comes.
     void settleWhatIf();
 
     /// As shownResults(), with the runs of applications, pipelines and whole boards.
     Results latestResults() const;
+    ChartInput chartInput(ChartKind kind) const;
     /// Enough for the frame and its what-if.
     ReportRequest frameRequest() const;
     ReportRequest reportRequest() const;
@@ -172,6 +188,11 @@ private:
     std::map<std::string, ModelFile> m_modelFiles;
     /// The id of the run that was picked from the history, if any.
     std::string m_pickedRun;
+    /// Empty unless several are selected.
+    std::vector<std::string> m_selectedModels;
+    /// Results of these that were on their way are dropped, until the model or the run is added again.
+    ModelNames m_removedModels;
+    std::set<std::string> m_deletedRuns;
     int m_pendingTasks = 0;
     QTimer m_changeTimer;
     QElapsedTimer m_sinceLastChange;

@@ -4,7 +4,6 @@
 #include "core/store/model_files.h"
 #include "core/store/path_text.h"
 #include "core/text/strings.h"
-#include "resources/resources.h"
 #include "ui/state/faults.h"
 #include "ui/state/library.h"
 
@@ -67,32 +66,31 @@ std::string Library::addModel(const ModelSource& source)
         taken.push_back(model.name);
     }
     auto name = uniqueName(asStoredText(source.name()), taken);
+    m_removedModels.erase(name);
     edit([&](Workspace& workspace) { workspace.models.push_back({name, source}); });
     return name;
 }
 
-std::vector<std::string> Library::addSamples()
-{
-    std::vector<std::string> names;
-    try {
-        for (const auto& sample : resources::sampleModels()) {
-            const auto path = m_workspace.modelsFolder() / sample.name;
-            checkWritable(m_workspace, path);
-            makeFolder(m_workspace.modelsFolder());
-            writeFile(path, sample.bytes);
-            names.push_back(addModel({path}));
-        }
-        selectModel(names.front());
-    } catch (const Failure& failure) {
-        emit problemArose(failure.problem());
-    }
-    return names;
-}
-
 void Library::removeModel(const std::string& name)
 {
+    const auto before = models();
+    const auto place = static_cast<std::size_t>(std::ranges::find(before, name, &ModelEntry::name) - before.begin());
+    m_removedModels.insert(name);
+    emit modelRemoved(name);
+    for (const auto& result : Results(m_results)) {
+        if (result->name == name || modelNameOf(*result) == name)
+            deleteRun(result->id);
+    }
     edit([&](Workspace& workspace) {
         std::erase_if(workspace.models, [&](const WorkspaceModel& model) { return model.name == name; });
+    });
+    if (m_workspace.selectedModel != name)
+        return;
+    const auto left = models();
+    m_pickedRun.clear();
+    m_selectedModels.clear();
+    edit([&](Workspace& workspace) {
+        workspace.selectedModel = left.empty() ? "" : left[std::min(place, left.size() - 1)].name;
     });
 }
 
@@ -102,6 +100,7 @@ void Library::rename(const std::string& name, const std::string& newName)
         throw BadInput("name-taken", "The name is empty.", "Choose another.");
     if (newName != name && model(newName))
         throw BadInput("name-taken", "There is a model called " + newName + " already.", "Choose another.");
+    m_removedModels.erase(newName);
     for (const auto& result : history(name))
         append(result->id, {Event("renamed", {{"name", newName}})});
     for (const auto& result : m_results) {

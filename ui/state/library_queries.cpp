@@ -62,6 +62,18 @@ std::optional<ModelEntry> Library::model(const std::string& name) const
     return found == entries.end() ? std::nullopt : std::optional(*found);
 }
 
+std::vector<std::string> Library::selectedModels() const
+{
+    const auto& current = m_workspace.selectedModel;
+    const bool isOneOfSeveral = std::ranges::count(m_selectedModels, current) > 0;
+    std::vector<std::string> names;
+    for (const auto& entry : models()) {
+        if (entry.name == current || (isOneOfSeveral && std::ranges::count(m_selectedModels, entry.name) > 0))
+            names.push_back(entry.name);
+    }
+    return names;
+}
+
 Results Library::history(const std::string& name) const
 {
     Results results;

@@ -4,6 +4,7 @@
 
 #include "core/analysis/compare/trace_pairs.h"
 #include "core/analysis/compare/tuning.h"
+#include "core/writers/selection_chart.h"
 
 #include <algorithm>
 
@@ -39,6 +40,10 @@ ReportRequest Library::reportRequest() const
     }
     request.listed = std::move(listed);
     request.compared = m_results;
+    for (const auto& name : selectedModels()) {
+        if (auto result = resultFor(name))
+            request.selection.push_back(std::move(result));
+    }
     return request;
 }
 
@@ -113,7 +118,7 @@ ResultPtr Library::failedTrace() const
     return frameTrace() && isFailedTrace(*all.front()) ? all.front() : nullptr;
 }
 
-Figure Library::chart(ChartKind kind) const
+ChartInput Library::chartInput(ChartKind kind) const
 {
     const auto& definition = chartDefinition(kind);
     ChartInput input{.selected = selectedResult()};
@@ -144,7 +149,23 @@ Figure Library::chart(ChartKind kind) const
     default:
         break;
     }
-    return definition.draw(input);
+    if (definition.view != ViewKind::Compare && !input.results.empty()) {
+        auto setAside = samplesSetAside();
+        for (const auto& name : selectedModels())
+            setAside.erase(name);
+        input.results = withoutModels(input.results, setAside);
+    }
+    return input;
+}
+
+Figure Library::chart(ChartKind kind) const
+{
+    return drawChart(kind, chartInput(kind));
+}
+
+Figure Library::chartOfSelection(ChartKind kind) const
+{
+    return drawAboutSelection(kind, chartInput(kind), selectedModels());
 }
 
 } // namespace npuscope

@@ -87,6 +87,8 @@ std::vector<std::string> Library::addImported(const Imported& imported)
     for (const auto& path : imported.models)
         modelNames.push_back(addModel({std::filesystem::absolute(path).lexically_normal()}));
     for (const auto& [result, runFile] : imported.results) {
+        m_removedModels.erase(modelNameOf(*result));
+        m_deletedRuns.erase(result->id);
         publish(result, runFile);
         if (result->frame && !m_workspace.frame)
             edit([frame = result->frame](Workspace& workspace) { workspace.frame = frame; });
@@ -102,6 +104,12 @@ std::vector<std::string> Library::addImported(const Imported& imported)
 
 void Library::publish(const ResultPtr& result, const Path& runFile)
 {
+    if (m_deletedRuns.contains(result->id))
+        return;
+    if (result->isOfModel() && m_removedModels.contains(modelNameOf(*result)) && moveToBin(runFile)) {
+        m_deletedRuns.insert(result->id);
+        return;
+    }
     m_runFiles.emplace(result->id, runFile);
     scheduleChanged();
     if (const auto earlier = std::ranges::find(m_results, result->id, &Result::id); earlier != m_results.end()) {
@@ -132,22 +140,29 @@ void Library::append(const std::string& runId, const std::vector<Event>& events)
     });
 }
 
+bool Library::moveToBin(const Path& runFile)
+{
+    const auto bin = m_workspace.folder / ".deleted";
+    if (!mayWrite(runFile.parent_path()) || !mayWrite(bin))
+        return false;
+    std::error_code error;
+    std::filesystem::create_directories(bin, error);
+    std::filesystem::rename(runFile, bin / runFile.filename(), error);
+    if (error)
+        emit problemArose(cannotWrite(bin, error.message()).problem());
+    return !error;
+}
+
 void Library::deleteRun(const std::string& runId)
 {
     const auto result = resultWithId(runId);
-    if (!result || result->status == RunStatus::Running)
+    if (!result)
         return;
-    const auto file = fileOf(runId);
-    const auto bin = m_workspace.folder / ".deleted";
-    if (!mayWrite(file.parent_path()) || !mayWrite(bin))
+    // A live run goes only with its model. Its writer has the file open, and so carries on in the bin.
+    const bool mustStay = result->status == RunStatus::Running && !m_removedModels.contains(modelNameOf(*result));
+    if (mustStay || !moveToBin(fileOf(runId)))
         return;
-    std::error_code error;
-    std::filesystem::create_directories(bin, error);
-    std::filesystem::rename(file, bin / file.filename(), error);
-    if (error) {
-        emit problemArose(cannotWrite(bin, error.message()).problem());
-        return;
-    }
+    m_deletedRuns.insert(runId);
     std::erase(m_results, result);
     m_runFiles.erase(runId);
     // Without the run that they were priced against, variants would turn up as models of their own.
@@ -162,8 +177,15 @@ void Library::selectModel(const std::string& name)
 {
     if (name != m_workspace.selectedModel)
         m_pickedRun.clear();
+    m_selectedModels.clear();
     edit([&](Workspace& workspace) { workspace.selectedModel = name; });
     takeFrameFromSelectedTrace();
+}
+
+void Library::selectModels(const std::vector<std::string>& names, const std::string& current)
+{
+    selectModel(current);
+    m_selectedModels = names;
 }
 
 void Library::selectRun(const std::string& id)

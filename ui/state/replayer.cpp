@@ -34,7 +34,8 @@ void Replayer::stop()
     m_thread = {};
     keepEdits();
     const auto original = std::exchange(m_original, nullptr);
-    m_library.publish(original, m_library.fileOf(original->id));
+    if (m_library.resultWithId(original->id))
+        m_library.publish(original, m_library.fileOf(original->id));
     emit changed();
 }
 

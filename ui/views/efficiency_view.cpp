@@ -36,7 +36,7 @@ void EfficiencyView::refresh()
 {
     const auto results = library().shownResultsWith(metric::npuTotalCycles);
     const auto selected = library().resultWith(metric::npuTotalCycles);
-    m_roofline->setFigure(library().chart(ChartKind::Roofline));
+    m_roofline->setFigure(library().chartOfSelection(ChartKind::Roofline));
     m_stalls->setFigure(library().chart(ChartKind::Stalls));
     m_stalls->parentWidget()->setVisible(!m_stalls->figure().isEmpty());
     m_roofline->parentWidget()->setVisible(!m_roofline->figure().isEmpty() || m_stalls->figure().isEmpty());

@@ -1,9 +1,12 @@
 #include "ui/views/findings_view.h"
 
+#include "core/analysis/advice/advice_scope.h"
 #include "core/figures/captions.h"
 #include "core/figures/tables.h"
 #include "core/text/strings.h"
 #include "ui/state/bench.h"
+#include "ui/views/findings_scope.h"
+#include "ui/views/repeated_findings.h"
 #include "ui/widgets/appearance.h"
 
 #include <QGridLayout>
@@ -17,13 +20,18 @@ FindingsView::FindingsView(Library& library, Bench& bench)
     : View(ViewKind::Findings, library)
     , m_bench(bench)
     , m_scroll(new QScrollArea)
+    , m_scope(new FindingsScope(library))
 {
     m_scroll->setWidgetResizable(true);
     m_scroll->setFrameShape(QFrame::NoFrame);
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(card(m_scroll));
+    layout->addWidget(toolCard(m_scope, {m_scroll}));
+    connect(m_scope, &SegmentedControl::chosen, this, [this] {
+        m_shown.reset();
+        refresh();
+    });
     connect(&library, &Library::reportChanged, this, [this] {
         if (isVisible())
             refresh();
@@ -78,9 +86,7 @@ QWidget* FindingsView::makeCard(const Advice& advice)
 
 void FindingsView::refresh()
 {
-    constexpr std::size_t mostShown = 40;
-    auto list = library().report().advice;
-    list.resize(std::min(list.size(), mostShown));
+    const auto list = m_scope->update();
     decltype(m_shownOffers) offers;
     std::ranges::transform(list, std::back_inserter(offers), &Advice::variantsToTry);
     const bool hasSameOffers = std::exchange(m_shownOffers, offers) == offers;
@@ -92,11 +98,9 @@ void FindingsView::refresh()
     layout->setContentsMargins(14, 10, 14, 10);
     layout->setSpacing(14);
     if (list.empty())
-        layout->addWidget(wrappedLabel("There is nothing to conclude yet. Measure models on a board, describe the "
-                                       "frame, or trace your application.",
-                                       "muted"));
-    for (const auto& advice : list)
-        layout->addWidget(makeCard(advice));
+        layout->addWidget(wrappedLabel(m_scope->describeLack(), "muted"));
+    for (const auto& [first, repeats] : mergeRepeats(list, library().report().results))
+        layout->addWidget(withRepeats(makeCard(first), repeats, library()));
     layout->addStretch();
     m_scroll->setWidget(page);
 }

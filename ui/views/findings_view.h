@@ -8,6 +8,7 @@ class QScrollArea;
 namespace npuscope {
 
 class Bench;
+class FindingsScope;
 
 /// What the results say and what to do next, largest gain first, each with a link to its evidence.
 class FindingsView : public View {
@@ -23,6 +24,7 @@ private:
 
     Bench& m_bench;
     QScrollArea* m_scroll;
+    FindingsScope* m_scope;
     std::optional<Table> m_shown;
     std::vector<std::vector<std::string>> m_shownOffers;
 };

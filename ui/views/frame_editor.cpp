@@ -81,8 +81,11 @@ void FrameEditor::fillAddMenu(QMenu& menu)
     menu.clear();
     offer(QStringLiteral("Other Stage"), {.name = "Other stage", .milliseconds = 1});
     menu.addSeparator();
-    for (const auto& model : m_library.models())
-        offer(toQt(model.name).replace(u'&', QStringLiteral("&&")), {.model = model.name});
+    const auto setAside = m_library.samplesSetAside();
+    for (const auto& model : m_library.models()) {
+        if (!setAside.contains(model.name))
+            offer(toQt(model.name).replace(u'&', QStringLiteral("&&")), {.model = model.name});
+    }
 }
 
 void FrameEditor::change(const std::function<void(FrameDescription&)>& edit)

@@ -37,8 +37,8 @@ void MemoryView::refresh()
     const auto selected = library().selectedResult();
     const bool showsSystemWide = (selected && selected->npu.traffic == NpuSpec::Traffic::WholeSystem)
         || (counted.empty() && !systemWide.empty());
-    m_traffic->setFigure(library().chart(showsSystemWide ? ChartKind::SystemDdr : ChartKind::Traffic));
-    m_ratio->setFigure(library().chart(showsSystemWide ? ChartKind::LayerDdr : ChartKind::AxiRatio));
+    m_traffic->setFigure(library().chartOfSelection(showsSystemWide ? ChartKind::SystemDdr : ChartKind::Traffic));
+    m_ratio->setFigure(library().chartOfSelection(showsSystemWide ? ChartKind::LayerDdr : ChartKind::AxiRatio));
     m_ratio->setObjectName(toQt(showsSystemWide ? "DDR by layer" : "AXI ratio"));
     const auto& listed = showsSystemWide ? systemWide : counted;
     m_table->showResults(listed, showsSystemWide ? ColumnSet::Subgraphs : ColumnSet::Memory,

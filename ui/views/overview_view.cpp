@@ -1,5 +1,6 @@
 #include "ui/views/overview_view.h"
 
+#include "core/figures/model_overview.h"
 #include "core/figures/prediction_tables.h"
 #include "core/text/strings.h"
 #include "ui/views/results_table.h"
@@ -7,9 +8,12 @@
 #include "ui/widgets/figure_view.h"
 #include "ui/widgets/segmented_control.h"
 
+#include <QBoxLayout>
 #include <QGridLayout>
 #include <QLabel>
+#include <QResizeEvent>
 #include <QTimer>
+
 #include <array>
 
 namespace npuscope {
@@ -19,13 +23,8 @@ enum OverviewSegment : std::uint8_t { SummarySegment, NpuSegment, AllSegment, Ch
 
 constexpr std::array columnsOfSegment{ColumnSet::Summary, ColumnSet::Npu, ColumnSet::All};
 
-/// A run on a board has them from its first moments, while an estimate or a report never does.
-bool hasSingleSamples(const ResultPtr& result)
-{
-    return result
-        && (!result->latency.series.empty()
-            || (result->status == RunStatus::Running && result->source == RunSource::Board));
-}
+/// For the selected model's charts and the segments, in pixels.
+constexpr int roomBelowTable = 310;
 
 } // namespace
 
@@ -38,53 +37,79 @@ OverviewView::OverviewView(Library& library)
     , m_predictions(wrappedLabel({}, "muted"))
     , m_samples(new FigureView("Samples"))
     , m_histogram(new FigureView("Histogram"))
+    , m_instead(new FigureView("Selected model"))
 {
     m_predictions->setObjectName("Predictions against the board");
     m_predictions->setContentsMargins(8, 0, 8, 0);
+    // The table follows the height that there is, and so must not hold the window open.
+    setMinimumHeight(roomBelowTable + 120);
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(8);
-    layout->addWidget(toolCard(m_columns, {m_table, m_models}), 0, 0, 1, 2);
-    layout->addWidget(m_predictions, 1, 0, 1, 2);
-    layout->addWidget(card(m_samples), 2, 0);
-    layout->addWidget(card(m_histogram), 2, 1);
+    layout->addWidget(toolCard(m_columns, {m_table, m_models}), 0, 0);
+    layout->addWidget(m_predictions, 1, 0);
+    auto* below = new QHBoxLayout;
+    below->addWidget(card(m_samples), 4);
+    below->addWidget(card(m_histogram), 3);
+    below->addWidget(card(m_instead), 1);
+    layout->addLayout(below, 2, 0);
     m_models->hide();
-    m_table->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    layout->setColumnStretch(0, 4);
-    layout->setColumnStretch(1, 3);
+    m_instead->parentWidget()->hide();
 
     connect(m_columns, &SegmentedControl::chosen, this, &OverviewView::refresh);
-    connect(m_models, &FigureView::keyPicked, &library, &Library::selectRun);
+    for (auto* chart : {m_models, m_instead})
+        connect(chart, &FigureView::keyPicked, &library, &Library::selectRun);
+}
+
+void OverviewView::resizeEvent(QResizeEvent* event)
+{
+    if (isVisible() && event->size().height() != event->oldSize().height())
+        refresh();
 }
 
 void OverviewView::refresh()
 {
     const auto results = library().shownResults();
-    const auto selected = library().selectedResult();
-    // The lower half has the selected run's samples, or without those the chart of all models.
-    const bool showsSamples = hasSingleSamples(selected);
-    m_columns->setOffered(NpuSegment, !library().shownResultsWith(metric::npuTotalCycles).empty());
-    m_columns->setOffered(ChartSegment, showsSamples);
-    const bool showsTable = m_columns->current() != ChartSegment;
-    const bool showsChart = !showsTable || !showsSamples;
+    m_columns->setOffered(NpuSegment, appliesTo(ColumnSet::Npu, results));
+    const bool showsChart = m_columns->current() == ChartSegment || results.empty();
     static_cast<QGridLayout*>(layout())->setRowStretch(0, showsChart ? 1 : 0);
-    static_cast<QGridLayout*>(layout())->setRowStretch(2, showsSamples ? 1 : 0);
-    m_table->setVisible(showsTable);
+    m_table->setVisible(!showsChart);
     m_models->setVisible(showsChart);
     if (showsChart)
-        m_models->setFigure(library().chart(ChartKind::Models));
-    if (showsTable)
+        m_models->setFigure(library().chartOfSelection(ChartKind::Models));
+    else
         m_table->showResults(results, columnsOfSegment.at(m_columns->current()),
-                             std::max(150, window()->height() * (showsChart ? 3 : 4) / 10));
+                             std::max(120, height() - roomBelowTable));
     const auto checked = describePredictionChecks(checkPredictions(library().results()));
     m_predictions->setText(toQt(printable(checked)));
     m_predictions->setVisible(!checked.empty());
-    m_samples->parentWidget()->setVisible(showsSamples);
-    m_histogram->parentWidget()->setVisible(showsSamples);
+    showSelectedRun(showsChart);
+}
+
+void OverviewView::showSelectedRun(bool showsModelsChart)
+{
+    const auto selected = library().selectedResult();
+    const bool isRunning = selected && selected->status == RunStatus::Running;
+    // A run on a board has samples from its first moments, while an estimate or a report never does.
+    const bool hasSamples =
+        selected && (!selected->latency.series.empty() || (isRunning && selected->source == RunSource::Board));
+    Figure instead;
+    if (!hasSamples) {
+        if (selected && selected->isOfModel() && selected->headlineTime())
+            instead = library().chart(ChartKind::Operators);
+        m_instead->setObjectName(instead.isEmpty() ? m_models->objectName() : QStringLiteral("Time by operator type"));
+        if (instead.isEmpty() && !showsModelsChart)
+            instead = library().chartOfSelection(ChartKind::Models);
+    }
+    m_instead->parentWidget()->setVisible(!hasSamples && (!instead.isEmpty() || !showsModelsChart));
+    m_samples->parentWidget()->setVisible(hasSamples);
+    m_histogram->parentWidget()->setVisible(hasSamples);
+    static_cast<QGridLayout*>(layout())->setRowStretch(2, hasSamples || !m_instead->parentWidget()->isHidden() ? 1 : 0);
+    m_instead->setFigure(std::move(instead));
     m_samples->setFigure(library().chart(ChartKind::Latency));
     const auto showHistogram = [this] { m_histogram->setFigure(library().chart(ChartKind::Histogram)); };
     // During a run the two charts take turns, since painting both at once holds the window up for a whole frame.
-    if (selected && selected->status == RunStatus::Running)
+    if (isRunning)
         QTimer::singleShot(20, this, showHistogram);
     else
         showHistogram();

@@ -17,6 +17,8 @@ public:
 
 private:
     void refresh() override;
+    void resizeEvent(QResizeEvent* event) override;
+    void showSelectedRun(bool showsModelsChart);
 
     SegmentedControl* m_columns;
     ResultsTable* m_table;
@@ -24,6 +26,8 @@ private:
     QLabel* m_predictions;
     FigureView* m_samples;
     FigureView* m_histogram;
+    /// For a run that has no samples, such as an estimate.
+    FigureView* m_instead;
 };
 
 } // namespace npuscope

@@ -1,6 +1,7 @@
 #include "ui/views/results_table.h"
 
 #include "core/figures/captions.h"
+#include "core/figures/model_overview.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/table_view.h"
 
@@ -24,9 +25,15 @@ ResultsTable::ResultsTable(const char* name, Library& library)
 
 void ResultsTable::showResults(const Results& results, ColumnSet columns, int tallest)
 {
-    const auto selected = m_library.selectedResult();
-    m_table->setTable(modelsTable(results, columns));
-    m_table->selectKey(selected ? selected->id : "");
+    auto table = overviewTable(results, columns, {m_library.selectedResult(), m_library.workspace().currentBoard});
+    const auto selection = m_library.selectedModels();
+    std::vector<std::string> keys;
+    for (const auto& result : results) {
+        if (std::ranges::count(selection, result->name) > 0)
+            keys.push_back(result->id);
+    }
+    m_table->setTable(withSamplesMarked(std::move(table), results, m_library.samples()));
+    m_table->selectKeys(keys);
     m_table->limitHeight(tallest);
     const auto warning = columns == ColumnSet::Latency || columns == ColumnSet::Model ? "" : counterWarning(results);
     m_warning->setText(toQt(warning));

@@ -28,12 +28,17 @@ void WhatIfEditor::showFrame(const FrameTime& frame)
     if (idOf(std::exchange(m_trace, frame.trace)) != idOf(frame.trace))
         m_shown.reset();
     const auto gains = rankGains(frame);
-    std::string shown = std::to_string(m_library.frameResults().size());
+    for (const auto& update : m_timeUpdates)
+        update();
+    std::string shown;
+    for (const auto& result : m_library.frameResults())
+        shown += result->name;
     for (const auto& gain : gains)
         shown += gain.name + briefTime(gain.metrics[metric::time]);
     if ((frame.trace && frame.trace->status == RunStatus::Running && m_shown) || std::exchange(m_shown, shown) == shown)
         return;
 
+    m_timeUpdates.clear();
     auto* page = surface();
     auto* grid = new QGridLayout(page);
     grid->setContentsMargins(8, 2, 8, 4);
@@ -57,9 +62,7 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
 {
     const int row = grid.rowCount();
     const auto& name = gain.name;
-    const auto changes = m_library.whatIfChanges(m_trace);
-    const auto saved = std::ranges::find(changes, name, &StageChange::stage);
-    const auto old = saved == changes.end() ? StageChange{} : *saved;
+    const auto old = changeTo(name);
     auto* label = plainLabel(toQt(printable(gain.label)));
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     label->setToolTip(plainTooltip(printable(name)));
@@ -79,9 +82,12 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
         });
         grid.addWidget(box, row, column);
     };
-    addBox(2, new NumberBox(("Time of " + name).c_str(), 0, 100000, 2, " ms"),
-           old.milliseconds.value_or(gain.metrics[metric::time].orZero()),
-           [](StageChange& edited, double value) { edited.milliseconds = value; });
+    auto* time = new NumberBox(("Time of " + name).c_str(), 0, 100000, 2, " ms");
+    addBox(2, time, old.milliseconds.value_or(gain.metrics[metric::time].orZero()),
+           [](StageChange& edited, double value) {
+               edited.milliseconds = value;
+               edited.model.clear();
+           });
     const auto stage = std::ranges::find(frame.stages, name, &StageTime::name);
     const bool isStage = stage != frame.stages.end();
     if (!isStage && name == frame.remainderName)
@@ -94,20 +100,54 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
     every->setPrefix(QStringLiteral("1 in "));
     every->setSpecialValueText(QStringLiteral("unchanged"));
     addBox(4, every, old.every, [](StageChange& edited, double value) { edited.every = static_cast<int>(value); });
-    if (!isStage || !stage->isModel)
-        return;
+    if (isStage && stage->isModel)
+        addReplacement(grid, row, *stage, *time);
+}
 
-    auto* model = comboBox(("In place of " + name).c_str(), {QStringLiteral("The same model")});
+void WhatIfEditor::addReplacement(QGridLayout& grid, int row, const StageTime& stage, QDoubleSpinBox& time)
+{
+    auto* model = comboBox(("In place of " + stage.name).c_str(), {QStringLiteral("The same model")});
     for (const auto& result : m_library.frameResults()) {
-        if (result->headlineTime() && result->name != name)
+        if (result->headlineTime() && result->name != stage.name)
             model->addItem(toQt(printable(result->name)), toQt(result->name));
     }
-    model->setCurrentIndex(std::max(0, model->findData(toQt(old.model))));
+    model->setCurrentIndex(std::max(0, model->findData(toQt(changeTo(stage.name).model))));
     model->setFixedWidth(140);
-    connect(model, &QComboBox::activated, this, [this, name, model] {
-        change(name, [&](StageChange& edited) { edited.model = model->currentData().toString().toStdString(); });
-    });
     grid.addWidget(model, row, 5);
+
+    const auto showTime = [this, stage, &time] {
+        const QSignalBlocker quiet(time);
+        time.setValue(supposedTime(stage));
+    };
+    showTime();
+    m_timeUpdates.emplace_back([model, showTime] {
+        if (model->currentIndex() > 0)
+            showTime();
+    });
+    // A stage takes either an entered time or another model's, so each field resets the other.
+    connect(&time, &QDoubleSpinBox::valueChanged, model, [model] { model->setCurrentIndex(0); });
+    connect(model, &QComboBox::activated, this, [this, name = stage.name, model, showTime] {
+        change(name, [&](StageChange& edited) {
+            edited.model = model->currentData().toString().toStdString();
+            edited.milliseconds.reset();
+        });
+        showTime();
+    });
+}
+
+StageChange WhatIfEditor::changeTo(const std::string& stage) const
+{
+    const auto changes = m_library.whatIfChanges(m_trace);
+    const auto saved = std::ranges::find(changes, stage, &StageChange::stage);
+    return saved == changes.end() ? StageChange{} : *saved;
+}
+
+double WhatIfEditor::supposedTime(const StageTime& stage) const
+{
+    const auto saved = changeTo(stage.name);
+    if (const auto other = saved.model.empty() ? nullptr : findResult(saved.model, m_library.frameResults()))
+        return (other->headlineTime() * stage.metrics[metric::calls]).orZero();
+    return saved.milliseconds.value_or(stage.metrics[metric::time].orZero());
 }
 
 void WhatIfEditor::change(const std::string& stage, const std::function<void(StageChange&)>& edit)
