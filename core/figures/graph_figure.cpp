@@ -130,6 +130,8 @@ std::string describeGraphSum(const Result& result, const ModelGraph& graph, cons
     if (!graph.whole[measure])
         return operators + ", without times";
     const auto whole = fmt::format("{} ({})", chart.sizeText(chart.whole), originName(graph.whole[measure].origin()));
+    if (std::ranges::none_of(chart.items, [](const GraphItem& item) { return item.size.has_value(); }))
+        return whole + " as a whole; no time is known for any of its " + operators;
     const double rest = graph.remainder[measure].orZero();
     if (rest == 0)
         return whole + " in " + operators;

@@ -47,8 +47,12 @@ ResultPtr simulatedTiModel(const Path& folder)
     for (const std::string name : {"424_tidl_net.bin.layer_info.txt", "424_tidl_net.bin_netLog.txt"})
         artifacts.descriptions[name] = readFile(files / name);
     auto result = std::make_shared<Result>(*openResult(files / "424_tidl_net/perfsim.csv"));
-    for (auto& layer : result->layers)
+    for (auto& layer : result->layers) {
         layer.detail.clear();
+        // The simulation numbers its layers only in their names, as in "Conv 12".
+        if (const auto index = parseNumber(after(layer.name, " ").value_or("")))
+            layer.metrics.set(metric::layerIndex, Value::measured(*index));
+    }
     addTidlSourceModel(*result, artifacts.subgraphs());
     linkLayers(*result);
     return result;
@@ -172,10 +176,12 @@ private slots:
         CHECK_NEAR(sizeOnCards(chart, graph), 4, 1e-9);
     }
 
-    void aResultWithoutAGraphSaysWhy()
+    void aGraphSaysWhatItLacks()
     {
         const auto figure = graphFigure(std::make_shared<Result>());
         CHECK_CONTAINS(std::get<NoChart>(figure.chart).advice, "does not hold its model's operators");
+        const auto untimed = graphFigure(madeUpRun("net", {{"ADD", "a", {-1}, 0}, {"ADD", "b", {0}, 0}}, 3));
+        CHECK_TEXT(untimed.subtitle, "3.00 ms (measured) as a whole; no time is known for any of its 2 operators");
         const auto alone = graphFigure(madeUpRun("net", residualNetwork(1)), {GraphColour::Change});
         CHECK_CONTAINS(std::get<NoChart>(alone.chart).advice, "Pin a baseline");
     }
@@ -316,6 +322,7 @@ private slots:
         const auto& chart = graphChartOf(figure);
         CHECK_TEXT(layoutFault(chart), "");
         const auto rest = graphOf(*result).remainder[chart.unit == "ms" ? metric::time : metric::opCycles];
+        QVERIFY(rest.orZero() <= chart.whole / 4);
         CHECK_NEAR(sizeOnCards(chart, foldGraph(chart, chart.blocks, GraphMedium::Window)) + rest.orZero(), chart.whole,
                    1e-6 * chart.whole);
 

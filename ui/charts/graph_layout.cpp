@@ -9,6 +9,9 @@
 namespace npuscope {
 namespace {
 
+/// A small graph is enlarged by no more than this, and is not cut into more columns to gain beyond it.
+constexpr double mostEnlargement = 1.5;
+
 /// All of a layout that does not depend on the height of its columns.
 struct MeasuredGraph {
     MeasuredGraph(const GraphChart& source, const std::vector<GraphBlock>& folded, GraphMedium target,
@@ -43,7 +46,8 @@ ColumnFit bestColumns(const MeasuredGraph& measured, double width, double height
     for (int step = 0; step < tries; ++step) {
         const double columnHeight = 1.05 * height / leastScale * std::pow(0.95, step);
         const auto sheet = measured.sheet(columnHeight);
-        if (const double scale = std::min(width / sheet.width(), height / sheet.height()); scale > best.scale)
+        const double scale = std::min({width / sheet.width(), height / sheet.height(), mostEnlargement * leastScale});
+        if (scale > best.scale)
             best = {columnHeight, scale};
         if (sheet.width() * leastScale > 1.25 * width)
             break;
@@ -69,7 +73,8 @@ GraphLayout layOutGraph(const GraphChart& chart, const std::vector<GraphBlock>& 
         if (const double aspect = ribbon.width() / ribbon.height(); aspect > 2 * widestAspect) {
             fit.columnHeight *= std::sqrt(aspect / widestAspect);
         } else {
-            // Bends and turns make a column somewhat taller than it was meant to be.
+            // A column comes out somewhat shorter or taller than is asked for.
+            fit.columnHeight *= 1.15;
             while (fit.columnHeight > 0.7 * tallest && measured.sheet(fit.columnHeight).height() > tallest)
                 fit.columnHeight *= 0.96;
         }
@@ -101,7 +106,7 @@ FittedScene fitGraph(const GraphChart& chart, double width, double height, doubl
             scene.width = std::max(scene.width, captionWidth);
             scene.height += below;
         }
-        const double scale = std::min({width / scene.width, height / scene.height, 1.5 * leastScale});
+        const double scale = std::min({width / scene.width, height / scene.height, mostEnlargement * leastScale});
         const Point offset{(width - scale * scene.width) / 2, (height - scale * scene.height) / 2};
         return {std::move(scene), scale, offset};
     }
