@@ -16,6 +16,8 @@
 #include <QPushButton>
 #include <QShowEvent>
 
+#include <algorithm>
+
 namespace npuscope {
 namespace {
 
@@ -60,9 +62,11 @@ FormDialog::FormDialog(QWidget* parent, const char* title)
     connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
 
-/// Qt sizes a dialog with wrapped text for a narrower width than its minimum, and so too tall.
 void FormDialog::showEvent(QShowEvent* event)
 {
+    // Qt opens a dialog at two thirds of the screen at most, and a minimum width of our own hides the layout's.
+    setMinimumWidth(std::max(minimumWidth(), layout()->totalMinimumSize().width()));
+    // Qt sizes a dialog with wrapped text for a narrower width than its minimum, and so too tall.
     if (layout()->hasHeightForWidth() && !event->spontaneous())
         resize(width(), layout()->totalHeightForWidth(width()));
     QDialog::showEvent(event);

@@ -90,6 +90,9 @@ Comparison compareRuns(const ResultPtr& baseline, const ResultPtr& candidate, bo
                           .agreement = agreementOf(baseline->recordedOutputs, candidate->recordedOutputs)};
     if (comparison.time.delta() && !baseline->isOfModel() && !candidate->isOfModel())
         addTraceChanges(comparison);
+    // No change can save more than all of the time.
+    if (auto& interval = comparison.time.interval)
+        interval->low = std::max(interval->low, -comparison.time.before.orZero());
     comparison.isWithinNoise = comparison.time.verdict() == Verdict::NoClearChange;
     if (comparison.isOfOtherModel) {
         comparison.time.interval.reset();

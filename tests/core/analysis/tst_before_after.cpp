@@ -99,6 +99,14 @@ private slots:
         QCOMPARE(verdictOn(stretchesOf(std::vector{78.7}), steady), Verdict::NotJudged);
     }
 
+    void noIntervalSavesMoreThanTheWholeFrame()
+    {
+        auto scattered = *madeUpTrace({});
+        scattered.stretches = stretchesOf({10, 1000});
+        const auto comparison = compare(std::make_shared<const Result>(std::move(scattered)), madeUpTrace({}));
+        CHECK_NEAR(comparison.time.percentInterval().value().low, -100, 1e-9);
+    }
+
     void aChangingSceneIsNotAnUnsteadyBoard()
     {
         // The model runs in one frame in ten, and so in only some of the stretches.
