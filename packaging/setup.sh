@@ -26,6 +26,10 @@ fi
     gstreamer1.0-tools libnss-wrapper libpam-wrapper libreoffice-impress librsvg2-bin openssh-server poppler-utils
     python3-gi qemu-user time
 )
+# The desktop on which tst_tutorial works the real window.
+[[ $purpose != test && $purpose != lint ]] || packages+=(
+    at-spi2-core dbus-daemon gir1.2-atspi-2.0 libglib2.0-bin xdotool xvfb
+)
 [[ $purpose != lint ]] || packages+=(clang clang-format clang-tidy git libclang-rt-dev shellcheck)
 
 install_packages() {

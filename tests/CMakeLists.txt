@@ -51,6 +51,13 @@ foreach(source IN LISTS test_sources)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endforeach()
 
+# Debian's Python has the bindings for AT-SPI. ThreadSanitizer cannot see the locks of Qt's D-Bus thread.
+if(NOT NPUSCOPE_SANITIZERS MATCHES thread)
+    add_test(NAME tst_tutorial COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/tutorial/tst_tutorial.py
+        --programs ${PROJECT_BINARY_DIR}/bin --tools ${NPUSCOPE_DEPS})
+    set_tests_properties(tst_tutorial PROPERTIES TIMEOUT 900 RUN_SERIAL ON)
+endif()
+
 # The same include compiles for a test and fails for the product's generic code.
 foreach(header core/accelerators/ethos/chip.h remote/jobs/backends/tidl/tidl_backend.h)
     cmake_path(GET header STEM name)
