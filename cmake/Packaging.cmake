@@ -19,7 +19,7 @@ install(FILES packaging/desktop/npuscope.desktop DESTINATION share/applications)
 install(FILES packaging/desktop/npuscope.xml DESTINATION share/mime/packages)
 install(FILES resources/icons/npuscope.svg DESTINATION share/icons/hicolor/scalable/apps)
 
-install(FILES README.md packaging/NOTICES.md DESTINATION ${doc})
+install(FILES README.md CONTRIBUTING.md packaging/NOTICES.md DESTINATION ${doc})
 install(DIRECTORY docs DESTINATION ${doc})
 foreach(package libflatbuffers-dev libprotozero-dev libstdc++6 nlohmann-json3-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc}/licences RENAME ${package}.copyright OPTIONAL)
