@@ -110,7 +110,7 @@ Shape shapeOfConcatenation(const Operator& op)
         return {};
     double sum = 0;
     for (const auto& operand : op.operands)
-        sum += itemOr(operand.shape, axis, -1) > 0 ? operand.shape[axis] : NAN;
+        sum += itemOr(operand.shape, axis, -1) > 0 ? operand.shape[axis] : std::nan("");
     shape[axis] = asSize(sum);
     return shape;
 }

@@ -24,7 +24,7 @@ constexpr const char* activation = "activation";
 constexpr const char* inputSize = "input-size";
 constexpr const char* otherCompiler = "vela-core";
 constexpr const char* combined = "combined";
-constexpr std::array all{int8Io, keepOutputs, activation, inputSize, otherCompiler, combined};
+inline constexpr std::array all{int8Io, keepOutputs, activation, inputSize, otherCompiler, combined};
 
 } // namespace variant_id
 
