@@ -30,9 +30,20 @@ def group_of(source: Path) -> Path:
     return source.with_suffix("") if source.parts[0] == "tests" else source.parent
 
 
+def sources_of(command: Command) -> list[Command]:
+    """A command for each source file that `command` compiles, which is several for one of cmake/Units.cmake's."""
+    file = command["file"]
+    if Path(file).parent != ROOT / "build" / "units":
+        return [command]
+    members = re.findall(r'#include "(.*)"', Path(file).read_text())
+    flags = command["command"].replace(" -Wno-subobject-linkage", "")
+    return [{**command, "file": member, "command": flags.replace(file, member)} for member in members]
+
+
 def group_commands(folders: list[str]) -> dict[str, list[Command]]:
     groups: dict[str, list[Command]] = defaultdict(list)
-    for command in json.loads((ROOT / "build" / "compile_commands.json").read_text()):
+    compiled = json.loads((ROOT / "build" / "compile_commands.json").read_text())
+    for command in (member for unit in compiled for member in sources_of(unit)):
         source = Path(command["file"]).relative_to(ROOT)
         if source.parts[0] != "build" and (not folders or str(source).startswith(tuple(folders))):
             groups[str(group_of(source))].append(command)

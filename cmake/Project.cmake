@@ -9,6 +9,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
     -Wno-missing-field-initializers)
 
+include(${CMAKE_CURRENT_LIST_DIR}/Units.cmake)
+
 find_program(NPUSCOPE_CCACHE ccache)
 if(NPUSCOPE_CCACHE)
     set(CMAKE_CXX_COMPILER_LAUNCHER

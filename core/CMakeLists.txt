@@ -39,3 +39,4 @@ target_link_libraries(npuscope_core PUBLIC npuscope_events fmt::fmt
 target_compile_definitions(npuscope_core PUBLIC NPUSCOPE_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(npuscope_core PRIVATE
     <algorithm> <filesystem> <functional> <map> <memory> <optional> <set> <string> <variant> <vector> <fmt/format.h>)
+npuscope_compile_in_units(npuscope_core)

@@ -18,3 +18,4 @@ target_compile_definitions(npuscope_remote
     PRIVATE NPUSCOPE_DEPS="${NPUSCOPE_DEPS}" NPUSCOPE_HOST_MACHINE="${CMAKE_SYSTEM_PROCESSOR}")
 target_precompile_headers(npuscope_remote PRIVATE
     <algorithm> <chrono> <filesystem> <functional> <map> <memory> <stop_token> <variant> <fmt/format.h> <QObject>)
+npuscope_compile_in_units(npuscope_remote)

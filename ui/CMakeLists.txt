@@ -26,3 +26,4 @@ target_precompile_headers(npuscope_ui PRIVATE
     <filesystem> <functional> <map> <set> <stop_token> <variant>
     <QApplication> <QBoxLayout> <QDialog> <QLabel> <QLineEdit> <QMenu> <QPainter> <QPushButton> <QTableView> <QThreadPool>
     <QTimer>)
+npuscope_compile_in_units(npuscope_ui)

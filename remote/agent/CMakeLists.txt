@@ -15,3 +15,4 @@ target_precompile_headers(npuscope-agent PRIVATE <chrono> <functional> <memory> 
 # glibc stays dynamic, because a fully static program cannot safely load the board's libraries.
 target_link_options(npuscope-agent PRIVATE -static-libstdc++ -static-libgcc -s LINKER:--gc-sections)
 set_target_properties(npuscope-agent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+npuscope_compile_in_units(npuscope-agent)
