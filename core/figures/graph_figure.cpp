@@ -1,5 +1,6 @@
 #include "core/figures/graph_figure.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/figures/graph_steps.h"
@@ -129,7 +130,10 @@ std::string describeGraphSum(const Result& result, const ModelGraph& graph, cons
     const auto operators = formatCounted(graph.nodes.size(), "operator");
     if (!graph.whole[measure])
         return operators + ", without times";
-    const auto whole = fmt::format("{} ({})", chart.sizeText(chart.whole), originName(graph.whole[measure].origin()));
+    const auto whole = result.isPredicted()
+        ? fmt::format("Predicted {}; {}'s own {}", briefHeadline(result), result.estimatorName,
+                      chart.sizeText(chart.whole))
+        : fmt::format("{} ({})", chart.sizeText(chart.whole), originName(graph.whole[measure].origin()));
     if (std::ranges::none_of(chart.items, [](const GraphItem& item) { return item.size.has_value(); }))
         return whole + " as a whole; no time is known for any of its " + operators;
     const double rest = graph.remainder[measure].orZero();

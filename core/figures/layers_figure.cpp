@@ -176,6 +176,16 @@ const char* describeOrder(FlameOrder order)
 
 } // namespace
 
+Column layerMetricColumn(const Result& result, MetricName name)
+{
+    auto column = metricColumn(name);
+    if (name == metric::time && result.isPredicted()) {
+        column.title = "By " + result.estimatorName;
+        column.tooltip = "The compiler's own estimate. These times add up to its total, not to the predicted time.";
+    }
+    return column;
+}
+
 Figure layersCaptions(const ResultPtr& result)
 {
     if (!result || result->layers.empty())

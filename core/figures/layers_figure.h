@@ -2,6 +2,7 @@
 
 #include "core/analysis/model/operator_types.h"
 #include "core/figures/layer_colours.h"
+#include "core/figures/table.h"
 
 namespace npuscope {
 
@@ -24,5 +25,8 @@ std::vector<int> layersOfItem(const Result& result, const FlameChart& chart, std
 
 /// Its heaviest layers as bars, and all the rest as one. `result` may be null.
 Figure topLayersFigure(const ResultPtr& result);
+
+/// The heading of a figure that each layer has. It sets a compiler's times apart from the predicted headline.
+Column layerMetricColumn(const Result& result, MetricName name);
 
 } // namespace npuscope

@@ -95,7 +95,7 @@ Table operatorsTable(const Result& result)
                             {"Count", "", "How many the model has.", true},
                             {"On", "", "Where the heaviest of them runs."}}};
     for (const auto name : names)
-        table.columns.push_back(metricColumn(name));
+        table.columns.push_back(layerMetricColumn(result, name));
     const bool knowsArithmetic =
         std::ranges::any_of(types, [](const OperatorType& type) { return static_cast<bool>(type.arithmeticShare); });
     if (knowsArithmetic)

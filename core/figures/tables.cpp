@@ -6,6 +6,7 @@
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/figures/function_figures.h"
+#include "core/figures/layers_figure.h"
 #include "core/figures/prediction_tables.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -306,7 +307,7 @@ Table layersTable(const Result& result, std::size_t top)
     }
     Table table{.columns = {{"Layer"}, {"Type"}, {"On", "", "Where it runs."}}};
     for (const auto name : names)
-        table.columns.push_back(metricColumn(name));
+        table.columns.push_back(layerMetricColumn(result, name));
     const bool hasLimits =
         std::ranges::any_of(indexes, [&](std::size_t index) { return layers[index].limit != Limit::Unknown; });
     if (hasLimits)

@@ -56,7 +56,8 @@ void checkGraphAddsUp(const Result& result)
 
     double listed = 0;
     const auto table = operatorsTable(result);
-    const auto column = std::ranges::find(table.columns, "Time", &Column::title) - table.columns.begin();
+    const auto* title = result.isPredicted() ? "By Vela" : "Time";
+    const auto column = std::ranges::find(table.columns, title, &Column::title) - table.columns.begin();
     for (const auto& row : table.rows)
         listed += row.cells.at(column).number.value_or(0);
     CHECK_NEAR(listed, time, 1e-9);
