@@ -3,8 +3,11 @@
 #include "core/session/output_guard.h"
 #include "ui/charts/image_export.h"
 #include "ui/dialogs/consent_dialog.h"
+#include "ui/widgets/graph_view.h"
 
 #include <QEventLoop>
+
+#include <algorithm>
 
 namespace npuscope {
 namespace {
@@ -34,6 +37,8 @@ void takeScreenshots(MainWindow& window, const std::vector<Screenshot>& screensh
     for (const auto& screenshot : screenshots) {
         workbench.showView(screenshot.view);
         letEventsSettle();
+        while (std::ranges::any_of(window.findChildren<GraphView*>(), &GraphView::isLayingOut))
+            letEventsSettle();
         savePng(window.grab().toImage(), screenshot.file);
     }
     workbench.showView(usualView);
