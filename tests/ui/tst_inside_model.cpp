@@ -140,6 +140,12 @@ private slots:
         };
         waitForLayout();
         user.snapshot("inside-graph");
+        CHECK_CONTAINS(graph->figure().subtitle, "Predicted 2.89 ms*; Vela's own 4.50 ms = 4.42 ms in 99 operators");
+        const auto foldedCards = graph->graphLayout()->graph.cards.size();
+        QTest::mouseClick(graph, Qt::LeftButton, {}, graph->rectOfNode(2).center().toPoint());
+        CHECK_TEXT(inspected(user), "8 layers");
+        waitForLayout();
+        QCOMPARE(graph->graphLayout()->graph.cards.size(), foldedCards);
         user.click("Fold repeats");
         user.click("Next heaviest");
         CHECK_TEXT(inspected(user), "#1 CONV_2D 96×96×16");

@@ -8,6 +8,8 @@
 #include <QComboBox>
 #include <QPushButton>
 
+#include <set>
+
 namespace npuscope {
 namespace {
 
@@ -23,6 +25,17 @@ std::vector<std::pair<GraphColour, const char*>> coloursFor(const Result& result
     if (hasBaseline)
         colours.emplace_back(GraphColour::Change, "By change");
     return colours;
+}
+
+std::vector<int> layersOfNodes(const Result& result, const std::vector<int>& nodes)
+{
+    const auto graph = graphOf(result);
+    std::set<int> layers;
+    for (const int node : nodes) {
+        const auto parts = partsOfNode(graph, node);
+        layers.insert(parts.layers.begin(), parts.layers.end());
+    }
+    return {layers.begin(), layers.end()};
 }
 
 } // namespace
@@ -54,6 +67,9 @@ GraphPage::GraphPage(Library& library)
     connect(m_graph, &GraphView::searchDismissed, m_search, &PartSearch::clear);
     connect(m_graph, &GraphView::laidOut, this, &GraphPage::showState);
     connect(m_graph, &GraphView::nodePicked, this, [this, &parts](int node) { parts.selectNode(m_result, node); });
+    connect(m_graph, &GraphView::blockPicked, this, [this, &parts](const std::vector<int>& nodes) {
+        parts.selectLayers(m_result, layersOfNodes(*m_result, nodes));
+    });
     connect(&parts, &PartSelection::changed, this, [this, &parts] {
         if (isVisible())
             m_graph->showNodes(parts.in(m_result).nodes);

@@ -60,6 +60,8 @@ public:
 signals:
     /// Its index in the ModelGraph; -1 when the user has selected nothing, or something that is no node.
     void nodePicked(int node);
+    /// Follows nodePicked(-1) when that is a folded block, with the block's nodes.
+    void blockPicked(const std::vector<int>& nodes);
     /// A new layout is on show.
     void laidOut();
     /// Esc was pressed while a search is on.

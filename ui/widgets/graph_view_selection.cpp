@@ -57,7 +57,12 @@ void GraphView::showNodes(const std::vector<int>& nodes)
     std::erase_if(marked, [&](int node) { return node < 0 || (m_chart && node >= std::ssize(m_chart->items)); });
     // A removed operator was reported as no node, and that must not come back to clear it.
     const bool hasRemoved = m_chart && !m_marked.empty() && m_marked.front() >= static_cast<int>(m_chart->nodeCount);
-    if (marked == m_marked || (marked.empty() && hasRemoved))
+    // Nor must a picked block's nodes come back to open it.
+    const auto isInPickedBlock = [&](int node) {
+        return m_blockItem >= 0 && m_layout && m_layout->graph.cardOf[node] == m_layout->graph.cardOf[m_blockItem];
+    };
+    if (marked == m_marked || (marked.empty() && hasRemoved)
+        || (marked.size() > 1 && std::ranges::all_of(marked, isInPickedBlock)))
         return;
     m_marked = std::move(marked);
     m_blockItem = -1;
@@ -87,6 +92,8 @@ void GraphView::pickCard(int card)
     m_blockItem = picked && picked->kind == GraphCard::Kind::Block ? picked->members.front() : -1;
     update();
     emit nodePicked(-1);
+    if (picked && m_blockItem >= 0)
+        emit blockPicked(picked->members);
 }
 
 void GraphView::pickNext(const std::vector<int>& items, int direction)
