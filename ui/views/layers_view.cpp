@@ -15,6 +15,16 @@
 #include <QStackedWidget>
 
 namespace npuscope {
+namespace {
+
+/// The chart's footer names an origin that all rows share.
+Table withoutCommonOrigin(Table table)
+{
+    const auto differs = [&](const Row& row) { return row.cells.back().text != table.rows[0].cells.back().text; };
+    return std::ranges::any_of(table.rows, differs) ? table : withoutColumns(std::move(table), {"Origin"});
+}
+
+} // namespace
 
 LayersView::LayersView(Library& library, Bench& bench)
     : View(ViewKind::Layers, library)
@@ -95,7 +105,7 @@ void LayersView::fillTable()
     else if (listing() == Listing::Types)
         m_table->setTable(operatorsTable(*m_result));
     else
-        m_table->setTable(briefLayersTable(*m_result, tops.at(m_listed->current())));
+        m_table->setTable(withoutCommonOrigin(briefLayersTable(*m_result, tops.at(m_listed->current()))));
     followSelection();
 }
 

@@ -127,7 +127,8 @@ void TableView::fitColumns(bool mayShrink)
         return;
     }
     const auto giveOf = [&](std::size_t column) {
-        const int narrowest = column == 0 ? 150 : 100;
+        // The first column has names. The others' fixed labels, such as a limit, fit in this width and stay whole.
+        const int narrowest = column == 0 ? 150 : 200;
         return columns[column].isNumeric ? 0 : std::max(0, m_naturalWidths[column] - narrowest);
     };
     int give = 0;
