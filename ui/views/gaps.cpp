@@ -113,6 +113,12 @@ public:
         return withoutResult();
     }
 
+    /// Trying changes times the original too, so a model's file is enough.
+    std::optional<PageGap> inVariants() const
+    {
+        return m_entry && m_entry->source && !m_entry->problem ? std::nullopt : inImprove();
+    }
+
 private:
     bool hasModelResult() const { return m_entry && m_selected && m_selected->isOfModel(); }
     bool isRunning() const { return m_selected && m_selected->status == RunStatus::Running; }
@@ -197,9 +203,10 @@ std::optional<PageGap> gapIn(ViewKind page, const Library& library, const Bench&
         return finder.inPipeline();
     case ViewKind::System:
         return finder.inSystem();
+    case ViewKind::Variants:
+        return finder.inVariants();
     case ViewKind::Findings:
     case ViewKind::Compare:
-    case ViewKind::Variants:
         break;
     }
     return finder.inImprove();
