@@ -274,8 +274,9 @@ private slots:
         auto connection = other.connect();
         connection.agent().call(Event("lock", {{"board_wide", true}}));
         desk.user.click("Run");
-        desk.user.waitFor("the notice",
-                          [&] { return desk.user.find<QLabel>("Status")->text().startsWith("Waiting: someone else"); });
+        desk.user.waitFor("the notice", [&] {
+            return desk.user.find<QLabel>("Status")->text().startsWith("1 of 2 · Waiting: someone else");
+        });
         QVERIFY(!desk.first());
         connection.agent().call(Event("unlock"));
         desk.user.settle();

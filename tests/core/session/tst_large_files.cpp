@@ -294,7 +294,8 @@ private slots:
         saveWorkspace(workspace);
         const auto chart = other / "chart.svg";
         QCOMPARE(runCli({"chart", folder.path(), "--model", "a", "--kind", "compare", "-o", chart}).status, 0);
-        CHECK_CONTAINS(readFile(chart), "50.0 % less");
+        CHECK_CONTAINS(readFile(chart), "a is not a variant of b");
+        CHECK_CONTAINS(readFile(chart), "2.00 ms → 1.00 ms");
     }
 };
 
