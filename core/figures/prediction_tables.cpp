@@ -1,5 +1,6 @@
 #include "core/figures/prediction_tables.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/figures/comparison_captions.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
@@ -59,6 +60,14 @@ Table predictionChecksTable(const std::vector<PredictionCheck>& checks)
     return table;
 }
 
+Cell headlineCell(const Result& result)
+{
+    auto cell = metricCell(result.metrics, result.headlineMetric());
+    if (isHeadlineFloor(result))
+        cell.text.insert(0, "≥ ");
+    return cell;
+}
+
 Cell predictedRangeCell(const Metrics& metrics)
 {
     auto cell = metricCell(metrics, metric::predictedWallTimeLow);
@@ -66,7 +75,7 @@ Cell predictedRangeCell(const Metrics& metrics)
     const auto& high = metrics[metric::predictedWallTimeHigh];
     if (!low)
         return cell;
-    cell.text = high ? formatBrief(*low) + " to " + formatBrief(*high) : "from " + formatBrief(*low);
+    cell.text = high ? formatBrief(*low) + " to " + formatBrief(*high) : "a floor";
     cell.tooltip = high ? "Every published board time that the prediction was held against lies within such a range."
                         : "The prediction is a floor, so it has no high.";
     return cell;

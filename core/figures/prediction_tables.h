@@ -14,4 +14,7 @@ Table predictionChecksTable(const std::vector<PredictionCheck>& checks);
 /// "2.14 to 3.90", or "from 3.93" for a floor.
 Cell predictedRangeCell(const Metrics& metrics);
 
+/// The run's one time, after ≥ if that is a floor.
+Cell headlineCell(const Result& result);
+
 } // namespace npuscope

@@ -153,14 +153,6 @@ Column hostPartColumn()
     return {"On host", "ms", "The host's part of the time: measured, or for an estimate predicted.", true};
 }
 
-Cell headlineCell(const Result& result)
-{
-    auto cell = metricCell(result.metrics, result.headlineMetric());
-    if (isHeadlineFloor(result))
-        cell.text.insert(0, "≥ ");
-    return cell;
-}
-
 /// An estimate's own rate is the compiler's, which would not fit the predicted time beside it.
 Cell resultCell(const Result& result, MetricName name)
 {

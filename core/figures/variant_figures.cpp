@@ -1,6 +1,8 @@
 #include "core/figures/variant_figures.h"
 
+#include "core/analysis/model/headline.h"
 #include "core/figures/captions.h"
+#include "core/figures/prediction_tables.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
 
@@ -50,7 +52,7 @@ BarRow timedVariantRow(std::string label, const Result& run, Meaning meaning, co
     const auto& time = run.headlineTime();
     BarRow row{.label = std::move(label),
                .key = run.id,
-               .endLabel = joined({briefTime(time), remark.empty() ? "" : "(" + remark + ")"}, " ")};
+               .endLabel = joined({briefHeadline(run), remark.empty() ? "" : "(" + remark + ")"}, " ")};
     row.segments.push_back(
         {time.orZero(), meaning, time.origin() > Origin::Sampled, "", run.name + "\n" + row.endLabel});
     return row;
@@ -81,13 +83,6 @@ std::string variantsTitle(const Tuning& tuning)
                        best->variant.needs == Needs::Retraining ? ", after retraining" : "");
 }
 
-Cell variantTimeCell(const Value& time)
-{
-    Metrics metrics;
-    metrics.set(metric::time, time);
-    return metricCell(metrics, metric::time);
-}
-
 std::string conversionOf(const QuantisedEdge& edge)
 {
     const auto type = edge.type == "uint8" || edge.type == "int16" ? edge.type : "int8";
@@ -101,7 +96,9 @@ std::string conversionOf(const QuantisedEdge& edge)
     if (!edge.isInput)
         return fmt::format("{0}q = interpreter.get_tensor({1})\ny{2} = (q.astype(np.float32) {3} {4}) * {5}\n", comment,
                            tensor, edge.index, edge.zeroPoint < 0 ? '+' : '-', offset, scale);
-    return fmt::format("{0}q = np.clip(np.round(x{2} / {5}) {3} {4}, np.iinfo(np.{6}).min, np.iinfo(np.{6}).max)\n"
+    // The runtime multiplies by the reciprocal. Normalised pixels fall on ties, where dividing rounds the other way.
+    return fmt::format("{0}q = np.round(x{2} * (np.float32(1) / np.float32({5}))) {3} {4}\n"
+                       "q = np.clip(q, np.iinfo(np.{6}).min, np.iinfo(np.{6}).max)\n"
                        "interpreter.set_tensor({1}, q.astype(np.{6}))\n",
                        comment, tensor, edge.index, edge.zeroPoint < 0 ? '-' : '+', offset, scale, type);
 }
@@ -111,6 +108,9 @@ std::string conversionOf(const QuantisedEdge& edge)
 Figure variantsFigure(const std::vector<Tuning>& tunings)
 {
     auto shown = rankedOnly(tunings);
+    if (shown.empty() && !tunings.empty())
+        return {.title = "Changes and what they save",
+                .chart = NoChart{"None of the changes that were tried has a price. The ranking says why."}};
     if (shown.empty())
         return {.title = "Changes and what they save",
                 .chart = NoChart{"No change has a price yet. Try changes on a TFLite model: each variant is compiled, "
@@ -143,7 +143,7 @@ Figure variantsFigure(const std::vector<Tuning>& tunings)
                              {Meaning::Slower, "slower"},
                              {Meaning::Remainder, "no clear change"}});
     return {.title = variantsTitle(shown.front()),
-            .subtitle = joined({"Each change was tried on the original, so the savings do not add up",
+            .subtitle = joined({"Each change was tried on the original, so savings may overlap",
                                 leftOut > 0 ? formatCounted(leftOut, "smaller saving") + " left out" : ""},
                                "; "),
             .legend = std::move(legend),
@@ -165,15 +165,14 @@ Table variantsTable(const Tuning& tuning)
     for (const auto name : savings)
         table.columns.push_back(metricColumn(name));
     table.columns.insert(table.columns.end(), {{"Needs"}, {"Outputs"}});
-    Row original{tuning.original->id,
-                 {textCell("none (the original)"), variantTimeCell(tuning.original->headlineTime())}};
+    Row original{tuning.original->id, {textCell("none (the original)"), headlineCell(*tuning.original)}};
     original.cells.resize(table.columns.size());
     table.rows.push_back(std::move(original));
     for (const auto& priced : tuning.variants) {
         const auto& variant = priced.variant;
-        Row row{priced.run->id,
-                {textCell(variant.change + (priced.isWithinNoise ? " (no clear change)" : "")),
-                 variantTimeCell(priced.after)}};
+        Row row{
+            priced.run->id,
+            {textCell(variant.change + (priced.isWithinNoise ? " (no clear change)" : "")), headlineCell(*priced.run)}};
         for (const auto name : savings)
             row.cells.push_back(metricCell(priced.savings, name));
         row.cells.push_back(textCell(describeNeeds(variant.needs)));

@@ -84,7 +84,9 @@ def check_outputs(original: Any, variant: Any, code: str) -> None:
         assert old["name"] == new["name"], "input's name"
         values = random.integers(0, 256, new["shape"]).astype(new["dtype"])
         values = values / np.float32(255) if new["dtype"] == np.float32 else values
-        names[f"x{index}"] = values if old["dtype"] == new["dtype"] else real(values, new)
+        # Half a step more puts every value on a tie, as (pixel - 127.5) / 127.5 does.
+        between = values + np.float32(0.5) if code else values
+        names[f"x{index}"] = values if old["dtype"] == new["dtype"] else real(between, new)
         original.set_tensor(old["index"], names[f"x{index}"])
         variant.set_tensor(new["index"], np.zeros_like(values) if code and old["dtype"] != new["dtype"] else values)
     original.invoke()
