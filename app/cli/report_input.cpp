@@ -198,6 +198,9 @@ Input readInput(const Arguments& arguments)
     applyLayerInfo(arguments, runs);
     const bool hasRuns = !runs.empty();
     OpenedResults opened(std::move(runs), supplied);
+    // A variant's name starts with its model's.
+    if (chosen)
+        opened.need([&](const Run& run) { return run.name.starts_with(*chosen + ": "); });
     // A model that merely lies in a folder beside its runs is not what was asked about.
     Results ofModels;
     for (const auto& model : models) {
@@ -224,7 +227,9 @@ Input readInput(const Arguments& arguments)
     request.results = opened.results();
     request.results.insert(request.results.end(), ofModels.begin(), ofModels.end());
     auto& listed = request.listed.emplace(request.results);
-    std::erase_if(listed, [&](const ResultPtr& result) { return !isChosen(arguments, result->name); });
+    std::erase_if(listed, [&](const ResultPtr& result) {
+        return !isChosen(arguments, result->name) && !(result->variant && isChosen(arguments, result->variant->model));
+    });
     if (listed.empty())
         throw BadInput("no-such-model", "No run has the model name \"" + arguments.text("model") + "\".",
                        "npuscope-cli report lists the names.");

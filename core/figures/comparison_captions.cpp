@@ -86,12 +86,17 @@ std::string describeVerdict(const Comparison& comparison)
         return fmt::format("{} cannot be compared with {}", name, baseline);
     if (comparison.isOfOtherModel)
         return fmt::format("{} is not a variant of {}, so it is not judged", name, baseline);
+    if (const auto verdict = comparison.shownVerdict();
+        comparison.isOfPredictions() && verdict != Verdict::NoClearChange)
+        return fmt::format("{} is predicted to take {} % {} time than {}", name,
+                           formatNumber(std::abs(comparison.headline.percent().orZero()), 1),
+                           verdict == Verdict::Faster ? "less" : "more", baseline);
     // A few slow runs can move the mean against the medians, on which the verdict rests.
     const bool doMeansAgree = *comparison.headline.delta() * *comparison.time.delta() >= 0;
     const auto percent = (doMeansAgree ? comparison.headline : comparison.time).percent();
     const auto size = formatNumber(std::abs(percent.orZero()), 1);
     const auto* time = doMeansAgree ? "time" : "median time";
-    switch (comparison.time.verdict()) {
+    switch (comparison.shownVerdict()) {
     case Verdict::Faster:
         return fmt::format("{} is faster: {} % less {} than {}", name, size, time, baseline);
     case Verdict::Slower:

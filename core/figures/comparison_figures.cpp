@@ -43,8 +43,7 @@ std::string verdictsTitle(const std::vector<Comparison>& comparisons, const Resu
     for (const auto& [verdict, wording] :
          {std::pair(Verdict::Faster, "faster"), std::pair(Verdict::Slower, "slower"),
           std::pair(Verdict::NoClearChange, "with no clear change"), std::pair(Verdict::NotJudged, "not judged")}) {
-        const auto count =
-            std::ranges::count(comparisons, verdict, [](const Comparison& each) { return each.time.verdict(); });
+        const auto count = std::ranges::count(comparisons, verdict, &Comparison::shownVerdict);
         if (count > 0)
             parts.push_back(fmt::format("{} {}", count, wording));
     }
@@ -56,6 +55,8 @@ const char* explainVerdicts(const std::vector<Comparison>& comparisons)
 {
     if (std::ranges::all_of(comparisons, &Comparison::isOfOtherModel))
         return "These are other models. If one is a variant, record what changed to have it judged";
+    if (std::ranges::any_of(comparisons, &Comparison::isOfPredictions))
+        return "These are predictions, which have no interval. Only a board can prove a gain";
     const bool isAnyByMedian = std::ranges::any_of(
         comparisons, [](const Comparison& each) { return each.time.interval && isJudgedByAnotherTime(each); });
     return isAnyByMedian ? "A change is clear when the 95 % interval of its median excludes zero"
@@ -169,17 +170,16 @@ Figure comparisonFigure(const std::vector<Comparison>& comparisons)
         if (std::exchange(baseline, comparison.baseline) != comparison.baseline)
             chart.rows.push_back(comparedRow(*baseline, runs, Meaning::Whole, "baseline",
                                              "Baseline: " + briefTime(comparison.headline.before)));
-        const auto& time = comparison.time;
         const auto percent = comparison.headline.percent();
         auto lines = comparison.warnings;
         lines.insert(lines.begin(),
                      {describeVerdict(comparison), describeDelta(comparison), describeCycles(comparison)});
-        chart.rows.push_back(comparedRow(*comparison.candidate, runs, verdictMeaning(time.verdict()),
+        chart.rows.push_back(comparedRow(*comparison.candidate, runs, verdictMeaning(comparison.shownVerdict()),
                                          percent ? briefPercent(percent) : "", joined(lines, "\n")));
     }
 
     const auto has = [&](Verdict verdict) {
-        return std::ranges::any_of(drawn, [&](const Comparison& each) { return each.time.verdict() == verdict; });
+        return std::ranges::any_of(drawn, [&](const Comparison& each) { return each.shownVerdict() == verdict; });
     };
     auto legend = legendFor(
         chart.rows,

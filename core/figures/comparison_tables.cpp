@@ -3,6 +3,7 @@
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/captions.h"
 #include "core/figures/comparison_captions.h"
+#include "core/figures/prediction_tables.h"
 #include "core/run/metric_definitions.h"
 #include "core/text/numbers.h"
 #include "core/text/strings.h"
@@ -58,7 +59,9 @@ Cell headlineChangeCell(const Comparison& comparison)
 
 Cell verdictCell(const Comparison& comparison)
 {
-    std::string text(comparison.isOfOtherModel ? "another model" : verdictName(comparison.time.verdict()));
+    std::string text(comparison.isOfOtherModel ? "another model" : verdictName(comparison.shownVerdict()));
+    if (comparison.isOfPredictions())
+        text.insert(0, "predicted: ");
     if (comparison.candidate->status == RunStatus::Failed)
         text = "failed";
     return {.text = text, .tooltip = joined({describeVerdict(comparison), joined(comparison.warnings, "\n")}, "\n")};
@@ -76,6 +79,11 @@ Cell cyclesCell(const Comparison& comparison)
 LogColumn agreementColumn(Column column, std::string (*brief)(const OutputAgreement&))
 {
     return {.column = std::move(column), .ofCandidate = [brief](const Comparison& each) {
+                // A predicted variant has no outputs of its own, but was checked when it was made.
+                if (const auto& variant = each.candidate->variant; each.candidate->isPredicted() && variant
+                    && variant->originalRun == each.baseline->id && variant->areOutputsEqual)
+                    return Cell{.text = *variant->areOutputsEqual ? "identical" : "differ",
+                                .tooltip = variant->outputCheck};
                 return Cell{.text = brief(each.agreement), .tooltip = describeAgreement(each.agreement)};
             }};
 }
@@ -100,11 +108,17 @@ std::vector<LogColumn> logColumns(const std::vector<Comparison>& comparisons, co
     std::vector<LogColumn> columns{
         {{"Run"},
          [&runs](const Result& run) {
-             return Cell{.text = runName(run, runs), .tooltip = joined({run.name, run.target, run.started}, "\n")};
+             return Cell{.text = run.variant ? run.variant->model : runName(run, runs),
+                         .tooltip = joined({run.name, run.target, run.started}, "\n")};
          }},
         {{"What changed", "", "What was changed."},
-         [](const Result& run) { return textCell(run.experiment.whatChanged); }},
-        {shownTimeColumn(runs), [](const Result& run) { return namedValueCell(metric::time, shownTime(run)); }},
+         [](const Result& run) {
+             return textCell(joined({run.variant ? run.variant->label() : "", run.experiment.whatChanged}, "; "));
+         }},
+        {shownTimeColumn(runs),
+         [](const Result& run) {
+             return run.isPredicted() ? headlineCell(run) : namedValueCell(metric::time, shownTime(run));
+         }},
         {{"Change", "", "Of the baseline's time.", true}, {}, headlineChangeCell},
         {{byMedian ? "Median, 95 % interval" : "95 % interval", "",
           "Of the change, from the spread between processes or stretches of frames, with room for drift."},

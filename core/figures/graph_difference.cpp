@@ -1,6 +1,7 @@
 #include "core/figures/graph_figure.h"
 
 #include "core/analysis/compare/node_matching.h"
+#include "core/analysis/model/headline.h"
 #include "core/figures/captions.h"
 #include "core/figures/comparison_captions.h"
 #include "core/figures/comparison_figures.h"
@@ -133,6 +134,15 @@ std::string describeFates(const GraphChart& chart, const std::vector<LegendEntry
 }
 
 /// The change of the whole, as that of the operators and that of the rest.
+/// The start of a sentence that goes on with the graph's times, which for predictions are the compiler's.
+std::string describePredictedChange(const Result& baseline, const Result& result)
+{
+    if (!baseline.isPredicted() || !result.isPredicted())
+        return {};
+    return fmt::format("predicted {} → {}; the NPU alone by {}, ", briefHeadline(baseline), briefHeadline(result),
+                       result.estimatorName);
+}
+
 std::string describeGraphChange(const GraphChart& chart, const GraphChart& old, double whole)
 {
     if (chart.unit.empty())
@@ -211,7 +221,8 @@ Figure graphDifferenceFigure(const ResultPtr& baseline, const ResultPtr& result)
     const auto title = variantName(*result, runs) + ": " + describeFates(*chart, legend, retyped);
     legend.push_back({fmt::format("unchanged (within {:g} %, or tiny)", leastLayerChangePercent), Meaning::Cool});
     return {.title = title,
-            .subtitle = "Against " + variantName(*baseline, runs) + ": " + describeGraphChange(*chart, old, whole),
+            .subtitle = "Against " + variantName(*baseline, runs) + ": " + describePredictedChange(*baseline, *result)
+                + describeGraphChange(*chart, old, whole),
             .legend = graphLegend(*chart, legend),
             .chart = chart,
             .warning = joined({comparisonFigure({compare(baseline, result)}).warning, joined(after.gaps, " ")}, " "),

@@ -218,7 +218,7 @@ private:
     void addCompilers(const std::vector<CompilerChoice>& compilers)
     {
         if (compilers.empty())
-            throw cannotRewrite("No compiler of npuscope's choosing prepares the model for this target.");
+            throw cannotRewrite("This target has no second compiler to try.");
         for (const auto& compiler : compilers)
             add({.id = variant_id::otherCompiler, .change = compiler.name},
                 compiler.settings.program == "board" ? "board-compiler" : "other-compiler", std::string(m_bytes), m_all)

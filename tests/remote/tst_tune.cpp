@@ -1,4 +1,6 @@
 #include "core/analysis/compare/output_agreement.h"
+#include "core/figures/comparison_figures.h"
+#include "core/figures/graph_figure.h"
 #include "core/figures/variant_figures.h"
 #include "core/model/rewrite/rewrites.h"
 #include "core/model/tflite_reader.h"
@@ -288,6 +290,21 @@ private slots:
         CHECK_TEXT(std::get<BarChart>(chart.chart).rows.at(1).label, "PRELU as fused ReLU (timing only)");
         CHECK_CONTAINS(runCli({"report", out / "runs", "--format", "markdown"}).output, chart.subtitle);
         CHECK_CONTAINS(runCli({"report", out / "runs", "--format", "html"}).output, "Variants of face_landmark_ptq");
+        const auto chosen =
+            runCli({"chart", out / "runs", "--model", "face_landmark_ptq", "--kind", "variants", "-o", out / "v.svg"});
+        QVERIFY2(chosen.status == 0, chosen.errors.c_str());
+
+        // Compare and the graph agree with the ranking, although the NPU's own time does not change.
+        const auto converted = std::ranges::find(tuning.variants, Needs::Application, [](const PricedVariant& each) {
+                                   return each.variant.needs;
+                               })->run;
+        const auto comparison = compare(tuning.original, converted);
+        CHECK_CONTAINS(comparisonFigure({comparison}).title, "is predicted to take 11.7 % less time");
+        const auto logged = comparisonTable({comparison}).rows.at(1).cells;
+        CHECK_TEXT(logged.at(1).text + ", " + logged.at(5).text + ", " + logged.back().text,
+                   "int8 inputs and outputs, predicted: faster, identical");
+        CHECK_CONTAINS(graphFigure(converted, {GraphColour::Change, tuning.original}).subtitle,
+                       "predicted 2.89 ms* → 2.55 ms*");
     }
 
     void aBoardMeasuresVariantsAndChecksThemNpuAgainstNpu()

@@ -8,6 +8,7 @@
 #include "core/analysis/statistics.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 namespace npuscope {
@@ -75,9 +76,8 @@ Change cycleChange(const Result& baseline, const Result& candidate)
 Comparison compareRuns(const ResultPtr& baseline, const ResultPtr& candidate, bool areOfOneModel)
 {
     Change time{comparedTime(*baseline), comparedTime(*candidate)};
-    const bool withPace = followOnePace(*baseline, *candidate);
     if (time.delta())
-        time.interval = differenceInterval(processTimesOf(*baseline, withPace), processTimesOf(*candidate, withPace));
+        time.interval = modelTimeInterval(*baseline, *candidate);
     Comparison comparison{.baseline = baseline,
                           .candidate = candidate,
                           .time = std::move(time),
@@ -138,6 +138,28 @@ std::string_view comparedTimeName(const Result& result)
     if (!result.metrics[metric::wallTimeMean] && result.metrics[metric::npuTime])
         return "NPU time";
     return result.latency.processMedians.empty() ? "mean wall time" : "median wall time";
+}
+
+std::optional<ConfidenceInterval> modelTimeInterval(const Result& baseline, const Result& candidate)
+{
+    const bool withPace = followOnePace(baseline, candidate);
+    return differenceInterval(processTimesOf(baseline, withPace), processTimesOf(candidate, withPace));
+}
+
+bool Comparison::isOfPredictions() const
+{
+    return !isOfOtherModel && baseline->isPredicted() && candidate->isPredicted()
+        && baseline->estimator == candidate->estimator;
+}
+
+Verdict Comparison::shownVerdict() const
+{
+    constexpr double leastPercent = 0.05;
+    if (!isOfPredictions() || !headline.percent())
+        return time.verdict();
+    if (std::abs(*headline.percent()) < leastPercent)
+        return Verdict::NoClearChange;
+    return *headline.percent() < 0 ? Verdict::Faster : Verdict::Slower;
 }
 
 Comparison compare(const ResultPtr& baseline, const ResultPtr& candidate)

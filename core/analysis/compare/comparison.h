@@ -44,6 +44,12 @@ struct Comparison {
     /// Both are applications' traces with a frame.
     bool isOfFrames() const { return time.delta() && baseline->application && candidate->application; }
 
+    /// Both are predicted, for variants of one model and from one compiler's figures.
+    bool isOfPredictions() const;
+    /// That of `time`. Predictions have no interval and so no verdict for scripts; people are told which way they
+    /// differ.
+    Verdict shownVerdict() const;
+
     /// The baseline's part where the candidate has none.
     const Layer& layerOf(const LayerChange& change) const;
 };
@@ -57,6 +63,9 @@ std::string_view shownTimeName(const Result& result);
 Value comparedTime(const Result& result);
 /// Which of those it is, such as "median wall time".
 std::string_view comparedTimeName(const Result& result);
+
+/// The 95 % interval of the change in `comparedTime`, in ms, where both runs are of models and have several processes.
+std::optional<ConfidenceInterval> modelTimeInterval(const Result& baseline, const Result& candidate);
 
 /// Judges the candidate if something shows it to be a variant of the baseline. Neither may be null.
 Comparison compare(const ResultPtr& baseline, const ResultPtr& candidate);

@@ -1,6 +1,6 @@
 #include "core/analysis/compare/tuning.h"
 
-#include "core/analysis/compare/change.h"
+#include "core/analysis/compare/comparison.h"
 
 #include <algorithm>
 #include <cmath>
@@ -49,10 +49,7 @@ std::string whyUnranked(const Result& original, const Result& run, const Variant
 
 bool differsByNoiseOnly(const Result& original, const Result& run)
 {
-    const auto timesOf = [](const Result& result) {
-        return ProcessTimes{result.latency.processMedians, result.metrics[metric::wallTimeMin].orZero()};
-    };
-    const auto interval = differenceInterval(timesOf(original), timesOf(run));
+    const auto interval = modelTimeInterval(original, run);
     return interval && interval->low <= 0 && interval->high >= 0;
 }
 
