@@ -95,7 +95,7 @@ std::string footerFor(const Results& results)
         auto group = std::ranges::find(groups, source, &Group::source);
         if (group == groups.end())
             group = groups.insert(group, {.source = source});
-        if (result->status != RunStatus::Failed)
+        if (result->status != RunStatus::Failed && result->source != RunSource::Model)
             addOnce(group->origins, std::string(originName(result->origin())));
         if (result->status == RunStatus::Partial)
             addOnce(group->origins, "partial");

@@ -182,6 +182,9 @@ private slots:
         CHECK_CONTAINS(std::get<NoChart>(figure.chart).advice, "does not hold its model's operators");
         const auto untimed = graphFigure(madeUpRun("net", {{"ADD", "a", {-1}, 0}, {"ADD", "b", {0}, 0}}, 3));
         CHECK_TEXT(untimed.subtitle, "3.00 ms (measured) as a whole; no time is known for any of its 2 operators");
+        auto file = std::make_shared<Result>(*madeUpRun("net", residualNetwork(1)));
+        file->source = RunSource::Model;
+        QVERIFY(!contains(graphFigure(file).footer, "measured"));
         const auto alone = graphFigure(madeUpRun("net", residualNetwork(1)), {GraphColour::Change});
         CHECK_CONTAINS(std::get<NoChart>(alone.chart).advice, "Pin a baseline");
     }

@@ -91,7 +91,9 @@ void exploreLayers(WindowDriver& user)
     user.click(".*");
     CHECK_CONTAINS(user.find<QLabel>("Matches")->text().toStdString(), "1 found");
     QTest::keyClick(user.find<QLineEdit>("Search layers"), Qt::Key_Return);
-    CHECK_TEXT(selectedLayer(), "#0 QUANTIZE 128×128×3");
+    // The selected model was picked by its measured time, so it may be any of the three.
+    const auto& shape = user.window.workbench().library().selectedResult()->model->inputs.at(0).shape;
+    CHECK_TEXT(selectedLayer(), fmt::format("#0 QUANTIZE {}×{}×3", shape.at(1), shape.at(2)));
     QTest::keyClick(flame, Qt::Key_Escape);
     QVERIFY(user.find<QLineEdit>("Search layers")->text().isEmpty());
 

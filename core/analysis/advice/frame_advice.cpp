@@ -125,7 +125,7 @@ public:
                     stage.name);
             else if (contains(name, "preproc"))
                 add(finding::costlyPreprocessing, "Preprocessing is costly", evidence,
-                    "Resize once and before converting colours, or move it to C++ or to the board's 2D hardware.", gain,
+                    "Resize once and before converting colours, or move it to C++ or to 2D hardware.", gain,
                     stage.name);
             else if (contains(name, "capture") && m_frame.description.source == "camera" && !m_isPaced)
                 add(finding::cameraSize, "The camera's pictures are costly to fetch", evidence,

@@ -1,6 +1,7 @@
 #include "core/analysis/advice/advice.h"
 #include "core/analysis/model/headline.h"
 #include "core/analysis/model/layer_tree.h"
+#include "core/analysis/model/operator_types.h"
 #include "core/analysis/model/plausibility.h"
 #include "core/analysis/model/utilization.h"
 #include "core/text/numbers.h"
@@ -13,6 +14,9 @@
 
 namespace npuscope {
 namespace {
+
+constexpr auto denseLayerRemedy =
+    "A fully connected layer uses each weight once, so its time follows their number. Give these layers fewer units.";
 
 /// Some of a model's layers, heaviest first.
 struct LayerSet {
@@ -30,7 +34,7 @@ struct LayerSet {
             {names.begin(), names.begin() + static_cast<std::ptrdiff_t>(std::min(names.size(), mostNamed))}, ", ");
         auto whole = time ? "it (" + briefTime(time) + ")" : "it";
         if (!estimator.empty())
-            whole = fmt::format("{}'s estimate ({} of the predicted time)", estimator, briefTime(time));
+            whole = estimator + "'s estimate" + (time ? " (" + briefTime(time) + " of the predicted time)" : "");
         return fmt::format("{}{} take{} {} of {}.", named,
                            names.size() > mostNamed ? fmt::format(" and {} more", names.size() - mostNamed) : "",
                            names.size() == 1 ? "s" : "", briefShare(share), whole);
@@ -101,17 +105,23 @@ public:
                                     + briefShare(m_metrics[metric::npuBusyShare]) + " of the time"
                                                             : "",
                             underUsed.names.empty() ? "" : "Under 10 %: " + underUsed.describe()),
-                "Thin and depthwise layers leave MACs idle. Try fewer, wider layers with channel counts that are "
-                "multiples of 16.",
+                isLedByDenseLayer()
+                    ? denseLayerRemedy
+                    : "Thin and depthwise layers leave MACs idle. Try fewer, wider layers with channel counts that are "
+                      "multiples of 16.",
                 underUsed.time, ViewKind::Efficiency, underUsed.layers);
     }
 
     void judgeDdr()
     {
-        const auto bound =
+        auto bound =
             layersWhere([&](const Layer& layer) { return layer.limit == Limit::Ddr && !m_explained.contains(&layer); });
         if (bound.share.orZero() < 10 && m_result.limit != Limit::Ddr)
             return;
+        // The prediction leaves out the compiler's waiting for DDR, so ending that would save none of it.
+        const bool isLeftOut = m_result.isPredicted() && !m_result.isCacheLimited;
+        if (isLeftOut)
+            bound.time = {};
         std::string title = bound.names.empty() ? "is DDR-bound" : "has DDR-bound layers";
         auto evidence = bound.names.empty()
             ? "It uses " + briefShare(m_metrics[metric::ddrUtilization]) + " of the DDR's bandwidth."
@@ -119,18 +129,15 @@ public:
         std::string nextStep = m_result.isCacheLimited
             ? "Compile for performance, with all the SRAM as cache."
             : "Shrink their weights or feature maps, so that more of them fit in the SRAM.";
-        auto gain = bound.time;
         if (m_result.source == RunSource::Estimate && !m_result.estimatorName.empty()) {
             title += ", by " + m_result.estimatorName + " alone";
             evidence += " No board has confirmed that.";
         }
-        // The prediction leaves out the compiler's waiting for DDR, so ending that would save none of it.
-        if (m_result.isPredicted() && !m_result.isCacheLimited) {
+        if (isLeftOut) {
             evidence += " Published board times show little of such waiting, and the predicted time leaves it out.";
             nextStep = "Measure it on a board, with the bus counters, before you change the model for that.";
-            gain = {};
         }
-        add(finding::ddrBound, title, evidence, nextStep, gain, ViewKind::Efficiency, bound.layers);
+        add(finding::ddrBound, title, evidence, nextStep, bound.time, ViewKind::Efficiency, bound.layers);
     }
 
     void judgeFlash()
@@ -151,8 +158,9 @@ public:
         std::size_t taken = 0;
         const auto top = layersWhere([&](const Layer&) { return taken++ < few; });
         if (taken >= 3 * few && top.share.orZero() >= 30)
-            add(finding::heavyLayers, "is dominated by three layers", top.describe(), m_result.npu.heavyLayerRemedy,
-                top.time, ViewKind::Layers, top.layers);
+            add(finding::heavyLayers, "is dominated by three layers", top.describe(),
+                isLedByDenseLayer() ? denseLayerRemedy : m_result.npu.heavyLayerRemedy, top.time, ViewKind::Layers,
+                top.layers);
     }
 
     void judgeSteadiness()
@@ -185,6 +193,12 @@ public:
     }
 
 private:
+    bool isLedByDenseLayer() const
+    {
+        const auto types = operatorTypesOf(m_result);
+        return !types.empty() && (types[0].type == "FULLY_CONNECTED" || types[0].type == "FullyConnected");
+    }
+
     template <typename Filter>
     LayerSet layersWhere(Filter includes) const
     {

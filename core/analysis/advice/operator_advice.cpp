@@ -57,8 +57,8 @@ std::vector<Advice> adviseOnOperatorTypes(const Result& result, double calls)
         const auto& share = type.metrics[metric::share];
         const auto evidence =
             fmt::format("Its {} take{} {} of the time for {} of the arithmetic.",
-                        formatCounted(type.count, type.type + " operator"), type.count == 1 ? "s" : "",
-                        briefShare(share), briefShare(type.arithmeticShare));
+                        type.count == 1 ? type.type + " operator" : formatCounted(type.count, type.type + " operator"),
+                        type.count == 1 ? "s" : "", briefShare(share), briefShare(type.arithmeticShare));
         list.push_back({.id = finding::costlyOperatorType,
                         .title = describeShareOf(type, result),
                         .evidence = joined({evidence, whyCostly(type, result)}, " "),

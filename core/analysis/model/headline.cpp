@@ -74,7 +74,7 @@ std::string describeLayerTimes(const Result& result)
     const auto& whole = result.layers.front().metrics[metric::time];
     const auto headline = fmt::format("{} {}", headlineKind(result), briefHeadline(result));
     if (result.isPredicted())
-        return fmt::format("{} by {}; {} in all", briefTime(whole), result.estimatorName, headline);
+        return fmt::format("{}'s own {}, not the {}", result.estimatorName, briefTime(whole), headline);
     const auto& cost = result.metrics[metric::observationCost];
     if ((cost / result.headlineTime()).orZero() >= negligibleShare)
         return fmt::format("{}; observing{} cost {} more, which is {}", headline,

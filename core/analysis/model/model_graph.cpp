@@ -83,7 +83,7 @@ public:
             return;
         graph.whole = layers[0].metrics;
         for (const auto name : {sizeMetric(layers), metric::share})
-            graph.remainder.set(name, Value::zero());
+            graph.remainder.set(name, {0, graph.whole[name].origin()});
         for (const auto index : rankedParts(layers)) {
             const auto& layer = layers[index];
             if (layer.operators.size() == 1 && !isWholePartition(layer)) {

@@ -60,6 +60,19 @@ void addArithmeticShares(std::vector<OperatorType>& types, const Result& result)
     }
 }
 
+/// In per cent, and 0 unless the result is a prediction, whose layers hold none of the host's time.
+double predictedHostShare(const Result& result)
+{
+    return result.isPredicted() ? (result.metrics[metric::predictedHostTime] / result.headlineTime() * 100).orZero()
+                                : 0;
+}
+
+/// What a layer's share is of. That is as good as the model unless the host has much of the time.
+std::string nameOfLayersWhole(const Result& result)
+{
+    return predictedHostShare(result) >= 25 ? result.name + "'s NPU time" : result.name;
+}
+
 std::string fractionInWords(double percent)
 {
     if (percent >= 97)
@@ -139,8 +152,8 @@ std::string describeShareOf(const OperatorType& type, const Result& result)
     const auto subject = type.isPartition ? fmt::format("The {}", placementName(type.placement)) : type.type;
     const auto fraction = fractionInWords(share.orZero());
     if (fraction.empty())
-        return fmt::format("{} takes {} of {}", subject, briefShare(share), result.name);
-    return fmt::format("{} takes {} of {} ({})", subject, fraction, result.name, briefShare(share));
+        return fmt::format("{} takes {} of {}", subject, briefShare(share), nameOfLayersWhole(result));
+    return fmt::format("{} takes {} of {} ({})", subject, fraction, nameOfLayersWhole(result), briefShare(share));
 }
 
 std::string layersHeadline(const Result& result)
@@ -148,16 +161,20 @@ std::string layersHeadline(const Result& result)
     const auto parts = rankedParts(result.layers);
     if (parts.empty())
         return result.name;
+    if (const double onHost = predictedHostShare(result); onHost > 50)
+        return fmt::format("The host takes {} of {}'s predicted time", briefShare({onHost, Origin::Estimated}),
+                           result.name);
     const auto types = operatorTypesOf(result);
     const auto& heaviest = result.layers[parts[0]];
     const auto& share = heaviest.metrics[metric::share];
     if (heaviest.level == Layer::Level::Remainder
         && (types.empty() || share.orZero() > types[0].metrics[metric::share].orZero()))
-        return fmt::format("{} of {} is outside its operators: {}", briefShare(share), result.name, heaviest.type);
+        return fmt::format("The largest part of {} is no operator: {}, with {}", result.name, heaviest.type,
+                           briefShare(share));
     // One layer is the news where it is most of the heaviest type.
     if (types.empty()
         || (!isWholePartition(heaviest) && share.orZero() >= 0.75 * types[0].metrics[metric::share].orZero()))
-        return fmt::format("{} takes {} of {}", heaviest.label, briefShare(share), result.name);
+        return fmt::format("{} takes {} of {}", heaviest.label, briefShare(share), nameOfLayersWhole(result));
     return describeShareOf(types[0], result);
 }
 

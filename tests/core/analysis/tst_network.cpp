@@ -173,6 +173,22 @@ private slots:
         checkGraphAddsUp(*result);
     }
 
+    void anEstimateSaysWhenItsLayersAreNotTheNews()
+    {
+        REQUIRE_SHARED_DATA();
+        const Scratch out;
+        runCli({"estimate", sharedFile("cases/models/lone_reshape.tflite"), "--out", out / "hosted"});
+        const auto hosted = openResult(out / "hosted");
+        CHECK_TEXT(layersHeadline(*hosted), "The host takes 83 % of lone_reshape's predicted time");
+        CHECK_CONTAINS(operatorsFigure(hosted).title, "of lone_reshape's NPU time");
+        QCOMPARE(graphOf(*hosted).remainder[metric::share].origin(), Origin::Estimated);
+
+        runCli({"estimate", sharedFile("data/formats/models/ad01_int8.tflite"), "--out", out / "dense"});
+        const auto text = runCli({"report", out / "dense"}).output;
+        CHECK_CONTAINS(text, "A fully connected layer uses each weight once");
+        QVERIFY(!contains(text, "depthwise") && !contains(text, "stride"));
+    }
+
     void theInspectorKnowsAnOperator()
     {
         REQUIRE_SHARED_DATA();
