@@ -212,7 +212,9 @@ PageChapter findingsChapter(const Report& report)
         : "All findings, with their evidence";
     return plainChapter(
         "Findings",
-        {{{.title = title, .subtitle = "These gains overlap, and cannot be added up."}, std::move(findings)}});
+        {{{.title = title,
+           .subtitle = "Unlike the next steps above, some of these overlap, so their gains cannot all be added."},
+          std::move(findings)}});
 }
 
 /// A section with a heading stays whole.

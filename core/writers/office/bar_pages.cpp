@@ -249,12 +249,13 @@ private:
         double top = m_chart.plot.y - 4;
         std::ranges::sort(m_labels, {}, &Box::y);
         m_labels.push_back({x - 1, m_chart.plot.bottom(), 2, 0});
+        constexpr double clearance = 4;
         for (const auto& label : m_labels) {
-            if (x < label.x || x > label.right())
+            if (x < label.x || x > label.right() + clearance)
                 continue;
-            if (label.y > top + 2)
-                m_page.markerLine({x, top, 0, label.y - top});
-            top = label.bottom();
+            if (label.y - clearance > top + clearance)
+                m_page.markerLine({x, top, 0, label.y - clearance - top});
+            top = label.bottom() + clearance;
         }
         constexpr Font font{13, true};
         const auto& frame = m_chart.frame;

@@ -31,7 +31,8 @@ void addLegend(Page& page, Box& room, const Legend& legend)
     constexpr double indent = 17;
     Box line;
     for (const auto& entry : legend) {
-        const auto label = fitted(entry.label, font, room.width - 2 * indent);
+        // Office's fixed patterns hardly show in a swatch this small.
+        const auto label = fitted((entry.hatched ? "hatched: " : "") + entry.label, font, room.width - 2 * indent);
         const double width = indent + widthOf(label, font) + 4;
         if (line.width < width)
             line = room.takeTop(22).inset(0, 4, 0, 0);

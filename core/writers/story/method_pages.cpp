@@ -82,7 +82,8 @@ std::string describeOmissions(const Scope& scope)
     }
     std::vector<std::string> parts;
     if (!names.empty())
-        parts.push_back(fmt::format("{} that failed ({})", formatCounted(scope.failed.size(), "run"), inWords(names)));
+        parts.push_back(fmt::format("{} that failed ({}{})", formatCounted(scope.failed.size(), "run"),
+                                    names.size() < scope.failed.size() ? "of " : "", inWords(names)));
     if (scope.modelsLeftOut > 0)
         parts.push_back(formatCounted(scope.modelsLeftOut, "other model"));
     if (!scope.targetsLeftOut.empty())
@@ -95,7 +96,7 @@ std::string describeSavings(const Plan& plan)
     const auto priced = std::ranges::count_if(plan.steps, [](const Step& step) { return step.advice.isPriced; });
     return joined(
         {priced > 0 ? "A price comes from compiling the changed model." : "",
-         priced < std::ssize(plan.steps) ? "“Up to” is all the time that the step can touch, so expect less." : ""},
+         priced < std::ssize(plan.steps) ? "“Up to” supposes that the work vanishes entirely, so expect less." : ""},
         " ");
 }
 
@@ -141,7 +142,7 @@ Pages methodPages(const Scope& scope, const Plan& plan)
     Slide slide{{.title = sources.phrases.empty() ? "No run gave a figure"
                                                   : "The figures rest on " + inWords(sources.phrases, 4)}};
     // With room to spare, the set-up is a line of its own and no footnote.
-    if (const auto setUp = footerFor(results); items.size() < 3 && !setUp.empty())
+    if (const auto setUp = footerFor(results); items.size() < 4 && !setUp.empty())
         items.push_back({"Set-up", setUp});
     else
         slide.figure.footer = setUp;

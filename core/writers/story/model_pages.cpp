@@ -71,9 +71,8 @@ ResultPtr modelToOpen(const Scope& scope)
         return time;
     };
     return std::ranges::max(models, {}, [&](const ResultPtr& model) {
-        const bool hasCostlyType = std::ranges::any_of(scope.report.advice, [&](const Advice& advice) {
-            return advice.id == finding::costlyOperatorType && advice.runId == model->id;
-        });
+        const bool hasCostlyType = std::ranges::any_of(
+            operatorTypesOf(*model), [&](const OperatorType& type) { return isCostly(type, *model); });
         return std::tuple(timeInFrame(model) > 0, model->placement == Placement::Npu, hasCostlyType, timeInFrame(model),
                           model->source == RunSource::Board, model->headlineTime().orZero());
     });
@@ -93,7 +92,7 @@ void captionTypes(Figure& figure, const Result& model)
 }
 
 /// A compiler's layers add up to another time than the model has on the other slides, so only shares are shown.
-void showShares(BarChart& chart)
+void showShares(BarChart& chart, const Result& model)
 {
     constexpr std::string_view beforeShare = " · ";
     double whole = 0;
@@ -105,7 +104,7 @@ void showShares(BarChart& chart)
     std::erase_if(chart.rows, [&](const BarRow& row) {
         return row.segments.empty() || std::abs(row.segments[0].value) < leastVisibleShare * whole;
     });
-    chart.axisTitle = "% of the model";
+    chart.axisTitle = model.isPredicted() ? "% of the compiler's estimate for the NPU" : "% of the model";
     for (auto& row : chart.rows) {
         row.endLabel = std::string(after(row.endLabel, beforeShare).value_or(row.endLabel));
         for (auto& segment : row.segments)
@@ -154,7 +153,7 @@ Pages insidePages(const Scope& scope)
     for (auto& page : pages) {
         addNote(page.slide, page.slide.figure.subtitle + ".");
         captionTypes(page.slide.figure, *model);
-        showShares(std::get<BarChart>(page.slide.figure.chart));
+        showShares(std::get<BarChart>(page.slide.figure.chart), *model);
         for (const auto& advice : scope.report.advice) {
             if (advice.runId == model->id && !advice.layers.empty())
                 addNote(page.slide, advice.title + ". " + advice.evidence);

@@ -12,6 +12,9 @@
 namespace npuscope::story {
 namespace {
 
+/// In the title of priced advice, between its saving and its change.
+constexpr std::string_view priceBeforeChange = " less time with ";
+
 /// The time that a piece of advice would cut into.
 struct Claim {
     enum class Extent { Whole, Conversions, Layers };
@@ -69,6 +72,8 @@ std::string howToFollow(const Advice& advice)
         return "Some layers wait for memory. Shrink their weights or feature maps.";
     if (advice.id == finding::costlyCopies)
         return "Let the application and the accelerator share their memory.";
+    if (advice.isPriced && advice.needs == Needs::Retraining)
+        return advice.title.substr(0, advice.title.rfind(priceBeforeChange)) + " less time that way.";
     const auto sentences = sentencesOf(plainSentences(advice.nextStep));
     return advice.isPriced && !sentences.empty() ? sentences.front() : joined(sentences, " ");
 }
@@ -105,9 +110,9 @@ public:
         std::erase_if(list, [](const Advice& advice) {
             return !advice.gain || isOneOf(advice, {finding::noisy, finding::throttled, finding::modelsLimit});
         });
-        std::ranges::stable_sort(list, std::greater(), [](const Advice& advice) {
+        std::ranges::stable_sort(list, std::greater(), [this](const Advice& advice) {
             return std::tuple(advice.id == finding::appNotOnNpu, advice.isPriced,
-                              advice.isPriced && extentOf(advice) != Claim::Extent::Whole, !isGeneral(advice));
+                              advice.isPriced && extentInPlan(advice) != Claim::Extent::Whole, !isGeneral(advice));
         });
         return list;
     }
@@ -120,7 +125,7 @@ public:
             return advice.runId == pipeline->id ? Claim{.parts = {pipeline->id}, .time = advice.gain} : Claim{};
         if (m_frame && !advice.part.empty())
             return {.parts = {advice.part}, .time = timeOfPart(advice.part)};
-        Claim claim{.extent = extentOf(advice)};
+        Claim claim{.extent = extentInPlan(advice)};
         const bool isOfAllModels = m_frame && advice.id == finding::floatConversion && !advice.isPriced;
         const auto add = [&](const std::string& part, const Result& model, const Value& time) {
             if (!isOfAllModels && model.id != advice.runId)
@@ -155,10 +160,19 @@ public:
             advice.needs = Needs::Retraining;
         auto action = actionFor(advice);
         auto how = howToFollow(advice);
+        if (advice.id == finding::outsideModels && m_frame && m_frame->description.source == "camera"
+            && advice.gain.orZero() < 0.999 * timeOfPart(advice.part).orZero())
+            how += " The camera's rate caps the gain.";
         return {std::move(action), std::move(how), std::move(advice)};
     }
 
 private:
+    /// Of several models that share no frame, each gets its one best step.
+    Claim::Extent extentInPlan(const Advice& advice) const
+    {
+        return !m_frame && m_models.size() > 1 ? Claim::Extent::Whole : extentOf(advice);
+    }
+
     std::vector<Advice> adviceOn(Results runs) const
     {
         const auto models = runs;
@@ -195,8 +209,9 @@ private:
         // The title of that one names the outputs' tensors.
         if (advice.isPriced && advice.needs == Needs::Application && advice.id != finding::floatConversion)
             return fmt::format("Drop an output of {}", name);
-        if (advice.isPriced)
-            return advice.title;
+        if (const auto change = after(advice.title, priceBeforeChange); advice.isPriced && change)
+            return fmt::format("{} {} with {}", advice.needs == Needs::Retraining ? "Retrain" : "Run", name,
+                               change->substr(0, change->rfind(", after retraining")));
         if (m_frame && advice.id == finding::slowFunction)
             name = nameOfPart(*m_frame, advice.part);
         if (advice.id == finding::costlyOperatorType && model != m_models.end()) {
@@ -257,7 +272,10 @@ std::string Plan::describeGain() const
 
 Plan planFor(const Scope& scope)
 {
-    constexpr std::size_t mostSteps = 4;
+    // Where every time is predicted, the last place goes to measuring.
+    const bool areAllPredicted =
+        !scope.frame() && !scope.pipeline() && std::ranges::all_of(scope.models, &Result::isPredicted);
+    const std::size_t mostSteps = areAllPredicted ? 3 : 4;
     const Planner planner(scope);
     Plan plan;
     std::vector<Claim> claims;

@@ -56,8 +56,10 @@ std::string subtitleOfPlan(const Scope& scope, const Plan& plan)
     const auto* frame = scope.frame();
     const bool hasCamera = frame && frame->description.source == "camera";
     const bool hasLimits = std::ranges::any_of(plan.steps, [](const Step& step) { return !step.advice.isPriced; });
-    return joined({plan.steps.size() > 1 ? "No two overlap, so they can be added." : "",
-                   hasLimits ? "“Up to” is the most that a step can give." : "",
+    const bool areOfOneWhole = frame || scope.pipeline() || scope.modelsOn(scope.targets.front()).size() == 1;
+    const auto* sum =
+        areOfOneWhole ? "No two overlap, so they can be added." : "Each is for one inference of its own model.";
+    return joined({plan.steps.size() > 1 ? sum : "", hasLimits ? "“Up to” is the most that a step can give." : "",
                    hasCamera ? "Past the camera's rate, a saving is headroom." : ""},
                   " ");
 }
@@ -74,14 +76,14 @@ std::vector<Statement> followUps(const Scope& scope, const Plan& plan)
         && plan.gain().orZero() < 0.999 * (frame->wholeTime() - frame->metrics[metric::frameBudget]).orZero())
         items.push_back({"Decide how to close the rest of the gap",
                          "It takes smaller models, faster hardware or camera, or a lower target."});
-    if (std::ranges::any_of(plan.steps, [](const Step& step) { return !step.advice.variantsToTry.empty(); }))
-        items.push_back(
-            {"Put a price on the changes to the models", "Each can be compiled and timed before anyone retrains."});
     if (!scope.models.empty() && std::ranges::none_of(scope.models, [](const ResultPtr& model) {
             return model->origin() <= Origin::Sampled;
         }))
         items.push_back({"Measure the models on a board",
                          "Their times here are estimated or taken from elsewhere. Needs a board on the network."});
+    if (std::ranges::any_of(plan.steps, [](const Step& step) { return !step.advice.variantsToTry.empty(); }))
+        items.push_back(
+            {"Put a price on the changes to the models", "Each can be compiled and timed before anyone retrains."});
     if (!scope.pipeline() && !(frame && frame->metrics[metric::frameTime]))
         items.push_back(
             {"Trace the whole application", "That gives its real frame rate, and the time outside the models."});

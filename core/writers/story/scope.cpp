@@ -6,6 +6,7 @@
 #include "core/writers/deck.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace npuscope {
@@ -43,6 +44,23 @@ std::set<std::string> modelsToLeaveOut(const Report& report)
         return !hasFailed(*result) && !report.untickedModels.contains(modelNameOf(*result));
     });
     return isAnyLeft ? report.untickedModels : std::set<std::string>{};
+}
+
+/// A model that was timed twice on one target is still one model. The frame's runs stay, however old.
+Results withoutRepeats(Results results, const Report& report)
+{
+    std::map<std::pair<std::string, std::string>, ResultPtr> latest;
+    for (const auto& result : results) {
+        auto& kept = latest[{result->name, result->target}];
+        if (result->headlineTime() && (!kept || result->started >= kept->started))
+            kept = result;
+    }
+    std::erase_if(results, [&](const ResultPtr& result) {
+        const bool isInFrame = report.frame && std::ranges::count(report.frame->stages, result, &StageTime::result) > 0;
+        return result->isOfModel() && result->headlineTime() && !isInFrame
+            && result != latest[{result->name, result->target}];
+    });
+    return results;
 }
 
 Results latestTimedModels(const Results& results)
@@ -175,6 +193,8 @@ Scope scopeOf(const Report& whole)
         else if (!hasFailed(*result) && (!result->application || result == trace))
             kept.push_back(result);
     }
+    if (report.sections.empty())
+        kept = withoutRepeats(kept, report);
     scope.modelsLeftOut = modelsLeftOut.size();
     scope.targetsLeftOut.assign(targetsLeftOut.begin(), targetsLeftOut.end());
 

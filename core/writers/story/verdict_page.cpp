@@ -41,12 +41,14 @@ std::string titleOnRate(const Scope& scope, const std::string& subject, const Va
     return fmt::format("The frame rate of {} is {}", subject, describeFps(rate));
 }
 
-std::string describeLongestParts(const FrameTime& frame)
+std::string describeLongestParts(const FrameTime& frame, bool withModels)
 {
     std::vector<std::pair<std::string, Value>> parts;
     parts.reserve(frame.stages.size());
-    for (const auto& stage : frame.stages)
-        parts.emplace_back(stage.name, stage.metrics[metric::time]);
+    for (const auto& stage : frame.stages) {
+        if (withModels || !stage.isModel)
+            parts.emplace_back(stage.name, stage.metrics[metric::time]);
+    }
     for (const auto& function : heavyFunctions(frame))
         parts.emplace_back(nameOfPart(frame, function.label), function.metrics[metric::time]);
     parts.emplace_back(frame.trace ? "the application's other code" : "work that was not timed", otherCodeTime(frame));
@@ -58,18 +60,21 @@ std::string describeLongestParts(const FrameTime& frame)
     }
     if (named.empty())
         return {};
-    return fmt::format("The longest {} {}.", named.size() == 1 ? "part is" : "parts are", inWords(named));
+    return fmt::format("The longest {}{} {}.", withModels ? "" : "such ", named.size() == 1 ? "part is" : "parts are",
+                       inWords(named));
 }
 
 Statement onWhereTimeGoes(const Scope& scope, const FrameTime& frame)
 {
     const auto& share = frame.metrics[metric::modelShare];
-    const auto parts = describeLongestParts(frame);
+    const auto parts = describeLongestParts(frame, true);
     if (hasAdvice(scope, finding::cameraLimits))
         return {"The camera sets the frame rate", "Faster code would give headroom, not more frames. " + parts};
     if (!share || *share > 100)
         return {"Where the time goes", parts};
-    return {*share < 50 ? "Most of the time goes outside the models" : "Most of the time goes to the models", parts};
+    if (*share < 50)
+        return {"Most of the time goes outside the models", describeLongestParts(frame, false)};
+    return {"Most of the time goes to the models", parts};
 }
 
 std::optional<Statement> onChange(const Scope& scope)
@@ -95,7 +100,7 @@ Summary summaryOfFrame(const Scope& scope, const FrameTime& frame)
     const auto& budget = metrics[metric::frameBudget];
     const auto spare = budget - time;
     const KeyFigure margin{briefTime(Value::measured(std::abs(spare.orZero()))),
-                           spare.orZero() < 0 ? "too long, each frame" : "to spare, each frame"};
+                           spare.orZero() < 0 ? "too long, on average" : "to spare, on average"};
     Summary summary{.body = {.items = {onWhereTimeGoes(scope, frame)}}};
     auto& [figures, items] = summary.body;
     if (!metrics[metric::frameTime]) {
@@ -122,6 +127,9 @@ Summary summaryOfFrame(const Scope& scope, const FrameTime& frame)
     if (p95 && standing == Standing::MetOnAverage)
         items.push_back(
             {"The slowest frames miss the target", "One frame in twenty takes " + briefTime(p95) + " or more."});
+    else if (const auto* flattered = frame.trace ? frame.trace->finding(finding::meanFlatters) : nullptr;
+             flattered && standing == Standing::Missed)
+        items.push_back({"The heavier frames miss it by more", flattered->message});
     else if (p95 && standing == Standing::Met && items.size() < 2)
         items.push_back({"The frames are steady enough", "Nineteen in twenty take " + briefTime(p95) + " or less."});
     else if (items.size() < 2 && metrics[metric::modelTime].orZero() > 0)
@@ -165,7 +173,7 @@ Statement onOrigin(const Results& models)
     const auto weakest = std::ranges::max(models, {}, &Result::origin);
     const auto origin = weakest->origin();
     const auto place = placeOf(*models[0]);
-    const bool hasFloor = std::ranges::any_of(models, [](const ResultPtr& model) { return isHeadlineFloor(*model); });
+    const bool hasFloor = isHeadlineFloor(*models[0]);
     const auto alone = std::string("Capture and drawing come on top, as no application was timed.")
         + (hasFloor ? " A time with ≥ also lacks some work on the CPU." : "");
     if (origin <= Origin::Sampled)

@@ -166,6 +166,15 @@ private slots:
         CHECK_TEXT(slidesOf(report).at(0).figure.title, "How fast 19 models run on the development computer");
     }
 
+    void aModelThatWasTimedTwiceCountsOnce()
+    {
+        const auto again = timedOn("Board", {.name = "a", .milliseconds = 3});
+        const auto report =
+            makeReport({.results = {timedOn("Board", {.name = "a"}), timedOn("Board", {.name = "b"}), again}});
+        CHECK_TEXT(pageOf(report, "method").figure.title, "The figures rest on 2 measured models");
+        QCOMPARE(std::ranges::count(scopedReport(report).results, again), 1);
+    }
+
     void onlyTheChosenTraceIsTold()
     {
         const auto first = madeUpTrace({}, 0);
@@ -265,6 +274,12 @@ private slots:
         CHECK_TEXT(plan.steps.at(0).action, "Cut the cost of PRELU in face_landmark_ptq");
         CHECK_CONTAINS(story::textOn(pageOf(report, "plan")), "Needs retraining.");
         QVERIFY(plan.gain().orZero() < (results.at(0)->headlineTime() + results.at(1)->headlineTime()).orZero());
+        CHECK_CONTAINS(story::textOn(pageOf(report, "plan")), "Measure the models on a board");
+        CHECK_CONTAINS(pageOf(report, "plan").figure.subtitle, "Each is for one inference of its own model.");
+
+        // A time from the CPU beside it does not change which model is opened.
+        results.push_back(timedOn("Laptop", {.name = "face_landmark_ptq"}));
+        CHECK_CONTAINS(slidesOf(briefReport({.results = results})).at(3).figure.title, "of face_landmark_ptq");
     }
 
     void numbersTakeTheirArticle()
