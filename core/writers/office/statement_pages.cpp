@@ -41,12 +41,15 @@ void addTiles(Page& page, const Box& row, const std::vector<KeyFigure>& figures)
     const int lines = labelLines(std::ranges::max(figures, {}, labelLines));
     Box tile{row.x, row.y, pitch - gap, row.height};
     for (const auto& figure : figures) {
-        std::vector<Text> text{
-            {fitted(figure.value, valueFont, width, 2), valueFont, Role::Accent, Align::Centre},
-            {fitted(figure.label, labelFont, width, mostLabelLines), labelFont, Role::Muted, Align::Centre}};
-        // Empty lines keep the values of all tiles level.
-        text.resize(text.size() + static_cast<std::size_t>(lines - labelLines(figure)), {"", labelFont});
-        page.add({tile, cardFill(page, page.style().accent, 0.1), text, padding});
+        page.add({tile, cardFill(page, page.style().accent, 0.1)});
+        // Each has a box of its own, so that the values stay level however a template's font wraps the labels.
+        const Text value{fitted(figure.value, valueFont, width, 2), valueFont, Role::Accent, Align::Centre};
+        const double valueHeight = lineCount(value.words, valueFont, width) * valueFont.lineHeight();
+        const double air = std::max(0.0, tile.height - valueHeight - lines * labelFont.lineHeight()) / 2;
+        auto inside = tile.inset(padding, air, padding, air);
+        page.text(inside.takeTop(valueHeight), value);
+        page.text(inside,
+                  {fitted(figure.label, labelFont, width, mostLabelLines), labelFont, Role::Muted, Align::Centre});
         tile.x += pitch;
     }
 }

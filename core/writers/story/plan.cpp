@@ -273,8 +273,8 @@ std::string Plan::describeGain() const
 Plan planFor(const Scope& scope)
 {
     // Where every time is predicted, the last place goes to measuring.
-    const bool areAllPredicted =
-        !scope.frame() && !scope.pipeline() && std::ranges::all_of(scope.models, &Result::isPredicted);
+    const bool areAllPredicted = !scope.frame() && !scope.pipeline() && !scope.targets.empty()
+        && std::ranges::all_of(scope.modelsOn(scope.targets.front()), &Result::isPredicted);
     const std::size_t mostSteps = areAllPredicted ? 3 : 4;
     const Planner planner(scope);
     Plan plan;

@@ -76,9 +76,9 @@ std::vector<Statement> followUps(const Scope& scope, const Plan& plan)
         && plan.gain().orZero() < 0.999 * (frame->wholeTime() - frame->metrics[metric::frameBudget]).orZero())
         items.push_back({"Decide how to close the rest of the gap",
                          "It takes smaller models, faster hardware or camera, or a lower target."});
-    if (!scope.models.empty() && std::ranges::none_of(scope.models, [](const ResultPtr& model) {
-            return model->origin() <= Origin::Sampled;
-        }))
+    if (!scope.models.empty()
+        && std::ranges::none_of(scope.modelsOn(scope.targets.front()),
+                                [](const ResultPtr& model) { return model->origin() <= Origin::Sampled; }))
         items.push_back({"Measure the models on a board",
                          "Their times here are estimated or taken from elsewhere. Needs a board on the network."});
     if (std::ranges::any_of(plan.steps, [](const Step& step) { return !step.advice.variantsToTry.empty(); }))

@@ -195,7 +195,9 @@ Summary summaryOfModels(const Scope& scope)
     figures.push_back({briefTime(budget), fmt::format("a frame, if the target is {:g} FPS", scope.targetFps())});
     items.push_back(onOrigin(models));
     if (scope.targets.size() > 1) {
-        summary.title = "On " + placeOf(slowest) + ": " + summary.title;
+        if (summary.title.starts_with("Each of "))
+            summary.title.front() = 'e';
+        summary.title = "On " + placeOf(slowest) + ", " + summary.title;
         const auto others = scope.modelsOn(scope.targets[1]);
         const auto place = placeOf(*others[0]);
         items.push_back(
