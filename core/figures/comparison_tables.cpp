@@ -125,6 +125,8 @@ std::vector<LogColumn> logColumns(const std::vector<Comparison>& comparisons, co
          {},
          [](const Comparison& each) { return Cell{.text = briefInterval(each.time), .tooltip = describeDelta(each)}; }},
         {{"Verdict", "", "Clear when the interval excludes zero."}, {}, verdictCell}};
+    if (!comparisons.empty() && std::ranges::all_of(runs, &Result::isPredicted))
+        std::erase_if(columns, [](const LogColumn& each) { return each.column.title.ends_with("interval"); });
     if (any([](const Comparison& each) { return each.cycles.interval.has_value(); }))
         columns.push_back(
             {{"NPU cycles", "", "Their change and its verdict. They vary far less than times do."}, {}, cyclesCell});

@@ -301,7 +301,7 @@ private slots:
         const auto comparison = compare(tuning.original, converted);
         CHECK_CONTAINS(comparisonFigure({comparison}).title, "is predicted to take 11.7 % less time");
         const auto logged = comparisonTable({comparison}).rows.at(1).cells;
-        CHECK_TEXT(logged.at(1).text + ", " + logged.at(5).text + ", " + logged.back().text,
+        CHECK_TEXT(logged.at(1).text + ", " + logged.at(4).text + ", " + logged.back().text,
                    "int8 inputs and outputs, predicted: faster, identical");
         CHECK_CONTAINS(graphFigure(converted, {GraphColour::Change, tuning.original}).subtitle,
                        "predicted 2.89 ms* → 2.55 ms*");

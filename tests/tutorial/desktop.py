@@ -57,6 +57,8 @@ def private_desktop(folder: Path) -> Iterator[None]:
         os.environ["DISPLAY"] = ":" + first_line(stack.enter_context(xvfb))
         bus = started("dbus-daemon", f"--config-file={folder}/bus.conf", "--print-address", stdout=subprocess.PIPE)
         os.environ["DBUS_SESSION_BUS_ADDRESS"] = first_line(stack.enter_context(bus))
-        stack.enter_context(started("/usr/libexec/at-spi-bus-launcher", "--launch-immediately", stdout=subprocess.DEVNULL))
+        stack.enter_context(
+            started("/usr/libexec/at-spi-bus-launcher", "--launch-immediately", stdout=subprocess.DEVNULL)
+        )
         subprocess.run(["gdbus", "wait", "--session", "--timeout", str(PATIENCE_S), "org.a11y.Bus"], check=True)
         yield

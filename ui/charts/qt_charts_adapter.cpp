@@ -73,7 +73,9 @@ public:
         values->setLabelsFont(m_canvas.font(0.92));
         values->setLabelsColor(theme.muted);
         values->setTruncateLabels(false);
-        values->setTitleText(toQt(axis.title).toHtmlEscaped());
+        // Qt Charts gives the bottom axis two fifths of the height at most, and draws a title without room as "...".
+        if (!isHorizontal || m_rect.height() >= 6.5 * m_canvas.style.em)
+            values->setTitleText(toQt(axis.title).toHtmlEscaped());
         values->setTitleFont(m_canvas.font(0.92));
         values->setTitleBrush(theme.muted);
         values->setLinePen(gridPen(m_canvas));

@@ -85,6 +85,14 @@ FrameView::FrameView(Library& library, Bench& bench)
     for (auto* page :
          std::initializer_list<QWidget*>{m_tracedChart, m_table, m_functions, m_timeline, m_editor, m_whatIf})
         m_pages->addWidget(page);
+    // A page that is not on show must not take width from the side panes.
+    const auto fitToPage = [this](int shown) {
+        for (int index = 0; index < m_pages->count(); ++index)
+            m_pages->widget(index)->setSizePolicy(index == shown ? QSizePolicy::Preferred : QSizePolicy::Ignored,
+                                                  QSizePolicy::Preferred);
+    };
+    fitToPage(m_pages->currentIndex());
+    connect(m_pages, &QStackedWidget::currentChanged, this, fitToPage);
     m_strip->hide();
     m_flame->hide();
     m_splitter->setHandleWidth(8);
