@@ -21,7 +21,9 @@ T = TypeVar("T")
 Part = Atspi.Accessible
 
 CONTROLS = ("push button", "check box", "page tab", "list item", "menu item")
-GRAB_SCREEN = "import sys; from PIL import ImageGrab; ImageGrab.grab().save(sys.argv[1], optimize=True)"
+GRAB_SCREEN = """import sys
+from PIL import ImageGrab
+ImageGrab.grab(tuple(map(int, sys.argv[2:]))).save(sys.argv[1], optimize=True)"""
 
 
 def xdotool(*arguments: object) -> str:
@@ -64,6 +66,7 @@ class User:
         self._program = program
         self._python = python
         self._pictures = pictures
+        self._window_edges = (0, 0, WIDTH, HEIGHT)
         self._application: Part | None = None
         Atspi.set_timeout(PATIENCE_S * 1000, PATIENCE_S * 1000)
         self._application = self.wait_for("the program", lambda: next(iter(children_of(Atspi.get_desktop(0))), None))
@@ -149,7 +152,8 @@ class User:
 
         xdotool("windowfocus", "--sync", self.wait_for(f"a window called {title}", x_window))
         window = self.wait_for(f"{title} to be active", active_window)
-        left, _, width, height = box_of(window)
+        left, top, width, height = box_of(window)
+        self._window_edges = (left, top, left + width, top + height)
         assert width <= WIDTH and height <= HEIGHT, f"{title} is {width} x {height}"
         for part in shown_parts(window):
             if part.get_role_name() in ("push button", "text"):
@@ -174,4 +178,5 @@ class User:
         # Nothing tells when a chart has been laid out and painted.
         time.sleep(1.5)
         self._pictures.mkdir(parents=True, exist_ok=True)
-        subprocess.run([self._python, "-c", GRAB_SCREEN, self._pictures / f"{name}.png"], check=True)
+        edges = map(str, self._window_edges)
+        subprocess.run([self._python, "-c", GRAB_SCREEN, self._pictures / f"{name}.png", *edges], check=True)
