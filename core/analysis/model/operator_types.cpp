@@ -70,7 +70,7 @@ double predictedHostShare(const Result& result)
 /// What a layer's share is of. That is as good as the model unless the host has much of the time.
 std::string nameOfLayersWhole(const Result& result)
 {
-    return predictedHostShare(result) >= 25 ? result.name + "'s NPU time" : result.name;
+    return predictedHostShare(result) >= 25 ? "the NPU's time for " + result.name : result.name;
 }
 
 std::string fractionInWords(double percent)
@@ -162,7 +162,7 @@ std::string layersHeadline(const Result& result)
     if (parts.empty())
         return result.name;
     if (const double onHost = predictedHostShare(result); onHost > 50)
-        return fmt::format("The host takes {} of {}'s predicted time", briefShare({onHost, Origin::Estimated}),
+        return fmt::format("The host takes {} of the predicted time for {}", briefShare({onHost, Origin::Estimated}),
                            result.name);
     const auto types = operatorTypesOf(result);
     const auto& heaviest = result.layers[parts[0]];

@@ -179,8 +179,8 @@ private slots:
         const Scratch out;
         runCli({"estimate", sharedFile("cases/models/lone_reshape.tflite"), "--out", out / "hosted"});
         const auto hosted = openResult(out / "hosted");
-        CHECK_TEXT(layersHeadline(*hosted), "The host takes 83 % of lone_reshape's predicted time");
-        CHECK_CONTAINS(operatorsFigure(hosted).title, "of lone_reshape's NPU time");
+        CHECK_TEXT(layersHeadline(*hosted), "The host takes 83 % of the predicted time for lone_reshape");
+        CHECK_CONTAINS(operatorsFigure(hosted).title, "of the NPU's time for lone_reshape");
         QCOMPARE(graphOf(*hosted).remainder[metric::share].origin(), Origin::Estimated);
 
         runCli({"estimate", sharedFile("data/formats/models/ad01_int8.tflite"), "--out", out / "dense"});
