@@ -11,6 +11,8 @@ Placement placementOf(const Run& run)
     // A log that names its runtime says whether a delegate took part.
     if (run.source == RunSource::Log && !run.runtime.name.empty())
         return placementOfDelegate(run.runtime.delegate);
+    if (run.source == RunSource::Application && !run.board.npu)
+        return Placement::Cpu;
     // Other imports are of an NPU.
     if (run.source != RunSource::Board && run.source != RunSource::Model)
         return Placement::Npu;

@@ -70,6 +70,11 @@ private slots:
         CHECK_CONTAINS(findingIds(*result), "other-threads");
     }
 
+    void aTraceFromABoardWithoutAnNpuRanOnTheCpu()
+    {
+        QCOMPARE(steadyFrames("file", 30, 2)->placement, Placement::Cpu);
+    }
+
     void framesFollowTheThreadThatRunsTheModels()
     {
         std::string lines;
