@@ -90,6 +90,20 @@ std::optional<double> inputPixels(const ModelInfo& model)
     return std::nullopt;
 }
 
+bool isAtEdge(const NodeInfo& node, const ModelInfo& model)
+{
+    const auto readsInput = [](const NodeInfo& reader) {
+        return std::ranges::any_of(reader.inputs, [](const NodeInput& input) { return input.modelInput >= 0; });
+    };
+    // A model that takes bytes often casts them to floats first.
+    const auto castsInput = [&](int producer) {
+        return producer >= 0 && producer < std::ssize(model.nodes) && model.nodes[producer].type == "CAST"
+            && readsInput(model.nodes[producer]);
+    };
+    return !model.hasStructure || !node.modelOutputs.empty() || readsInput(node)
+        || std::ranges::any_of(node.producers, castsInput);
+}
+
 std::int64_t largestOf(const ModelInfo& model, std::int64_t NpuPartition::*size)
 {
     return *std::ranges::max_element(model.partitions, {}, size).*size;

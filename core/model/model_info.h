@@ -139,6 +139,9 @@ std::optional<ImageShape> imageShapeOf(const std::vector<int>& shape);
 /// Height times width of the first image-shaped input.
 std::optional<double> inputPixels(const ModelInfo& model);
 
+/// Whether the node reads an input of the model or writes an output. Without the model's structure, any node may.
+bool isAtEdge(const NodeInfo& node, const ModelInfo& model);
+
 /// The partitions share their weights, arena and SRAM, so the largest figure is the model's. It must be compiled.
 std::int64_t largestOf(const ModelInfo& model, std::int64_t NpuPartition::*size);
 

@@ -34,7 +34,7 @@ std::vector<MetricDefinition> ownDefinitions()
         {metric::predictedHostTime, "ms", 3, "Predicted on host",
          "A call to the NPU for each partition, and a pass over the values of each CPU operator."},
         {metric::predictedConversionTime, "ms", 3, "Predicted conversions",
-         "The part of the host's predicted time that converts values to and from integers."},
+         "The part of the host's predicted time that converts the model's inputs and outputs."},
         {metric::predictionError, "%", 1, "Prediction error",
          "How far the predicted time lies above the measured mean."},
         {metric::inferencesPerSecond, "inferences/s", 1, "FPS ceiling",

@@ -17,7 +17,7 @@ namespace {
 /// What the Cortex-A does for one inference.
 struct HostWork {
     double partitions = 1;
-    /// Values converted between number types, and values that other operators pass over.
+    /// Values converted at the model's inputs and outputs, and values that other operators pass over.
     double convertedValues = 0;
     double otherValues = 0;
     /// Why there may be more than this; empty when it is all.
@@ -59,7 +59,7 @@ HostWork hostWorkOf(const ModelInfo& compiled)
         if (compiled.runsOnNpu(static_cast<int>(index)) || std::ranges::count(relabellings, node.type) > 0)
             continue;
         if (std::ranges::count(conversions, node.type) > 0) {
-            work.convertedValues += valuesIn(node.outputShape);
+            (isAtEdge(node, compiled) ? work.convertedValues : work.otherValues) += valuesIn(node.outputShape);
             continue;
         }
         work.otherValues += valuesPassedBy(node, compiled);

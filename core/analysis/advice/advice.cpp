@@ -57,12 +57,16 @@ std::optional<Advice> densestModel(Results models)
                   .runId = models[0]->id};
 }
 
+/// Those around a float operator inside the model are left out, since int8 inputs and outputs would not remove them.
 std::vector<int> conversionLayers(const Result& result)
 {
+    const auto isInside = [&model = result.sourceModel](int node) {
+        return model && node < std::ssize(model->nodes) && !isAtEdge(model->nodes[node], *model);
+    };
     std::vector<int> layers;
     for (int index = 0; index < std::ssize(result.layers); ++index) {
-        if (const auto& layer = result.layers[index];
-            layer.placement == Placement::Cpu && layer.type.ends_with("QUANTIZE"))
+        if (const auto& layer = result.layers[index]; layer.placement == Placement::Cpu
+            && layer.type.ends_with("QUANTIZE") && std::ranges::none_of(layer.operators, isInside))
             layers.push_back(index);
     }
     return layers;
@@ -107,8 +111,10 @@ std::optional<Advice> floatConversion(const Results& models, const std::optional
     constexpr std::size_t mostNamed = 3;
     advice.evidence = "A call spends up to "
         + joined({parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(std::min(parts.size(), mostNamed))}, ", ")
-        + (parts.size() > mostNamed ? fmt::format(" and as much for {} more", parts.size() - mostNamed) : "")
-        + " on that.";
+        + " on that"
+        + (parts.size() > mostNamed
+               ? fmt::format(", and over 3 % of {} too.", formatCounted(parts.size() - mostNamed, "more model"))
+               : ".");
     return parts.empty() ? std::nullopt : std::optional(advice);
 }
 

@@ -207,6 +207,8 @@ private slots:
                 > 0.085 * static_cast<double>(run.model->partitions.size())
                     + numberOf(result->metrics, "predicted_conversion_time"));
         CHECK_CONTAINS(alignedText(modelsTable({result}, ColumnSet::Summary)), "≥ ");
+        // The image is cast and quantised, and 17 key points are dequantised. The conversions inside do not count.
+        CHECK_NEAR(numberOf(result->metrics, "predicted_conversion_time"), (2 * 192 * 192 * 3 + 17 * 3) * 3.1e-6, 1e-9);
     }
 
     void onlyAnImx93IsPredicted()
