@@ -32,7 +32,7 @@ def look_inside_a_sample(user: User) -> None:
     user.wait_until_idle()
     user.click("face_landmarks")
     user.click("Graph")
-    user.read(r"^Graph CONV_2D takes .* of face_landmarks")
+    user.read(r"^Graph CONV_2D takes .* of the NPU's time for face_landmarks")
     user.take_picture("graph")
 
 

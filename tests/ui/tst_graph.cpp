@@ -12,6 +12,7 @@
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/graph_view.h"
 
+#include <QRegularExpression>
 #include <QSignalSpy>
 
 #include <thread>
@@ -358,7 +359,9 @@ private slots:
         CHECK_CONTAINS(readFile(svg), ">NPU<");
         const auto baseline = estimated(sampleModel("iris_landmarks"));
         QCOMPARE(runCli({"chart", run, "--kind", "graph", "--baseline", baseline, "-o", svg}).status, 0);
-        CHECK_CONTAINS(readFile(svg), "percentages are of the baseline");
+        // The subtitle may take two lines, which are two elements.
+        const auto words = QString::fromStdString(readFile(svg)).remove(QRegularExpression("<[^>]*>")).simplified();
+        CHECK_CONTAINS(words.toStdString(), "percentages are of the baseline");
         CHECK_CONTAINS(runCli({"chart", run, "--kind", "graph", "--colour", "kind", "-o", svg}).errors, "limit");
 
         const auto deck = m_files / "graph.pptx";

@@ -100,7 +100,7 @@ void exploreLayers(WindowDriver& user)
     QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(table->model()->index(0, 0)).center());
     CHECK_TEXT(
         flame->navigator().chart().items[flame->navigator().span(flame->navigator().selection().value()).item].label,
-        table->table().rows[0].cells[0].text);
+        user.window.workbench().library().selectedResult()->layers.at(std::stoul(table->table().rows[0].key)).label);
     QTest::keyClick(flame, Qt::Key_2);
     CHECK_CONTAINS(flame->figure().subtitle, "heaviest first");
 }

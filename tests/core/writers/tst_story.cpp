@@ -168,9 +168,9 @@ private slots:
 
     void aModelThatWasTimedTwiceCountsOnce()
     {
+        const auto first = timedOn("Board", {.name = "a"});
         const auto again = timedOn("Board", {.name = "a", .milliseconds = 3});
-        const auto report =
-            makeReport({.results = {timedOn("Board", {.name = "a"}), timedOn("Board", {.name = "b"}), again}});
+        const auto report = makeReport({.results = {first, timedOn("Board", {.name = "b"}), again}});
         CHECK_TEXT(pageOf(report, "method").figure.title, "The figures rest on 2 measured models");
         QCOMPARE(std::ranges::count(scopedReport(report).results, again), 1);
     }
