@@ -155,6 +155,10 @@ void linkLayers(Result& result)
         renumberTimedNodes(result);
     if (result.layers.empty())
         return;
+    // In a damaged run file, the model that ran may have operators that its source lacks.
+    const auto nodeCount = result.sourceModel ? std::ssize(result.sourceModel->nodes) : 0;
+    for (auto& layer : result.layers)
+        std::erase_if(layer.operators, [nodeCount](int node) { return node < 0 || node >= nodeCount; });
     // A compiled model's names are those of whole partitions.
     const bool hasOperators = result.sourceModel && !result.sourceModel->isCompiled();
     NodeFinder finder(hasOperators ? result.sourceModel.get() : nullptr);
