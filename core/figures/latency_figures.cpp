@@ -98,7 +98,9 @@ Figure modelsFigure(const Results& all)
             slowest = result;
     }
     if (!slowest)
-        return {.title = "Time per inference", .chart = NoChart{"No model has a time yet. Tick some and press Run."}};
+        return {.title = "Time per inference",
+                .chart =
+                    NoChart{"No model has a time yet. Measure one, or state the clock of a log that has only cycles."}};
     const auto remark = keepSlowestModels(chart.rows, results);
     auto legend = legendFor(chart.rows, timeLabels());
     return {.title =

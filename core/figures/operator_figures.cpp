@@ -54,6 +54,9 @@ Figure operatorsFigure(const ResultPtr& result)
     constexpr std::size_t mostTypes = 10;
     const auto measure = sizeMetric(result->layers);
     const auto types = operatorTypesOf(*result);
+    // Some logs number their layers and name no types.
+    if (types.empty())
+        return topLayersFigure(result);
     BarChart chart{.axisTitle = result->layers[0].metrics.find(measure)->unit + " per inference"};
     const auto shown = types.size() > mostTypes + 1 ? mostTypes : types.size();
     Metrics others;
@@ -73,8 +76,7 @@ Figure operatorsFigure(const ResultPtr& result)
     if (const auto outside = amountsOutsideTypes(*result); outside[metric::share].orZero() >= 0.05)
         chart.rows.push_back(barOfAmounts(untypedLabel, outside, measure, Meaning::Remainder));
 
-    if (!types.empty())
-        figure.title = describeShareOf(types[0], *result);
+    figure.title = describeShareOf(types[0], *result);
     figure.subtitle = joined({"Time by operator type", arithmeticSentence(types, *result), figure.subtitle}, "; ");
     figure.legend = legendFor(
         chart.rows,

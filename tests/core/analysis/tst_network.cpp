@@ -1,6 +1,7 @@
 #include "core/accelerators/ethos/layer_map.h"
 #include "core/accelerators/ethos/state.h"
 #include "core/accelerators/ethos/stream_graph.h"
+#include "core/analysis/model/layer_links.h"
 #include "core/analysis/model/layer_tree.h"
 #include "core/figures/inspection.h"
 #include "core/figures/layers_figure.h"
@@ -350,6 +351,23 @@ private slots:
             if (hasModelExtension(file.string()))
                 QVERIFY2(!contains(gapsOf(readModel(readFile(file), file.filename())), "damaged"), file.c_str());
         }
+    }
+
+    void layersWithoutTypesAreChartedOneByOne()
+    {
+        REQUIRE_SHARED_DATA();
+        const auto figure = operatorsFigure(openResult(sharedFile("data/tidl/layer_cycles/c7x_remote_log_17col.log")));
+        CHECK_CONTAINS(std::get<BarChart>(figure.chart).rows.at(0).label, "Layer 0");
+    }
+
+    void aLayerIsNotLinkedToAnOperatorThatTheSourceLacks()
+    {
+        Result result{.sourceModel = std::make_shared<ModelInfo>(),
+                      .layers = {{.level = Layer::Level::Model},
+                                 {.parent = 0, .name = "a", .type = "ADD", .detail = "8×8", .operators = {0}}}};
+        linkLayers(result);
+        QVERIFY(result.layers[1].operators.empty());
+        CHECK_TEXT(result.layers[1].label, "#0 ADD 8×8");
     }
 
     void olderRunsSayWhatTheyLack()
