@@ -4,6 +4,7 @@
 #include "ui/views/results_table.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
+#include "ui/widgets/halves.h"
 
 #include <QBoxLayout>
 
@@ -16,15 +17,18 @@ MemoryView::MemoryView(Library& library)
     , m_table(new ResultsTable("Memory table", library))
     , m_ratioCard(card(m_ratio))
     , m_tableCard(card(m_table))
+    , m_halves(new Halves(new QWidget, m_tableCard))
 {
-    auto* charts = new QHBoxLayout;
+    auto* charts = new QHBoxLayout(m_halves->widget(0));
+    charts->setContentsMargins({});
+    charts->setSpacing(8);
     charts->addWidget(card(m_traffic), 6);
     charts->addWidget(m_ratioCard, 5);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->setSpacing(8);
-    layout->addLayout(charts, 1);
-    layout->addWidget(m_tableCard);
+    layout->addWidget(m_halves);
+    m_halves->setSnug(Halves::Snug::Lower);
+    connect(m_halves, &Halves::foldChanged, this, &MemoryView::refresh, Qt::QueuedConnection);
     for (auto* chart : {m_traffic, m_ratio})
         connect(chart, &FigureView::keyPicked, &library, &Library::selectRun);
 }
@@ -42,7 +46,7 @@ void MemoryView::refresh()
     m_ratio->setObjectName(toQt(showsSystemWide ? "DDR by layer" : "AXI ratio"));
     const auto& listed = showsSystemWide ? systemWide : counted;
     m_table->showResults(listed, showsSystemWide ? ColumnSet::Subgraphs : ColumnSet::Memory,
-                         std::max(120, window()->height() / 4));
+                         std::max(120, m_halves->isEitherFolded() ? height() - 60 : window()->height() / 4));
     m_ratioCard->setVisible(!m_ratio->figure().isEmpty());
     m_tableCard->setVisible(!listed.empty());
 }

@@ -5,6 +5,7 @@
 namespace npuscope {
 
 class FigureView;
+class Halves;
 class ResultsTable;
 
 /// What each model reads from SRAM and from DDR.
@@ -20,6 +21,7 @@ private:
     ResultsTable* m_table;
     QWidget* m_ratioCard;
     QWidget* m_tableCard;
+    Halves* m_halves;
 };
 
 } // namespace npuscope

@@ -6,10 +6,10 @@
 #include "ui/views/results_table.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/figure_view.h"
+#include "ui/widgets/halves.h"
 #include "ui/widgets/segmented_control.h"
 
 #include <QBoxLayout>
-#include <QGridLayout>
 #include <QLabel>
 #include <QResizeEvent>
 #include <QTimer>
@@ -25,6 +25,8 @@ constexpr std::array columnsOfSegment{ColumnSet::Summary, ColumnSet::Npu, Column
 
 /// For the selected model's charts and the segments, in pixels.
 constexpr int roomBelowTable = 310;
+/// For the segments and two lines of remarks.
+constexpr int roomAroundTable = 100;
 
 } // namespace
 
@@ -38,25 +40,31 @@ OverviewView::OverviewView(Library& library)
     , m_samples(new FigureView("Samples"))
     , m_histogram(new FigureView("Histogram"))
     , m_instead(new FigureView("Selected model"))
+    , m_halves(new Halves(new QWidget, new QWidget))
 {
     m_predictions->setObjectName("Predictions against the board");
     m_predictions->setContentsMargins(8, 0, 8, 0);
     // The table follows the height that there is, and so must not hold the window open.
     setMinimumHeight(roomBelowTable + 120);
-    auto* layout = new QGridLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(8);
-    layout->addWidget(toolCard(m_columns, {m_table, m_models}), 0, 0);
-    layout->addWidget(m_predictions, 1, 0);
-    auto* below = new QHBoxLayout;
+    auto* above = new QVBoxLayout(m_halves->widget(0));
+    above->setContentsMargins({});
+    above->setSpacing(8);
+    above->addWidget(toolCard(m_columns, {m_table, m_models}), 1);
+    above->addWidget(m_predictions);
+    auto* below = new QHBoxLayout(m_halves->widget(1));
+    below->setContentsMargins({});
+    below->setSpacing(8);
     below->addWidget(card(m_samples), 4);
     below->addWidget(card(m_histogram), 3);
     below->addWidget(card(m_instead), 1);
-    layout->addLayout(below, 2, 0);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_halves);
     m_models->hide();
     m_instead->parentWidget()->hide();
 
     connect(m_columns, &SegmentedControl::chosen, this, &OverviewView::refresh);
+    connect(m_halves, &Halves::foldChanged, this, &OverviewView::refresh, Qt::QueuedConnection);
     for (auto* chart : {m_models, m_instead})
         connect(chart, &FigureView::keyPicked, &library, &Library::selectRun);
 }
@@ -72,18 +80,18 @@ void OverviewView::refresh()
     const auto results = library().shownResults();
     m_columns->setOffered(NpuSegment, appliesTo(ColumnSet::Npu, results));
     const bool showsChart = m_columns->current() == ChartSegment || results.empty();
-    static_cast<QGridLayout*>(layout())->setRowStretch(0, showsChart ? 1 : 0);
     m_table->setVisible(!showsChart);
     m_models->setVisible(showsChart);
+    const int roomForTable = height() - (m_halves->isEitherFolded() ? roomAroundTable : roomBelowTable);
     if (showsChart)
         m_models->setFigure(library().chartOfSelection(ChartKind::Models));
     else
-        m_table->showResults(results, columnsOfSegment.at(m_columns->current()),
-                             std::max(120, height() - roomBelowTable));
+        m_table->showResults(results, columnsOfSegment.at(m_columns->current()), std::max(120, roomForTable));
     const auto checked = describePredictionChecks(checkPredictions(library().results()));
     m_predictions->setText(toQt(printable(checked)));
     m_predictions->setVisible(!checked.empty());
     showSelectedRun(showsChart);
+    m_halves->setSnug(showsChart ? Halves::Snug::Neither : Halves::Snug::Upper);
 }
 
 void OverviewView::showSelectedRun(bool showsModelsChart)
@@ -95,7 +103,7 @@ void OverviewView::showSelectedRun(bool showsModelsChart)
         selected && (!selected->latency.series.empty() || (isRunning && selected->source == RunSource::Board));
     Figure instead;
     if (!hasSamples) {
-        if (selected && selected->isOfModel() && selected->headlineTime())
+        if (selected && selected->isOfModel() && (selected->headlineTime() || !selected->layers.empty()))
             instead = library().chart(ChartKind::Operators);
         m_instead->setObjectName(instead.isEmpty() ? m_models->objectName() : QStringLiteral("Time by operator type"));
         if (instead.isEmpty() && !showsModelsChart)
@@ -104,7 +112,7 @@ void OverviewView::showSelectedRun(bool showsModelsChart)
     m_instead->parentWidget()->setVisible(!hasSamples && (!instead.isEmpty() || !showsModelsChart));
     m_samples->parentWidget()->setVisible(hasSamples);
     m_histogram->parentWidget()->setVisible(hasSamples);
-    static_cast<QGridLayout*>(layout())->setRowStretch(2, hasSamples || !m_instead->parentWidget()->isHidden() ? 1 : 0);
+    m_halves->widget(1)->setVisible(hasSamples || !m_instead->parentWidget()->isHidden());
     m_instead->setFigure(std::move(instead));
     m_samples->setFigure(library().chart(ChartKind::Latency));
     const auto showHistogram = [this] { m_histogram->setFigure(library().chart(ChartKind::Histogram)); };

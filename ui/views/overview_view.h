@@ -7,6 +7,7 @@ class QLabel;
 namespace npuscope {
 
 class FigureView;
+class Halves;
 class ResultsTable;
 class SegmentedControl;
 
@@ -28,6 +29,7 @@ private:
     FigureView* m_histogram;
     /// For a run that has no samples, such as an estimate.
     FigureView* m_instead;
+    Halves* m_halves;
 };
 
 } // namespace npuscope

@@ -18,6 +18,7 @@ ResultsTable::ResultsTable(const char* name, Library& library)
     m_warning->setWordWrap(true);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 4);
+    layout->setAlignment(Qt::AlignTop);
     layout->addWidget(m_table);
     layout->addWidget(m_warning);
     connect(m_table, &TableView::keyPicked, &library, &Library::selectRun);
