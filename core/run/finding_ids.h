@@ -61,6 +61,7 @@ inline constexpr FindingId flashBound{"flash-bound"sv};
 inline constexpr FindingId flashTrafficRounded{"flash-traffic-rounded"sv};
 inline constexpr FindingId floatConversion{"float-conversion"sv};
 inline constexpr FindingId frameCameraWait{"frame-camera-wait"sv};
+inline constexpr FindingId frameMixesTargets{"frame-mixes-targets"sv};
 inline constexpr FindingId frameModelMissing{"frame-model-missing"sv};
 inline constexpr FindingId frameNpuOnly{"frame-npu-only"sv};
 inline constexpr FindingId frameOverfull{"frame-overfull"sv};

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace npuscope {
 namespace {
@@ -46,8 +47,29 @@ Value sumOver(const std::vector<StageTime>& stages, MetricName metric, Filter in
     return sum;
 }
 
+/// An import names its kind of file as its target, which says nothing of the machine.
+void checkTargets(FrameTime& frame)
+{
+    std::map<std::string, std::vector<std::string>> modelsByTarget;
+    for (const auto& stage : frame.stages) {
+        if (stage.result && (stage.result->source == RunSource::Board || stage.result->source == RunSource::Estimate))
+            modelsByTarget[stage.result->target].push_back(stage.name);
+    }
+    if (modelsByTarget.size() < 2)
+        return;
+    std::vector<std::string> parts;
+    parts.reserve(modelsByTarget.size());
+    for (const auto& [target, models] : modelsByTarget)
+        parts.push_back(
+            fmt::format("{} on {}", models.size() == 1 ? models[0] : formatCounted(models.size(), "model"), target));
+    frame.findings.push_back(
+        {finding::frameMixesTargets, Severity::Warning,
+         fmt::format("This frame adds up times from different targets: {}.", joined(parts, ", "))});
+}
+
 void addFindings(FrameTime& frame, const Results& results)
 {
+    checkTargets(frame);
     std::vector<std::string> known;
     for (const auto& result : results) {
         if (result->headlineTime() && std::ranges::count(known, result->name) == 0)
