@@ -1,5 +1,7 @@
 #include "core/analysis/advice/advice_scope.h"
+#include "core/figures/frame_figure.h"
 #include "core/figures/model_overview.h"
+#include "core/session/make_report.h"
 #include "core/session/run_file.h"
 #include "core/session/sample_scope.h"
 #include "core/store/model_files.h"
@@ -372,6 +374,36 @@ private slots:
         QCOMPARE(library.workspace().frame.value_or(FrameDescription{}).stages.size(), 1U);
     }
 
+    void foldingTheChartsGivesTheTableTheirHeight()
+    {
+        const Scratch workspace;
+        for (int model = 0; model < 20; ++model)
+            storeRun(workspace, {.name = "net" + std::to_string(model)});
+        WindowDriver user(workspace.path());
+        user.settle();
+        const auto* table = user.find<TableView>("Models table");
+        const int before = table->height();
+        user.snapshot("twenty-with-charts");
+        user.click("Lower Pane");
+        QTRY_VERIFY(table->height() > before + 180);
+        user.snapshot("twenty-folded");
+        user.click("Lower Pane");
+        QTRY_COMPARE(table->height(), before);
+        QCOMPARE(user.window.size(), QSize(1280, 720));
+    }
+
+    void aFrameSaysWhenItMixesTargets()
+    {
+        const auto timedOn = [](const char* target, const char* name) {
+            return analyse(fold(eventsOn(target, {name})));
+        };
+        Results results{timedOn("A", "a"), timedOn("A", "b")};
+        CHECK_TEXT(frameFigure(frameOf({.results = results})).warning, "");
+        results.push_back(timedOn("B", "c"));
+        CHECK_TEXT(frameFigure(frameOf({.results = results})).warning,
+                   "This frame adds up times from different targets: 2 models on A, c on B.");
+    }
+
     void realModelsOnTwoTargetsFitASmallScreen()
     {
         REQUIRE_SHARED_DATA();
@@ -400,6 +432,17 @@ private slots:
         QCOMPARE(std::ranges::count(advice, libraryOf(user).selectedResult()->id, &Advice::runId), std::ssize(advice));
         QVERIFY(table->horizontalHeader()->length() <= table->viewport()->width());
         QCOMPARE(user.window.size(), QSize(1280, 720));
+        user.click("Lower Pane");
+        user.snapshot("two-targets-folded");
+        user.click("Lower Pane");
+
+        // Another estimate would not fill this page.
+        user.openTab("vela");
+        const auto* steps = user.find<QWidget>("Next steps");
+        QVERIFY(steps->findChild<QWidget*>("Connect a Board…") && !steps->findChild<QWidget*>("Estimate with Vela"));
+        user.openTab("frame");
+        user.click("What if");
+        user.snapshot("two-targets-what-if");
     }
 };
 

@@ -37,10 +37,10 @@ public:
         const bool hasGraph = m_selected->sourceModel && !m_selected->sourceModel->nodes.empty();
         if (isRunning() || (wantsGraph ? hasGraph : !m_selected->layers.empty()))
             return std::nullopt;
-        const auto ways = m_steps.toMeasure(false);
+        const auto ways = m_steps.toMeasure(Wanted::AnyTime);
         if (m_selected->status == RunStatus::Failed && !m_selected->findings.empty())
             return PageGap{"The run of " + name() + " failed", m_selected->findings.front().message, ways};
-        const auto times = m_selected->headlineTime() ? m_library.chart(ChartKind::Models) : Figure{};
+        const auto times = m_selected->headlineTime() ? m_library.chartOfSelection(ChartKind::Models) : Figure{};
         if (wantsGraph)
             return PageGap{"This run of " + name() + " has no graph", "A graph comes from the model's file.", ways,
                            times};
@@ -75,7 +75,10 @@ public:
         const auto result = m_library.resultWith(metric::npuTotalCycles);
         if ((result && !result->cpuOperators.empty()) || !m_library.chart(ChartKind::Estimate).isEmpty())
             return std::nullopt;
-        return withoutNpuFigures("The estimate has no measurement beside it", ChartKind::Estimate, {});
+        auto gap = withoutNpuFigures("The estimate has no measurement beside it", ChartKind::Estimate, {});
+        if (hasModelResult() && !isRunning())
+            gap.steps = m_steps.toMeasure(Wanted::NpuMeasurement);
+        return gap;
     }
 
     std::optional<PageGap> inFrame() const
@@ -153,7 +156,7 @@ private:
         if (m_entry->problem)
             return {name() + " cannot be measured", m_entry->problem->message(), m_steps.toAddModels()};
         return {name() + " has not been measured yet", "Measure it, or have it estimated without a board.",
-                m_steps.toMeasure(false)};
+                m_steps.toMeasure(Wanted::AnyTime)};
     }
 
     PageGap withoutNpuFigures(const char* title, ChartKind missing, Figure instead) const
@@ -162,7 +165,7 @@ private:
             return withoutResult();
         if (isRunning())
             return {"Measuring " + name() + "…", "The NPU's counts follow the times."};
-        return {title, adviceOf(missing), m_steps.toMeasure(true), std::move(instead)};
+        return {title, adviceOf(missing), m_steps.toMeasure(Wanted::NpuFigures), std::move(instead)};
     }
 
     PageGap withoutTrace(const char* title, const char* text, NextSteps ways) const

@@ -69,8 +69,9 @@ NextSteps StepMaker::toAddModels() const
     return steps;
 }
 
-NextSteps StepMaker::toMeasure(bool needsNpu) const
+NextSteps StepMaker::toMeasure(Wanted wanted) const
 {
+    const bool needsNpu = wanted != Wanted::AnyTime;
     const auto entry = m_library.model(m_library.workspace().selectedModel);
     if (!entry || !entry->source || entry->problem)
         return toAddModels();
@@ -89,7 +90,7 @@ NextSteps StepMaker::toMeasure(bool needsNpu) const
         steps.push_back({"Measure on " + printable(config.displayName()), "Runs the model there, as set under Options.",
                          [&bench = m_bench, name = entry->name] { bench.measure({name}); }});
     const bool isCompilable = entry->info && entry->info->format == ModelFormat::TfLite && !entry->info->isCompiled();
-    if (isCompilable && !entry->source->onBoard)
+    if (isCompilable && !entry->source->onBoard && wanted != Wanted::NpuMeasurement)
         steps.push_back({"Estimate with " + modelCompiler().name, "No board needed: the compiler's own estimate.",
                          measureOn(estimateTarget().displayName())});
     if (const auto& saved = m_library.workspace().boards; config.isLocal() && !saved.empty())
@@ -131,7 +132,7 @@ NextStep StepMaker::toTraceExample() const
 
 NextStep StepMaker::toWatch() const
 {
-    return {"Watch", "Follows the board without measuring a model.", [&bench = m_bench] {
+    return {"Watch", "Follows the board, or this computer, without measuring a model.", [&bench = m_bench] {
                 leaveEstimateTarget(bench);
                 bench.watch();
             }};

@@ -16,6 +16,9 @@ struct NextStep {
 
 using NextSteps = std::vector<NextStep>;
 
+/// What a page needs of a model. An estimate gives the first two.
+enum class Wanted { AnyTime, NpuFigures, NpuMeasurement };
+
 /// Makes the steps that can be taken now, with the selected model and the current target.
 class StepMaker {
 public:
@@ -26,9 +29,8 @@ public:
     NextSteps waysIn() const;
     /// Ways to have a model's file here.
     NextSteps toAddModels() const;
-    /// Ways to time the selected model, or with `needsNpu` to get an NPU's figures for it. Without its file they are
-    /// ways to add one.
-    NextSteps toMeasure(bool needsNpu) const;
+    /// Ways to get that for the selected model. Without its file they are ways to add one.
+    NextSteps toMeasure(Wanted wanted) const;
     /// Empty if no model's result has layers and none has a file.
     NextSteps toSelectModel() const;
     NextStep toTrace() const;
