@@ -267,7 +267,9 @@ Figure whatIfFigure(const FrameTime& frame, const FrameTime& supposed)
     constexpr std::size_t mostAssumptions = 5;
     const auto assumptions = inWords(assumptionsOf(supposed), mostAssumptions);
     auto figure = withFrameCaptions(
-        {.title = fmt::format("From {} to {} FPS, estimated", formatNumber(*before, 1), formatNumber(*after, 1)),
+        {.title = supposed.changes.empty()
+             ? fmt::format("{} FPS now. Change a stage to see what it is worth", formatNumber(*before, 1))
+             : fmt::format("From {} to {} FPS, estimated", formatNumber(*before, 1), formatNumber(*after, 1)),
          .subtitle = (assumptions.empty() ? "" : "Supposing that " + assumptions + ", with all else the same. ")
              + "Frames from " + describeFrameSource(frame.description.source)
              + (frame.metrics[metric::frameTime] ? "." : "; only the known stages are counted."),

@@ -74,7 +74,7 @@ public:
         values->setLabelsColor(theme.muted);
         values->setTruncateLabels(false);
         // Qt Charts gives the bottom axis two fifths of the height at most, and draws a title without room as "...".
-        if (!isHorizontal || m_rect.height() >= 6.5 * m_canvas.style.em)
+        if (!isHorizontal || m_rect.height() >= 8 * m_canvas.style.em)
             values->setTitleText(toQt(axis.title).toHtmlEscaped());
         values->setTitleFont(m_canvas.font(0.92));
         values->setTitleBrush(theme.muted);

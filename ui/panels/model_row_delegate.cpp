@@ -1,7 +1,9 @@
 #include "ui/panels/model_row_delegate.h"
 
 #include "ui/charts/canvas.h"
+#include "ui/charts/shortening.h"
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/short_label.h"
 
 #include <QWidget>
 
@@ -35,10 +37,10 @@ void ModelRowDelegate::paint(QPainter* painter, const QStyleOptionViewItem& opti
     const double tagWidth = tag.isEmpty() ? 0 : canvas.width(tag, tagFont) + 6;
     const auto noteRect = lower.adjusted(figureWidth + tagWidth, 0, 0, 0);
     const auto noteFont = themeFont(11);
-    canvas.text(
-        noteRect,
-        QFontMetricsF(noteFont).elidedText(index.data(NoteRole).toString(), Qt::ElideRight, noteRect.width() - 1),
-        noteFont, index.data(IsErrorRole).toBool() ? theme.error : theme.muted);
+    // The tooltip has what there is no room for.
+    const auto note = leadingParts(index.data(NoteRole).toString(), QFontMetricsF(noteFont), noteRect.width() - 1);
+    canvas.text(noteRect, cutAfterWord(note, QFontMetrics(noteFont), static_cast<int>(noteRect.width()) - 1), noteFont,
+                index.data(IsErrorRole).toBool() ? theme.error : theme.muted);
     painter->restore();
 }
 

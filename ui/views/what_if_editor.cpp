@@ -6,6 +6,7 @@
 #include "core/text/strings.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/number_box.h"
+#include "ui/widgets/short_label.h"
 
 #include <QComboBox>
 #include <QGridLayout>
@@ -63,8 +64,7 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
     const int row = grid.rowCount();
     const auto& name = gain.name;
     const auto old = changeTo(name);
-    auto* label = plainLabel(toQt(printable(gain.label)));
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* label = new NameLabel(toQt(printable(gain.label)));
     label->setToolTip(plainTooltip(printable(name)));
     grid.addWidget(label, row, 0);
     grid.addWidget(
@@ -76,7 +76,7 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
 
     const auto addBox = [&](int column, NumberBox* box, double value, void (*apply)(StageChange&, double)) {
         box->setValue(value);
-        box->setFixedWidth(column == 3 ? 76 : 104);
+        box->setFixedWidth(column == 3 ? 68 : column == 4 ? 112 : 104);
         connect(box, &QDoubleSpinBox::valueChanged, this, [this, name, apply](double changed) {
             change(name, [&](StageChange& edited) { apply(edited, changed); });
         });

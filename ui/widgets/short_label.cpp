@@ -47,4 +47,19 @@ void ShortLabel::paintEvent(QPaintEvent*)
     painter.drawText(contentsRect(), static_cast<int>(alignment()) | Qt::TextSingleLine, shownText());
 }
 
+NameLabel::NameLabel(const QString& name)
+{
+    setTextFormat(Qt::PlainText);
+    setText(name);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+}
+
+void NameLabel::paintEvent(QPaintEvent*)
+{
+    QPainter painter(this);
+    painter.setPen(currentTheme().text);
+    painter.drawText(contentsRect(), static_cast<int>(alignment()) | Qt::TextSingleLine,
+                     fontMetrics().elidedText(text(), Qt::ElideMiddle, contentsRect().width()));
+}
+
 } // namespace npuscope

@@ -20,4 +20,13 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
+/// A model's or a stage's name, which takes the width that is left and loses its middle if that is too little.
+class NameLabel : public QLabel {
+public:
+    explicit NameLabel(const QString& name);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
 } // namespace npuscope
