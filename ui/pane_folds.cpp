@@ -53,7 +53,7 @@ protected:
         const auto& theme = currentTheme();
         const auto ink = theme.tint(theme.muted, isEnabled() ? 0.9 : 0.35);
         QPainter painter(this);
-        painter.translate((width() - 15) / 2, (height() - 13) / 2);
+        painter.translate(QPoint((width() - 15) / 2, (height() - 13) / 2));
         painter.setPen(ink);
         painter.drawRect(0, 0, 14, 12);
         painter.setBrush(m_action->isChecked() ? QBrush(ink) : QBrush());

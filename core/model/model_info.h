@@ -139,7 +139,7 @@ std::optional<ImageShape> imageShapeOf(const std::vector<int>& shape);
 /// Height times width of the first image-shaped input.
 std::optional<double> inputPixels(const ModelInfo& model);
 
-/// Whether the node reads an input of the model or writes an output. Without the model's structure, any node may.
+/// Whether the node writes an output of the model, or reads an input or its cast. Without a structure, any node may.
 bool isAtEdge(const NodeInfo& node, const ModelInfo& model);
 
 /// The partitions share their weights, arena and SRAM, so the largest figure is the model's. It must be compiled.

@@ -38,7 +38,7 @@ Path poseModel()
 /// It has swish, HARD_SWISH, a signature, a second subgraph, weights after the FlatBuffer and an appended archive.
 Path writeRareModel(const Scratch& files)
 {
-    const auto file = files / "rare.tflite";
+    auto file = files / "rare.tflite";
     if (const auto outcome = runProgram({toolsPython, "-B", variantChecker, "--write", file}); outcome.status != 0)
         throw std::runtime_error(outcome.errors);
     return file;

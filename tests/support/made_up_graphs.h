@@ -105,6 +105,17 @@ inline std::vector<MadeUpOperator> blockNetwork(std::size_t count, int hubReader
     return operators;
 }
 
+/// Up to four inputs and four outputs, each at any item. `below` draws a number under its argument.
+template <typename Draw>
+void addLooseEnds(GraphChart& chart, Draw below)
+{
+    for (auto* terminals : {&chart.inputs, &chart.outputs}) {
+        for (int index = below(5); index > 0; --index)
+            terminals->push_back(
+                {"a_tensor_with_a_long_name:0", "8×8×3", "", {below(static_cast<int>(chart.items.size()))}});
+    }
+}
+
 /// No sensible network: groups that interleave, long and crossing links, a hub, stray fusions and loose ends.
 inline GraphChart tangledChart(unsigned seed)
 {
@@ -135,10 +146,7 @@ inline GraphChart tangledChart(unsigned seed)
             chart.links.push_back({seed % 4 == 0 && below(4) == 0 ? 0 : from, index, fmt::format("{}×64×128", from)});
         }
     }
-    for (auto* terminals : {&chart.inputs, &chart.outputs}) {
-        for (int index = below(5); index > 0; --index)
-            terminals->push_back({"a_tensor_with_a_long_name:0", "8×8×3", "", {below(count)}});
-    }
+    addLooseEnds(chart, below);
     chart.nodeCount = chart.items.size();
     arrangeSteps(chart);
     return chart;

@@ -100,7 +100,7 @@ ResultPtr GraphPage::baselineOf(const ResultPtr& result) const
 {
     if (!result || result->layers.empty())
         return nullptr;
-    const auto pinned = m_library.resultWithId(m_library.workspace().baselineRun);
+    auto pinned = m_library.resultWithId(m_library.workspace().baselineRun);
     if (pinned && pinned->id != result->id && pinned->sourceModel)
         return pinned;
     return result->variant ? m_library.resultWithId(result->variant->originalRun) : nullptr;
