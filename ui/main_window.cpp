@@ -213,11 +213,11 @@ void MainWindow::makeStatusBar()
 {
     m_status->setObjectName(QStringLiteral("Status"));
     m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_status->setContentsMargins(8, 0, 0, 0);
     m_progress->setFixedWidth(180);
     m_progress->setTextVisible(false);
     auto* log = styledButton("Board log", "flat", "What the runtime printed during the selected run");
     connect(log, &QPushButton::clicked, this, &MainWindow::showBoardLog);
+    statusBar()->setContentsMargins(8, 0, 0, 0);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(m_status, 1);
     statusBar()->addPermanentWidget(m_progress);

@@ -100,9 +100,10 @@ bool choosePlatform(int argc, char** argv)
 
 int runWindow(const Request& request)
 {
-    applyTheme(request.theme);
+    prepareTheme(request.theme);
     const bool isNew = !isWorkspace(request.workspace) && filesUnder(request.workspace / "runs").empty();
     MainWindow window(request.workspace);
+    applyTheme(request.theme);
     // Nobody is there to choose a way in for a screenshot.
     if (!request.paths.empty())
         window.openPaths(request.paths);

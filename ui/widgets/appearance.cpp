@@ -67,7 +67,7 @@ QString styleSheetOf(const Theme& theme)
 
 } // namespace
 
-void applyTheme(ThemeChoice choice)
+void prepareTheme(ThemeChoice choice)
 {
     // Read once, before the palette is replaced by our own.
     static const bool systemIsDark = [] {
@@ -82,6 +82,11 @@ void applyTheme(ThemeChoice choice)
     activeTheme =
         choice == ThemeChoice::Dark || (choice == ThemeChoice::System && systemIsDark) ? Theme::dark() : Theme::light();
     QApplication::setPalette(paletteOf(activeTheme));
+}
+
+void applyTheme(ThemeChoice choice)
+{
+    prepareTheme(choice);
     qApp->setStyleSheet(styleSheetOf(activeTheme));
 }
 

@@ -12,6 +12,9 @@ namespace npuscope {
 
 enum class ThemeChoice { System, Light, Dark };
 
+/// All of a theme but its style sheet. Under one, Qt styles a widget and its children again each time that it gets a
+/// parent, so the first window is built before that is applied.
+void prepareTheme(ThemeChoice choice);
 void applyTheme(ThemeChoice choice);
 const Theme& currentTheme();
 
