@@ -22,6 +22,8 @@ void renumberTimedNodes(Result& result)
         if (layer.level != Layer::Level::Node)
             continue;
         for (const int index : std::exchange(layer.operators, {})) {
+            if (index >= std::ssize(namesakes))
+                continue;
             const auto partition =
                 std::ranges::find(compiled.partitions, index, &NpuPartition::node) - compiled.partitions.begin();
             if (namesakes[index] >= 0)

@@ -368,6 +368,11 @@ private slots:
         linkLayers(result);
         QVERIFY(result.layers[1].operators.empty());
         CHECK_TEXT(result.layers[1].label, "#0 ADD 8×8");
+
+        result.model = std::make_shared<ModelInfo>(ModelInfo{.partitions = {{}}});
+        result.layers[1].operators = {5};
+        linkLayers(result);
+        QVERIFY(result.layers[1].operators.empty());
     }
 
     void olderRunsSayWhatTheyLack()
