@@ -70,10 +70,7 @@ private slots:
         CHECK_CONTAINS(findingIds(*result), "other-threads");
     }
 
-    void aTraceFromABoardWithoutAnNpuRanOnTheCpu()
-    {
-        QCOMPARE(steadyFrames("file", 30, 2)->placement, Placement::Cpu);
-    }
+    void aTraceFromABoardWithoutAnNpuRanOnTheCpu() { QCOMPARE(steadyFrames("file", 30, 2)->placement, Placement::Cpu); }
 
     void framesFollowTheThreadThatRunsTheModels()
     {
