@@ -523,8 +523,8 @@ private slots:
     {
         const Scratch scratch;
         const auto report = [&](const std::string& format, const Path& file) {
-            return runCli({"report", NPUSCOPE_SOURCE "/resources/examples/driver-monitor", "--format", format, "-o",
-                           scratch / "out", "--template", file});
+            return runCli({"report", Path(NPUSCOPE_SOURCE) / "resources/examples/driver-monitor", "--format", format,
+                           "-o", scratch / "out", "--template", file});
         };
         const auto file = madeTemplate(scratch / "t.potx", "dark");
         CHECK_CONTAINS(report("pdf", file).errors, "Only --format pptx can use --template");
