@@ -2,6 +2,7 @@
 
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/number_box.h"
+#include "ui/widgets/short_label.h"
 
 #include <QComboBox>
 #include <QGridLayout>
@@ -154,10 +155,8 @@ void FrameEditor::addStageRow(std::size_t index)
         addBox(timeColumn, new NumberBox("Stage time", 0, 100000, 3, " ms"), stage.milliseconds,
                [](FrameStage& edited, double value) { edited.milliseconds = value; });
     } else {
-        auto* name = plainLabel(toQt(stage.name.empty() ? stage.model : stage.name));
-        name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        auto* name = new NameLabel(toQt(stage.name.empty() ? stage.model : stage.name));
         name->setToolTip(plainTooltip(stage.model));
-        name->setText(fontMetrics().elidedText(name->text(), Qt::ElideMiddle, 260));
         m_grid->addWidget(name, row, nameColumn);
         m_grid->addWidget(plainLabel(QStringLiteral("from its run"), "muted"), row, timeColumn);
     }

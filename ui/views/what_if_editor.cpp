@@ -74,16 +74,16 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
             "muted"),
         row, 1);
 
-    const auto addBox = [&](int column, NumberBox* box, double value, void (*apply)(StageChange&, double)) {
+    const auto addBox = [&](int column, int width, NumberBox* box, double value, void (*apply)(StageChange&, double)) {
         box->setValue(value);
-        box->setFixedWidth(column == 3 ? 68 : column == 4 ? 112 : 104);
+        box->setFixedWidth(width);
         connect(box, &QDoubleSpinBox::valueChanged, this, [this, name, apply](double changed) {
             change(name, [&](StageChange& edited) { apply(edited, changed); });
         });
         grid.addWidget(box, row, column);
     };
     auto* time = new NumberBox(("Time of " + name).c_str(), 0, 100000, 2, " ms");
-    addBox(2, time, old.milliseconds.value_or(gain.metrics[metric::time].orZero()),
+    addBox(2, 104, time, old.milliseconds.value_or(gain.metrics[metric::time].orZero()),
            [](StageChange& edited, double value) {
                edited.milliseconds = value;
                edited.model.clear();
@@ -93,13 +93,13 @@ void WhatIfEditor::addRow(QGridLayout& grid, const FrameTime& frame, const Stage
     if (!isStage && name == frame.remainderName)
         return;
     if (isStage)
-        addBox(3, new NumberBox(("Calls of " + name).c_str(), 0, 100000, 2),
+        addBox(3, 68, new NumberBox(("Calls of " + name).c_str(), 0, 100000, 2),
                old.calls.value_or(stage->metrics[metric::calls].orZero()),
                [](StageChange& edited, double value) { edited.calls = value; });
     auto* every = new NumberBox(("Frames of " + name).c_str(), 1, 10000, 0);
     every->setPrefix(QStringLiteral("1 in "));
     every->setSpecialValueText(QStringLiteral("unchanged"));
-    addBox(4, every, old.every, [](StageChange& edited, double value) { edited.every = static_cast<int>(value); });
+    addBox(4, 112, every, old.every, [](StageChange& edited, double value) { edited.every = static_cast<int>(value); });
     if (isStage && stage->isModel)
         addReplacement(grid, row, *stage, *time);
 }
